@@ -1,0 +1,51 @@
+// How a thread becomes a kernel. The IR printer and the engine follow this, and
+// the lane executor relies on it.
+//
+// Thread N is the kernel PN, with the arguments below. A global may also be
+// reached as the symbol "wf.NAME" (uniform(x), form=symbols), which has the
+// argument's address. Four comments in the code are read as instructions of
+// WF_UNIT_MARKER, whose opcode is named "out", "use", "lds" or "pin". Each
+// reads its register operands:
+//
+//   ; out r3 v1     the final value of r3     operands: symbol, register
+//   ; use v1        a `use` statement         operands: register
+//   ; lds tile s2   the address of a local    operands: symbol, register
+//   ; pin s[0:1]    an argument is loaded     operands: registers
+//
+// Every register that a thread assigns has an `out`, and every local that it
+// reaches by its LDS address has an `lds`, both at the kernel's end.
+#ifndef WF_PROGRAM_ABI_H
+#define WF_PROGRAM_ABI_H
+
+#include "program/program.h"
+
+#define WF_SYMBOL_PREFIX "wf."
+
+typedef enum wf_argument_kind {
+  WF_ARGUMENT_GLOBAL,  // 8 bytes: the address of a global
+  WF_ARGUMENT_FLAT,    // 8: the flat address of a global or a local
+  WF_ARGUMENT_BUFFER,  // 16: a buffer descriptor, for buffer(x)
+  WF_ARGUMENT_DMA,     // 16: the same, as the source of a DMA
+  WF_ARGUMENT_IMAGE,   // 32: an image descriptor; words 0 and 1 are the address
+  WF_ARGUMENT_SAMPLER, // 16
+  WF_ARGUMENT_BVH,     // 16: words 0 and 1 are the address
+  WF_ARGUMENT_CHOICE,  // 4: not 0 takes the `if choice`
+  WF_ARGUMENT_COUNT,   // 4: the trips of a `repeat`
+} wf_argument_kind;
+
+typedef struct wf_argument {
+  wf_argument_kind kind;
+  int location;  // or -1
+  int statement; // of a choice or a count, or -1
+  int offset, size;
+} wf_argument;
+
+typedef WF_LIST(wf_argument) wf_kernel_arguments;
+
+// Only those that the thread uses, each at its natural alignment.
+wf_kernel_arguments wf_thread_arguments(wf_arena *arena,
+                                        const wf_program *program, int thread);
+// Equal for two threads that give the same kernel, in whatever program.
+uint64_t wf_hash_thread(const wf_program *program, int thread);
+
+#endif

@@ -1,0 +1,168 @@
+// A litmus program. A thread is a flat list of statements, in which `if`,
+// `else`, `repeat` and `end` are statements too.
+#ifndef WF_PROGRAM_PROGRAM_H
+#define WF_PROGRAM_PROGRAM_H
+
+#include "isa/instruction.h"
+
+enum {
+  WF_MAX_THREADS = 32,
+  WF_MAX_LOCATIONS = 64,
+  WF_MAX_STATEMENTS = 512, // in a thread
+  WF_MAX_REGISTERS = 128,  // r0 to r127
+  WF_MAX_NESTING = 8,
+  WF_MAX_TRIPS = 64,
+  WF_MAX_CHOICES = 8, // in a thread
+  WF_NO_REGISTER = -1,
+};
+
+typedef enum wf_ordering {
+  WF_PLAIN,
+  WF_UNORDERED,
+  WF_MONOTONIC,
+  WF_ACQUIRE,
+  WF_RELEASE,
+  WF_ACQ_REL,
+  WF_SEQ_CST,
+  WF_ORDERING_COUNT
+} wf_ordering;
+
+typedef enum wf_scope {
+  WF_SINGLETHREAD,
+  WF_WAVEFRONT,
+  WF_WORKGROUP,
+  WF_CLUSTER,
+  WF_AGENT,
+  WF_SYSTEM,
+  WF_SCOPE_COUNT
+} wf_scope;
+
+// Sets of address spaces.
+enum { WF_GLOBAL = 1, WF_LOCAL = 2 };
+
+typedef enum wf_pointer {
+  WF_POINTER_DIRECT,
+  WF_POINTER_FLAT,
+  WF_POINTER_BUFFER,
+  WF_POINTER_UNIFORM,
+  WF_POINTER_COUNT
+} wf_pointer;
+
+typedef enum wf_rmw {
+  WF_RMW_XCHG,
+  WF_RMW_ADD,
+  WF_RMW_SUB,
+  WF_RMW_AND,
+  WF_RMW_OR,
+  WF_RMW_XOR,
+  WF_RMW_MAX,
+  WF_RMW_MIN,
+  WF_RMW_UMAX,
+  WF_RMW_UMIN,
+  WF_RMW_COUNT
+} wf_rmw;
+
+typedef struct wf_value {
+  // `trip` is that of the innermost loop.
+  enum { WF_VALUE_NUMBER, WF_VALUE_REGISTER, WF_VALUE_TRIP } kind;
+  uint32_t number; // the number or the register
+} wf_value;
+
+typedef enum wf_operation {
+  WF_LOAD,
+  WF_STORE,
+  WF_ATOMICRMW,
+  WF_CMPXCHG,
+  WF_FENCE,
+  WF_DMA,
+  WF_BARRIER,
+  WF_SAMPLE,
+  WF_BVH,
+  WF_USE,       // of `value`, a register
+  WF_SET,       // result = value
+  WF_SOFTWAIT,  // counter(count)
+  WF_IF,        // tested = value, or != if `negated`
+  WF_IF_CHOICE, // the Nth in a thread tests its choice N, the same on each trip
+  WF_ELSE,      // optional
+  WF_REPEAT,    // count
+  WF_END,       // closes an `if` or a `repeat`
+  WF_OPERATION_COUNT
+} wf_operation;
+
+// Fields that an operation does not use are 0, but `result` is WF_NO_REGISTER:
+// start from wf_new_statement.
+typedef struct wf_statement {
+  wf_operation operation;
+  int result;
+  int location; // accessed; a DMA's source
+  wf_pointer pointer;
+  int destination; // a DMA's local
+  wf_ordering ordering, failure_ordering;
+  wf_scope scope;
+  bool one_as, is_volatile, nontemporal, negated;
+  unsigned tag; // a fence's as(...) spaces, or 0 for none
+  wf_rmw rmw;
+  wf_value value, expected;
+  int tested; // the register that an `if` tests
+  int count;
+  wf_counter counter;
+  int line;
+} wf_statement;
+
+typedef struct wf_thread {
+  int agent, workgroup; // workgroup numbers are per agent
+  WF_LIST(wf_statement) statements;
+} wf_thread;
+
+typedef struct wf_location {
+  const char *name;
+  unsigned space; // WF_GLOBAL or WF_LOCAL
+  uint32_t initial;
+} wf_location;
+
+// Departures from the default IR spelling: form=call,symbols.
+enum {
+  WF_FORM_CALL = 1 << 0,          // call: the body is in a called function
+  WF_FORM_ALIAS_SCOPES = 1 << 1,  // alias-scopes: metadata as clang emits it
+  WF_FORM_ADDRSPACECAST = 1 << 2, // addrspacecast: how flat(x) is made
+  WF_FORM_SYMBOLS = 1 << 3,       // symbols: globals are symbols, not arguments
+  WF_FORM_UNPINNED = 1 << 4,      // unpinned: arguments load where llc likes
+  WF_FORM_COUNT = 5,
+};
+
+typedef struct wf_condition wf_condition; // program/condition.h
+
+typedef struct wf_program {
+  const char *name, *description; // the description may be NULL
+  const char *llc_args;           // or NULL
+  unsigned form;
+  WF_LIST(wf_location) locations;
+  WF_LIST(wf_thread) threads;
+  const wf_condition *condition; // or NULL
+} wf_program;
+
+wf_statement wf_new_statement(wf_operation operation);
+bool wf_accesses_memory(const wf_statement *statement); // has a `location`
+bool wf_acquires(wf_ordering ordering);
+bool wf_releases(wf_ordering ordering);
+uint32_t wf_apply_rmw(wf_rmw rmw, uint32_t old, uint32_t operand);
+// The index of the `end` that closes the `if` or `repeat` at `index`.
+int wf_matching_end(const wf_thread *thread, int index);
+// Whether the instance of `scope` around thread `a` holds thread `b`.
+bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b);
+
+wf_program *wf_copy_program(wf_arena *arena, const wf_program *program);
+// Of a canonical form, which leaves out names, lines and the condition.
+uint64_t wf_hash_program(const wf_program *program);
+// The rules of the format that the types do not enforce, and the limits.
+bool wf_validate_program(const wf_program *program, const char *path,
+                         wf_error *error);
+
+const char *wf_operation_name(wf_operation operation);
+const char *wf_ordering_name(wf_ordering ordering);
+const char *wf_scope_name(wf_scope scope);
+const char *wf_pointer_name(wf_pointer pointer);
+const char *wf_rmw_name(wf_rmw rmw);
+const char *wf_form_name(int bit_index);
+
+#endif

@@ -1,0 +1,14 @@
+// Which programs a target can run.
+#ifndef WF_PROGRAM_SUPPORT_H
+#define WF_PROGRAM_SUPPORT_H
+
+#include "program/program.h"
+
+// False, with the reason, for DMA on gfx11, LDS under tgsplit and the like.
+bool wf_target_runs(const wf_target *target, const wf_program *program,
+                    wf_error *reason);
+// Whether the target has the instructions for this one statement.
+bool wf_target_has(const wf_target *target, wf_operation operation,
+                   wf_pointer pointer, unsigned space);
+
+#endif

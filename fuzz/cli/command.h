@@ -1,0 +1,58 @@
+// A command of the wavefence program. The file command_NAME.c defines
+// `const wf_command wf_command_NAME`, and the build lists it.
+#ifndef WF_CLI_COMMAND_H
+#define WF_CLI_COMMAND_H
+
+#include "judge/judge.h"
+#include "pipeline/backend.h"
+
+typedef enum wf_exit {
+  WF_EXIT_SOUND = 0,
+  WF_EXIT_FINDING = 1,
+  WF_EXIT_BAD_INPUT = 2,
+  WF_EXIT_INCONCLUSIVE = 3,
+} wf_exit;
+
+// Across files, 1 outranks 2, which outranks 3.
+wf_exit wf_worse_exit(wf_exit a, wf_exit b);
+
+typedef struct wf_option {
+  const char *name;  // "--asm"
+  const char *value; // "FILE", or NULL for a switch
+  const char *help;
+} wf_option;
+
+// The command line, with the options that every command takes already checked.
+typedef struct wf_invocation {
+  wf_arena *arena;
+  const char *program_path; // of this executable
+  wf_strings files;
+  wf_targets targets;         // --mcpu; empty if it was not given
+  wf_backend_options backend; // --llc, --llc-args, --design
+  wf_judge_options judge;     // --solver, --assume
+  double seconds;             // --time; 0 if it was not given
+  bool json, colour;
+  wf_strings given; // each option's name, then its value
+} wf_invocation;
+
+typedef struct wf_command {
+  const char *name;
+  const char *operands; // "FILE..."
+  const char *summary;  // one line
+  const char *description;
+  const wf_option *options; // its own; a NULL name ends them
+  const char *examples;     // one command a line
+  wf_exit (*run)(const wf_invocation *invocation);
+} wf_command;
+
+// The last value given ("" for a switch), or NULL.
+const char *wf_option_text(const wf_invocation *invocation, const char *name);
+// Leaves `value` alone if the option was not given. Prints its own complaint.
+bool wf_option_number(const wf_invocation *invocation, const char *name,
+                      uint64_t least, uint64_t most, uint64_t *value);
+// --mcpu, or `fallback` in the same spelling.
+wf_targets wf_targets_or(const wf_invocation *invocation, const char *fallback);
+// Prints the message on standard error, and returns WF_EXIT_BAD_INPUT.
+wf_exit wf_complain(const char *format, ...) WF_PRINTF(1, 2);
+
+#endif

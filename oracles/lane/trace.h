@@ -1,0 +1,73 @@
+// Running one lane of each thread's code on concrete values, for every choice
+// and every value that its reads could return.
+#ifndef WF_LANE_TRACE_H
+#define WF_LANE_TRACE_H
+
+#include "isa/assembly.h"
+#include "verdict/outcome.h"
+
+typedef enum wf_step_kind {
+  WF_STEP_LOAD, // samples and BVH reads too
+  WF_STEP_STORE,
+  WF_STEP_ATOMIC,
+  WF_STEP_DMA,
+  // A memory instruction that touches no location of the program: an argument
+  // load, a spill, a vector access with EXEC = 0.
+  WF_STEP_PRIVATE,
+  WF_STEP_CACHE, // an invalidate or a write-back
+  WF_STEP_WAIT,
+  WF_STEP_SIGNAL, // s_barrier gives a signal and then a leave
+  WF_STEP_LEAVE,
+} wf_step_kind;
+
+typedef struct wf_step {
+  wf_step_kind kind;
+  int function, instruction; // in the thread's wf_code
+  int location;              // or -1; a DMA's source
+  int destination;           // a DMA's local, or -1
+  bool writes;   // false for a load and for a compare-and-swap that fails
+  bool inactive; // EXEC was 0
+  bool second;   // the second access of one instruction (ds_read2)
+} wf_step;
+
+// One run along a path.
+typedef struct wf_run {
+  const uint32_t *read, *written; // for each step
+  const uint32_t *slots;          // the thread's part of the outcome
+} wf_run;
+
+// The runs that take the same steps, and differ only in values.
+typedef struct wf_path {
+  WF_LIST(wf_step) steps;
+  WF_LIST(wf_run) runs;
+} wf_path;
+
+typedef WF_LIST(wf_path) wf_paths;
+
+typedef struct wf_traces {
+  enum {
+    WF_TRACED,
+    WF_TRACE_INCONCLUSIVE, // an unknown instruction, or a bound was passed
+    WF_TRACE_WRONG_CODE,   // a wild address, an endless loop, a missing `out`
+  } status;
+  const char *reason; // unless traced; with the place below
+  int thread, function, instruction;
+  wf_paths threads[WF_MAX_THREADS];
+} wf_traces;
+
+// Holds what is worth keeping between programs, in bounded memory.
+typedef struct wf_tracer wf_tracer;
+
+wf_tracer *wf_new_tracer(void);
+void wf_free_tracer(wf_tracer *tracer);
+
+// A read tries the location's initial value and every value that a write of any
+// thread can give it, its own later writes included: which of them can really
+// happen together is for the hardware model to say. The result is valid until
+// the next call or until `arena` is reset.
+void wf_trace_program(wf_tracer *tracer, wf_arena *arena,
+                      const wf_program *program, const wf_layout *layout,
+                      const wf_target *target, const wf_code *threads,
+                      wf_traces *traces);
+
+#endif
