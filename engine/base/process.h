@@ -12,7 +12,7 @@ typedef enum wf_process_end {
   WF_PROCESS_FLOODED, // printed more than WF_PROCESS_OUTPUT_LIMIT
 } wf_process_end;
 
-enum { WF_PROCESS_OUTPUT_LIMIT = 512 << 20 };
+enum { WF_PROCESS_OUTPUT_LIMIT = 128 << 20 };
 
 typedef struct wf_process_result {
   wf_process_end end;

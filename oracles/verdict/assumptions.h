@@ -38,6 +38,8 @@ bool wf_parse_assumptions(const char *text, wf_assumptions *assumptions,
                           wf_error *error);
 // What wf_parse_assumptions reads back; "" for the defaults.
 const char *wf_spell_assumptions(wf_arena *arena, wf_assumptions assumptions);
+wf_assumptions wf_assuming(wf_assumptions assumptions, wf_assumption assumption,
+                           bool holds);
 // The hardware model also limits some defaults to certain targets.
 bool wf_assumes(wf_assumptions assumptions, wf_assumption assumption);
 const char *wf_assumption_name(wf_assumption assumption);

@@ -32,6 +32,9 @@ typedef struct wf_outcome {
 
 typedef WF_LIST(wf_outcome) wf_outcomes;
 
+// "1:r0" or "[x]"; "2:[tile]" for a local that several workgroups have.
+void wf_print_slot(wf_text *text, const wf_program *program,
+                   const wf_layout *layout, int index);
 // As herd prints a state: "1:r0=1; 1:r1=0; [x]=1;".
 void wf_print_outcome(wf_text *text, const wf_program *program,
                       const wf_layout *layout, wf_outcome outcome);
