@@ -5,6 +5,7 @@
 #include "isa/assembly.h"
 #include "program/program.h"
 #include "rules/design.h"
+#include "select/machine.h"
 
 // A design made ready for one target. It lives in the arena.
 typedef struct wf_engine wf_engine;
@@ -15,6 +16,10 @@ wf_engine *wf_new_engine(wf_arena *arena, const wf_design *design,
 bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, wf_code *code,
                      wf_error *error);
+// Runs the legalizer and waitcnt insertion alone, in place. The instructions
+// that were given stay, in their order, but for fences and soft waits.
+void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
+                          wf_machine_function *function);
 // The state between the legalizer and waitcnt insertion.
 bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
                             const wf_program *program, wf_error *error);

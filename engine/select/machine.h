@@ -1,0 +1,83 @@
+// The machine IR: what selection produces, and what the legalizer and waitcnt
+// insertion rewrite. Registers are physical. An instruction carries its
+// spelling, but the passes go by the fields beside it, so any opcode will do.
+#ifndef WF_SELECT_MACHINE_H
+#define WF_SELECT_MACHINE_H
+
+#include "program/program.h"
+
+typedef enum wf_machine_kind {
+  WF_MACHINE_SCALAR_ALU, // and whatever is nothing below
+  WF_MACHINE_VECTOR_ALU,
+  WF_MACHINE_INLINE, // inline assembly, such as the markers of program/abi.h
+  WF_MACHINE_META,   // takes no time and needs no wait: a label, KILL
+  WF_MACHINE_ACCESS, // a load, store, atomic, DMA, sample or BVH instruction
+  WF_MACHINE_FENCE,  // the legalizer removes it
+  WF_MACHINE_BARRIER,       // s_barrier, or s_barrier_signal
+  WF_MACHINE_BARRIER_LEAVE, // s_barrier_wait
+  WF_MACHINE_MESSAGE,       // s_sendmsg
+  WF_MACHINE_WAIT,          // code.wait, which is kept
+  WF_MACHINE_SOFT_WAIT,     // code.wait, which may be relaxed or dropped
+  WF_MACHINE_CACHE,         // an invalidate or a write-back
+  WF_MACHINE_PSEUDO,        // from the legalizer; waitcnt insertion removes it
+  WF_MACHINE_BRANCH,
+  WF_MACHINE_CALL,
+  WF_MACHINE_RETURN, // or a tail call
+  WF_MACHINE_END,    // s_endpgm
+} wf_machine_kind;
+
+// Beside WF_GLOBAL and WF_LOCAL: scratch memory.
+enum { WF_PRIVATE = 4 };
+
+// The memory operand of an access, or the operands of a fence.
+typedef struct wf_access {
+  // WF_LOAD, WF_STORE, WF_ATOMICRMW, WF_CMPXCHG, WF_DMA, WF_SAMPLE, WF_BVH or
+  // WF_FENCE. An atomic returns a value if it writes a register.
+  wf_operation operation;
+  // WF_UNIT_SMEM, _BUFFER, _GLOBAL, _FLAT, _SCRATCH, _IMAGE or _DS.
+  wf_unit unit;
+  wf_ordering ordering, failure_ordering;
+  wf_scope scope;
+  // What the address may be in. A generic pointer has all three spaces, and a
+  // DMA is WF_GLOBAL | WF_LOCAL. A fence has its as(...) tag, or 0.
+  unsigned spaces;
+  bool one_as, is_volatile, nontemporal;
+  bool invariant; // a load of memory that never changes: a kernel argument
+  // The LDS array touched, from 1, or 0 if that is not known. Accesses to two
+  // different arrays do not alias.
+  int array;
+} wf_access;
+
+typedef struct wf_machine_instruction {
+  wf_machine_kind kind;
+  // The passes set its bits, scope, hint and wait, and read nothing else. After
+  // them a WF_MACHINE_WAIT has a `wait` and no opcode, and what the legalizer
+  // added has a full spelling.
+  wf_instruction code;
+  // Implicit operands too. Those that are no registers are ignored.
+  const wf_operand *writes, *reads;
+  int write_count, read_count;
+  const wf_operand *data; // what a store or an atomic sends to memory, or NULL
+  wf_access access;
+  int origin; // the maker's to use; 0 in what the passes add
+  const struct wf_step *step; // of the design, if the legalizer added this
+} wf_machine_instruction;
+
+typedef WF_LIST(wf_machine_instruction *) wf_machine_instructions;
+
+typedef struct wf_machine_block {
+  wf_machine_instructions instructions;
+  WF_LIST(int) successors; // a fall-through too
+} wf_machine_block;
+
+typedef struct wf_machine_function {
+  WF_LIST(wf_machine_block) blocks; // in layout order; the first is the entry
+  bool callable;                    // not a kernel: anything may be in flight
+} wf_machine_function;
+
+// A zeroed instruction, at the end of the list.
+wf_machine_instruction *wf_append_machine(wf_arena *arena,
+                                          wf_machine_instructions *list,
+                                          wf_machine_kind kind);
+
+#endif
