@@ -35,6 +35,15 @@ typedef struct wf_invocation {
   wf_strings given; // each option's name, then its value
 } wf_invocation;
 
+// Groups of the common options.
+enum {
+  WF_OPTIONS_TARGETS = 1 << 0, // --mcpu
+  WF_OPTIONS_LLC = 1 << 1,     // --llc, --llc-args, --llc-time
+  WF_OPTIONS_DESIGN = 1 << 2,  // --design
+  WF_OPTIONS_MODELS = 1 << 3,  // --solver, --assume
+  WF_OPTIONS_TIME = 1 << 4,    // --time
+};
+
 typedef struct wf_command {
   const char *name;
   const char *operands; // "FILE..."
@@ -42,6 +51,7 @@ typedef struct wf_command {
   const char *description;
   const wf_option *options; // its own; a NULL name ends them
   const char *examples;     // one command a line
+  unsigned ignores; // common options with no effect here, left out of --help
   wf_exit (*run)(const wf_invocation *invocation);
 } wf_command;
 

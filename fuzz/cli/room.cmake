@@ -1,0 +1,23 @@
+# The wavefence program, and the lists of its commands and benchmarks.
+
+# Each FOLDER/KIND_NAME.c defines `const wf_KIND wf_KIND_NAME`.
+function(wavefence_catalog kind folder list)
+  file(GLOB members CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/${kind}_*.c)
+  set(declarations "")
+  set(entries "")
+  foreach(member ${members})
+    get_filename_component(member ${member} NAME_WE)
+    string(APPEND declarations "extern const wf_${kind} wf_${member};\n")
+    string(APPEND entries "&wf_${member}, ")
+  endforeach()
+  set(output ${PROJECT_BINARY_DIR}/generated/${list}.c)
+  file(CONFIGURE OUTPUT ${output} CONTENT
+       "#include \"cli/catalog.h\"\n${declarations}const wf_${kind} *const ${list}[] = {${entries}NULL};\n")
+  target_sources(wf_cli PRIVATE ${output})
+endfunction()
+
+wavefence_catalog(command fuzz/cli wf_commands)
+wavefence_catalog(bench fuzz/bench wf_benches)
+
+add_executable(wavefence ${CMAKE_CURRENT_LIST_DIR}/wavefence_main.c)
+target_link_libraries(wavefence wf_cli)

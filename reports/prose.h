@@ -1,0 +1,21 @@
+// Laying out plain text: wrapped paragraphs, indented blocks and counted nouns.
+#ifndef WF_REPORTS_PROSE_H
+#define WF_REPORTS_PROSE_H
+
+#include "base/file.h"
+#include "base/text.h"
+
+// The lines of `block`, without their newlines.
+wf_strings wf_split_lines(wf_arena *arena, const char *block);
+// Fills lines to 80 columns, from `column` on the first and from `indent` on
+// the others. Newlines are kept, and one ends the text.
+void wf_append_wrapped(wf_text *text, const char *words, int column,
+                       int indent);
+// Each line of `block` after `prefix`.
+void wf_append_indented(wf_text *text, const char *block, const char *prefix);
+// "1 target", "2 targets".
+const char *wf_counted(wf_arena *arena, long long count, const char *noun);
+const char *wf_joined(wf_arena *arena, const wf_strings *words,
+                      const char *separator);
+
+#endif
