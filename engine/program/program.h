@@ -12,7 +12,10 @@ enum {
   WF_MAX_REGISTERS = 128,  // r0 to r127
   WF_MAX_NESTING = 8,
   WF_MAX_TRIPS = 64,
-  WF_MAX_CHOICES = 8, // in a thread
+  WF_MAX_UNROLLED = 4096, // statements in a thread, with its loops unrolled
+  WF_MAX_PLACE = 1023,    // an agent's or a workgroup's number
+  WF_MAX_NAME = 200,      // bytes in the name of a test or a location
+  WF_MAX_CHOICES = 8,     // in a thread
   WF_NO_REGISTER = -1,
 };
 
@@ -143,6 +146,7 @@ typedef struct wf_program {
 
 wf_statement wf_new_statement(wf_operation operation);
 bool wf_accesses_memory(const wf_statement *statement); // has a `location`
+bool wf_opens_block(const wf_statement *statement);     // that an `end` closes
 bool wf_acquires(wf_ordering ordering);
 bool wf_releases(wf_ordering ordering);
 uint32_t wf_apply_rmw(wf_rmw rmw, uint32_t old, uint32_t operand);
