@@ -1,0 +1,144 @@
+// Comparing, spelling and naming causes.
+#include "reduce/cause.h"
+
+#include "reports/prose.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+enum { ID_WORDS_LIMIT = 56 };
+
+static wf_strings split(wf_arena *arena, const char *text,
+                        const char *separators) {
+  wf_strings words = {0};
+  while (text && *(text += strspn(text, separators))) {
+    size_t length = strcspn(text, separators);
+    *WF_PUSH(arena, &words) = wf_copy_text(arena, text, length);
+    text += length;
+  }
+  return words;
+}
+
+wf_strings wf_split_flags(wf_arena *arena, const char *flags) {
+  return split(arena, flags, " \t\n");
+}
+
+bool wf_has_word(const wf_strings *words, const char *word) {
+  for (int i = 0; i < words->count; i++)
+    if (strcmp(words->items[i], word) == 0)
+      return true;
+  return false;
+}
+
+static void add_flag(wf_arena *arena, wf_cause *cause, const char *flag) {
+  if (wf_has_word(&cause->flags, flag))
+    return;
+  const char **at = WF_PUSH(arena, &cause->flags);
+  for (; at > cause->flags.items && strcmp(at[-1], flag) > 0; at--)
+    *at = at[-1];
+  *at = flag;
+}
+
+wf_cause wf_cause_of(wf_arena *arena, const char *signature,
+                     const wf_program *program, int thread) {
+  wf_cause cause = {
+      .signature = wf_format(arena, "%s", signature),
+      .traits = wf_thread_traits(program, thread) &
+                ((1U << WF_CAUSE_TRAIT_COUNT) - 1),
+      .form = program->form,
+  };
+  wf_strings flags = wf_split_flags(arena, program->llc_args);
+  for (int i = 0; i < flags.count; i++)
+    add_flag(arena, &cause, flags.items[i]);
+  return cause;
+}
+
+bool wf_cause_within(const wf_cause *part, const wf_cause *whole) {
+  for (int i = 0; i < part->flags.count; i++)
+    if (!wf_has_word(&whole->flags, part->flags.items[i]))
+      return false;
+  return !(part->traits & ~whole->traits) && !(part->form & ~whole->form) &&
+         strcmp(part->signature, whole->signature) == 0;
+}
+
+bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
+  wf_cause relayed = *cause;
+  relayed.traits |= 1U << WF_TRAIT_RELAY;
+  return wf_cause_within(cause, found) && wf_cause_within(found, &relayed);
+}
+
+wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {
+  wf_strings features = {0};
+  for (int trait = 0; trait < WF_CAUSE_TRAIT_COUNT; trait++)
+    if (cause->traits >> trait & 1)
+      *WF_PUSH(arena, &features) = wf_trait_name((wf_trait)trait);
+  for (int form = 0; form < WF_FORM_COUNT; form++)
+    if (cause->form >> form & 1)
+      *WF_PUSH(arena, &features) =
+          wf_format(arena, "form=%s", wf_form_name(form));
+  for (int i = 0; i < cause->flags.count; i++)
+    *WF_PUSH(arena, &features) = cause->flags.items[i];
+  return features;
+}
+
+const char *wf_spell_cause(wf_arena *arena, const wf_cause *cause) {
+  wf_strings features = wf_cause_features(arena, cause);
+  return wf_format(arena, "%s%s%s", cause->signature,
+                   features.count ? " with " : "",
+                   wf_joined(arena, &features, ", "));
+}
+
+static bool add_feature(wf_arena *arena, wf_cause *cause, const char *word,
+                        wf_error *error) {
+  // The traits, and then the forms.
+  wf_strings names =
+      wf_cause_features(arena, &(wf_cause){.traits = ~0U, .form = ~0U});
+  int found = 0;
+  while (found < names.count && strcasecmp(names.items[found], word) != 0)
+    found++;
+  if (found < WF_CAUSE_TRAIT_COUNT)
+    cause->traits |= 1U << found;
+  else if (found < names.count)
+    cause->form |= 1U << (found - WF_CAUSE_TRAIT_COUNT);
+  else if (word[0] == '-')
+    add_flag(arena, cause, word);
+  else
+    return wf_fail(error, "'%s' is not a feature of a cause%s", word,
+                   wf_suggestion(arena, word, names.items, names.count));
+  return true;
+}
+
+bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
+                    wf_error *error) {
+  const char *with = strstr(text, " with ");
+  size_t length = with ? (size_t)(with - text) : strlen(text);
+  *cause = (wf_cause){.signature = wf_copy_text(arena, text, length)};
+  if (!length)
+    return wf_fail(error, "a cause starts with its signature");
+  wf_strings words = split(arena, with ? with + strlen(" with ") : "", " \t\n");
+  for (int i = 0; i < words.count; i++) {
+    const char *word = words.items[i]; // a flag may have commas within it
+    size_t size = strlen(word) - wf_ends_with(word, ",");
+    if (!add_feature(arena, cause, wf_copy_text(arena, word, size), error))
+      return false;
+  }
+  return true;
+}
+
+const char *wf_cause_id(wf_arena *arena, const wf_cause *cause) {
+  const char *spelling = wf_spell_cause(arena, cause);
+  wf_strings features = wf_cause_features(arena, cause);
+  const char *words = wf_format(arena, "%s %s ", cause->signature,
+                                wf_joined(arena, &features, " "));
+  wf_text id = {.arena = arena};
+  for (const char *at = words; *at && id.length < ID_WORDS_LIMIT; at++)
+    if (isalnum((unsigned char)*at))
+      wf_append_bytes(&id, at, 1);
+    else if (id.length && id.data[id.length - 1] != '-')
+      wf_append(&id, "-");
+  wf_appendf(&id, "%s%06x", wf_ends_with(wf_text_string(&id), "-") ? "" : "-",
+             (unsigned)(XXH3_64bits(spelling, strlen(spelling)) & 0xffffff));
+  return wf_text_string(&id);
+}

@@ -1,0 +1,40 @@
+// A cause: a fault's signature, and the features that its test cannot lose.
+// Each thread is compiled alone, so the features are those of the thread with
+// the fault; the others only observe it.
+#ifndef WF_REDUCE_CAUSE_H
+#define WF_REDUCE_CAUSE_H
+
+#include "base/file.h"
+#include "reduce/traits.h"
+
+typedef struct wf_cause {
+  const char *signature;
+  wf_traits traits; // below WF_CAUSE_TRAIT_COUNT
+  unsigned form;
+  wf_strings flags; // llc's, sorted
+} wf_cause;
+
+// With every feature that the thread has, needed or not.
+wf_cause wf_cause_of(wf_arena *arena, const char *signature,
+                     const wf_program *program, int thread);
+// Whether they have one signature, and `whole` has each feature of `part`.
+bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
+// Whether `found` is `cause` again. A third thread may be needed only to
+// observe the fault, so a relay on its own does not make another cause.
+bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
+
+// "loop", "form=call", "-global-isel".
+wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause);
+// "wait:store with loop, -O0".
+const char *wf_spell_cause(wf_arena *arena, const wf_cause *cause);
+// Reads that back, with the features in any order.
+bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
+                    wf_error *error);
+// "wait-store-loop-O0-5c1e07": a file name that depends on the cause alone.
+const char *wf_cause_id(wf_arena *arena, const wf_cause *cause);
+
+// The words of llc's arguments, which may be NULL.
+wf_strings wf_split_flags(wf_arena *arena, const char *flags);
+bool wf_has_word(const wf_strings *words, const char *word);
+
+#endif

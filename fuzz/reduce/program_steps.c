@@ -1,0 +1,172 @@
+// Steps that reach over a whole program: its spelling, threads, locations and
+// placement.
+#include "reduce/steps.h"
+
+#include "reports/prose.h"
+
+#include <string.h>
+
+#define EACH_STATEMENT(statement, thread)                                      \
+  for (wf_statement * (statement) = (thread)->statements.items;                \
+       (statement) &&                                                          \
+       (statement) < (thread)->statements.items + (thread)->statements.count;  \
+       (statement)++)
+
+wf_draft wf_new_draft(wf_arena *arena, const wf_program *program, int thread) {
+  wf_draft draft = {arena, wf_copy_program(arena, program), thread};
+  draft.program->condition = NULL; // it names what the steps remove
+  return draft;
+}
+
+static void erase(void *items, int *count, int index, size_t size) {
+  char *gap = (char *)items + (size_t)index * size;
+  memmove(gap, gap + size, (size_t)(--*count - index) * size);
+}
+
+#define ERASE(list, index)                                                     \
+  erase((list)->items, &(list)->count, index, sizeof *(list)->items)
+
+bool wf_drop_all_spelling(wf_draft *draft, wf_site site) {
+  wf_program *program = draft->program;
+  if (site.index || !(program->llc_args || program->form))
+    return false;
+  program->llc_args = NULL;
+  program->form = 0;
+  return true;
+}
+
+bool wf_drop_flag(wf_draft *draft, wf_site site) {
+  wf_strings flags = wf_split_flags(draft->arena, draft->program->llc_args);
+  if (site.index >= flags.count)
+    return false;
+  ERASE(&flags, site.index);
+  draft->program->llc_args =
+      flags.count ? wf_joined(draft->arena, &flags, " ") : NULL;
+  return true;
+}
+
+bool wf_drop_form(wf_draft *draft, wf_site site) {
+  if (site.index >= WF_FORM_COUNT || !(draft->program->form >> site.index & 1))
+    return false;
+  draft->program->form &= ~(1U << site.index);
+  return true;
+}
+
+bool wf_remove_thread(wf_draft *draft, wf_site site) {
+  if (site.index >= draft->program->threads.count ||
+      site.index == draft->thread)
+    return false;
+  ERASE(&draft->program->threads, site.index);
+  draft->thread -= site.index < draft->thread;
+  return true;
+}
+
+static bool names_location(const wf_statement *statement, int location) {
+  return (wf_accesses_memory(statement) && statement->location == location) ||
+         (statement->operation == WF_DMA && statement->destination == location);
+}
+
+// With every access to it.
+bool wf_remove_location(wf_draft *draft, wf_site site) {
+  wf_program *program = draft->program;
+  if (site.index >= program->locations.count)
+    return false;
+  ERASE(&program->locations, site.index);
+  for (int i = 0; i < program->threads.count; i++) {
+    wf_thread *thread = &program->threads.items[i];
+    for (int at = thread->statements.count; at--;)
+      if (names_location(&thread->statements.items[at], site.index))
+        ERASE(&thread->statements, at);
+    EACH_STATEMENT(statement, thread) {
+      statement->location -= statement->location > site.index;
+      statement->destination -= statement->destination > site.index;
+    }
+  }
+  return true;
+}
+
+bool wf_clear_initial_value(wf_draft *draft, wf_site site) {
+  wf_program *program = draft->program;
+  if (site.index >= program->locations.count ||
+      !program->locations.items[site.index].initial)
+    return false;
+  program->locations.items[site.index].initial = 0;
+  return true;
+}
+
+// Barriers pair up, so the Nth of every thread must go at once.
+bool wf_remove_barrier_round(wf_draft *draft, wf_site site) {
+  int removed = 0;
+  for (int i = 0; i < draft->program->threads.count; i++) {
+    wf_thread *thread = &draft->program->threads.items[i];
+    for (int at = 0, round = 0; at < thread->statements.count; at++)
+      if (thread->statements.items[at].operation == WF_BARRIER &&
+          round++ == site.index) {
+        ERASE(&thread->statements, at);
+        removed++;
+      }
+  }
+  return removed > 1;
+}
+
+// Numbers the agents, and each one's workgroups, in the order of the threads.
+static void place_threads(wf_draft *draft, bool one_agent) {
+  wf_program *program = draft->program;
+  wf_thread *threads = program->threads.items;
+  const wf_thread *old =
+      WF_COPY(draft->arena, threads, program->threads.count);
+  int agents = 0, workgroups[WF_MAX_THREADS] = {0};
+  for (int i = 0; i < program->threads.count; i++) {
+    int neighbour = 0, mate = 0;
+    while (!one_agent && old[neighbour].agent != old[i].agent)
+      neighbour++;
+    while (old[mate].agent != old[i].agent ||
+           old[mate].workgroup != old[i].workgroup)
+      mate++;
+    threads[i].agent = neighbour < i ? threads[neighbour].agent : agents++;
+    threads[i].workgroup =
+        mate < i ? threads[mate].workgroup : workgroups[threads[i].agent]++;
+  }
+}
+
+// After this, each system scope can be narrowed in its turn.
+bool wf_merge_agents(wf_draft *draft, wf_site site) {
+  const wf_program *program = draft->program;
+  bool several = false;
+  for (int i = 1; i < program->threads.count; i++)
+    several |= program->threads.items[i].agent != program->threads.items->agent;
+  if (site.index || !several)
+    return false;
+  place_threads(draft, true);
+  return true;
+}
+
+static void renumber_registers(wf_thread *thread) {
+  int numbers[WF_MAX_REGISTERS] = {0}, count = 0; // each new number, plus one
+  EACH_STATEMENT(statement, thread) {
+    if (statement->result != WF_NO_REGISTER && !numbers[statement->result])
+      numbers[statement->result] = ++count;
+  }
+  for (int i = 0; i < WF_MAX_REGISTERS; i++)
+    numbers[i] = numbers[i] ? numbers[i] : ++count;
+  EACH_STATEMENT(statement, thread) {
+    if (statement->result != WF_NO_REGISTER)
+      statement->result = numbers[statement->result] - 1;
+    if (statement->operation == WF_IF)
+      statement->tested = numbers[statement->tested] - 1;
+    wf_value *values[] = {&statement->value, &statement->expected};
+    for (int i = 0; i < WF_COUNT(values); i++)
+      if (values[i]->kind == WF_VALUE_REGISTER)
+        values[i]->number = (uint32_t)numbers[values[i]->number] - 1;
+  }
+}
+
+bool wf_renumber(wf_draft *draft, wf_site site) {
+  if (site.index)
+    return false;
+  uint64_t before = wf_hash_program(draft->program);
+  place_threads(draft, false);
+  for (int i = 0; i < draft->program->threads.count; i++)
+    renumber_registers(&draft->program->threads.items[i]);
+  return wf_hash_program(draft->program) != before;
+}

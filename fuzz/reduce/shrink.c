@@ -1,0 +1,185 @@
+// Greedy shrinking. A round tries a group of steps at every site in one batch,
+// and then those that kept the fault together, in a second batch. So llc runs
+// about twice for each group and not once for each step.
+#include "reduce/shrink.h"
+
+#include "source/source.h"
+
+#include <limits.h>
+
+enum { GROUP_SIZE = 6, PROGRAM_SITES = WF_MAX_LOCATIONS };
+
+// The bold steps come first, so that the many small ones have less to try.
+// Steps that renumber what others point at have a group to themselves.
+static const wf_step groups[][GROUP_SIZE] = {
+    {{WF_AT_PROGRAM, 1, wf_drop_all_spelling}},
+    {{WF_AT_PROGRAM, 1, wf_remove_thread}},
+    {{WF_AT_PROGRAM, 1, wf_remove_location}},
+    {{WF_AT_STATEMENT, 1, wf_remove_statement},
+     {WF_AT_STATEMENT, WF_FLATTEN_VARIANTS, wf_flatten_branch},
+     {WF_AT_STATEMENT, 3, wf_shorten_loop},
+     {WF_AT_STATEMENT, 1, wf_unroll_loop}},
+    {{WF_AT_PROGRAM, 1, wf_remove_barrier_round},
+     {WF_AT_PROGRAM, 1, wf_drop_flag},
+     {WF_AT_PROGRAM, 1, wf_drop_form},
+     {WF_AT_PROGRAM, 1, wf_merge_agents},
+     {WF_AT_PROGRAM, 1, wf_clear_initial_value}},
+    {{WF_AT_STATEMENT, WF_ATTRIBUTE_VARIANTS, wf_drop_attribute},
+     {WF_AT_STATEMENT, 4, wf_plain_operation}},
+    {{WF_AT_STATEMENT, 1, wf_absorb_fence}},
+    {{WF_AT_STATEMENT, WF_ORDERING_COUNT, wf_weaken_ordering},
+     {WF_AT_STATEMENT, WF_SCOPE_COUNT, wf_narrow_scope},
+     {WF_AT_STATEMENT, 1, wf_plain_value}},
+    {{WF_AT_PROGRAM, 1, wf_renumber}},
+};
+
+typedef struct move {
+  const wf_step *step;
+  wf_site site;
+} move;
+
+typedef WF_LIST(move) move_list;
+
+typedef struct search {
+  const wf_reducer *reducer;
+  const char *signature;
+  wf_arena *keep;    // of the result
+  wf_arena *scratch; // of one round
+  wf_solver *solver; // NULL if races do not matter
+  int races;         // of the result
+  wf_shrunk result;
+} search;
+
+// How many values some execution leaves undefined, plus one for any race.
+static int count_races(const search *state, const wf_program *program) {
+  wf_layout layout = wf_outcome_layout(state->scratch, program);
+  wf_source_options options = {state->solver, WF_SOLVER_NATIVE,
+                               state->reducer->assumptions};
+  wf_allowed allowed;
+  wf_error ignored;
+  if (!wf_source_outcomes(state->scratch, program, &layout, &options, &allowed,
+                          &ignored))
+    return INT_MAX;
+  int races = allowed.races + allowed.undefined_control;
+  for (int slot = 0; slot < layout.slots.count; slot++) {
+    bool undefined = false;
+    for (int i = 0; i < allowed.outcomes.count; i++)
+      undefined |= allowed.outcomes.items[i].undefined &&
+                   allowed.outcomes.items[i].undefined[slot];
+    races += undefined;
+  }
+  return races;
+}
+
+static bool acceptable(search *state, const wf_trial *trial) {
+  if (!wf_trial_fails(state->reducer, trial, state->signature))
+    return false;
+  if (!state->solver ||
+      count_races(state, trial->draft.program) <= state->races)
+    return true;
+  state->result.held_by_a_race = true;
+  return false;
+}
+
+static void adopt(search *state, const wf_draft *draft) {
+  state->result.draft =
+      wf_new_draft(state->keep, draft->program, draft->thread);
+  if (state->solver)
+    state->races = count_races(state, draft->program);
+}
+
+static wf_draft copy_of(const search *state, const wf_draft *draft) {
+  return wf_new_draft(state->scratch, draft->program, draft->thread);
+}
+
+static void add_moves(search *state, const wf_step *group, wf_site site,
+                      move_list *moves, wf_trials *trials) {
+  wf_draft draft = copy_of(state, &state->result.draft);
+  for (const wf_step *step = group; step->take; step++)
+    for (site.variant = 0; site.variant < step->variants; site.variant++) {
+      if (!step->take(&draft, site))
+        continue;
+      if (wf_add_trial(state->reducer, trials, draft))
+        *WF_PUSH(state->scratch, moves) = (move){step, site};
+      draft = copy_of(state, &state->result.draft);
+    }
+}
+
+// Each step of the group on its own, from the last site to the first.
+static move_list list_moves(search *state, const wf_step *group,
+                            wf_trials *trials) {
+  const wf_program *program = state->result.draft.program;
+  bool whole = group->reach == WF_AT_PROGRAM;
+  move_list moves = {0};
+  for (int thread = whole ? 1 : program->threads.count; thread--;)
+    for (int index = whole ? PROGRAM_SITES
+                           : program->threads.items[thread].statements.count;
+         index--;)
+      add_moves(state, group, (wf_site){thread, index, 0}, &moves, trials);
+  return moves;
+}
+
+static bool same_site(wf_site a, wf_site b) {
+  return a.thread == b.thread && a.index == b.index;
+}
+
+// Takes as many of the moves as keep the fault together, the first at least.
+static void take_together(search *state, const move_list *moves,
+                          const wf_draft *after_first) {
+  wf_trials trials = {0};
+  wf_draft last = *after_first;
+  for (int i = 1; i < moves->count; i++) {
+    wf_draft draft = copy_of(state, &last);
+    if (moves->items[i].step->take(&draft, moves->items[i].site) &&
+        wf_add_trial(state->reducer, &trials, draft))
+      last = draft;
+  }
+  wf_lower_trials(state->reducer, state->scratch, &trials);
+  int best = trials.count - 1;
+  while (best >= 0 && !acceptable(state, &trials.items[best]))
+    best--;
+  adopt(state, best >= 0 ? &trials.items[best].draft : after_first);
+}
+
+static bool try_group(search *state, const wf_step *group) {
+  wf_arena_reset(state->scratch);
+  wf_trials trials = {0};
+  move_list moves = list_moves(state, group, &trials), good = {0};
+  wf_lower_trials(state->reducer, state->scratch, &trials);
+  const wf_draft *first = NULL;
+  for (int i = 0; i < moves.count; i++) {
+    if ((good.count &&
+         same_site(good.items[good.count - 1].site, moves.items[i].site)) ||
+        !acceptable(state, &trials.items[i]))
+      continue;
+    *WF_PUSH(state->scratch, &good) = moves.items[i];
+    first = first ? first : &trials.items[i].draft;
+  }
+  if (first)
+    take_together(state, &good, first);
+  return first != NULL;
+}
+
+wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena, wf_lead lead,
+                    bool may_race) {
+  search state = {
+      .reducer = reducer,
+      .signature = lead.signature,
+      .keep = arena,
+      .scratch = wf_arena_new(),
+      .solver = may_race ? NULL : wf_new_solver(10),
+  };
+  wf_draft start = wf_new_draft(arena, lead.program, lead.thread);
+  adopt(&state, &start);
+  int idle = 0; // groups in a row that could do nothing
+  for (int i = 0; idle < WF_COUNT(groups) && !wf_out_of_time(reducer);) {
+    bool shrank = try_group(&state, groups[i]);
+    idle = shrank ? 0 : idle + 1;
+    i = (i + !shrank) % WF_COUNT(groups);
+  }
+  state.result.finished = !wf_out_of_time(reducer);
+  if (state.solver)
+    wf_free_solver(state.solver);
+  wf_arena_free(state.scratch);
+  return state.result;
+}

@@ -1,0 +1,257 @@
+// Steps at one statement: removing it, undoing its control flow, and making it
+// weaker or plainer.
+#include "reduce/steps.h"
+
+#include <string.h>
+
+enum { UNROLLED_LIMIT = 48 }; // statements
+
+typedef WF_LIST(wf_statement) statement_list;
+
+static wf_thread *thread_at(const wf_draft *draft, wf_site site) {
+  return &draft->program->threads.items[site.thread];
+}
+
+static wf_statement *statement_at(const wf_draft *draft, wf_site site) {
+  return &thread_at(draft, site)->statements.items[site.index];
+}
+
+static bool opens_block(wf_operation operation) {
+  return operation == WF_IF || operation == WF_IF_CHOICE ||
+         operation == WF_REPEAT;
+}
+
+static void append(wf_arena *arena, statement_list *list,
+                   const wf_statement *statements, int from, int to) {
+  for (int i = from; i < to; i++)
+    *WF_PUSH(arena, list) = statements[i];
+}
+
+// Puts `middle` in place of the statements from the site up to `last`.
+static void splice(wf_draft *draft, wf_site site, int last,
+                   const statement_list *middle) {
+  wf_thread *thread = thread_at(draft, site);
+  statement_list all = {0};
+  append(draft->arena, &all, thread->statements.items, 0, site.index);
+  append(draft->arena, &all, middle->items, 0, middle->count);
+  append(draft->arena, &all, thread->statements.items, last + 1,
+         thread->statements.count);
+  thread->statements.items = all.items;
+  thread->statements.count = all.count;
+  thread->statements.capacity = all.capacity;
+}
+
+// A block goes with all that is in it; an `else` goes if nothing is in it.
+bool wf_remove_statement(wf_draft *draft, wf_site site) {
+  const wf_statement *statement = statement_at(draft, site);
+  if (statement->operation == WF_END ||
+      (statement->operation == WF_ELSE && statement[1].operation != WF_END))
+    return false;
+  int last = opens_block(statement->operation)
+                 ? wf_matching_end(thread_at(draft, site), site.index)
+                 : site.index;
+  splice(draft, site, last, &(statement_list){0});
+  return true;
+}
+
+bool wf_flatten_branch(wf_draft *draft, wf_site site) {
+  const wf_thread *thread = thread_at(draft, site);
+  const wf_statement *statements = thread->statements.items;
+  wf_operation operation = statements[site.index].operation;
+  if (operation != WF_IF && operation != WF_IF_CHOICE)
+    return false;
+  int end = wf_matching_end(thread, site.index), middle = site.index + 1;
+  for (; middle < end && statements[middle].operation != WF_ELSE; middle++)
+    if (opens_block(statements[middle].operation))
+      middle = wf_matching_end(thread, middle);
+  statement_list kept = {0};
+  if (site.variant != WF_KEEP_ELSE)
+    append(draft->arena, &kept, statements, site.index + 1, middle);
+  if (site.variant != WF_KEEP_THEN)
+    append(draft->arena, &kept, statements, middle + 1, end);
+  splice(draft, site, end, &kept);
+  return true;
+}
+
+static void fix_trip(wf_value *value, int trip) {
+  if (value->kind == WF_VALUE_TRIP)
+    *value = (wf_value){WF_VALUE_NUMBER, (uint32_t)trip};
+}
+
+bool wf_unroll_loop(wf_draft *draft, wf_site site) {
+  const wf_thread *thread = thread_at(draft, site);
+  const wf_statement *statements = thread->statements.items;
+  if (statements[site.index].operation != WF_REPEAT)
+    return false;
+  int end = wf_matching_end(thread, site.index);
+  int trips = statements[site.index].count;
+  if (trips > 1 && trips * (end - site.index - 1) > UNROLLED_LIMIT)
+    return false;
+  statement_list copies = {0};
+  for (int trip = 1; trip <= trips; trip++)
+    for (int i = site.index + 1; i < end; i++) {
+      int last =
+          statements[i].operation == WF_REPEAT ? wf_matching_end(thread, i) : i;
+      append(draft->arena, &copies, statements, i, last + 1);
+      fix_trip(&copies.items[copies.count - 1].value, trip);
+      fix_trip(&copies.items[copies.count - 1].expected, trip);
+      i = last;
+    }
+  splice(draft, site, end, &copies);
+  return true;
+}
+
+bool wf_shorten_loop(wf_draft *draft, wf_site site) {
+  wf_statement *loop = statement_at(draft, site);
+  int trips = (int[]){1, loop->count / 2, loop->count - 1}[site.variant];
+  if (loop->operation != WF_REPEAT || trips < 1 || trips >= loop->count)
+    return false;
+  loop->count = trips;
+  return true;
+}
+
+static bool clear(bool *flag) {
+  bool was = *flag;
+  *flag = false;
+  return was;
+}
+
+static bool drop_pointer(wf_statement *statement, wf_pointer pointer) {
+  if (statement->pointer != pointer)
+    return false;
+  statement->pointer = WF_POINTER_DIRECT;
+  return true;
+}
+
+bool wf_drop_attribute(wf_draft *draft, wf_site site) {
+  wf_statement *statement = statement_at(draft, site);
+  switch (WF_TRAIT_TAG + site.variant) {
+  case WF_TRAIT_TAG: {
+    unsigned tag = statement->tag;
+    statement->tag = 0;
+    return tag != 0;
+  }
+  case WF_TRAIT_ONE_AS:
+    return clear(&statement->one_as);
+  case WF_TRAIT_VOLATILE:
+    return clear(&statement->is_volatile);
+  case WF_TRAIT_NONTEMPORAL:
+    return clear(&statement->nontemporal);
+  case WF_TRAIT_FLAT:
+    return drop_pointer(statement, WF_POINTER_FLAT);
+  case WF_TRAIT_BUFFER:
+    return drop_pointer(statement, WF_POINTER_BUFFER);
+  default:
+    return drop_pointer(statement, WF_POINTER_UNIFORM);
+  }
+}
+
+// The same access as another operation, with as much of its ordering as that
+// one can have.
+static bool convert(wf_statement *statement, wf_operation operation) {
+  statement->operation = operation;
+  statement->rmw = WF_RMW_XCHG;
+  statement->failure_ordering = WF_PLAIN;
+  statement->expected = (wf_value){0};
+  wf_ordering *ordering = &statement->ordering;
+  bool half = *ordering > WF_MONOTONIC && *ordering != WF_SEQ_CST;
+  if (operation == WF_STORE) {
+    statement->result = WF_NO_REGISTER;
+    if (half)
+      *ordering = wf_releases(*ordering) ? WF_RELEASE : WF_MONOTONIC;
+  } else if (operation == WF_LOAD) {
+    statement->value = (wf_value){0};
+    if (half)
+      *ordering = wf_acquires(*ordering) ? WF_ACQUIRE : WF_MONOTONIC;
+  }
+  return true;
+}
+
+bool wf_plain_operation(wf_draft *draft, wf_site site) {
+  wf_statement *statement = statement_at(draft, site);
+  wf_operation operation = statement->operation;
+  bool modifies = operation == WF_ATOMICRMW || operation == WF_CMPXCHG;
+  bool returns = statement->result != WF_NO_REGISTER;
+  switch (site.variant) {
+  case 0:
+    return (modifies || operation == WF_SAMPLE || operation == WF_BVH) &&
+           returns && convert(statement, WF_LOAD);
+  case 1:
+    return modifies && convert(statement, WF_STORE);
+  case 2:
+    return (operation == WF_CMPXCHG || statement->rmw != WF_RMW_XCHG) &&
+           convert(statement, WF_ATOMICRMW);
+  default:
+    if (modifies)
+      statement->result = WF_NO_REGISTER;
+    return modifies && returns;
+  }
+}
+
+// Moves a fence's ordering onto the atomic that it stands beside.
+bool wf_absorb_fence(wf_draft *draft, wf_site site) {
+  wf_statement *first = statement_at(draft, site), *second = first + 1;
+  if (site.index + 1 >= thread_at(draft, site)->statements.count ||
+      (first->operation == WF_FENCE) == (second->operation == WF_FENCE))
+    return false;
+  bool releases = first->operation == WF_FENCE;
+  const wf_statement *fence = releases ? first : second;
+  wf_statement atomic = releases ? *second : *first;
+  if (atomic.ordering != WF_MONOTONIC ||
+      fence->ordering != (releases ? WF_RELEASE : WF_ACQUIRE) ||
+      atomic.operation == (releases ? WF_LOAD : WF_STORE))
+    return false;
+  atomic.ordering = fence->ordering;
+  atomic.scope = fence->scope;
+  splice(draft, site, site.index + 1, &(statement_list){&atomic, 1, 1});
+  return true;
+}
+
+static bool is_weaker(wf_ordering weak, wf_ordering strong) {
+  return weak < strong && !(weak == WF_ACQUIRE && strong == WF_RELEASE);
+}
+
+bool wf_weaken_ordering(wf_draft *draft, wf_site site) {
+  wf_statement *statement = statement_at(draft, site);
+  wf_ordering ordering = (wf_ordering)site.variant;
+  // `unordered` would only be a rarer way to write one of its neighbours.
+  if (ordering == WF_UNORDERED)
+    return false;
+  if (is_weaker(ordering, statement->failure_ordering) &&
+      (ordering == WF_MONOTONIC || ordering == WF_ACQUIRE)) {
+    statement->failure_ordering = ordering;
+    return true;
+  }
+  if (!is_weaker(ordering, statement->ordering))
+    return false;
+  statement->ordering = ordering;
+  if (ordering == WF_PLAIN) {
+    statement->scope = wf_new_statement(statement->operation).scope;
+    statement->one_as = false;
+  }
+  return true;
+}
+
+bool wf_narrow_scope(wf_draft *draft, wf_site site) {
+  // A cluster acts as the agent, which is the plainer of the two.
+  static const int rank[WF_SCOPE_COUNT] = {
+      [WF_SINGLETHREAD] = 0, [WF_WAVEFRONT] = 1, [WF_WORKGROUP] = 2,
+      [WF_AGENT] = 3,        [WF_CLUSTER] = 4,   [WF_SYSTEM] = 5};
+  wf_statement *statement = statement_at(draft, site);
+  wf_scope scope = (wf_scope)site.variant;
+  if (statement->ordering == WF_PLAIN || scope == WF_CLUSTER ||
+      rank[scope] >= rank[statement->scope])
+    return false;
+  statement->scope = scope;
+  return true;
+}
+
+bool wf_plain_value(wf_draft *draft, wf_site site) {
+  wf_statement *statement = statement_at(draft, site);
+  wf_value *value = &statement->value;
+  if (!wf_accesses_memory(statement) ||
+      (value->kind == WF_VALUE_NUMBER && value->number <= 1))
+    return false;
+  *value = (wf_value){WF_VALUE_NUMBER, 1};
+  return true;
+}
