@@ -14,6 +14,9 @@
 //
 // Every register that a thread assigns has an `out`, and every local that it
 // reaches by its LDS address has an `lds`, both at the kernel's end.
+//
+// A `sample` or a `bvh` reads the word that its descriptor names, whatever its
+// coordinates are, into the first register of its result.
 #ifndef WF_PROGRAM_ABI_H
 #define WF_PROGRAM_ABI_H
 
@@ -42,9 +45,18 @@ typedef struct wf_argument {
 
 typedef WF_LIST(wf_argument) wf_kernel_arguments;
 
-// Only those that the thread uses, each at its natural alignment.
+// In the order of their first use, each at its natural alignment. They are the
+// same in every form, so a form may leave some unread.
 wf_kernel_arguments wf_thread_arguments(wf_arena *arena,
                                         const wf_program *program, int thread);
+// The argument that holds the address, the descriptor, the choice or the count
+// of the statement at `index`. NULL if it has none: a symbol needs no argument.
+const wf_argument *wf_statement_argument(const wf_kernel_arguments *arguments,
+                                         const wf_program *program, int thread,
+                                         int index);
+// Whether the IR reaches the statement's `location` by its name.
+bool wf_reaches_by_name(const wf_program *program,
+                        const wf_statement *statement);
 // Equal for two threads that give the same kernel, in whatever program.
 uint64_t wf_hash_thread(const wf_program *program, int thread);
 

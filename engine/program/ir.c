@@ -1,0 +1,470 @@
+// Prints a module, and the frame of each kernel: its arguments, its pointers
+// and the markers of program/abi.h. The spelling decides what llc may do, so
+// docs/llc.md gives the reason for each choice.
+#include "program/ir_function.h"
+
+#include <string.h>
+
+static const struct {
+  const char *suffix, *type;
+  int words; // of a value that must be in SGPRs
+} argument_spellings[] = {
+    [WF_ARGUMENT_GLOBAL] = {"global", "ptr addrspace(1)", 0},
+    [WF_ARGUMENT_FLAT] = {"flat", "i64", 0},
+    [WF_ARGUMENT_BUFFER] = {"buffer", "ptr addrspace(8)", 0},
+    [WF_ARGUMENT_DMA] = {"dma", "<4 x i32>", 4},
+    [WF_ARGUMENT_IMAGE] = {"image", "<8 x i32>", 8},
+    [WF_ARGUMENT_SAMPLER] = {"sampler", "<4 x i32>", 4},
+    [WF_ARGUMENT_BVH] = {"bvh", "<4 x i32>", 4},
+    [WF_ARGUMENT_CHOICE] = {"choice", "i32", 1},
+    [WF_ARGUMENT_COUNT] = {"count", "i32", 1},
+};
+
+static const char *const pointer_suffixes[WF_POINTER_COUNT] = {
+    [WF_POINTER_DIRECT] = "ptr",
+    [WF_POINTER_FLAT] = "flat.ptr",
+    [WF_POINTER_BUFFER] = "buffer.ptr",
+};
+
+int wf_ir_intern(wf_arena *arena, wf_strings *list, const char *line) {
+  for (int i = 0; i < list->count; i++)
+    if (strcmp(list->items[i], line) == 0)
+      return i;
+  *WF_PUSH(arena, list) = line;
+  return list->count - 1;
+}
+
+void wf_ir_declare(wf_ir_function *function, const char *declaration) {
+  wf_ir_intern(function->arena, &function->module->declarations, declaration);
+}
+
+static const wf_thread *thread_of(const wf_ir_function *function) {
+  return &function->program->threads.items[function->thread];
+}
+
+static const wf_location *location_of(const wf_ir_function *function,
+                                      int location) {
+  return &function->program->locations.items[location];
+}
+
+static bool casts_flat(const wf_ir_function *function) {
+  return function->program->form & WF_FORM_ADDRSPACECAST;
+}
+
+// A global's flat address is its global address, so one argument serves both
+// ways of making a flat pointer.
+static const char *argument_type(const wf_ir_function *function, int index) {
+  wf_argument_kind kind = function->arguments.items[index].kind;
+  if (kind == WF_ARGUMENT_FLAT && casts_flat(function))
+    kind = WF_ARGUMENT_GLOBAL;
+  return argument_spellings[kind].type;
+}
+
+static void name_arguments(wf_ir_function *function) {
+  wf_arena *arena = function->arena;
+  function->argument_values =
+      WF_NEW(arena, const char *, function->arguments.count);
+  for (int i = 0; i < function->arguments.count; i++) {
+    const wf_argument *argument = &function->arguments.items[i];
+    const char *suffix = argument_spellings[argument->kind].suffix;
+    function->argument_values[i] =
+        argument->location < 0
+            ? wf_format(arena, "%%%s%d", suffix, i)
+            : wf_format(arena, "%%%s.%s",
+                        location_of(function, argument->location)->name,
+                        suffix);
+  }
+}
+
+static void note_location(wf_ir_function *function, int location, bool named) {
+  wf_arena *arena = function->arena;
+  int known = 0;
+  while (known < function->locations.count &&
+         function->locations.items[known] != location)
+    known++;
+  if (known == function->locations.count)
+    *WF_PUSH(arena, &function->locations) = location;
+  if (!named || function->bases[location])
+    return;
+  const wf_location *place = location_of(function, location);
+  bool local = place->space == WF_LOCAL;
+  const char *symbol =
+      wf_format(arena, "@%s%s", local ? "lds." : WF_SYMBOL_PREFIX, place->name);
+  function->bases[location] = symbol;
+  wf_ir_intern(arena, &function->module->variables,
+               wf_format(arena, "%s = %s, align 4", symbol,
+                         local
+                             ? "internal addrspace(3) global [64 x i32] poison"
+                             : "external protected addrspace(1) global "
+                               "[64 x i32]"));
+}
+
+static void survey_statements(wf_ir_function *function) {
+  const wf_thread *thread = thread_of(function);
+  for (int i = 0; i < thread->statements.count; i++) {
+    const wf_statement *statement = &thread->statements.items[i];
+    if (wf_accesses_memory(statement))
+      note_location(function, statement->location,
+                    wf_reaches_by_name(function->program, statement));
+    if (statement->operation == WF_DMA)
+      note_location(function, statement->destination, true);
+    if (statement->result >= function->register_count)
+      function->register_count = statement->result + 1;
+  }
+  for (int i = 0; i < WF_MAX_REGISTERS; i++)
+    function->registers[i] = "0";
+}
+
+// The locals that are reached by their LDS address, one at each call.
+static int next_local(const wf_ir_function *function, int *cursor) {
+  while (*cursor < function->locations.count) {
+    int location = function->locations.items[(*cursor)++];
+    if (function->bases[location] &&
+        location_of(function, location)->space == WF_LOCAL)
+      return location;
+  }
+  return -1;
+}
+
+static bool is_assigned(const wf_ir_function *function, int number) {
+  const wf_thread *thread = thread_of(function);
+  for (int i = 0; i < thread->statements.count; i++)
+    if (thread->statements.items[i].result == number)
+      return true;
+  return false;
+}
+
+static int argument_index(const wf_ir_function *function, int statement) {
+  const wf_argument *argument = wf_statement_argument(
+      &function->arguments, function->program, function->thread, statement);
+  return argument ? (int)(argument - function->arguments.items) : -1;
+}
+
+// Otherwise the wait for an argument can land among the statements, where it
+// stands in for a wait that is missing.
+static void print_pins(wf_ir_function *function) {
+  if (function->program->form & WF_FORM_UNPINNED)
+    return;
+  const wf_thread *thread = thread_of(function);
+  bool *pinned = WF_NEW(function->arena, bool, function->arguments.count);
+  for (int i = 0; i < thread->statements.count; i++) {
+    int index = argument_index(function, i);
+    if (index < 0 || pinned[index])
+      continue;
+    const wf_argument *argument = &function->arguments.items[index];
+    if (argument->size > 8 ||
+        (argument->location >= 0 &&
+         wf_reaches_by_name(function->program, &thread->statements.items[i])))
+      continue;
+    pinned[index] = true;
+    wf_appendf(function->text,
+               "  call void asm sideeffect \"; pin $0\", \"s\"(%s %s)\n",
+               argument_type(function, index),
+               function->argument_values[index]);
+  }
+}
+
+static void print_lane_id(wf_ir_function *function) {
+  wf_ir_declare(function, "i32 @llvm.amdgcn.workitem.id.x()");
+  wf_append(function->text, "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n");
+}
+
+const char *wf_ir_pointer_type(const wf_program *program,
+                               const wf_statement *statement) {
+  if (statement->pointer == WF_POINTER_FLAT)
+    return "ptr";
+  if (statement->pointer == WF_POINTER_BUFFER)
+    return "ptr addrspace(7)";
+  return program->locations.items[statement->location].space == WF_LOCAL
+             ? "ptr addrspace(3)"
+             : "ptr addrspace(1)";
+}
+
+// Turns the statement's symbol or argument into a pointer for this lane.
+static const char *print_pointer(wf_ir_function *function, int index) {
+  const wf_program *program = function->program;
+  const wf_statement *statement = &thread_of(function)->statements.items[index];
+  const char *base, *base_type;
+  if (wf_reaches_by_name(program, statement)) {
+    wf_statement direct = *statement;
+    direct.pointer = WF_POINTER_DIRECT;
+    base = function->bases[statement->location];
+    base_type = wf_ir_pointer_type(program, &direct);
+  } else {
+    int argument = argument_index(function, index);
+    base = function->argument_values[argument];
+    base_type = argument_type(function, argument);
+  }
+  if (statement->pointer == WF_POINTER_UNIFORM)
+    return base;
+  const char *type = wf_ir_pointer_type(program, statement);
+  const char *pointer =
+      wf_format(function->arena, "%%%s.%s",
+                location_of(function, statement->location)->name,
+                pointer_suffixes[statement->pointer]);
+  if (strcmp(type, base_type) != 0) {
+    wf_appendf(function->text, "  %s.base = %s %s %s to %s\n", pointer,
+               strcmp(base_type, "i64") == 0 ? "inttoptr" : "addrspacecast",
+               base_type, base, type);
+    base = wf_format(function->arena, "%s.base", pointer);
+  }
+  wf_appendf(function->text, "  %s = getelementptr i32, %s %s, i32 %%id\n",
+             pointer, type, base);
+  return pointer;
+}
+
+static bool takes_pointer(const wf_statement *statement) {
+  if (statement->operation == WF_DMA)
+    return statement->pointer != WF_POINTER_BUFFER;
+  return wf_accesses_memory(statement) && statement->operation != WF_SAMPLE &&
+         statement->operation != WF_BVH;
+}
+
+static void print_body(wf_ir_function *function) {
+  const wf_thread *thread = thread_of(function);
+  const char *made[WF_MAX_LOCATIONS][WF_POINTER_COUNT] = {0};
+  function->pointers =
+      WF_NEW(function->arena, const char *, thread->statements.count);
+  for (int i = 0; i < thread->statements.count; i++) {
+    const wf_statement *statement = &thread->statements.items[i];
+    if (!takes_pointer(statement))
+      continue;
+    const char **pointer = &made[statement->location][statement->pointer];
+    if (!*pointer)
+      *pointer = print_pointer(function, i);
+    function->pointers[i] = *pointer;
+  }
+  function->block = "entry";
+  wf_ir_print_statements(function, 0, thread->statements.count);
+}
+
+static void print_last_markers(wf_ir_function *function) {
+  for (int i = 0; i < function->register_count; i++)
+    if (is_assigned(function, i))
+      wf_appendf(function->text,
+                 "  call void asm sideeffect \"; out r%d $0\", \"v\"(i32 %s)\n",
+                 i, function->registers[i]);
+  for (int cursor = 0, local; (local = next_local(function, &cursor)) >= 0;)
+    wf_appendf(function->text,
+               "  call void asm sideeffect \"; lds %s $0\", "
+               "\"s\"(ptr addrspace(3) %s)\n",
+               location_of(function, local)->name, function->bases[local]);
+}
+
+static void print_arguments(wf_ir_function *function) {
+  for (int i = 0; i < function->arguments.count; i++)
+    wf_appendf(function->text, "%s%s %s", i ? ", " : "",
+               argument_type(function, i), function->argument_values[i]);
+}
+
+// A called function is given its locals too: where LLVM places an LDS variable
+// that a function names depends on the module's other kernels.
+static void print_call_arguments(wf_ir_function *function) {
+  print_arguments(function);
+  wf_append(function->text,
+            function->arguments.count ? ", i32 %id" : "i32 %id");
+  for (int cursor = 0, local; (local = next_local(function, &cursor)) >= 0;)
+    wf_appendf(function->text, ", ptr addrspace(3) %s", function->bases[local]);
+}
+
+static const char *print_first_lane(wf_ir_function *function,
+                                    const char *value) {
+  const char *intrinsic = function->module->llvm_major >= 19
+                              ? "@llvm.amdgcn.readfirstlane.i32"
+                              : "@llvm.amdgcn.readfirstlane";
+  wf_ir_declare(function, wf_format(function->arena, "i32 %s(i32)", intrinsic));
+  wf_appendf(function->text, "  %s.first = call i32 %s(i32 %s)\n", value,
+             intrinsic, value);
+  return wf_format(function->arena, "%s.first", value);
+}
+
+// A function's arguments arrive in VGPRs; this shows them to be uniform.
+static const char *print_uniform(wf_ir_function *function, const char *value,
+                                 int words) {
+  if (words == 1)
+    return print_first_lane(function, value);
+  const char *vector = "poison";
+  for (int i = 0; i < words; i++) {
+    const char *word = wf_format(function->arena, "%s.%d", value, i);
+    wf_appendf(function->text, "  %s = extractelement <%d x i32> %s, i32 %d\n",
+               word, words, value, i);
+    const char *first = print_first_lane(function, word);
+    wf_appendf(function->text,
+               "  %s.all = insertelement <%d x i32> %s, i32 %s, i32 %d\n", word,
+               words, vector, first, i);
+    vector = wf_format(function->arena, "%s.all", word);
+  }
+  return vector;
+}
+
+static int assigned_count(const wf_ir_function *function) {
+  int count = 0;
+  for (int i = 0; i < function->register_count; i++)
+    count += is_assigned(function, i);
+  return count;
+}
+
+static const char *results_type(const wf_ir_function *function) {
+  int count = assigned_count(function);
+  return count ? wf_format(function->arena, "[%d x i32]", count) : "void";
+}
+
+static void print_return(wf_ir_function *function) {
+  const char *type = results_type(function), *results = "poison";
+  int count = 0;
+  for (int i = 0; i < function->register_count; i++) {
+    if (!is_assigned(function, i))
+      continue;
+    wf_appendf(function->text,
+               "  %%results%d = insertvalue %s %s, i32 %s, %d\n", count, type,
+               results, function->registers[i], count);
+    results = wf_format(function->arena, "%%results%d", count++);
+  }
+  wf_appendf(function->text, "  ret %s%s%s\n}\n\n", type, count ? " " : "",
+             count ? results : "");
+}
+
+// Takes a copy of the kernel's state, since it renames values.
+static void print_callee(wf_ir_function callee, const char *name) {
+  wf_arena *arena = callee.arena;
+  callee.argument_values =
+      WF_COPY(arena, callee.argument_values, callee.arguments.count);
+  for (int cursor = 0, local; (local = next_local(&callee, &cursor)) >= 0;)
+    callee.bases[local] =
+        wf_format(arena, "%%%s.local", location_of(&callee, local)->name);
+  wf_appendf(callee.text, "define internal %s @%s.body(", results_type(&callee),
+             name);
+  print_call_arguments(&callee);
+  wf_appendf(callee.text, ") #%d {\nentry:\n",
+             wf_ir_intern(arena, &callee.module->attributes,
+                          "convergent noinline norecurse nounwind"));
+  for (int i = 0; i < callee.arguments.count; i++) {
+    int words = argument_spellings[callee.arguments.items[i].kind].words;
+    if (words)
+      callee.argument_values[i] =
+          print_uniform(&callee, callee.argument_values[i], words);
+  }
+  print_body(&callee);
+  print_return(&callee);
+}
+
+static void print_call(wf_ir_function *function, const char *name) {
+  const char *type = results_type(function);
+  wf_appendf(function->text, "  %scall %s @%s.body(",
+             assigned_count(function) ? "%results = " : "", type, name);
+  print_call_arguments(function);
+  wf_append(function->text, ")\n");
+  for (int i = 0, count = 0; i < function->register_count; i++) {
+    if (!is_assigned(function, i))
+      continue;
+    function->registers[i] = wf_format(function->arena, "%%r%d", i);
+    wf_appendf(function->text, "  %%r%d = extractvalue %s %%results, %d\n", i,
+               type, count++);
+  }
+}
+
+void wf_add_ir_kernel(wf_ir_module *module, const char *name,
+                      const wf_program *program, int thread) {
+  wf_arena *arena = module->functions.arena;
+  wf_ir_function function = {.arena = arena,
+                             .module = module,
+                             .text = &module->functions,
+                             .program = program,
+                             .thread = thread,
+                             .arguments =
+                                 wf_thread_arguments(arena, program, thread)};
+  name_arguments(&function);
+  survey_statements(&function);
+  bool calls = program->form & WF_FORM_CALL;
+  if (calls)
+    print_callee(function, name);
+  wf_appendf(function.text, "define amdgpu_kernel void @%s(", name);
+  print_arguments(&function);
+  wf_append(function.text, ") {\nentry:\n");
+  print_pins(&function);
+  print_lane_id(&function);
+  if (calls)
+    print_call(&function, name);
+  else
+    print_body(&function);
+  print_last_markers(&function);
+  wf_append(function.text, "  ret void\n}\n\n");
+}
+
+void wf_print_ir_module(wf_text *text, const wf_ir_module *module) {
+  wf_append(text, "target triple = \"" WF_TRIPLE "\"\n\n");
+  for (int i = 0; i < module->variables.count; i++)
+    wf_appendf(text, "%s\n%s", module->variables.items[i],
+               i + 1 == module->variables.count ? "\n" : "");
+  wf_append(text, wf_text_string(&module->functions));
+  for (int i = 0; i < module->declarations.count; i++)
+    wf_appendf(text, "declare %s\n", module->declarations.items[i]);
+  for (int i = 0; i < module->attributes.count; i++)
+    wf_appendf(text, "%sattributes #%d = { %s }\n", i ? "" : "\n", i,
+               module->attributes.items[i]);
+  for (int i = 0; i < module->metadata.count; i++)
+    wf_appendf(text, "%s!%d = %s\n", i ? "" : "\n", i,
+               module->metadata.items[i]);
+}
+
+// lit and FileCheck look for "RUN:" and "CHECK:" anywhere on a line, and a line
+// break would end the comment, so colons and control characters are escaped.
+static void print_comment(wf_text *text, const char *label, const char *words) {
+  wf_appendf(text, "; %s \"", label);
+  for (const char *at = words; *at; at++) {
+    unsigned char byte = (unsigned char)*at;
+    bool directive = byte == ':' || (byte == '.' && at - words >= 3 &&
+                                     wf_starts_with(at - 3, "END"));
+    if (byte < ' ' || byte == 0x7f || byte == '\\' || byte == '"' || directive)
+      wf_appendf(text, "\\%02X", byte);
+    else
+      wf_append_bytes(text, at, 1);
+  }
+  wf_append(text, "\"\n");
+}
+
+void wf_print_ir(wf_text *text, const wf_program *program,
+                 const wf_target *target, int llvm_major) {
+  wf_arena *arena = wf_arena_new();
+  wf_ir_module module = {.functions.arena = arena, .llvm_major = llvm_major};
+  for (int i = 0; i < program->threads.count; i++)
+    wf_add_ir_kernel(&module, wf_format(arena, "P%d", i), program, i);
+  if (program->name)
+    print_comment(text, "Test", program->name);
+  if (program->description)
+    print_comment(text, "Description", program->description);
+  wf_appendf(text, "; For %s, in the IR of LLVM %d.\n", target->name,
+             llvm_major);
+  wf_print_ir_module(text, &module);
+  wf_arena_free(arena);
+}
+
+// What the statement needs, and the first release that has it.
+static const char *newest_feature(const wf_statement *statement, int *since) {
+  if (statement->scope == WF_CLUSTER)
+    return *since = 22, "the cluster scope";
+  if (statement->operation == WF_DMA)
+    return *since = 15, "LDS DMA";
+  if (takes_pointer(statement) && statement->pointer == WF_POINTER_BUFFER)
+    return *since = 19, "a buffer pointer";
+  return *since = 0, NULL;
+}
+
+bool wf_ir_expresses(const wf_program *program, int llvm_major,
+                     wf_error *reason) {
+  for (int t = 0; t < program->threads.count; t++) {
+    const wf_thread *thread = &program->threads.items[t];
+    for (int i = 0; i < thread->statements.count; i++) {
+      const wf_statement *statement = &thread->statements.items[i];
+      if (statement->operation == WF_SOFTWAIT)
+        return wf_fail(reason, "LLVM IR has no softwait; only the engine "
+                               "lowers it");
+      int since;
+      const char *feature = newest_feature(statement, &since);
+      if (llvm_major < since)
+        return wf_fail(reason, "%s needs LLVM %d or later, and this is LLVM %d",
+                       feature, since, llvm_major);
+    }
+  }
+  return true;
+}

@@ -1,0 +1,35 @@
+// The state of the IR printer within one function. ir.c prints the module and
+// each function's frame, and ir_statement.c the statements.
+#ifndef WF_PROGRAM_IR_FUNCTION_H
+#define WF_PROGRAM_IR_FUNCTION_H
+
+#include "program/abi.h"
+#include "program/ir.h"
+
+typedef struct wf_ir_function {
+  wf_arena *arena;
+  wf_ir_module *module;
+  wf_text *text;
+  const wf_program *program;
+  int thread;
+  wf_kernel_arguments arguments;
+  // These hold the spellings of IR values.
+  const char **argument_values;
+  const char *bases[WF_MAX_LOCATIONS]; // of those reached by name
+  const char **pointers;               // of each statement
+  const char *registers[WF_MAX_REGISTERS];
+  const char *trip, *block;
+  int register_count;     // one more than the highest that is assigned
+  int serial;             // makes names unique
+  WF_LIST(int) locations; // in the order of their first use
+} wf_ir_function;
+
+// The index of `line` in the list, to which it is added if it is new.
+int wf_ir_intern(wf_arena *arena, wf_strings *list, const char *line);
+void wf_ir_declare(wf_ir_function *function, const char *declaration);
+// The address space of the statement's pointer: "ptr addrspace(1)".
+const char *wf_ir_pointer_type(const wf_program *program,
+                               const wf_statement *statement);
+void wf_ir_print_statements(wf_ir_function *function, int first, int end);
+
+#endif
