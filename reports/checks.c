@@ -1,0 +1,132 @@
+// What `check` prints.
+#include "reports/checks.h"
+
+#include "reports/escape.h"
+#include "reports/prose.h"
+#include "reports/terminal.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+  const char *name;
+  wf_style style;
+} verdicts[] = {[WF_SOUND] = {"sound", WF_STYLE_GREEN},
+                [WF_UNSOUND] = {"unsound", WF_STYLE_RED},
+                [WF_INCONCLUSIVE] = {"inconclusive", WF_STYLE_YELLOW}};
+
+wf_check_log wf_start_check_log(bool json, bool colour, bool brief) {
+  return (wf_check_log){.arena = wf_arena_new(),
+                        .colour = colour,
+                        .brief = brief,
+                        .results = json ? json_array() : NULL,
+                        .errors = json ? json_array() : NULL};
+}
+
+static void log_result(wf_check_log *log, const wf_finding *subject,
+                       const char *verdict, wf_style style, bool vacuous,
+                       const char *reason) {
+  if (log->results) {
+    json_array_append_new(log->results,
+                          json_pack("{s:o, s:o, s:s, s:s, s:b, s:o, s:[]}",
+                                    "file", wf_json_text(subject->path), "name",
+                                    wf_json_text(subject->program->name),
+                                    "target", subject->target.name, "verdict",
+                                    verdict, "vacuous", vacuous, "reason",
+                                    wf_json_text(reason), "findings"));
+    return;
+  }
+  wf_arena *arena = log->arena;
+  printf("%s: %s: %s%s%s%s\n", wf_one_line(arena, subject->path),
+         subject->target.name, wf_styled(arena, verdict, style, log->colour),
+         vacuous ? " (vacuous: the source forbids no outcome)" : "",
+         reason ? ": " : "", reason ? wf_printable(arena, reason) : "");
+  fflush(stdout);
+}
+
+void wf_log_check_skip(wf_check_log *log, const wf_finding *subject,
+                       const char *reason) {
+  log->skipped++;
+  log_result(log, subject, "skipped", WF_STYLE_PLAIN, false, reason);
+}
+
+void wf_log_check_verdict(wf_check_log *log, const wf_finding *subject) {
+  const wf_verdict *verdict = subject->verdict;
+  wf_soundness soundness = verdict->soundness;
+  bool vacuous = soundness == WF_SOUND && verdict->vacuous;
+  log->verdicts[soundness]++;
+  log->vacuous += vacuous;
+  log_result(log, subject, verdicts[soundness].name, verdicts[soundness].style,
+             vacuous, soundness == WF_INCONCLUSIVE ? verdict->reason : NULL);
+}
+
+// A fault that a test has on several targets is told in full once.
+static bool is_first_showing(wf_check_log *log, const wf_finding *finding) {
+  const char *key =
+      wf_format(log->arena, "%s\n%s", finding->path, finding->fault->signature);
+  for (int i = 0; i < log->shown.count; i++)
+    if (strcmp(log->shown.items[i], key) == 0)
+      return false;
+  *WF_PUSH(log->arena, &log->shown) = key;
+  return true;
+}
+
+void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
+                          const char *folder) {
+  if (log->results) {
+    json_t *json = wf_finding_json(finding);
+    json_object_set_new(json, "folder", wf_json_text(folder));
+    json_t *result =
+        json_array_get(log->results, json_array_size(log->results) - 1);
+    json_array_append_new(json_object_get(result, "findings"), json);
+    return;
+  }
+  wf_text text = {.arena = wf_arena_new()};
+  bool in_full = !log->brief && is_first_showing(log, finding);
+  if (in_full) {
+    wf_append(&text, "\n");
+    wf_print_finding(&text, finding, log->colour);
+  } else {
+    wf_appendf(&text, "  %s: %s\n", finding->fault->signature,
+               wf_one_line(text.arena, finding->fault->summary));
+  }
+  if (folder)
+    wf_appendf(&text, "  Written to %s\n", wf_one_line(text.arena, folder));
+  printf("%s%s", text.data, in_full ? "\n" : "");
+  wf_arena_free(text.arena);
+}
+
+void wf_log_check_error(wf_check_log *log, const char *path,
+                        const char *message) {
+  log->error_count++;
+  if (log->errors)
+    json_array_append_new(log->errors,
+                          json_pack("{s:o, s:o}", "file", wf_json_text(path),
+                                    "message", wf_json_text(message)));
+}
+
+static void print_totals(const wf_check_log *log) {
+  const int *counts = log->verdicts;
+  int judged = counts[WF_SOUND] + counts[WF_UNSOUND] + counts[WF_INCONCLUSIVE];
+  if (judged + log->skipped + log->error_count < 2 || !judged)
+    return;
+  printf("%d sound (%d vacuous), %d unsound, %d inconclusive, %d skipped",
+         counts[WF_SOUND], log->vacuous, counts[WF_UNSOUND],
+         counts[WF_INCONCLUSIVE], log->skipped);
+  if (log->error_count)
+    printf(", %s", wf_counted(log->arena, log->error_count, "error"));
+  putchar('\n');
+}
+
+void wf_finish_check_log(wf_check_log *log) {
+  if (log->results)
+    wf_print_json(json_pack(
+        "{s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o}", "format", WF_CHECK_FORMAT,
+        "sound", log->verdicts[WF_SOUND], "vacuous", log->vacuous, "unsound",
+        log->verdicts[WF_UNSOUND], "inconclusive",
+        log->verdicts[WF_INCONCLUSIVE], "skipped", log->skipped, "results",
+        log->results, "errors", log->errors));
+  else
+    print_totals(log);
+  wf_arena_free(log->arena);
+}

@@ -1,0 +1,32 @@
+// What `check` prints: a line for each test and target as it is judged, then
+// the totals; or one JSON object at the end.
+#ifndef WF_REPORTS_CHECKS_H
+#define WF_REPORTS_CHECKS_H
+
+#include "reports/finding.h"
+#include "reports/json.h"
+
+enum { WF_CHECK_FORMAT = 1 };
+
+typedef struct wf_check_log {
+  wf_arena *arena;
+  bool colour, brief;
+  json_t *results, *errors; // NULL for text
+  int verdicts[WF_INCONCLUSIVE + 1], vacuous, skipped, error_count;
+  wf_strings shown; // the faults that were printed in full
+} wf_check_log;
+
+wf_check_log wf_start_check_log(bool json, bool colour, bool brief);
+// A `subject` is a finding with no fault yet.
+void wf_log_check_skip(wf_check_log *log, const wf_finding *subject,
+                       const char *reason);
+void wf_log_check_verdict(wf_check_log *log, const wf_finding *subject);
+// Follows its verdict. `folder` is where it was written, or NULL.
+void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
+                          const char *folder);
+// Counts an error, which the caller prints.
+void wf_log_check_error(wf_check_log *log, const char *path,
+                        const char *message);
+void wf_finish_check_log(wf_check_log *log);
+
+#endif

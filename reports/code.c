@@ -1,0 +1,67 @@
+// Looking at the code of a finding.
+#include "reports/code.h"
+
+bool wf_same_place(wf_place a, wf_place b) {
+  return a.thread == b.thread && a.function == b.function &&
+         a.instruction == b.instruction;
+}
+
+const wf_instructions *wf_function_at(const wf_finding *finding,
+                                      wf_place place) {
+  if (place.thread < 0 || place.thread >= finding->program->threads.count)
+    return NULL;
+  const wf_code *code = &finding->threads[place.thread];
+  if (place.function < 0 || place.function >= code->count)
+    return NULL;
+  return &code->functions[place.function].instructions;
+}
+
+const wf_instruction *wf_instruction_at(const wf_finding *finding,
+                                        wf_place place) {
+  const wf_instructions *function = wf_function_at(finding, place);
+  if (!function || place.instruction < 0 ||
+      place.instruction >= function->count)
+    return NULL;
+  return &function->items[place.instruction];
+}
+
+const char *wf_instruction_text(wf_arena *arena,
+                                const wf_instruction *instruction) {
+  wf_text text = {.arena = arena};
+  if (instruction)
+    wf_print_instruction(&text, instruction);
+  return wf_text_string(&text);
+}
+
+bool wf_orders_memory(const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  switch (opcode->unit) {
+  case WF_UNIT_BUFFER:
+  case WF_UNIT_GLOBAL:
+  case WF_UNIT_FLAT:
+  case WF_UNIT_IMAGE:
+  case WF_UNIT_DS:
+    return true;
+  default:
+    return opcode->verb == WF_VERB_CACHE ||
+           wf_starts_with(opcode->name, "s_barrier");
+  }
+}
+
+bool wf_fault_names(const wf_fault *fault, wf_place place) {
+  bool named = wf_same_place(fault->place, place);
+  for (int i = 0; i < fault->witness.events.count; i++)
+    named |= wf_same_place(fault->witness.events.items[i].place, place);
+  for (int i = 0; i < fault->repair.count; i++)
+    named |= wf_same_place(fault->repair.items[i].place, place);
+  return named;
+}
+
+bool wf_repair_touches(const wf_fault *fault, wf_place place) {
+  for (int i = 0; i < fault->repair.count; i++) {
+    wf_place edited = fault->repair.items[i].place;
+    if (edited.thread == place.thread && edited.function == place.function)
+      return true;
+  }
+  return false;
+}

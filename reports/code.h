@@ -1,0 +1,24 @@
+// Looking at the code of a finding: its places, and the instructions that a
+// reader or a test must see.
+#ifndef WF_REPORTS_CODE_H
+#define WF_REPORTS_CODE_H
+
+#include "reports/finding.h"
+
+bool wf_same_place(wf_place a, wf_place b);
+const wf_instructions *wf_function_at(const wf_finding *finding,
+                                      wf_place place);
+// NULL at the function's end, and for a place that is no instruction.
+const wf_instruction *wf_instruction_at(const wf_finding *finding,
+                                        wf_place place);
+const char *wf_instruction_text(wf_arena *arena,
+                                const wf_instruction *instruction);
+
+// A vector or LDS access, a cache action or a barrier.
+bool wf_orders_memory(const wf_instruction *instruction);
+// Whether the fault's place, witness or repair names this instruction.
+bool wf_fault_names(const wf_fault *fault, wf_place place);
+// Whether the repair edits the function of `place`.
+bool wf_repair_touches(const wf_fault *fault, wf_place place);
+
+#endif

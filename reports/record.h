@@ -1,0 +1,58 @@
+// A finding in words alone: what finding.json holds, and what the terminal, the
+// summary, the picture and the campaign's page are made from.
+#ifndef WF_REPORTS_RECORD_H
+#define WF_REPORTS_RECORD_H
+
+#include "reports/finding.h"
+#include "reports/json.h"
+
+typedef struct wf_record_event {
+  int thread;
+  const char *label, *instruction;
+  const char *cache; // or NULL
+  bool offends;      // it is the fault's place
+} wf_record_event;
+
+// Only the fields that say so can be NULL.
+typedef struct wf_record {
+  const char *id;    // or NULL
+  const char *cause; // or NULL
+  wf_strings features;
+  wf_fault_kind kind;
+  const char *signature, *summary;
+  const char *outcome; // or NULL
+
+  const char *name, *litmus; // the program, and its text
+  int statements;
+  wf_target target;
+  wf_origin origin;
+  wf_assumptions assumptions;
+  uint32_t rests_on;
+
+  // The instructions that matter, as a diff that makes the repair. A line
+  // starts with ' ', '-' or '+', and the offending one ends with WF_MARK.
+  wf_strings listing;
+  wf_strings repair; // a sentence for each edit
+  bool repair_rechecked;
+  int other_faults; // of the same code, whose repairs the recheck included
+
+  WF_LIST(wf_record_event) events;
+  WF_LIST(wf_witness_edge) edges;
+  wf_strings story;
+  const char *placement; // or NULL
+  double found_after;
+} wf_record;
+
+#define WF_MARK "; <-- here"
+
+wf_record wf_record_finding(wf_arena *arena, const wf_finding *finding);
+json_t *wf_record_json(const wf_record *record);
+
+// Whether `path` is a folder or a .json file, and so no litmus test.
+bool wf_names_finding(const char *path);
+// Reads a finding's folder, or its finding.json. For the program, give `litmus`
+// to wf_read_litmus.
+bool wf_read_record(wf_arena *arena, const char *path, wf_record *record,
+                    wf_error *error);
+
+#endif
