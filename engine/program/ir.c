@@ -407,32 +407,14 @@ void wf_print_ir_module(wf_text *text, const wf_ir_module *module) {
                module->metadata.items[i]);
 }
 
-// lit and FileCheck look for "RUN:" and "CHECK:" anywhere on a line, and a line
-// break would end the comment, so colons and control characters are escaped.
-static void print_comment(wf_text *text, const char *label, const char *words) {
-  wf_appendf(text, "; %s \"", label);
-  for (const char *at = words; *at; at++) {
-    unsigned char byte = (unsigned char)*at;
-    bool directive = byte == ':' || (byte == '.' && at - words >= 3 &&
-                                     wf_starts_with(at - 3, "END"));
-    if (byte < ' ' || byte == 0x7f || byte == '\\' || byte == '"' || directive)
-      wf_appendf(text, "\\%02X", byte);
-    else
-      wf_append_bytes(text, at, 1);
-  }
-  wf_append(text, "\"\n");
-}
-
+// Nothing of the test's name or description goes in: lit would run a comment
+// that holds "RUN:".
 void wf_print_ir(wf_text *text, const wf_program *program,
                  const wf_target *target, int llvm_major) {
   wf_arena *arena = wf_arena_new();
   wf_ir_module module = {.functions.arena = arena, .llvm_major = llvm_major};
   for (int i = 0; i < program->threads.count; i++)
     wf_add_ir_kernel(&module, wf_format(arena, "P%d", i), program, i);
-  if (program->name)
-    print_comment(text, "Test", program->name);
-  if (program->description)
-    print_comment(text, "Description", program->description);
   wf_appendf(text, "; For %s, in the IR of LLVM %d.\n", target->name,
              llvm_major);
   wf_print_ir_module(text, &module);

@@ -262,18 +262,12 @@ static int end_of(const wf_ir_function *function, int index) {
                          index);
 }
 
-static bool opens_block(const wf_statement *statement) {
-  return statement->operation == WF_IF ||
-         statement->operation == WF_IF_CHOICE ||
-         statement->operation == WF_REPEAT;
-}
-
 // The index of the `else` of the `if` at `index`, or else of its `end`.
 static int else_of(const wf_ir_function *function, int index, int end) {
   int at = index + 1;
   while (at < end && statement_at(function, at)->operation != WF_ELSE)
-    at = opens_block(statement_at(function, at)) ? end_of(function, at) + 1
-                                                 : at + 1;
+    at = wf_opens_block(statement_at(function, at)) ? end_of(function, at) + 1
+                                                    : at + 1;
   return at;
 }
 
@@ -374,7 +368,7 @@ static void print_repeat(wf_ir_function *function, int index, int end) {
 void wf_ir_print_statements(wf_ir_function *function, int first, int end) {
   for (int i = first; i < end; i++) {
     const wf_statement *statement = statement_at(function, i);
-    if (!opens_block(statement)) {
+    if (!wf_opens_block(statement)) {
       print_simple(function, i);
       continue;
     }

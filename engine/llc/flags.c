@@ -1,0 +1,136 @@
+// The flags that llc is run with: those that a release and a target need, then
+// a test's own, then the user's.
+#include "llc/compiler.h"
+
+#include "program/ir.h"
+#include <ctype.h>
+#include <string.h>
+
+// Splits as a shell would, but expands nothing.
+static bool split_words(wf_arena *arena, const char *text, wf_strings *words,
+                        wf_error *error) {
+  for (const char *at = text ? text : ""; *at;) {
+    if (isspace((unsigned char)*at)) {
+      at++;
+      continue;
+    }
+    wf_text word = {.arena = arena};
+    char quote = 0;
+    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+      if (*at == quote)
+        quote = 0;
+      else if (!quote && (*at == '"' || *at == '\''))
+        quote = *at;
+      else
+        wf_append_bytes(&word, at, 1);
+    }
+    if (quote)
+      return wf_fail(error, "llc arguments: a %c is not closed", quote);
+    if (word.length)
+      *WF_PUSH(arena, words) = wf_text_string(&word);
+  }
+  return true;
+}
+
+// "global-isel" for --global-isel=1, "O" for -O2, and "" for what is no flag.
+static const char *flag_name(wf_arena *arena, const char *word) {
+  if (word[0] != '-')
+    return "";
+  word += strspn(word, "-");
+  if (word[0] == 'O' && isdigit((unsigned char)word[1]))
+    return "O";
+  return wf_copy_text(arena, word, strcspn(word, "="));
+}
+
+// The oracles must judge the code for the target that it was made for.
+static bool check_target_flag(const char *name, const char *word,
+                              wf_error *error) {
+  static const char *const ours[] = {"mcpu", "mtriple", "march"};
+  static const char *const modes[] = {"cumode", "tgsplit", "precise-memory"};
+  for (int i = 0; i < WF_COUNT(ours); i++)
+    if (strcmp(name, ours[i]) == 0)
+      return wf_fail(error, "llc argument '%s': name the target with --mcpu",
+                     word);
+  for (int i = 0; i < WF_COUNT(modes); i++)
+    if ((strcmp(name, "mattr") == 0 || !*name) && strstr(word, modes[i]))
+      return wf_fail(error,
+                     "llc argument '%s': name the feature with --mcpu, as in "
+                     "--mcpu PROCESSOR+%s",
+                     word, modes[i]);
+  if (strcmp(name, "o") == 0 || strcmp(name, "filetype") == 0)
+    return wf_fail(error,
+                   "llc argument '%s': llc must print assembly on its "
+                   "standard output",
+                   word);
+  return true;
+}
+
+// A test may come from anyone, so it cannot make llc load, read or write a
+// file.
+static bool check_test_flag(const char *name, const char *word,
+                            wf_error *error) {
+  static const char *const signs[] = {"file",   "output", "path",  "dir",
+                                      "plugin", "dot-",   "view-", "trace"};
+  bool names_file = !*name || strchr(word, '/') || strcmp(name, "load") == 0;
+  for (int i = 0; i < WF_COUNT(signs); i++)
+    names_file |= strstr(name, signs[i]) != NULL;
+  return !names_file ||
+         wf_fail(error,
+                 "llc argument '%s': a test may hold only flags of the form "
+                 "-NAME or -NAME=VALUE that name no file; give it with "
+                 "--llc-args",
+                 word);
+}
+
+// A flag replaces an earlier one of its name, since some releases refuse two.
+// Features add up.
+static void set_flag(wf_arena *arena, wf_strings *flags, const char *word) {
+  const char *name = flag_name(arena, word);
+  bool replaces = *name && strcmp(name, "mattr") != 0;
+  for (int i = 0; replaces && i < flags->count; i++) {
+    if (strcmp(flag_name(arena, flags->items[i]), name) == 0) {
+      flags->items[i] = word;
+      return;
+    }
+  }
+  *WF_PUSH(arena, flags) = word;
+}
+
+static bool add_arguments(wf_arena *arena, wf_strings *flags, const char *text,
+                          bool from_test, wf_error *error) {
+  wf_strings words = {0};
+  if (!split_words(arena, text, &words, error))
+    return false;
+  for (int i = 0; i < words.count; i++) {
+    const char *word = words.items[i], *name = flag_name(arena, word);
+    if (!check_target_flag(name, word, error) ||
+        (from_test && !check_test_flag(name, word, error)))
+      return false;
+    set_flag(arena, flags, word);
+  }
+  return true;
+}
+
+bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
+                  const char *test_args, const char *user_args,
+                  wf_strings *flags, wf_error *error) {
+  *flags = (wf_strings){0};
+  *WF_PUSH(arena, flags) = "-mtriple=" WF_TRIPLE;
+  *WF_PUSH(arena, flags) = wf_format(arena, "-mcpu=%s", target->processor);
+  const char *features =
+      wf_format(arena, "%s%s%s", target->cumode ? ",+cumode" : "",
+                target->tgsplit ? ",+tgsplit" : "",
+                target->precise_memory ? ",+precise-memory" : "");
+  if (*features)
+    *WF_PUSH(arena, flags) = wf_format(arena, "-mattr=%s", features + 1);
+  if (llc->major == 14)
+    *WF_PUSH(arena, flags) = "-opaque-pointers";
+  if (llc->major == 19 && wf_ends_with(target->processor, "-generic"))
+    *WF_PUSH(arena, flags) = "-amdhsa-code-object-version=6";
+  // The optimizer would turn one lane's atomic into a reduction over the wave.
+  *WF_PUSH(arena, flags) = llc->major >= 17
+                               ? "-amdgpu-atomic-optimizer-strategy=None"
+                               : "-amdgpu-atomic-optimizations=0";
+  return add_arguments(arena, flags, test_args, true, error) &&
+         add_arguments(arena, flags, user_args, false, error);
+}
