@@ -43,11 +43,15 @@ typedef struct wf_opcode {
   uint64_t hash;    // XXH3 of the stem
   wf_unit unit;
   wf_verb verb;
-  int bytes; // of one access, where the name says
+  int bytes;         // of one access, where the name says
+  uint16_t families; // a bit for each wf_family that has it
 } wf_opcode;
 
+// The name of the opcode of WF_UNIT_LABEL.
+#define WF_LABEL_OPCODE "label"
+
 // Never NULL: a name that is not known gives WF_UNIT_UNKNOWN. It parses the
-// name, so callers keep the result.
+// name, so callers keep the result. The known names are those of llvm-mc 22.
 const wf_opcode *wf_opcode_named(wf_arena *arena, const char *name);
 
 typedef enum wf_operand_kind {

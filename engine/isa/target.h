@@ -38,5 +38,9 @@ bool wf_parse_targets(wf_arena *arena, const char *text, wf_targets *targets,
 const char *wf_family_name(wf_family family);
 // The processor that stands for its family.
 wf_target wf_family_target(wf_family family);
+bool wf_family_has_cumode(wf_family family);
+bool wf_family_has_tgsplit(wf_family family);
+// Sets `name` from the other fields.
+void wf_name_target(wf_target *target);
 
 #endif

@@ -1,0 +1,239 @@
+// Numbers a function's labels, and gives labels to the addresses that a
+// disassembled function branches to.
+#include "isa/builder.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+void wf_begin_function(wf_builder *builder) {
+  wf_arena_reset(builder->arena);
+  *builder = (wf_builder){.arena = builder->arena};
+}
+
+static int label_number(wf_builder *builder, const char *name, size_t length) {
+  const wf_name *known = wf_find_name(&builder->label_numbers, name, length);
+  if (known)
+    return (int)known->value;
+  wf_set_name(builder->arena, &builder->label_numbers, name, length,
+              builder->defined.count);
+  *WF_PUSH(builder->arena, &builder->defined) = false;
+  builder->awaited++;
+  return builder->defined.count - 1;
+}
+
+static wf_instruction make_label(wf_syntax *syntax, wf_operand label,
+                                 int line) {
+  static const char name[] = WF_LABEL_OPCODE;
+  return (wf_instruction){
+      .opcode = wf_intern_opcode(syntax, (wf_span){name, strchr(name, 0)}),
+      .operands = WF_COPY(syntax->arena, &label, 1),
+      .operand_count = 1,
+      .line = line};
+}
+
+static void append(wf_builder *builder, wf_instruction instruction,
+                   int64_t address) {
+  *WF_PUSH(builder->arena, &builder->instructions) = instruction;
+  *WF_PUSH(builder->arena, &builder->addresses) = address;
+}
+
+bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_span name) {
+  size_t length = wf_span_length(name);
+  wf_operand label = {.kind = WF_OPERAND_LABEL,
+                      .number = label_number(builder, name.start, length),
+                      .text = wf_copy_text(syntax->arena, name.start, length)};
+  if (builder->defined.items[label.number])
+    return wf_syntax_error(syntax, name.start,
+                           "the label '%s' is already defined", label.text);
+  builder->defined.items[label.number] = true;
+  builder->awaited--;
+  append(builder, make_label(syntax, label, syntax->line), -1);
+  return true;
+}
+
+// The operand that says where a branch goes, or NULL.
+static const wf_operand *destination_of(const wf_instruction *instruction) {
+  const char *name = instruction->opcode->name;
+  if (instruction->opcode->unit != WF_UNIT_CONTROL ||
+      !instruction->operand_count ||
+      !(wf_starts_with(name, "s_cbranch_") || strcmp(name, "s_branch") == 0 ||
+        wf_starts_with(name, "s_subvector_")))
+    return NULL;
+  return &instruction->operands[instruction->operand_count - 1];
+}
+
+static void replace_operand(wf_syntax *syntax, wf_instruction *instruction,
+                            int index, wf_operand operand) {
+  wf_operand *operands =
+      WF_COPY(syntax->arena, instruction->operands, instruction->operand_count);
+  operands[index] = operand;
+  instruction->operands = operands;
+}
+
+void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
+                        wf_instruction instruction, int64_t address) {
+  const wf_operand *destination = destination_of(&instruction);
+  if (destination && destination->kind == WF_OPERAND_SYMBOL) {
+    wf_operand label = *destination;
+    label.kind = WF_OPERAND_LABEL;
+    label.number = label_number(builder, label.text, strlen(label.text));
+    replace_operand(syntax, &instruction, instruction.operand_count - 1, label);
+  }
+  append(builder, instruction, address);
+}
+
+bool wf_function_is_closed(const wf_builder *builder) {
+  if (builder->awaited || !builder->instructions.count)
+    return false;
+  const char *last =
+      builder->instructions.items[builder->instructions.count - 1].opcode->name;
+  return strcmp(last, "s_endpgm") == 0 || strcmp(last, "s_setpc_b64") == 0 ||
+         strcmp(last, "s_set_pc_i64") == 0;
+}
+
+bool wf_function_falls_through(const wf_builder *builder) {
+  static const char *const ends[] = {
+      "s_endpgm", "s_setpc_b64", "s_set_pc_i64", "s_branch",      "s_code_end",
+      "s_trap",   "s_sethalt",   "s_swappc_b64", "s_swap_pc_i64", "s_nop"};
+  if (!builder->instructions.count)
+    return false;
+  const wf_opcode *last =
+      builder->instructions.items[builder->instructions.count - 1].opcode;
+  for (int i = 0; i < WF_COUNT(ends); i++)
+    if (strcmp(last->name, ends[i]) == 0)
+      return false;
+  return last->unit != WF_UNIT_UNKNOWN;
+}
+
+// A branch to a name that is not here leaves the function, unless the name is
+// one that only this file could define.
+static bool release_undefined_labels(wf_builder *builder, wf_syntax *syntax) {
+  for (int i = 0; i < builder->instructions.count; i++) {
+    wf_instruction *instruction = &builder->instructions.items[i];
+    const wf_operand *label = destination_of(instruction);
+    if (!label || label->kind != WF_OPERAND_LABEL ||
+        builder->defined.items[label->number])
+      continue;
+    if (wf_starts_with(label->text, ".L"))
+      return wf_fail_at(syntax->error, syntax->path, instruction->line, 0,
+                        "this function has no label '%s'", label->text);
+    replace_operand(
+        syntax, instruction, instruction->operand_count - 1,
+        (wf_operand){.kind = WF_OPERAND_SYMBOL, .text = label->text});
+  }
+  return true;
+}
+
+// The labels of a listing: for each instruction, the one put before it.
+typedef struct listing {
+  wf_builder *builder;
+  wf_syntax *syntax;
+  wf_operand *labels;
+  int label_count;
+} listing;
+
+// The label at `address`, or NULL if no instruction of the function is there.
+static const wf_operand *label_at(listing *code, int64_t address) {
+  const int64_t *addresses = code->builder->addresses.items;
+  int count = code->builder->addresses.count;
+  int low = 0;
+  for (int high = count; low < high;) {
+    int middle = (low + high) / 2;
+    if (addresses[middle] < address)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  if (low == count || addresses[low] != address)
+    return NULL;
+  if (!code->labels)
+    code->labels = WF_NEW(code->builder->arena, wf_operand, count);
+  if (!code->labels[low].text)
+    code->labels[low] = (wf_operand){
+        .kind = WF_OPERAND_LABEL,
+        .number = code->builder->defined.count + code->label_count++,
+        .text =
+            wf_format(code->syntax->arena, ".L%" PRIx64, (uint64_t)address)};
+  return &code->labels[low];
+}
+
+// A far branch adds a distance to the PC. Gives the distance the spelling that
+// it has in llc's output: the difference of two labels.
+static void name_far_distance(listing *code, int at) {
+  wf_instruction *instruction = &code->builder->instructions.items[at];
+  const char *name = instruction->opcode->name;
+  const int64_t *addresses = code->builder->addresses.items;
+  int last = instruction->operand_count - 1;
+  if (!wf_starts_with(name, "s_add_") || last < 0 ||
+      instruction->operands[last].kind != WF_OPERAND_NUMBER)
+    return;
+  int from = at + 1;
+  if (strcmp(name, "s_add_pc_i64") != 0) {
+    const wf_instruction *first = code->builder->instructions.items;
+    from = at;
+    while (from > 0 && at - from < 4 &&
+           first[from - 1].opcode->unit == WF_UNIT_CONTROL)
+      from--;
+    if (from == 0 ||
+        (strcmp(first[from - 1].opcode->name, "s_getpc_b64") != 0 &&
+         strcmp(first[from - 1].opcode->name, "s_get_pc_i64") != 0))
+      return;
+  }
+  if (from == code->builder->addresses.count)
+    return;
+  const wf_operand *to = label_at(
+      code, addresses[from] + (int32_t)instruction->operands[last].number);
+  const wf_operand *base = to ? label_at(code, addresses[from]) : NULL;
+  if (base)
+    replace_operand(code->syntax, instruction, last,
+                    (wf_operand){.kind = WF_OPERAND_SYMBOL,
+                                 .text = wf_format(code->syntax->arena, "%s-%s",
+                                                   to->text, base->text)});
+}
+
+static void label_addresses(listing *code) {
+  wf_builder *builder = code->builder;
+  int64_t *addresses = builder->addresses.items;
+  for (int i = builder->addresses.count - 2; i >= 0; i--)
+    if (addresses[i] < 0)
+      addresses[i] = addresses[i + 1];
+  for (int i = 0; i < builder->instructions.count; i++) {
+    wf_instruction *instruction = &builder->instructions.items[i];
+    const wf_operand *distance = destination_of(instruction);
+    if (instruction->opcode->unit == WF_UNIT_SALU ||
+        (instruction->opcode->unit == WF_UNIT_CONTROL && !distance))
+      name_far_distance(code, i);
+    if (!distance || distance->kind != WF_OPERAND_NUMBER)
+      continue;
+    // A branch counts signed words from the instruction after it.
+    const wf_operand *label =
+        label_at(code, addresses[i] + 4 + 4 * (int16_t)distance->number);
+    if (label)
+      replace_operand(code->syntax, instruction, instruction->operand_count - 1,
+                      *label);
+  }
+}
+
+bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
+                     wf_instructions *instructions) {
+  if (builder->awaited && !release_undefined_labels(builder, syntax))
+    return false;
+  int count = builder->instructions.count;
+  const wf_instruction *items = builder->instructions.items;
+  if (count && items[count - 1].opcode->unit == WF_UNIT_LABEL &&
+      wf_starts_with(items[count - 1].operands[0].text, ".Lfunc_end"))
+    count--;
+  listing code = {builder, syntax, NULL, 0};
+  if (count && builder->addresses.items[builder->addresses.count - 1] >= 0)
+    label_addresses(&code);
+  *instructions = (wf_instructions){.capacity = count + code.label_count};
+  instructions->items =
+      WF_NEW(syntax->arena, wf_instruction, instructions->capacity);
+  for (int i = 0; i < count; i++) {
+    if (code.labels && code.labels[i].text)
+      *WF_PUSH(syntax->arena, instructions) =
+          make_label(syntax, code.labels[i], items[i].line);
+    *WF_PUSH(syntax->arena, instructions) = items[i];
+  }
+  return true;
+}

@@ -1,0 +1,84 @@
+// An open-addressing table of names, and the assembler's reserved words.
+#include "isa/names.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+const wf_named_register wf_named_registers[] = {
+    {"vcc", WF_SGPR_VCC, 2},
+    {"vcc_lo", WF_SGPR_VCC, 1},
+    {"vcc_hi", WF_SGPR_VCC + 1, 1},
+    {"exec", WF_SGPR_EXEC, 2},
+    {"exec_lo", WF_SGPR_EXEC, 1},
+    {"exec_hi", WF_SGPR_EXEC + 1, 1},
+    {"m0", WF_SGPR_M0, 1},
+    {"null", WF_SGPR_NULL, 1},
+    {"flat_scratch", WF_SGPR_FLAT_SCRATCH, 2},
+    {"flat_scratch_lo", WF_SGPR_FLAT_SCRATCH, 1},
+    {"flat_scratch_hi", WF_SGPR_FLAT_SCRATCH + 1, 1},
+    {"xnack_mask", WF_SGPR_XNACK_MASK, 2},
+    {"xnack_mask_lo", WF_SGPR_XNACK_MASK, 1},
+    {"xnack_mask_hi", WF_SGPR_XNACK_MASK + 1, 1},
+    {"src_scc", WF_SGPR_SCC, 1},
+    {"scc", WF_SGPR_SCC, 1},
+    {NULL, 0, 0},
+};
+
+const char *const wf_bit_names[] = {
+    "glc", "slc", "dlc",   "scc",   "sc0",    "sc1",          "nt", "nv",
+    "lds", "gds", "offen", "idxen", "addr64", "scale_offset", NULL};
+
+const char *const wf_scope_names[] = {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV",
+                                      "SCOPE_SYS", NULL};
+
+const wf_user_sgpr_field wf_user_sgpr_fields[] = {
+    {"user_sgpr_private_segment_buffer", 4},
+    {"user_sgpr_dispatch_ptr", 2},
+    {"user_sgpr_queue_ptr", 2},
+    {"user_sgpr_kernarg_segment_ptr", 2},
+    {"user_sgpr_dispatch_id", 2},
+    {"user_sgpr_flat_scratch_init", 2},
+    {"user_sgpr_private_segment_size", 1},
+    {NULL, 0},
+};
+
+// The slot that holds the name, or the empty one where it belongs.
+static wf_name *slot_of(const wf_names *names, const char *text,
+                        size_t length) {
+  for (size_t at = XXH3_64bits(text, length);; at++) {
+    wf_name *slot = &names->slots[at & (names->capacity - 1)];
+    if (!slot->text ||
+        (slot->length == length && memcmp(slot->text, text, length) == 0))
+      return slot;
+  }
+}
+
+const wf_name *wf_find_name(const wf_names *names, const char *text,
+                            size_t length) {
+  if (!names->count)
+    return NULL;
+  const wf_name *slot = slot_of(names, text, length);
+  return slot->text ? slot : NULL;
+}
+
+static void grow_names(wf_arena *arena, wf_names *names) {
+  wf_names old = *names;
+  names->capacity = old.capacity ? old.capacity * 2 : 16;
+  names->slots = WF_NEW(arena, wf_name, names->capacity);
+  for (size_t i = 0; i < old.capacity; i++)
+    if (old.slots[i].text)
+      *slot_of(names, old.slots[i].text, old.slots[i].length) = old.slots[i];
+}
+
+void wf_set_name(wf_arena *arena, wf_names *names, const char *text,
+                 size_t length, int64_t value) {
+  if (names->count * 2 >= names->capacity)
+    grow_names(arena, names);
+  wf_name *slot = slot_of(names, text, length);
+  if (!slot->text) {
+    slot->text = wf_copy_text(arena, text, length);
+    slot->length = length;
+    names->count++;
+  }
+  slot->value = value;
+}

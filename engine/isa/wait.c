@@ -1,0 +1,191 @@
+// The counters' names and widths, and the instructions that wait on them.
+#include "isa/wait.h"
+
+#include <assert.h>
+#include <string.h>
+
+static const char *const counter_names[WF_COUNTER_COUNT] = {
+    "vmcnt",  "vscnt", "lgkmcnt", "expcnt", "loadcnt",  "storecnt", "samplecnt",
+    "bvhcnt", "dscnt", "kmcnt",   "xcnt",   "asynccnt", "tensorcnt"};
+
+// Field widths in bits, from the manual's waitcnt pages and from the largest
+// counts that llc prints. Those of asynccnt and tensorcnt are assumed.
+#define GFX6_WIDTHS {[WF_VMCNT] = 4, [WF_LGKMCNT] = 4, [WF_EXPCNT] = 3}
+#define GFX9_WIDTHS {[WF_VMCNT] = 6, [WF_LGKMCNT] = 4, [WF_EXPCNT] = 3}
+#define GFX10_WIDTHS                                                           \
+  {[WF_VMCNT] = 6, [WF_VSCNT] = 6, [WF_LGKMCNT] = 6, [WF_EXPCNT] = 3}
+static const uint8_t widths[WF_FAMILY_COUNT][WF_COUNTER_COUNT] = {
+    [WF_GFX6] = GFX6_WIDTHS,
+    [WF_GFX7] = GFX6_WIDTHS,
+    [WF_GFX8] = GFX6_WIDTHS,
+    [WF_GFX9] = GFX9_WIDTHS,
+    [WF_GFX90A] = GFX9_WIDTHS,
+    [WF_GFX942] = GFX9_WIDTHS,
+    [WF_GFX10] = GFX10_WIDTHS,
+    [WF_GFX11] = GFX10_WIDTHS,
+    [WF_GFX11_5] = GFX10_WIDTHS,
+    [WF_GFX12] = {[WF_EXPCNT] = 3,
+                  [WF_LOADCNT] = 6,
+                  [WF_STORECNT] = 6,
+                  [WF_SAMPLECNT] = 6,
+                  [WF_BVHCNT] = 3,
+                  [WF_DSCNT] = 6,
+                  [WF_KMCNT] = 5},
+    [WF_GFX1250] = {[WF_LOADCNT] = 6,
+                    [WF_STORECNT] = 6,
+                    [WF_DSCNT] = 6,
+                    [WF_KMCNT] = 5,
+                    [WF_XCNT] = 6,
+                    [WF_ASYNCCNT] = 6,
+                    [WF_TENSORCNT] = 6},
+};
+
+const char *wf_counter_name(wf_counter counter) {
+  return counter_names[counter];
+}
+
+bool wf_counter_named(const char *name, wf_counter *counter) {
+  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+    if (strcasecmp(name, counter_names[each]) == 0) {
+      *counter = each;
+      return true;
+    }
+  return false;
+}
+
+int wf_counter_limit(wf_family family, wf_counter counter) {
+  return (1 << widths[family][counter]) - 1;
+}
+
+int wf_waitcnt_limit(wf_family family, wf_counter counter) {
+  return wf_counter_limit(family >= WF_GFX12 ? WF_GFX11 : family, counter);
+}
+
+static bool waits_for(wf_wait wait, wf_counter counter) {
+  return wait.counters >> counter & 1;
+}
+
+void wf_add_to_wait(wf_wait *wait, wf_counter counter, int count, int limit) {
+  if (count >= limit)
+    return;
+  wait->counters |= (uint16_t)(1 << counter);
+  wait->count[counter] = (uint8_t)count;
+}
+
+static void add_field(wf_wait *wait, wf_counter counter, unsigned bits,
+                      int limit) {
+  wf_add_to_wait(wait, counter, (int)bits & limit, limit);
+}
+
+static wf_wait decode_waitcnt(wf_family family, unsigned immediate) {
+  bool moved = family >= WF_GFX11;
+  unsigned vm = (immediate & 15) | (immediate >> 14 & 3) << 4;
+  wf_wait wait = {0};
+  add_field(&wait, WF_VMCNT, moved ? immediate >> 10 : vm,
+            wf_waitcnt_limit(family, WF_VMCNT));
+  add_field(&wait, WF_EXPCNT, moved ? immediate : immediate >> 4,
+            wf_waitcnt_limit(family, WF_EXPCNT));
+  add_field(&wait, WF_LGKMCNT, immediate >> (moved ? 4 : 8),
+            wf_waitcnt_limit(family, WF_LGKMCNT));
+  return wait;
+}
+
+// The counter that a name ends in, as in s_wait_kmcnt and s_waitcnt_vscnt.
+static wf_counter last_counter(const char *name) {
+  wf_counter counter = WF_VMCNT;
+  bool found = wf_counter_named(strrchr(name, '_') + 1, &counter);
+  assert(found);
+  (void)found;
+  return counter;
+}
+
+// The counter that shares an instruction with dscnt, and takes its high byte.
+static bool paired_counter(const char *name, wf_counter *counter) {
+  *counter = strstr(name, "loadcnt") ? WF_LOADCNT : WF_STORECNT;
+  return wf_ends_with(name, "cnt_dscnt");
+}
+
+wf_wait wf_decode_wait(wf_family family, const char *name, unsigned immediate) {
+  if (strcmp(name, "s_waitcnt") == 0)
+    return decode_waitcnt(family, immediate);
+  wf_wait wait = {0};
+  if (strcmp(name, "s_wait_idle") == 0) {
+    for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+      add_field(&wait, each, 0, wf_counter_limit(family, each));
+    return wait;
+  }
+  wf_counter counter = last_counter(name);
+  add_field(&wait, counter, immediate, wf_counter_limit(family, counter));
+  if (paired_counter(name, &counter))
+    add_field(&wait, counter, immediate >> 8,
+              wf_counter_limit(family, counter));
+  return wait;
+}
+
+// Six ones are all ones in every field.
+static int field_value(wf_wait wait, wf_counter counter) {
+  return waits_for(wait, counter) ? wait.count[counter] : 63;
+}
+
+void wf_print_wait_operands(wf_text *text, const wf_instruction *instruction) {
+  static const wf_counter fields[] = {WF_VMCNT, WF_EXPCNT, WF_LGKMCNT};
+  const char *name = instruction->opcode->name;
+  wf_wait wait = instruction->wait;
+  wf_counter paired = WF_LOADCNT;
+  if (strcmp(name, "s_waitcnt") == 0) {
+    for (int i = 0; i < WF_COUNT(fields); i++)
+      if (waits_for(wait, fields[i]))
+        wf_appendf(text, " %s(%d)", counter_names[fields[i]],
+                   wait.count[fields[i]]);
+    if (!wait.counters)
+      wf_append(text, " expcnt(7)");
+  } else if (paired_counter(name, &paired)) {
+    wf_appendf(text, " 0x%x",
+               field_value(wait, paired) << 8 | field_value(wait, WF_DSCNT));
+  } else if (strcmp(name, "s_wait_idle") != 0) {
+    wf_appendf(text, " %s0x%x",
+               wf_starts_with(name, "s_waitcnt") ? "null, " : "",
+               field_value(wait, last_counter(name)));
+  }
+}
+
+// Moves the counters of `mask` out of `wait`, into an instruction.
+static wf_instruction take_wait(wf_arena *arena, const char *name,
+                                wf_wait *wait, unsigned mask) {
+  wf_instruction instruction = {.opcode = wf_opcode_named(arena, name)};
+  instruction.wait.counters = (uint16_t)(wait->counters & mask);
+  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+    if (waits_for(instruction.wait, each))
+      instruction.wait.count[each] = wait->count[each];
+  wait->counters &= (uint16_t)~mask;
+  return instruction;
+}
+
+int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
+                  wf_instruction out[WF_COUNTER_COUNT]) {
+  const unsigned legacy = 1 << WF_VMCNT | 1 << WF_EXPCNT | 1 << WF_LGKMCNT;
+  const unsigned load_ds = 1 << WF_LOADCNT | 1 << WF_DSCNT;
+  const unsigned store_ds = 1 << WF_STORECNT | 1 << WF_DSCNT;
+  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+    if (wait.count[each] >= wf_counter_limit(family, each))
+      wait.counters &= (uint16_t)~(1U << each);
+  int count = 0;
+  if (family < WF_GFX12 && wait.counters & legacy)
+    out[count++] = take_wait(arena, "s_waitcnt", &wait, legacy);
+  if (waits_for(wait, WF_VSCNT))
+    out[count++] = take_wait(arena, "s_waitcnt_vscnt", &wait, 1 << WF_VSCNT);
+  if ((wait.counters & load_ds) == load_ds)
+    out[count++] = take_wait(arena, "s_wait_loadcnt_dscnt", &wait, load_ds);
+  if ((wait.counters & store_ds) == store_ds)
+    out[count++] = take_wait(arena, "s_wait_storecnt_dscnt", &wait, store_ds);
+  // This is the order in which llc prints them.
+  static const wf_counter order[] = {
+      WF_LOADCNT, WF_DSCNT, WF_EXPCNT, WF_STORECNT, WF_SAMPLECNT,
+      WF_BVHCNT,  WF_KMCNT, WF_XCNT,   WF_ASYNCCNT, WF_TENSORCNT};
+  for (int i = 0; i < WF_COUNT(order); i++)
+    if (waits_for(wait, order[i]))
+      out[count++] = take_wait(
+          arena, wf_format(arena, "s_wait_%s", counter_names[order[i]]), &wait,
+          1U << order[i]);
+  return count;
+}
