@@ -4,13 +4,13 @@
 #define WF_GENERATE_GENERATE_H
 
 #include "base/random.h"
-#include "program/program.h"
+#include "generate/features.h"
 
 // The features that a batch of programs may use (swarm testing).
 typedef struct wf_swarm {
   wf_target target;
-  bool for_llc; // vary the IR form and llc's flags; no softwait
-  uint64_t features;
+  bool for_llc;         // vary the IR form and llc's flags; no softwait
+  uint64_t features;    // a WF_FEATURE_BIT for each
   const char *llc_args; // one for the batch, so that it takes one run of llc
 } wf_swarm;
 

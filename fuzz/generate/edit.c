@@ -1,0 +1,241 @@
+// The mutator's edits, and crossover.
+#include "generate/edit.h"
+
+#include "generate/decorate.h"
+#include "generate/flow.h"
+
+#include <string.h>
+
+// Each edit is given the gap before a statement.
+static wf_statement *statement_at(const wf_cursor *gap) {
+  return &wf_cursor_thread(gap)->statements.items[gap->index];
+}
+
+static bool is_control(const wf_statement *statement) {
+  return statement->operation >= WF_IF;
+}
+
+static bool is_shared(const wf_program *program, int location) {
+  return __builtin_popcount(wf_users_of(program, location)) > 1;
+}
+
+// Whether other threads rely on it: to weaken it leaves nothing forbidden.
+static bool communicates(const wf_program *program,
+                         const wf_statement *statement) {
+  if (!wf_accesses_memory(statement))
+    return program->threads.count > 1 && (statement->operation == WF_FENCE ||
+                                          statement->operation == WF_BARRIER);
+  return is_shared(program, statement->location) ||
+         (statement->operation == WF_DMA &&
+          is_shared(program, statement->destination));
+}
+
+static void tweak(wf_picker picker, wf_cursor gap) {
+  wf_statement *statement = statement_at(&gap), old = *statement;
+  wf_tweak(picker, gap.draft.program, statement);
+  bool weaker = statement->scope < old.scope ||
+                wf_acquires(statement->ordering) < wf_acquires(old.ordering) ||
+                wf_releases(statement->ordering) < wf_releases(old.ordering);
+  if (weaker && communicates(gap.draft.program, &old) &&
+      wf_random_percent(picker.random, 75))
+    *statement = old;
+}
+
+// Another operation in the place of a load or a store.
+static void restyle(wf_picker picker, wf_cursor gap) {
+  wf_statement old = *statement_at(&gap);
+  if (old.operation > WF_STORE)
+    return;
+  wf_step step = wf_restyle(
+      picker,
+      (wf_step){.operation = old.operation,
+                .space = gap.draft.program->locations.items[old.location].space,
+                .ordering = old.ordering,
+                .one_as = old.one_as});
+  step.scope = step.scope > old.scope ? step.scope : old.scope;
+  wf_remove_statements(wf_cursor_thread(&gap), gap.index, 1);
+  if (step.fenced && old.operation == WF_STORE)
+    wf_put_fence(&gap, &step);
+  wf_statement *access = wf_put_step(&gap, &step, old.location);
+  if (old.operation == WF_STORE && access->operation != WF_DMA) {
+    access->value = old.value;
+    access->expected.number = 0;
+  }
+  if (old.operation == WF_LOAD && access->result != WF_NO_REGISTER)
+    access->result = old.result;
+  if (step.fenced && old.operation == WF_LOAD)
+    wf_put_fence(&gap, &step);
+}
+
+// Takes away the `if` or `repeat` at the gap, and keeps its first block.
+static void unwrap(wf_cursor gap) {
+  wf_thread *thread = wf_cursor_thread(&gap);
+  int end = wf_matching_end(thread, gap.index), kept = gap.index + 1;
+  while (kept < end && thread->statements.items[kept].operation != WF_ELSE)
+    kept = 1 + (is_control(&thread->statements.items[kept])
+                    ? wf_matching_end(thread, kept)
+                    : kept);
+  for (int i = gap.index + 1;
+       statement_at(&gap)->operation == WF_REPEAT && i < kept; i++)
+    if (thread->statements.items[i].value.kind == WF_VALUE_TRIP)
+      thread->statements.items[i].value = (wf_value){WF_VALUE_NUMBER, 1};
+  wf_remove_statements(thread, kept, end + 1 - kept);
+  wf_remove_statements(thread, gap.index, 1);
+}
+
+static void drop(wf_picker picker, wf_cursor gap) {
+  const wf_statement *statement = statement_at(&gap);
+  if (statement->operation == WF_ELSE || statement->operation == WF_END)
+    return;
+  if (is_control(statement))
+    unwrap(gap);
+  else if (!communicates(gap.draft.program, statement) ||
+           wf_random_percent(picker.random, 10))
+    wf_remove_statements(wf_cursor_thread(&gap), gap.index, 1);
+}
+
+// Moves a statement anywhere in its thread, also into or out of a block.
+static void move(wf_picker picker, wf_cursor gap) {
+  wf_statement statement = *statement_at(&gap);
+  wf_thread *thread = wf_cursor_thread(&gap);
+  if (is_control(&statement) || (communicates(gap.draft.program, &statement) &&
+                                 wf_random_percent(picker.random, 85)))
+    return;
+  wf_remove_statements(thread, gap.index, 1);
+  gap.index = wf_random_below(picker.random, thread->statements.count + 1);
+  wf_put(&gap, statement);
+}
+
+// An earlier look at a location warms the caches; a later one meets the first.
+static void read_again(wf_picker picker, wf_cursor gap) {
+  const wf_statement *access = statement_at(&gap);
+  if (access->operation > WF_DMA || !wf_accesses_memory(access))
+    return;
+  int location =
+      access->operation == WF_DMA ? access->destination : access->location;
+  wf_step load = {.operation = WF_LOAD,
+                  .space = gap.draft.program->locations.items[location].space,
+                  .ordering = access->ordering ? WF_MONOTONIC : WF_PLAIN,
+                  .scope = access->scope};
+  load.pointer = wf_pick_pointer(picker, &load);
+  gap.index = wf_random_below(picker.random,
+                              wf_cursor_thread(&gap)->statements.count + 1);
+  wf_put_step(&gap, &load, location);
+}
+
+// Hands the second half of a thread to a new wave of its workgroup.
+static void add_relay(wf_picker picker, wf_cursor gap) {
+  wf_draft draft = gap.draft;
+  wf_thread old = *wf_cursor_thread(&gap);
+  if (draft.program->threads.count >= 4 || !gap.index ||
+      wf_half_start(&gap) != 0 || wf_half_end(&gap) != old.statements.count)
+    return;
+  unsigned space = wf_picks(picker, WF_FEATURE_LDS, 70) ? WF_LOCAL : WF_GLOBAL;
+  int flag =
+      wf_add_location(draft, space == WF_LOCAL ? "ready" : "flag", space);
+  wf_step step = {.operation = WF_LOAD,
+                  .space = space,
+                  .ordering = WF_ACQUIRE,
+                  .scope = WF_WORKGROUP};
+  wf_cursor relay = wf_add_thread(draft, old.agent, old.workgroup);
+  for (int i = gap.index; i < old.statements.count; i++)
+    wf_put(&relay, old.statements.items[i]);
+  relay.index = 0;
+  wf_put_step(&relay, &step, flag);
+  wf_cursor_thread(&gap)->statements.count = gap.index;
+  step.operation = WF_STORE;
+  step.ordering = WF_RELEASE;
+  wf_put_step(&gap, &step, flag);
+}
+
+void wf_edit_program(wf_picker picker, wf_draft draft) {
+  static void (*const edits[])(wf_picker, wf_cursor) = {
+      drop, wf_decorate, tweak, restyle, move, read_again, add_relay};
+  wf_cursor gap = wf_pick_gap(picker, draft);
+  int length = wf_cursor_thread(&gap)->statements.count;
+  // Long threads shrink, so that a corpus stays cheap to judge.
+  const int weights[] = {4 * length, 30, 25, 20, 8, 6, 4};
+  if (length)
+    edits[wf_pick_weighted(picker, weights, WF_COUNT(weights))](picker, gap);
+}
+
+static int find_location(const wf_program *program, const wf_location *like) {
+  for (int i = 0; i < program->locations.count; i++)
+    if (program->locations.items[i].space == like->space &&
+        !strcmp(program->locations.items[i].name, like->name))
+      return i;
+  return -1;
+}
+
+typedef struct graft {
+  wf_draft draft;
+  const wf_program *donor;
+  bool joins; // what the donor's threads share is matched by name
+  int locations[WF_MAX_LOCATIONS]; // one more than the new index, or 0
+} graft;
+
+static int graft_location(graft *state, int location) {
+  const wf_location *like = &state->donor->locations.items[location];
+  int *mapped = &state->locations[location];
+  if (!*mapped && state->joins && is_shared(state->donor, location))
+    *mapped = find_location(state->draft.program, like) + 1;
+  if (!*mapped) {
+    *mapped = 1 + wf_add_location(state->draft,
+                                  like->space == WF_LOCAL ? "tile" : "other",
+                                  like->space);
+    state->draft.program->locations.items[*mapped - 1].initial = like->initial;
+  }
+  return *mapped - 1;
+}
+
+static void shift_registers(wf_statement *statement, int offset) {
+  if (statement->result != WF_NO_REGISTER)
+    statement->result += offset;
+  if (statement->operation == WF_IF)
+    statement->tested += offset;
+  if (statement->value.kind == WF_VALUE_REGISTER)
+    statement->value.number += (uint32_t)offset;
+  if (statement->expected.kind == WF_VALUE_REGISTER)
+    statement->expected.number += (uint32_t)offset;
+}
+
+// Whether the two threads reach the same shared locations, by name.
+static bool plays_same_part(const wf_program *program, int thread,
+                            const wf_program *donor, int donor_thread) {
+  int matched = 0;
+  for (int i = 0; i < donor->locations.count; i++) {
+    if (!is_shared(donor, i) || !(wf_users_of(donor, i) >> donor_thread & 1))
+      continue;
+    int location = find_location(program, &donor->locations.items[i]);
+    if (location < 0 || !(wf_users_of(program, location) >> thread & 1))
+      return false;
+    matched++;
+  }
+  return matched && (thread == 0) == (donor_thread == 0) &&
+         wf_scope_around(program, (1U << program->threads.count) - 1) <=
+             wf_scope_around(donor, (1U << donor->threads.count) - 1);
+}
+
+// The donor's thread takes the place of one that plays the same part, or else
+// becomes unrelated work within one.
+void wf_graft(wf_picker picker, wf_draft draft, const wf_program *donor) {
+  wf_cursor gap = wf_pick_gap(picker, draft);
+  int chosen = wf_random_below(picker.random, donor->threads.count);
+  const wf_thread *piece = &donor->threads.items[chosen];
+  graft state = {.draft = draft, .donor = donor};
+  state.joins = plays_same_part(draft.program, gap.thread, donor, chosen);
+  if (state.joins)
+    gap.index = wf_cursor_thread(&gap)->statements.count = 0;
+  int offset = wf_free_register(wf_cursor_thread(&gap));
+  for (int i = 0; i < piece->statements.count; i++) {
+    wf_statement statement = piece->statements.items[i];
+    if (statement.operation == WF_BARRIER && !state.joins)
+      continue;
+    if (wf_accesses_memory(&statement))
+      statement.location = graft_location(&state, statement.location);
+    if (statement.operation == WF_DMA)
+      statement.destination = graft_location(&state, statement.destination);
+    shift_registers(&statement, offset);
+    wf_put(&gap, statement);
+  }
+}
