@@ -1,0 +1,188 @@
+// Reading and writing operands. Lane 0 is computed; the other lanes of a vector
+// register only keep what v_writelane put there, through moves and spills.
+#include "lane/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool wf_is_vector(const wf_operand *operand) {
+  return operand->kind == WF_OPERAND_VGPR || operand->kind == WF_OPERAND_AGPR;
+}
+
+int wf_cell_of(const wf_machine *machine, const wf_operand *operand, int word) {
+  if (word >= operand->width)
+    return -1;
+  int number = (int)operand->number + word;
+  switch (operand->kind) {
+  case WF_OPERAND_SGPR:
+    return operand->number == WF_SGPR_NULL ? -1 : number;
+  case WF_OPERAND_VGPR:
+    return WF_SGPR_COUNT + number;
+  case WF_OPERAND_AGPR:
+    return machine->kernel->first_agpr + number;
+  default:
+    return -1;
+  }
+}
+
+wf_word wf_cell_word(wf_cell cell) {
+  return wf_narrow((wf_word){cell.bits, cell.known, cell.history}, 32);
+}
+
+void wf_set_cell(wf_cell *cell, wf_word word) {
+  cell->bits = (uint32_t)word.bits;
+  cell->known = (uint32_t)word.known;
+  cell->history = word.history;
+}
+
+static wf_word high_part(wf_word word) {
+  word.bits >>= 32;
+  word.known >>= 32;
+  return word;
+}
+
+static wf_word read_cells(const wf_cell *cells, unsigned width) {
+  if (width <= 32)
+    return wf_cell_word(cells[0]);
+  return (wf_word){(uint64_t)cells[1].bits << 32 | cells[0].bits,
+                   (uint64_t)cells[1].known << 32 | cells[0].known,
+                   wf_join_histories(cells[0].history, cells[1].history)};
+}
+
+wf_word wf_read_sgprs(const wf_machine *machine, int first, unsigned width) {
+  return read_cells(&machine->cells[first], width);
+}
+
+void wf_write_sgprs(wf_machine *machine, int first, unsigned width,
+                    wf_word word) {
+  wf_set_cell(&machine->cells[first], word);
+  if (width > 32)
+    wf_set_cell(&machine->cells[first + 1], high_part(word));
+}
+
+wf_word wf_exec(const wf_machine *machine) {
+  return wf_read_sgprs(machine, WF_SGPR_EXEC, machine->kernel->wave_size);
+}
+
+bool wf_lane_is_active(const wf_machine *machine) {
+  return machine->cells[WF_SGPR_EXEC].bits & 1;
+}
+
+// An inline constant such as 1.0 stands for its bits.
+static uint64_t number_value(const wf_operand *operand, unsigned width) {
+  if (!operand->text || !strchr(operand->text, '.'))
+    return (uint64_t)operand->number;
+  union {
+    double real;
+    uint64_t bits;
+  } wide = {strtod(operand->text, NULL)};
+  union {
+    float real;
+    uint32_t bits;
+  } narrow = {(float)wide.real};
+  return width > 32 ? wide.bits : narrow.bits;
+}
+
+static wf_word read_constant(wf_machine *machine, const wf_operand *operand,
+                             unsigned width) {
+  uint64_t value = 0;
+  if (operand->kind == WF_OPERAND_NUMBER)
+    value = number_value(operand, width);
+  else if (operand->kind == WF_OPERAND_LABEL ||
+           (operand->kind == WF_OPERAND_SYMBOL &&
+            !wf_symbol_value(machine, operand->text, &value)))
+    wf_give_up(machine, "the value of '%s' is not known",
+               operand->text ? operand->text : "a label");
+  return wf_narrow(wf_known_word(value), width);
+}
+
+wf_word wf_read_operand(wf_machine *machine, const wf_operand *operand,
+                        unsigned width) {
+  int cell = wf_cell_of(machine, operand, 0);
+  if (cell < 0)
+    return read_constant(machine, operand, width);
+  wf_word word =
+      read_cells(&machine->cells[cell], operand->width > 1 ? width : 32);
+  if (operand->half == WF_HIGH_HALF) {
+    word.bits >>= 16;
+    word.known >>= 16;
+  }
+  return wf_narrow(word, operand->half ? 16 : width);
+}
+
+wf_cell wf_read_lane(const wf_machine *machine, wf_cell cell, unsigned lane) {
+  if (lane == 0)
+    return cell;
+  if (!cell.other_lanes)
+    return (wf_cell){0};
+  return machine->lanes.items[cell.other_lanes - 1].cells[lane];
+}
+
+// Gives the cell a copy of its other lanes, which the caller may change.
+static wf_cell *own_lanes(wf_machine *machine, wf_cell *cell) {
+  wf_lane_set copy = {0};
+  if (cell->other_lanes)
+    copy = machine->lanes.items[cell->other_lanes - 1];
+  machine->lanes.count = machine->state.lane_set_count;
+  wf_lane_set *fresh = WF_PUSH(machine->arena, &machine->lanes);
+  *fresh = copy;
+  if (machine->lanes.count == WF_MAX_STEPS)
+    wf_give_up(machine, "a run writes more than %d single lanes", WF_MAX_STEPS);
+  machine->state.lane_set_count = machine->lanes.count;
+  cell->other_lanes = (uint16_t)machine->lanes.count;
+  return fresh->cells;
+}
+
+void wf_write_lane(wf_machine *machine, wf_cell *cell, unsigned lane,
+                   wf_word word) {
+  wf_set_cell(lane ? &own_lanes(machine, cell)[lane] : cell, word);
+}
+
+void wf_move_active_lanes(wf_machine *machine, wf_cell *to, wf_cell from) {
+  wf_word exec = wf_exec(machine);
+  if (!(exec.known & 1))
+    wf_require_known(machine, exec, "EXEC");
+  if (exec.bits & 1)
+    wf_set_cell(to, wf_cell_word(from));
+  uint64_t others = wf_low_bits(machine->kernel->wave_size) - 1;
+  uint64_t touched = (exec.bits | ~exec.known) & others;
+  if (!touched || to->other_lanes == from.other_lanes)
+    return;
+  if ((exec.bits & others) == others) {
+    to->other_lanes = from.other_lanes;
+    return;
+  }
+  wf_cell *lanes = own_lanes(machine, to);
+  for (unsigned lane = 1; lane < WF_LANES; lane++)
+    if (touched >> lane & 1)
+      lanes[lane] = exec.bits >> lane & 1 ? wf_read_lane(machine, from, lane)
+                                          : (wf_cell){0};
+}
+
+// What a 16-bit result leaves in the rest of a whole register depends on the
+// generation, so it is junk.
+static wf_word place_half(wf_cell old, wf_half half, wf_word word) {
+  unsigned shift = half == WF_HIGH_HALF ? 16 : 0;
+  uint32_t kept = half == WF_WHOLE ? 0 : ~(UINT32_C(0xffff) << shift);
+  word.bits = (word.bits & 0xffff) << shift | (old.bits & kept);
+  word.known = (word.known & 0xffff) << shift | (old.known & kept);
+  return word;
+}
+
+void wf_write_operand(wf_machine *machine, const wf_operand *operand,
+                      unsigned width, wf_word word) {
+  for (int part = 0; part < (width > 32 ? 2 : 1); part++) {
+    int index = wf_cell_of(machine, operand, part);
+    if (index < 0)
+      return;
+    wf_cell *cell = &machine->cells[index];
+    if (width == 16)
+      word = place_half(*cell, operand->half, word);
+    wf_cell value = {0};
+    wf_set_cell(&value, part ? high_part(word) : word);
+    if (wf_is_vector(operand))
+      wf_move_active_lanes(machine, cell, value);
+    else
+      *cell = value;
+  }
+}

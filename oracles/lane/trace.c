@@ -1,0 +1,87 @@
+// Explores each thread again until no read has a new value to try.
+#include "lane/explore.h"
+
+#include <string.h>
+
+struct wf_tracer {
+  wf_arena *home;    // of this structure
+  wf_arena *results; // of one program
+  wf_dictionary dictionary;
+  wf_explorer explorer;
+};
+
+wf_tracer *wf_new_tracer(void) {
+  wf_arena *home = wf_arena_new();
+  wf_tracer *tracer = WF_NEW(home, wf_tracer, 1);
+  tracer->home = home;
+  tracer->results = wf_arena_new();
+  return tracer;
+}
+
+void wf_free_tracer(wf_tracer *tracer) {
+  if (!tracer)
+    return;
+  wf_arena_free(tracer->results);
+  wf_arena_free(tracer->home);
+}
+
+static void switch_to(wf_explorer *explorer, int thread) {
+  explorer->thread = &explorer->threads[thread];
+  explorer->machine.kernel = &explorer->thread->kernel;
+}
+
+static void start(wf_tracer *tracer, const wf_program *program,
+                  const wf_layout *layout) {
+  wf_explorer *explorer = &tracer->explorer;
+  wf_machine *machine = &explorer->machine;
+  wf_arena_reset(tracer->results);
+  machine->arena = tracer->results;
+  machine->program = program;
+  memset(&machine->lanes, 0, sizeof machine->lanes);
+  for (int i = 0; i < WF_MAX_FORKS && explorer->forks[i].capacity; i++)
+    explorer->forks[i].capacity = 0;
+  explorer->loop.capacity = 0;
+  explorer->work = 0;
+  explorer->layout = layout;
+  explorer->threads =
+      WF_NEW(tracer->results, wf_explored_thread, program->threads.count);
+  wf_start_value_sets(&explorer->sets, tracer->results, program);
+}
+
+static bool prepare_thread(wf_tracer *tracer, int thread, const wf_code *code) {
+  wf_explorer *explorer = &tracer->explorer;
+  switch_to(explorer, thread);
+  explorer->thread->kernel.code = code;
+  explorer->thread->kernel.thread = thread;
+  explorer->thread->stale = true;
+  return wf_decode_kernel(&explorer->machine, &tracer->dictionary) &&
+         (!explorer->thread->kernel.has_lds_markers ||
+          wf_scout_thread(explorer));
+}
+
+void wf_trace_program(wf_tracer *tracer, wf_arena *arena,
+                      const wf_program *program, const wf_layout *layout,
+                      const wf_target *target, const wf_code *threads,
+                      wf_traces *traces) {
+  wf_explorer *explorer = &tracer->explorer;
+  int count = program->threads.count;
+  *traces = (wf_traces){0};
+  start(tracer, program, layout);
+  explorer->machine.traces = traces;
+  explorer->machine.family = target->family;
+  bool traced = true;
+  for (int thread = 0; traced && thread < count; thread++)
+    traced = prepare_thread(tracer, thread, &threads[thread]);
+  for (int thread = 0, fresh = 0; traced && fresh < count;
+       thread = (thread + 1) % count) {
+    if (!explorer->threads[thread].stale) {
+      fresh++;
+      continue;
+    }
+    fresh = 0;
+    switch_to(explorer, thread);
+    traced = wf_explore_thread(explorer);
+  }
+  if (traces->reason)
+    traces->reason = wf_format(arena, "%s", traces->reason);
+}

@@ -1,0 +1,221 @@
+// Bitwise functions and shifts are exact on partly known words. Sums and
+// products are known below their lowest junk bit; the rest need every bit.
+#include "lane/word.h"
+
+static const wf_word junk;
+
+wf_history wf_join_histories(wf_history a, wf_history b) {
+  if (!b.loaded)
+    return a;
+  for (int group = 0; group < WF_CHAIN_GROUPS; group++)
+    if (a.chain[group] > b.chain[group])
+      b.chain[group] = a.chain[group];
+  b.computed |= a.computed;
+  return b;
+}
+
+static wf_word partly(uint64_t bits, uint64_t known) {
+  return (wf_word){.bits = bits & known, .known = known};
+}
+
+static wf_word invert(wf_word a) {
+  return partly(~a.bits, a.known);
+}
+
+static wf_word both(wf_word a, wf_word b) {
+  uint64_t ones = a.bits & b.bits;
+  return partly(ones, ones | invert(a).bits | invert(b).bits);
+}
+
+static wf_word either(wf_word a, wf_word b) {
+  return invert(both(invert(a), invert(b)));
+}
+
+static uint64_t extend_sign(uint64_t bits, unsigned width) {
+  uint64_t sign = UINT64_C(1) << (width - 1);
+  return ((bits & wf_low_bits(width)) ^ sign) - sign;
+}
+
+static wf_word extend(wf_word a, wf_type type) {
+  if (!type.is_signed)
+    return wf_narrow(a, type.width);
+  return partly(extend_sign(a.bits, type.width),
+                extend_sign(a.known, type.width));
+}
+
+static wf_word shift(wf_alu function, wf_type type, wf_word a, wf_word amount) {
+  unsigned mask = type.width - 1U;
+  unsigned count = (unsigned)amount.bits & mask;
+  if ((amount.known & mask) != mask)
+    return junk;
+  wf_word bit = wf_known_word(UINT64_C(1) << count);
+  switch (function) {
+  case WF_ALU_SHIFT_LEFT:
+    return partly(a.bits << count, a.known << count | wf_low_bits(count));
+  case WF_ALU_SHIFT_RIGHT:
+    return extend(partly(a.bits >> count, a.known >> count),
+                  (wf_type){(uint8_t)(64 - count), type.is_signed});
+  case WF_ALU_SET_BIT:
+    return either(a, bit);
+  case WF_ALU_CLEAR_BIT:
+    return both(a, invert(bit));
+  default:
+    if (function == WF_ALU_BIT_IS_0)
+      a = invert(a);
+    return wf_narrow(partly(a.bits >> count, a.known >> count), 1);
+  }
+}
+
+static wf_word carry_chain(uint64_t bits, wf_word a, wf_word b) {
+  uint64_t unknown = ~(a.known & b.known);
+  return partly(bits, (unknown & -unknown) - 1);
+}
+
+static wf_word equality(bool wanted, wf_word a, wf_word b) {
+  if ((a.bits ^ b.bits) & a.known & b.known)
+    return wf_known_word(!wanted);
+  if (wf_is_known(a) && wf_is_known(b))
+    return wf_known_word(wanted);
+  return wf_narrow(junk, 1);
+}
+
+static uint64_t reverse(uint64_t bits, unsigned width) {
+  uint64_t reversed = 0;
+  for (unsigned bit = 0; bit < width; bit++)
+    reversed = reversed << 1 | (bits >> bit & 1);
+  return reversed;
+}
+
+static uint64_t of_known(wf_alu function, wf_type type, uint64_t a,
+                         uint64_t b) {
+  bool less = type.is_signed ? (int64_t)a < (int64_t)b : a < b;
+  uint64_t unsigned_a = a & wf_low_bits(type.width);
+  switch (function) {
+  case WF_ALU_REVERSE:
+    return reverse(a, type.width);
+  case WF_ALU_COUNT_ONES:
+    return (uint64_t)__builtin_popcountll(unsigned_a);
+  case WF_ALU_FIRST_ONE:
+    return unsigned_a ? (uint64_t)__builtin_ctzll(unsigned_a) : UINT64_MAX;
+  case WF_ALU_MULTIPLY_HIGH:
+    return a * b >> 32;
+  case WF_ALU_MINIMUM:
+    return less ? a : b;
+  case WF_ALU_MAXIMUM:
+    return less ? b : a;
+  case WF_ALU_MASK:
+    return wf_low_bits((unsigned)a & (type.width - 1U))
+           << (b & (type.width - 1U));
+  case WF_ALU_LESS:
+    return less;
+  case WF_ALU_AT_MOST:
+    return less || a == b;
+  case WF_ALU_GREATER:
+    return !less && a != b;
+  default:
+    return !less;
+  }
+}
+
+static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
+  wf_type of_24_bits = {24, type.is_signed};
+  switch (function) {
+  case WF_ALU_NOT:
+    return invert(a);
+  case WF_ALU_EXTEND_8:
+    return extend(a, (wf_type){8, true});
+  case WF_ALU_EXTEND_16:
+    return extend(a, (wf_type){16, true});
+  case WF_ALU_AND:
+    return both(a, b);
+  case WF_ALU_OR:
+    return either(a, b);
+  case WF_ALU_XOR:
+    return partly(a.bits ^ b.bits, a.known & b.known);
+  case WF_ALU_AND_NOT:
+    return both(a, invert(b));
+  case WF_ALU_OR_NOT:
+    return either(a, invert(b));
+  case WF_ALU_NAND:
+    return invert(both(a, b));
+  case WF_ALU_NOR:
+    return invert(either(a, b));
+  case WF_ALU_XNOR:
+    return partly(~(a.bits ^ b.bits), a.known & b.known);
+  case WF_ALU_SHIFT_LEFT:
+  case WF_ALU_SHIFT_RIGHT:
+  case WF_ALU_SET_BIT:
+  case WF_ALU_CLEAR_BIT:
+  case WF_ALU_BIT_IS_0:
+  case WF_ALU_BIT_IS_1:
+    return shift(function, type, a, b);
+  case WF_ALU_ADD:
+    return carry_chain(a.bits + b.bits, a, b);
+  case WF_ALU_SUBTRACT:
+    return carry_chain(a.bits - b.bits, a, b);
+  case WF_ALU_MULTIPLY:
+    return carry_chain(a.bits * b.bits, a, b);
+  case WF_ALU_MULTIPLY_24:
+    a = extend(a, of_24_bits);
+    b = extend(b, of_24_bits);
+    return carry_chain(a.bits * b.bits, a, b);
+  case WF_ALU_EQUAL:
+  case WF_ALU_UNEQUAL:
+    return equality(function == WF_ALU_EQUAL, a, b);
+  default:
+    if (wf_is_known(a) && wf_is_known(b))
+      return wf_known_word(of_known(function, type, a.bits, b.bits));
+    return function >= WF_ALU_EQUAL ? wf_narrow(junk, 1) : junk;
+  }
+}
+
+wf_word wf_compute(wf_alu function, wf_type type, wf_word a, wf_word b) {
+  if (function == WF_ALU_SECOND)
+    return b;
+  wf_word result = wf_narrow(
+      apply(function, type, extend(a, type), extend(b, type)), type.width);
+  // A comparison has two results, so it starts no chain of new values.
+  if (function < WF_ALU_EQUAL && (a.history.loaded || b.history.loaded)) {
+    result.history = wf_join_histories(a.history, b.history);
+    result.history.computed = true;
+  }
+  return result;
+}
+
+wf_word wf_select_word(wf_word condition, wf_word if_set, wf_word if_clear) {
+  if (condition.known & 1)
+    return condition.bits & 1 ? if_set : if_clear;
+  return partly(if_set.bits,
+                if_set.known & if_clear.known & ~(if_set.bits ^ if_clear.bits));
+}
+
+wf_word wf_extract_field(wf_type type, wf_word word, wf_word offset,
+                         wf_word width) {
+  if (!wf_is_known(width))
+    return junk;
+  if (width.bits == 0)
+    return wf_known_word(0);
+  wf_word shifted = wf_compute(WF_ALU_SHIFT_RIGHT, type, word, offset);
+  if (width.bits >= type.width)
+    return shifted;
+  wf_word field =
+      extend(shifted, (wf_type){(uint8_t)width.bits, type.is_signed});
+  field.history = shifted.history;
+  return wf_narrow(field, type.width);
+}
+
+wf_word wf_look_up_bits(unsigned table, wf_word a, wf_word b, wf_word c) {
+  // A bit is known if no row that the inputs may select disagrees.
+  wf_word may_be[2] = {wf_known_word(0), wf_known_word(0)};
+  for (unsigned row = 0; row < 8; row++) {
+    wf_word selected =
+        both(row & 4 ? a : invert(a),
+             both(row & 2 ? b : invert(b), row & 1 ? c : invert(c)));
+    may_be[table >> row & 1].bits |= ~invert(selected).bits;
+  }
+  wf_word result = partly(may_be[1].bits, may_be[0].bits ^ may_be[1].bits);
+  result.history =
+      wf_join_histories(a.history, wf_join_histories(b.history, c.history));
+  result.history.computed = result.history.loaded;
+  return wf_narrow(result, 32);
+}
