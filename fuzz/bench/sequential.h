@@ -1,0 +1,22 @@
+// Running a program's source on sequentially consistent memory, as a reference
+// for the oracles that read assembly.
+#ifndef WF_BENCH_SEQUENTIAL_H
+#define WF_BENCH_SEQUENTIAL_H
+
+#include "base/random.h"
+#include "lane/trace.h"
+
+// One random interleaving, with random choices, fills the layout's `slots`.
+// False if it stops at a barrier that never opens.
+bool wf_run_interleaved(wf_arena *arena, wf_random *random,
+                        const wf_program *program, const wf_layout *layout,
+                        uint32_t *slots);
+
+// Runs the threads one after another in a random order, both from the source
+// and from their traces. A compiler must keep such an execution as it is, races
+// or not. Returns a thread whose registers or writes differ, or -1.
+int wf_find_unfaithful_thread(wf_arena *arena, wf_random *random,
+                              const wf_program *program,
+                              const wf_layout *layout, const wf_traces *traces);
+
+#endif
