@@ -1,0 +1,283 @@
+// Enumerating the systematic space as short recipes, and writing the program of
+// one on demand.
+#include "generate/space.h"
+
+#include "generate/pair.h"
+#include "generate/style.h"
+
+#include <assert.h>
+
+typedef struct recipe {
+  const wf_cycle *skeleton; // NULL for a pair
+  wf_pair pair;
+  const wf_style *style;
+  int end;
+  wf_flow flow; // WF_FLOW_COUNT for none
+} recipe;
+
+struct wf_space {
+  wf_arena *arena;
+  wf_target target;
+  wf_styles styles;
+  wf_steps steps;
+  WF_LIST(const wf_cycle *) skeletons;
+  WF_LIST(recipe) recipes;
+  wf_stages stages;
+};
+
+typedef enum family {
+  SINGLES = 1 << 0,
+  PAIRS = 1 << 1,
+  ONE_LOCATION = 1 << 2,
+  MESSAGE_PASSING = 1 << 3,
+  OTHER_CYCLES = 1 << 4,
+  FLOWS = 1 << 5, // of all before it with that many threads or fewer
+} family;
+
+enum { ANY = 99 };
+
+// `least` and `most` bound the departures from the plainest spelling.
+static const struct plan {
+  const char *name;
+  int threads;
+  unsigned families;
+  int least, most;
+} plans[] = {
+    {"each operation and its use", 1, SINGLES, 0, ANY},
+    {"two threads, plain spellings", 2, ONE_LOCATION | MESSAGE_PASSING, 0, 0},
+    {"message passing through a relay", 3, MESSAGE_PASSING, 0, 0},
+    {"single-wave pairs, direct pointers", 1, PAIRS, 0, 0},
+    {"two threads, one departure", 2, ONE_LOCATION | MESSAGE_PASSING, 1, 1},
+    {"other cycles of two threads", 2, OTHER_CYCLES, 0, 1},
+    {"single-wave pairs, other pointers", 1, PAIRS, 1, ANY},
+    {"other cycles of three threads", 3, OTHER_CYCLES, 0, 0},
+    {"a relay, one departure", 3, MESSAGE_PASSING, 1, 1},
+    {"message passing, every spelling", 2, MESSAGE_PASSING, 2, ANY},
+    {"one and two threads, with a branch and with a loop", 2, FLOWS, 0, ANY},
+    {"three threads, with a branch and with a loop", 3, FLOWS, 0, ANY},
+    {"cycles of four threads", 4, MESSAGE_PASSING | OTHER_CYCLES, 0, 0},
+    {"four threads, with a branch and with a loop", 4, FLOWS, 0, ANY},
+};
+
+static family family_of(const wf_cycle *cycle) {
+  const wf_edge *last = &cycle->edges[cycle->threads - 1];
+  if (cycle->one_location)
+    return ONE_LOCATION;
+  return wf_is_chain(cycle) && last->link == WF_LINK_FROM_READ &&
+                 !last->passes_on
+             ? MESSAGE_PASSING
+             : OTHER_CYCLES;
+}
+
+static void add_skeleton(wf_space *space, wf_cycle cycle) {
+  const wf_edge *last = &cycle.edges[cycle.threads - 1];
+  if (wf_target_takes(&space->target, &last->from) &&
+      wf_target_takes(&space->target, &last->to))
+    *WF_PUSH(space->arena, &space->skeletons) =
+        WF_COPY(space->arena, &cycle, 1);
+}
+
+// A chain hands over through LDS where it can, which leaves the next thread
+// with nothing in flight. Its data is global, then in LDS, then written by a
+// DMA.
+static void add_chains(wf_space *space, wf_cycle cycle) {
+  int last = cycle.threads - 1;
+  wf_edge *data = &cycle.edges[last];
+  const wf_step lds = {.operation = WF_LOAD, .space = WF_LOCAL};
+  for (int i = data->passes_on; i < last; i++)
+    if (wf_edge_is_local(&cycle, i) && wf_target_takes(&space->target, &lds))
+      cycle.edges[i].from.space = cycle.edges[i].to.space = WF_LOCAL;
+  add_skeleton(space, cycle);
+  if (data->passes_on || !wf_edge_is_local(&cycle, last))
+    return;
+  data->from.space = data->to.space = WF_LOCAL;
+  add_skeleton(space, cycle);
+  (data->link == WF_LINK_FROM_READ ? &data->to : &data->from)->operation =
+      WF_DMA;
+  add_skeleton(space, cycle);
+}
+
+static int power(int base, int exponent) {
+  return exponent ? base * power(base, exponent - 1) : 1;
+}
+
+static void add_placements(wf_space *space, wf_cycle cycle) {
+  for (int code = 0; code < power(WF_DISTANCE_COUNT, cycle.threads - 1);
+       code++) {
+    for (int i = 0; i < cycle.threads; i++)
+      cycle.edges[i].distance =
+          (wf_distance)(code / power(WF_DISTANCE_COUNT, i) % WF_DISTANCE_COUNT);
+    (wf_is_chain(&cycle) ? add_chains : add_skeleton)(space, cycle);
+  }
+}
+
+// A digit of a shape is an edge: its link, and then whether its target, a
+// write, is also the source of the next.
+enum { PASSING_FROM_READ = WF_LINK_COUNT, PASSING_COHERENCE, DIGIT_COUNT };
+
+static bool decode_shape(int code, wf_cycle *cycle) {
+  int threads = cycle->threads, accesses = 0;
+  // Of its rotations, keep the one with the reads-from edges first.
+  for (int turn = 1, turned = code; turn < threads; turn++) {
+    turned = turned / DIGIT_COUNT +
+             turned % DIGIT_COUNT * power(DIGIT_COUNT, threads - 1);
+    if (turned < code)
+      return false;
+  }
+  for (int i = threads - 1; i >= 0; i--, code /= DIGIT_COUNT) {
+    int digit = code % DIGIT_COUNT;
+    cycle->edges[i].passes_on = digit >= PASSING_FROM_READ;
+    cycle->edges[i].link = (wf_link)(digit < WF_LINK_COUNT ? digit : digit - 2);
+    accesses += cycle->edges[i].passes_on ? 1 : 2;
+  }
+  for (int i = 0; i < threads; i++)
+    if (cycle->edges[i].passes_on &&
+        cycle->edges[(i + 1) % threads].link != WF_LINK_READS_FROM)
+      return false;
+  cycle->one_location = accesses == 3;
+  return true;
+}
+
+static void add_skeletons(wf_space *space, int threads) {
+  for (int code = 0; code < power(DIGIT_COUNT, threads); code++) {
+    wf_cycle cycle = {.threads = threads};
+    if (!decode_shape(code, &cycle))
+      continue;
+    wf_choose_plain_steps(&cycle);
+    add_placements(space, cycle);
+  }
+  if (threads != 2)
+    return;
+  // Atomicity: an update against a write, which must not be lost.
+  wf_cycle cycle = {2,
+                    true,
+                    {{WF_LINK_READS_FROM, .passes_on = true},
+                     {WF_LINK_COHERENCE, .passes_on = true}}};
+  wf_choose_plain_steps(&cycle);
+  cycle.edges[0].to.operation = WF_ATOMICRMW;
+  cycle.edges[0].to.rmw = WF_RMW_ADD;
+  add_placements(space, cycle);
+}
+
+static void add_cycles(wf_space *space, const struct plan *plan,
+                       const wf_cycle *skeleton) {
+  bool has_plain = false;
+  for (int i = 0; i < space->styles.count; i++) {
+    const wf_style *style = &space->styles.items[i];
+    if (style->departures > plan->most)
+      break;
+    for (int end = 0;
+         style->departures >= plan->least && end < 2 * plan->threads; end++) {
+      wf_cycle cycle = *skeleton;
+      // The first style changes nothing, so one end of it is enough.
+      if ((i == 0 && has_plain) ||
+          !wf_apply_style(&cycle, end, *style, &space->target))
+        continue;
+      has_plain = true;
+      *WF_PUSH(space->arena, &space->recipes) = (recipe){.skeleton = skeleton,
+                                                         .style = style,
+                                                         .end = end,
+                                                         .flow = WF_FLOW_COUNT};
+    }
+  }
+}
+
+static void add_pair(wf_space *space, wf_pair pair) {
+  if (wf_pair_is_meaningful(pair))
+    *WF_PUSH(space->arena, &space->recipes) =
+        (recipe){.pair = pair, .flow = WF_FLOW_COUNT};
+}
+
+static void add_pairs(wf_space *space, const struct plan *plan) {
+  const wf_step *steps = space->steps.items;
+  for (int a = 0; a < space->steps.count; a++) {
+    if (plan->families & SINGLES)
+      add_pair(space, (wf_pair){&steps[a], NULL, false});
+    for (int b = 0; plan->families & PAIRS && b < space->steps.count; b++) {
+      int departures = !!steps[a].pointer + !!steps[b].pointer;
+      if (departures < plan->least || departures > plan->most)
+        continue;
+      add_pair(space, (wf_pair){&steps[a], &steps[b], false});
+      add_pair(space, (wf_pair){&steps[a], &steps[b], true});
+    }
+  }
+}
+
+// The thread that holds the varied end.
+static int varied_thread(const recipe *entry) {
+  return (entry->end + 1) / 2 % entry->skeleton->threads;
+}
+
+static void add_flows(wf_space *space, const struct plan *plan) {
+  for (int i = 0, count = space->recipes.count; i < count; i++) {
+    recipe entry = space->recipes.items[i];
+    const wf_cycle *cycle = entry.skeleton;
+    int threads = cycle ? cycle->threads : 2;
+    if (entry.flow != WF_FLOW_COUNT || threads != plan->threads)
+      continue;
+    // A thread with one access has no gap to put anything in.
+    if (cycle ? cycle->edges[(varied_thread(&entry) + threads - 1) % threads]
+                    .passes_on
+              : !entry.pair.second)
+      continue;
+    entry.flow = cycle ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;
+    *WF_PUSH(space->arena, &space->recipes) = entry;
+    entry.flow = WF_FLOW_LOOP_CARRIED;
+    *WF_PUSH(space->arena, &space->recipes) = entry;
+  }
+}
+
+const wf_space *wf_new_space(wf_arena *arena, const wf_target *target,
+                             int threads, bool for_llc) {
+  assert(threads >= 1 && threads <= WF_SPACE_MOST_THREADS);
+  wf_space *space = WF_NEW(arena, wf_space, 1);
+  *space = (wf_space){.arena = arena,
+                      .target = *target,
+                      .styles = wf_all_styles(arena),
+                      .steps = wf_all_wave_steps(arena, target, !for_llc)};
+  for (int i = 2; i <= threads; i++)
+    add_skeletons(space, i);
+  for (const struct plan *plan = plans; plan < plans + WF_COUNT(plans);
+       plan++) {
+    int start = space->recipes.count;
+    add_pairs(space, plan);
+    for (int i = 0; i < space->skeletons.count; i++) {
+      const wf_cycle *skeleton = space->skeletons.items[i];
+      if (skeleton->threads == plan->threads &&
+          family_of(skeleton) & plan->families)
+        add_cycles(space, plan, skeleton);
+    }
+    if (plan->families & FLOWS)
+      add_flows(space, plan);
+    if (space->recipes.count > start)
+      *WF_PUSH(arena, &space->stages) =
+          (wf_stage){plan->name, space->recipes.count};
+  }
+  return space;
+}
+
+int wf_space_size(const wf_space *space) {
+  return space->recipes.count;
+}
+
+wf_stages wf_space_stages(const wf_space *space) {
+  return space->stages;
+}
+
+wf_program *wf_space_program(wf_arena *arena, const wf_space *space,
+                             int index) {
+  assert(index >= 0 && index < space->recipes.count);
+  const recipe *entry = &space->recipes.items[index];
+  if (!entry->skeleton)
+    return wf_write_pair(arena, entry->pair, entry->flow).program;
+  wf_cycle cycle = *entry->skeleton;
+  wf_apply_style(&cycle, entry->end, *entry->style, &space->target);
+  int middles[WF_CYCLE_THREADS], thread = varied_thread(entry);
+  wf_draft draft = wf_write_cycle(arena, &cycle, middles);
+  wf_cursor gap = {draft, thread, middles[thread]};
+  if (entry->flow != WF_FLOW_COUNT) {
+    wf_add_flow(gap, entry->flow);
+    wf_drop_empty_blocks(wf_cursor_thread(&gap));
+  }
+  return draft.program;
+}

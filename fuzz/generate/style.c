@@ -1,0 +1,229 @@
+// Listing the styles of an end, and applying one.
+#include "generate/style.h"
+
+enum { NO_HINT, VOLATILE, NONTEMPORAL, HINT_COUNT };
+enum { READS = 1, WRITES = 2, ON_ONE_LOCATION = 4, MOST_DEPARTURES = 8 };
+
+static const struct carrier {
+  wf_operation operation; // WF_LOAD keeps the end's own load or store
+  wf_rmw rmw;
+  bool silent, inert;
+  unsigned roles;
+  int departures;
+} carriers[] = {
+    {WF_LOAD, 0, false, false, READS | WRITES, 0},
+    {WF_BARRIER, 0, false, false, READS | WRITES, 0},
+    {WF_DMA, 0, false, false, READS | WRITES, 0},
+    {WF_ATOMICRMW, WF_RMW_XCHG, false, false, READS | WRITES, 0},
+    {WF_ATOMICRMW, WF_RMW_ADD, true, false, READS | WRITES, 0},
+    {WF_CMPXCHG, 0, false, false, READS | WRITES, 0},
+    {WF_CMPXCHG, 0, false, true, READS, 1},
+    {WF_CMPXCHG, 0, true, false, READS | WRITES, 1},
+    {WF_ATOMICRMW, WF_RMW_XCHG, true, false, READS | WRITES, 1},
+    {WF_ATOMICRMW, WF_RMW_ADD, false, false, READS | WRITES, 1},
+    {WF_ATOMICRMW, WF_RMW_OR, false, true, READS, 1},
+    {WF_ATOMICRMW, WF_RMW_SUB, false, false, WRITES | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_OR, false, false, WRITES | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_XOR, false, false, WRITES | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_MAX, false, false, WRITES | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_UMAX, false, false, WRITES | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_AND, false, false, READS | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_MIN, false, false, READS | ON_ONE_LOCATION, 1},
+    {WF_ATOMICRMW, WF_RMW_UMIN, false, false, READS | ON_ONE_LOCATION, 1},
+};
+
+static const uint8_t orderings[] = {WF_PLAIN,   WF_UNORDERED, WF_MONOTONIC,
+                                    WF_ACQUIRE, WF_ACQ_REL,   WF_SEQ_CST};
+static const uint8_t scopes[] = {0, WF_CLUSTER, WF_AGENT, WF_SYSTEM};
+
+// The next digit of a number in mixed radix.
+static uint8_t take(int *number, int radix) {
+  int digit = *number % radix;
+  *number /= radix;
+  return (uint8_t)digit;
+}
+
+// False once `number` is past the last style.
+static bool decode(int number, wf_style *style) {
+  style->carrier = take(&number, WF_COUNT(carriers));
+  style->other_space = take(&number, 2);
+  style->fenced = take(&number, 2);
+  style->ordering = orderings[take(&number, WF_COUNT(orderings))];
+  style->pointer = take(&number, WF_POINTER_COUNT);
+  style->one_as = take(&number, 2);
+  style->tagged = take(&number, 2);
+  style->scope = scopes[take(&number, WF_COUNT(scopes))];
+  style->hint = take(&number, HINT_COUNT);
+  const struct carrier *carrier = &carriers[style->carrier];
+  // After a silent update, a fence must wait on the counter of stores.
+  bool usual_fence =
+      !style->carrier || (carrier->silent && !carrier->departures);
+  style->departures =
+      (uint8_t)(carrier->departures + (style->fenced && !usual_fence) +
+                !!style->ordering + !!style->pointer + style->one_as +
+                style->tagged + !!style->scope + !!style->hint);
+  return number == 0;
+}
+
+// Leaves out what no end could take, and the products that exercise no rule of
+// their own: a fence is lowered without regard to the access beside it.
+static bool is_listed(wf_style style) {
+  const struct carrier *carrier = &carriers[style.carrier];
+  if (carrier->operation == WF_BARRIER)
+    return !style.fenced && !style.pointer && !style.hint && !style.one_as &&
+           !style.other_space;
+  if (style.tagged && !style.fenced)
+    return false;
+  bool side_issue = style.hint || carrier->departures ||
+                    (style.fenced && (style.carrier || style.pointer));
+  return !side_issue || style.departures <= 2;
+}
+
+wf_styles wf_all_styles(wf_arena *arena) {
+  wf_styles listed = {0}, sorted = {0};
+  wf_style style;
+  for (int number = 0; decode(number, &style); number++)
+    if (is_listed(style))
+      *WF_PUSH(arena, &listed) = style;
+  for (int departures = 0; departures <= MOST_DEPARTURES; departures++)
+    for (int i = 0; i < listed.count; i++)
+      if (listed.items[i].departures == departures)
+        *WF_PUSH(arena, &sorted) = listed.items[i];
+  return sorted;
+}
+
+// One end of an edge, and what it does in its cycle.
+typedef struct site {
+  wf_cycle *cycle;
+  int edge;
+  wf_step *step, *peer; // at the two ends of the edge
+  wf_step *sibling;     // the thread's other access, or NULL
+  bool writes, hands_over, shares_location;
+} site;
+
+static site find_site(wf_cycle *cycle, int end) {
+  int edge = end / 2, threads = cycle->threads;
+  wf_edge *own = &cycle->edges[edge];
+  wf_edge *previous = &cycle->edges[(edge + threads - 1) % threads];
+  site at = {cycle, edge, &own->from, &own->to, &previous->to, 0, 0, 0};
+  if (end % 2) {
+    at.step = &own->to;
+    at.peer = &own->from;
+    at.sibling =
+        own->passes_on ? NULL : &cycle->edges[(edge + 1) % threads].from;
+  } else if (previous->passes_on) {
+    at.step = NULL;
+    return at;
+  }
+  at.writes = at.step->operation != WF_LOAD;
+  at.hands_over = at.peer->ordering == (at.writes ? WF_ACQUIRE : WF_RELEASE);
+  at.shares_location =
+      cycle->one_location || own->passes_on || previous->passes_on;
+  return at;
+}
+
+static bool apply_space(site *at) {
+  if (!wf_edge_is_local(at->cycle, at->edge) ||
+      (wf_is_chain(at->cycle) && !at->hands_over) ||
+      (at->shares_location && !at->cycle->one_location))
+    return false;
+  unsigned space = at->step->space ^ (WF_GLOBAL | WF_LOCAL);
+  for (int i = 0; i < at->cycle->threads; i++)
+    if (i == at->edge || at->cycle->one_location)
+      at->cycle->edges[i].from.space = at->cycle->edges[i].to.space = space;
+  return true;
+}
+
+static bool apply_carrier(site *at, const struct carrier *carrier) {
+  wf_step *step = at->step;
+  if (!(carrier->roles & (at->writes ? WRITES : READS)) ||
+      (carrier->roles & ON_ONE_LOCATION && !at->cycle->one_location))
+    return false;
+  if (carrier->operation == WF_LOAD)
+    return true;
+  step->operation = carrier->operation;
+  if (carrier->operation == WF_DMA)
+    return step->ordering == WF_PLAIN &&
+           at->writes == (step->space == WF_LOCAL);
+  if (carrier->operation == WF_BARRIER) {
+    at->peer->operation = WF_BARRIER;
+    step->fenced = at->peer->fenced = true;
+    return at->hands_over && !at->shares_location &&
+           wf_edge_is_local(at->cycle, at->edge);
+  }
+  step->rmw = carrier->rmw;
+  step->silent = carrier->silent;
+  step->inert = carrier->inert;
+  if (step->ordering == WF_PLAIN)
+    step->ordering = WF_MONOTONIC;
+  return true;
+}
+
+static bool apply_ordering(site *at, wf_style style) {
+  wf_step *step = at->step;
+  wf_ordering ordering =
+      style.ordering == WF_ACQUIRE && at->writes ? WF_RELEASE : style.ordering;
+  bool carries_data = wf_is_chain(at->cycle) && !at->hands_over;
+  if (style.ordering) {
+    if (ordering <= step->ordering || step->operation == WF_DMA ||
+        (carries_data && ordering > WF_MONOTONIC))
+      return false;
+    step->ordering = ordering;
+  }
+  if (style.fenced) {
+    if (step->ordering <= WF_MONOTONIC || at->cycle->one_location ||
+        !at->sibling)
+      return false;
+    step->fenced = true;
+  }
+  return step->ordering != WF_ACQ_REL || step->fenced ||
+         step->operation > WF_STORE;
+}
+
+static bool apply_reach(site *at, wf_style style) {
+  wf_step *step = at->step;
+  const wf_cycle *cycle = at->cycle;
+  unsigned data_space = cycle->edges[cycle->threads - 1].from.space;
+  step->one_as = style.one_as;
+  step->tag = style.tagged ? data_space : 0;
+  step->scope = style.scope;
+  if ((style.one_as || style.scope) && step->ordering == WF_PLAIN)
+    return false;
+  for (int i = 0; i < cycle->threads; i++)
+    if ((style.one_as || (style.tagged && !at->hands_over)) &&
+        (i == at->edge || !at->hands_over) &&
+        cycle->edges[i].from.space != data_space)
+      return false;
+  // In a total order, the thread's one fence stands for both its accesses.
+  if (step->fenced && !at->hands_over) {
+    at->sibling->fenced = true;
+    at->sibling->one_as = step->one_as;
+    at->sibling->tag = step->tag;
+    at->sibling->scope = step->scope;
+  }
+  // Farther placements bring the wider scopes, but for what a workgroup keeps
+  // to itself.
+  bool local = wf_edge_is_local(cycle, at->edge);
+  if (style.scope == WF_CLUSTER)
+    return at->edge < cycle->threads - 1
+               ? cycle->edges[at->edge].distance <= WF_SAME_AGENT
+               : local;
+  return !style.scope ||
+         (local && (data_space == WF_LOCAL || step->space == WF_LOCAL));
+}
+
+bool wf_apply_style(wf_cycle *cycle, int end, wf_style style,
+                    const wf_target *target) {
+  site at = find_site(cycle, end);
+  if (!at.step || (style.other_space && !apply_space(&at)) ||
+      !apply_carrier(&at, &carriers[style.carrier]) ||
+      !apply_ordering(&at, style) || !apply_reach(&at, style))
+    return false;
+  if (style.hint == NONTEMPORAL && at.step->operation > WF_STORE &&
+      at.step->operation != WF_DMA)
+    return false;
+  at.step->pointer = style.pointer;
+  at.step->is_volatile = style.hint == VOLATILE;
+  at.step->nontemporal = style.hint == NONTEMPORAL;
+  return wf_target_takes(target, at.step);
+}
