@@ -1,0 +1,266 @@
+// The counter rules. "MM" is the Memory Model section of AMDGPUUsage, "#N" a
+// pull request of llvm-project, and "llc" what llc 22 is seen to rely on.
+#include "waits/counters.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define QUEUE(name) ((wf_queues)1 << WF_QUEUE_##name)
+
+static const struct {
+  wf_counter before_gfx12, from_gfx12;
+  bool unordered;
+} queues[WF_QUEUE_COUNT] = {
+    [WF_QUEUE_LOAD] = {WF_VMCNT, WF_LOADCNT, false},
+    [WF_QUEUE_STORE] = {WF_VSCNT, WF_STORECNT, false},
+    [WF_QUEUE_SAMPLE] = {WF_SAMPLECNT, WF_SAMPLECNT, false},
+    [WF_QUEUE_BVH] = {WF_BVHCNT, WF_BVHCNT, false},
+    [WF_QUEUE_LDS] = {WF_LGKMCNT, WF_DSCNT, false},
+    [WF_QUEUE_GDS] = {WF_LGKMCNT, WF_DSCNT, false},
+    [WF_QUEUE_SCALAR] = {WF_LGKMCNT, WF_KMCNT, true}, // #145566
+    [WF_QUEUE_PARAMETER_LOAD] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_ASYNC_LOAD] = {WF_ASYNCCNT, WF_ASYNCCNT, false},
+    [WF_QUEUE_ASYNC_STORE] = {WF_ASYNCCNT, WF_ASYNCCNT, false},
+    [WF_QUEUE_TENSOR] = {WF_TENSORCNT, WF_TENSORCNT, false},
+    [WF_QUEUE_STORE_DATA] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_GDS_DATA] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_EXPORT_COLOUR] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_EXPORT_POSITION] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_EXPORT_PARAMETER] = {WF_EXPCNT, WF_EXPCNT, false},
+    [WF_QUEUE_VECTOR_ADDRESS] = {WF_XCNT, WF_XCNT, false},
+    [WF_QUEUE_SCALAR_ADDRESS] = {WF_XCNT, WF_XCNT, true}, // #145566
+};
+
+wf_counter wf_queue_counter(wf_family family, wf_queue queue) {
+  return family >= WF_GFX12 ? queues[queue].from_gfx12
+                            : queues[queue].before_gfx12;
+}
+
+bool wf_is_lds_dma(const wf_instruction *instruction) {
+  wf_unit unit = instruction->opcode->unit;
+  return (unit == WF_UNIT_BUFFER || unit == WF_UNIT_GLOBAL ||
+          unit == WF_UNIT_SCRATCH) &&
+         (instruction->bits & WF_BIT_LDS ||
+          strstr(instruction->opcode->name, "_lds"));
+}
+
+static bool lds_returns_value(const wf_opcode *opcode) {
+  if (opcode->verb != WF_VERB_OTHER)
+    return strstr(opcode->name, "_rtn") != NULL;
+  return !strstr(opcode->name, "_gws_") && !strstr(opcode->name, "_nop");
+}
+
+bool wf_returns_value(const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  if (!instruction->operand_count || opcode->verb == WF_VERB_STORE ||
+      opcode->verb == WF_VERB_CACHE)
+    return false;
+  if (opcode->verb == WF_VERB_LOAD)
+    return !wf_is_lds_dma(instruction);
+  if (opcode->unit == WF_UNIT_DS)
+    return lds_returns_value(opcode);
+  if (opcode->verb == WF_VERB_ATOMIC)
+    return instruction->bits & (WF_BIT_GLC | WF_BIT_SC0) ||
+           (instruction->hint && (strstr(instruction->hint, "_RETURN")));
+  return opcode->unit == WF_UNIT_IMAGE ||
+         wf_starts_with(opcode->name, "s_mem") ||
+         wf_starts_with(opcode->name, "s_get_") ||
+         wf_starts_with(opcode->name, "s_sendmsg_rtn");
+}
+
+bool wf_uses_sampler(const wf_opcode *opcode) {
+  // #90201 and #141726 for image_msaa_load.
+  return opcode->unit == WF_UNIT_IMAGE &&
+         (opcode->verb == WF_VERB_SAMPLE || strstr(opcode->name, "_msaa_") ||
+          strstr(opcode->name, "_get_lod"));
+}
+
+// #135340, #178316 and #220694. No source says that the older invalidates
+// count, so no wait may rely on them.
+static wf_queues cache_queues(const char *name) {
+  if (wf_starts_with(name, "global_wb"))
+    return QUEUE(STORE);
+  return strcmp(name, "global_inv") == 0 || strcmp(name, "buffer_inv") == 0 ||
+                 strcmp(name, "buffer_wbl2") == 0
+             ? QUEUE(LOAD)
+             : 0;
+}
+
+// MM, each generation's section.
+static wf_queues vector_queues(wf_family family,
+                               const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  if (opcode->verb == WF_VERB_CACHE)
+    return cache_queues(opcode->name);
+  if (opcode->verb == WF_VERB_OTHER && opcode->unit != WF_UNIT_IMAGE)
+    return 0; // a prefetch
+  bool writes = opcode->verb == WF_VERB_STORE || opcode->verb == WF_VERB_ATOMIC;
+  if (family == WF_GFX6 && writes)
+    return QUEUE(LOAD) | QUEUE(STORE_DATA);
+  if (family < WF_GFX10)
+    return QUEUE(LOAD);
+  wf_queues address = family == WF_GFX1250 ? QUEUE(VECTOR_ADDRESS) : 0;
+  if (family == WF_GFX1250 && wf_is_lds_dma(instruction))
+    return opcode->name[0] == 't'
+               ? QUEUE(TENSOR)
+               : address | (writes ? QUEUE(ASYNC_STORE) : QUEUE(ASYNC_LOAD));
+  if (writes && !wf_returns_value(instruction))
+    return address | QUEUE(STORE);
+  if (family == WF_GFX12 && wf_uses_sampler(opcode))
+    return QUEUE(SAMPLE);
+  if (family == WF_GFX12 && opcode->verb == WF_VERB_BVH)
+    return QUEUE(BVH);
+  return address | QUEUE(LOAD); // A DMA too, and never on lgkmcnt: #179305.
+}
+
+static wf_counting flat_counting(const wf_target *target,
+                                 const wf_instruction *instruction,
+                                 wf_flat_space space) {
+  wf_queues vector = vector_queues(target->family, instruction);
+  // With tgsplit there is no LDS (MM GFX90A). Before gfx9 flat instructions
+  // also serve for global pointers, and their text does not say which.
+  if (!vector || target->tgsplit ||
+      (space == WF_FLAT_UNKNOWN && target->family < WF_GFX9))
+    return (wf_counting){vector, vector};
+  wf_queues both = vector | QUEUE(LDS);
+  // From gfx10 it keeps its place in both queues (llc). Before, it may leave
+  // early from the queue of the space that it does not reach (MM).
+  bool ordered = target->family >= WF_GFX10;
+  if (space == WF_FLAT_UNKNOWN)
+    return (wf_counting){both, ordered ? both : 0};
+  wf_queues reached = space == WF_FLAT_GLOBAL
+                          ? vector
+                          : QUEUE(LDS) | (vector & QUEUE(VECTOR_ADDRESS));
+  return (wf_counting){reached, ordered ? both : reached};
+}
+
+static wf_queues export_queue(const wf_instruction *instruction) {
+  const char *to =
+      instruction->operand_count ? instruction->operands[0].text : NULL;
+  if (to && strncasecmp(to, "param", strlen("param")) == 0)
+    return QUEUE(EXPORT_PARAMETER);
+  return to && strncasecmp(to, "pos", strlen("pos")) == 0
+             ? QUEUE(EXPORT_POSITION)
+             : QUEUE(EXPORT_COLOUR);
+}
+
+static bool uses_gds(const wf_instruction *instruction) {
+  return instruction->bits & WF_BIT_GDS ||
+         (instruction->opcode->verb == WF_VERB_OTHER &&
+          (strstr(instruction->opcode->name, "_gws_") ||
+           strstr(instruction->opcode->name, "_gs_reg")));
+}
+
+static wf_queues queues_of(wf_family family,
+                           const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  switch (opcode->unit) {
+  case WF_UNIT_BUFFER:
+  case WF_UNIT_GLOBAL:
+  case WF_UNIT_SCRATCH:
+  case WF_UNIT_IMAGE:
+    return vector_queues(family, instruction);
+  case WF_UNIT_DS:
+    if (uses_gds(instruction))
+      return QUEUE(GDS) | QUEUE(GDS_DATA);
+    if (strstr(opcode->name, "_async_"))
+      return QUEUE(ASYNC_STORE);
+    return strcmp(opcode->name, "ds_nop") == 0 ? 0 : QUEUE(LDS);
+  case WF_UNIT_SMEM:
+    return QUEUE(SCALAR) | (family == WF_GFX1250 ? QUEUE(SCALAR_ADDRESS) : 0);
+  case WF_UNIT_EXPORT:
+    return export_queue(instruction);
+  case WF_UNIT_INTERPOLATE:
+    return opcode->verb == WF_VERB_LOAD ? QUEUE(PARAMETER_LOAD) : 0;
+  case WF_UNIT_CONTROL: // #157843 for the barriers
+    return wf_starts_with(opcode->name, "s_sendmsg") ||
+                   strcmp(opcode->name, "s_barrier_signal_isfirst") == 0 ||
+                   strcmp(opcode->name, "s_get_barrier_state") == 0
+               ? QUEUE(SCALAR)
+               : 0;
+  default:
+    return 0;
+  }
+}
+
+wf_counting wf_counting_of(const wf_target *target,
+                           const wf_instruction *instruction,
+                           wf_flat_space space) {
+  if (instruction->opcode->unit == WF_UNIT_FLAT)
+    return flat_counting(target, instruction, space);
+  wf_queues joins = queues_of(target->family, instruction);
+  return (wf_counting){joins, joins};
+}
+
+static wf_wait wait_for(wf_counter counter, int count) {
+  wf_wait wait = {.counters = (uint16_t)(1 << counter)};
+  wait.count[counter] = (uint8_t)count;
+  return wait;
+}
+
+// #198823. Whether a branch that is not taken does so is disputed (#213394);
+// it has the benefit of the doubt.
+static bool drains_xcnt(const wf_opcode *opcode) {
+  static const char *const prefixes[] = {
+      "s_branch",  "s_cbranch_", "s_set_pc_", "s_swap_pc_", "s_setpc_",
+      "s_swappc_", "s_add_pc_",  "s_call_",   "s_barrier",  "s_sendmsg"};
+  if (opcode->unit == WF_UNIT_CONTROL)
+    for (int i = 0; i < WF_COUNT(prefixes); i++)
+      if (wf_starts_with(opcode->name, prefixes[i]))
+        return true;
+  return false;
+}
+
+wf_wait wf_awaited_by(const wf_target *target,
+                      const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  if (opcode->unit == WF_UNIT_WAIT) {
+    // gfx12 still accepts s_waitcnt, and then waits for everything (#92306).
+    if (target->family >= WF_GFX12 && strcmp(opcode->name, "s_waitcnt") == 0)
+      return (wf_wait){.counters = (1 << WF_COUNTER_COUNT) - 1};
+    return instruction->wait;
+  }
+  if (opcode->unit == WF_UNIT_INTERPOLATE && target->family >= WF_GFX11 &&
+      opcode->verb != WF_VERB_LOAD) {
+    const char *field = instruction->modifiers
+                            ? strcasestr(instruction->modifiers, "wait_exp:")
+                            : NULL;
+    long count = field ? strtol(strchr(field, ':') + 1, NULL, 0) : 0;
+    if (count >= 0 && count < wf_counter_limit(target->family, WF_EXPCNT))
+      return wait_for(WF_EXPCNT, (int)count);
+  }
+  if (target->family == WF_GFX1250 && drains_xcnt(opcode))
+    return wait_for(WF_XCNT, 0);
+  return (wf_wait){0};
+}
+
+bool wf_has_left(wf_family family, wf_queue queue, int younger, wf_wait wait) {
+  wf_counter counter = wf_queue_counter(family, queue);
+  if (queues[queue].unordered)
+    younger = 0;
+  if (wait.counters >> counter & 1 && wait.count[counter] <= younger)
+    return true;
+  // Issue stalls at a full counter: on gfx942 and gfx950 by
+  // rocm-systems#11202, and for expcnt everywhere (llc).
+  return younger > 0 && (family == WF_GFX942 || counter == WF_EXPCNT) &&
+         younger >= wf_counter_limit(family, counter);
+}
+
+wf_wait wf_wait_to_leave(wf_family family, wf_queue queue, int younger) {
+  wf_counter counter = wf_queue_counter(family, queue);
+  int most = wf_counter_limit(family, counter) - 1; // All ones is no wait.
+  if (queues[queue].unordered)
+    younger = 0;
+  return wait_for(counter, younger < most ? younger : most);
+}
+
+wf_wait wf_both_waits(wf_wait a, wf_wait b) {
+  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+    if (b.counters >> each & 1 &&
+        (!(a.counters >> each & 1) || b.count[each] < a.count[each]))
+      a.count[each] = b.count[each];
+  a.counters |= b.counters;
+  return a;
+}
