@@ -17,6 +17,7 @@ add_compile_definitions(_GNU_SOURCE WAVEFENCE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow
                     $<$<BOOL:${WAVEFENCE_WERROR}>:-Werror>)
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -24,7 +25,11 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 find_library(Z3_LIBRARY z3 REQUIRED)
 if(WAVEFENCE_TESTS)
-  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+  if(NOT cmocka_FOUND)
+    message(WARNING "cmocka is absent, so the tests are not built")
+    set(WAVEFENCE_TESTS OFF)
+  endif()
   enable_testing()
 endif()
 
@@ -114,7 +119,32 @@ if(WAVEFENCE_TESTS)
     else()
       add_test(NAME ${name} COMMAND bash ${file} ${PROJECT_BINARY_DIR}/wavefence)
     endif()
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
                          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endif()
+
+# Installation. The designs are inside the program, and the drivers' room
+# installs the drivers.
+install(TARGETS wavefence)
+install(FILES ${PROJECT_BINARY_DIR}/wavefence.1
+        DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/wavefence.bash RENAME wavefence
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY corpus DESTINATION ${CMAKE_INSTALL_DATADIR}/wavefence)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The wavefence project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY
+    "Memory-model fuzzer and verifier for LLVM's AMDGPU backend")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Lowers programs of atomics, fences and LDS DMA with llc or its own engine,
+and asks a memory model whether the code can misbehave.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22, graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++")
+include(CPack)

@@ -18,6 +18,10 @@ static void print_entry(wf_text *text, const char *term, int column,
   wf_append_wrapped(text, meaning, column, column);
 }
 
+const char *wf_option_usage(wf_arena *arena, const wf_option *option) {
+  return option->value ? wf_format(arena, "%s %s", option->name, option->value) : option->name;
+}
+
 void wf_print_overview(wf_text *text) {
   wf_append_wrapped(text, "wavefence: " WF_PURPOSE, 0, 0);
   wf_append(text,
@@ -44,10 +48,7 @@ void wf_print_help(wf_text *text, const wf_command *command) {
   wf_options options = wf_command_options(text->arena, command);
   for (int i = 0; i < options.count; i++) {
     const wf_option *option = options.items[i];
-    const char *term = option->value ? wf_format(text->arena, "%s %s",
-                                                 option->name, option->value)
-                                     : option->name;
-    print_entry(text, term, OPTION_COLUMN, option->help);
+    print_entry(text, wf_option_usage(text->arena, option), OPTION_COLUMN, option->help);
   }
   if (command->examples) {
     wf_append(text, "\nExamples:\n");

@@ -10,6 +10,8 @@
 #define WF_EXIT_CODES                                                          \
   "0 sound, 1 a finding, 2 bad input or usage, 3 inconclusive and no finding"
 
+// "--mcpu TARGETS".
+const char *wf_option_usage(wf_arena *arena, const wf_option *option);
 // `wavefence --help`.
 void wf_print_overview(wf_text *text);
 // `wavefence COMMAND --help`.

@@ -21,3 +21,14 @@ wavefence_catalog(bench fuzz/bench wf_benches)
 
 add_executable(wavefence ${CMAKE_CURRENT_LIST_DIR}/wavefence_main.c)
 target_link_libraries(wavefence wf_cli)
+
+add_executable(describe ${CMAKE_CURRENT_LIST_DIR}/describe_main.c)
+target_link_libraries(describe wf_cli)
+add_custom_command(OUTPUT wavefence.1 wavefence.bash DEPENDS describe
+                   COMMAND describe wavefence.1 wavefence.bash)
+
+# All that is installed, without the tests.
+add_custom_target(product ALL DEPENDS wavefence wavefence.1 wavefence.bash)
+if(TARGET drivers)
+  add_dependencies(product drivers)
+endif()
