@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -105,12 +106,25 @@ static const char *add_picture(wf_arena *arena, files *list,
   return svg ? NULL : wf_format(arena, "%s", reason.message);
 }
 
+// The folder's commands are run inside it, where a relative path means nothing.
+static const char *name_from_folder(wf_arena *arena, const wf_origin *origin) {
+  if (origin->kind == WF_ORIGIN_ASSEMBLY)
+    return "faulty.s";
+  const char *name = origin->name;
+  bool is_path = strchr(name, '/') ||
+                 (origin->kind == WF_ORIGIN_ENGINE && strchr(name, '.'));
+  char here[PATH_MAX];
+  if (!is_path || name[0] == '/' || !getcwd(here, sizeof here))
+    return name;
+  return wf_format(arena, "%s/%s", here,
+                   name + (wf_starts_with(name, "./") ? 2 : 0));
+}
+
 bool wf_write_finding(const char *folder, const wf_finding *finding,
                       wf_error *error) {
   wf_arena *arena = wf_arena_new();
   wf_record record = wf_record_finding(arena, finding);
-  if (record.origin.kind == WF_ORIGIN_ASSEMBLY)
-    record.origin.name = "faulty.s"; // so that the folder stands alone
+  record.origin.name = name_from_folder(arena, &record.origin);
   files list = {0};
   wf_text lit = {.arena = arena}, summary = {.arena = arena};
   wf_print_lit_test(&lit, finding, &record);

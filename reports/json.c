@@ -4,6 +4,7 @@
 #include "reports/escape.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 
 enum { LAYOUT = JSON_INDENT(2) | JSON_REAL_PRECISION(10) };
@@ -104,7 +105,8 @@ wf_strings wf_strings_member(wf_arena *arena, const json_t *object,
 }
 
 double wf_number_member(const json_t *object, const char *key) {
-  return json_number_value(json_object_get(object, key));
+  return fmax(-1e15,
+              fmin(json_number_value(json_object_get(object, key)), 1e15));
 }
 
 int wf_int_member(const json_t *object, const char *key) {

@@ -26,7 +26,7 @@ const char *wf_text_member(wf_arena *arena, const json_t *object,
                            const char *key, const char *fallback);
 wf_strings wf_strings_member(wf_arena *arena, const json_t *object,
                              const char *key);
-// 0 if it is absent or no number.
+// 0 if it is absent or no number, and never beyond 1e15 either way.
 double wf_number_member(const json_t *object, const char *key);
 int wf_int_member(const json_t *object, const char *key);
 

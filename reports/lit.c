@@ -172,7 +172,7 @@ static void print_function_checks(wf_text *text, const wf_finding *finding,
                                   wf_place place) {
   const wf_fault *fault = finding->fault;
   wf_appendf(text, "; CHECK-LABEL: {{^}}P%d%s:\n", place.thread,
-             place.function ? "{{[._][a-z]+}}" : "");
+             place.function ? ".{{.+}}" : "");
   int count = wf_function_at(finding, place)->count;
   if (fault->repair.count)
     for (; place.instruction <= count; place.instruction++)

@@ -62,3 +62,18 @@ const char *wf_joined(wf_arena *arena, const wf_strings *words,
     wf_appendf(&text, "%s%s", i ? separator : "", words->items[i]);
   return wf_text_string(&text);
 }
+
+const char *wf_grouped(wf_arena *arena, double count) {
+  wf_text text = {.arena = arena};
+  const char *digits = wf_format(arena, "%.0f", count);
+  for (size_t left = strlen(digits); left; left--, digits++)
+    wf_appendf(&text, "%c%s", *digits, left > 1 && left % 3 == 1 ? "," : "");
+  return text.data;
+}
+
+const char *wf_duration(wf_arena *arena, double seconds) {
+  if (seconds < 180)
+    return wf_format(arena, "%.*f s", seconds < 10, seconds);
+  return seconds < 7200 ? wf_format(arena, "%.0f min", seconds / 60)
+                        : wf_format(arena, "%.1f h", seconds / 3600);
+}

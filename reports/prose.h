@@ -15,6 +15,10 @@ void wf_append_wrapped(wf_text *text, const char *words, int column,
 void wf_append_indented(wf_text *text, const char *block, const char *prefix);
 // "1 target", "2 targets".
 const char *wf_counted(wf_arena *arena, long long count, const char *noun);
+// "12,345".
+const char *wf_grouped(wf_arena *arena, double count);
+// "4.2 s", "12 min", "3.5 h".
+const char *wf_duration(wf_arena *arena, double seconds);
 const char *wf_joined(wf_arena *arena, const wf_strings *words,
                       const char *separator);
 

@@ -30,16 +30,6 @@ static void print_opening(wf_text *text, const wf_record *record) {
              record->outcome ? wf_markdown_code(arena, record->outcome) : "");
 }
 
-static void print_commands(wf_text *text, const wf_record *record) {
-  wf_arena *arena = text->arena;
-  const char *llc = wf_llc_command(arena, record);
-  wf_append(text, "\n");
-  wf_append_markdown_block(text, "sh",
-                           wf_format(arena, "%s%s%s", llc ? llc : "",
-                                     llc ? "\n" : "",
-                                     wf_replay_command(arena, record, NULL)));
-}
-
 static void print_witness(wf_text *text, const wf_record *record,
                           const char *no_picture) {
   wf_arena *arena = text->arena;
@@ -74,6 +64,7 @@ void wf_print_summary(wf_text *text, const wf_record *record,
                   wf_recheck_sentence(arena, record));
   wf_strings assumptions = wf_assumption_lines(arena, record);
   print_paragraph(text, "Assumptions", &assumptions, WF_NO_GPU_NOTE);
-  print_commands(text, record);
+  wf_append(text, "\n");
+  wf_append_markdown_block(text, "sh", wf_folder_commands(arena, record));
   print_witness(text, record, no_picture);
 }

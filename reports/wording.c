@@ -132,11 +132,12 @@ const char *wf_llc_flag_words(wf_arena *arena, const wf_record *record) {
   return wf_text_string(&text);
 }
 
-const char *wf_llc_command(wf_arena *arena, const wf_record *record) {
-  if (record->origin.kind != WF_ORIGIN_LLC)
-    return NULL;
+const char *wf_folder_commands(wf_arena *arena, const wf_record *record) {
   wf_text text = {.arena = arena};
-  wf_append_shell_word(&text, record->origin.name);
-  wf_appendf(&text, " %s < repro.ll", wf_llc_flag_words(arena, record));
+  if (record->origin.kind == WF_ORIGIN_LLC) {
+    wf_append_shell_word(&text, record->origin.name);
+    wf_appendf(&text, " %s < repro.ll\n", wf_llc_flag_words(arena, record));
+  }
+  wf_append(&text, wf_replay_command(arena, record, NULL));
   return text.data;
 }

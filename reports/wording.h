@@ -6,7 +6,7 @@
 #include "reports/record.h"
 
 #define WF_NO_GPU_NOTE                                                         \
-  "This is the verdict of a model of the hardware; nothing was checked on a "  \
+  "Verdicts come from a model of the hardware; nothing was checked on a "      \
   "GPU."
 
 // "llc 22.1.8", "the engine's design llvm-22", "the assembly in edited.s".
@@ -29,7 +29,8 @@ const char *wf_replay_command(wf_arena *arena, const wf_record *record,
                               const char *path);
 // llc's flags for the finding's IR, quoted for a shell.
 const char *wf_llc_flag_words(wf_arena *arena, const wf_record *record);
-// The plain command that prints the faulty code, or NULL if it is not llc's.
-const char *wf_llc_command(wf_arena *arena, const wf_record *record);
+// To run in its folder, one a line: the plain llc command that prints the
+// faulty code, if it is llc's, and the replay.
+const char *wf_folder_commands(wf_arena *arena, const wf_record *record);
 
 #endif

@@ -19,7 +19,8 @@ static void print_entry(wf_text *text, const char *term, int column,
 }
 
 const char *wf_option_usage(wf_arena *arena, const wf_option *option) {
-  return option->value ? wf_format(arena, "%s %s", option->name, option->value) : option->name;
+  return option->value ? wf_format(arena, "%s %s", option->name, option->value)
+                       : option->name;
 }
 
 void wf_print_overview(wf_text *text) {
@@ -48,7 +49,8 @@ void wf_print_help(wf_text *text, const wf_command *command) {
   wf_options options = wf_command_options(text->arena, command);
   for (int i = 0; i < options.count; i++) {
     const wf_option *option = options.items[i];
-    print_entry(text, wf_option_usage(text->arena, option), OPTION_COLUMN, option->help);
+    print_entry(text, wf_option_usage(text->arena, option), OPTION_COLUMN,
+                option->help);
   }
   if (command->examples) {
     wf_append(text, "\nExamples:\n");
