@@ -18,13 +18,13 @@ bool wf_is_chain(const wf_cycle *cycle) {
   return !cycle->one_location;
 }
 
-static wf_step plain_step(bool writes, wf_ordering ordering) {
-  return (wf_step){.operation = writes ? WF_STORE : WF_LOAD,
-                   .space = WF_GLOBAL,
-                   .ordering = ordering};
+static wf_action plain_action(bool writes, wf_ordering ordering) {
+  return (wf_action){.operation = writes ? WF_STORE : WF_LOAD,
+                     .space = WF_GLOBAL,
+                     .ordering = ordering};
 }
 
-void wf_choose_plain_steps(wf_cycle *cycle) {
+void wf_choose_plain_actions(wf_cycle *cycle) {
   int last = cycle->threads - 1;
   for (int i = 0; i <= last; i++) {
     wf_edge *edge = &cycle->edges[i];
@@ -36,8 +36,8 @@ void wf_choose_plain_steps(wf_cycle *cycle) {
       from = carries_data ? data : WF_RELEASE;
       to = carries_data ? data : WF_ACQUIRE;
     }
-    edge->from = plain_step(edge->link != WF_LINK_FROM_READ, from);
-    edge->to = plain_step(edge->link != WF_LINK_READS_FROM, to);
+    edge->from = plain_action(edge->link != WF_LINK_FROM_READ, from);
+    edge->to = plain_action(edge->link != WF_LINK_READS_FROM, to);
   }
 }
 
@@ -99,15 +99,15 @@ static const char *location_stem(const wf_cycle *cycle, int edge) {
 
 // From the last edge back, so that a chain's data and last flag keep their
 // names whatever its length.
-static void add_locations(wf_draft draft, const wf_cycle *cycle,
+static void add_locations(wf_sketch sketch, const wf_cycle *cycle,
                           int *locations) {
   uint32_t done = 0;
   for (int edge = cycle->threads - 1; edge >= 0; edge--) {
-    const wf_step *step = &cycle->edges[edge].from;
-    if (done >> edge & 1 || step->operation == WF_BARRIER)
+    const wf_action *action = &cycle->edges[edge].from;
+    if (done >> edge & 1 || action->operation == WF_BARRIER)
       continue;
     int location =
-        wf_add_location(draft, location_stem(cycle, edge), step->space);
+        wf_add_location(sketch, location_stem(cycle, edge), action->space);
     uint32_t edges = edges_with(cycle, edge);
     for (int i = 0; i < cycle->threads; i++)
       locations[i] = edges >> i & 1 ? location : locations[i];
@@ -115,18 +115,19 @@ static void add_locations(wf_draft draft, const wf_cycle *cycle,
   }
 }
 
-static wf_step widened(const wf_program *program, const wf_cycle *cycle,
-                       int edge, wf_step step) {
+static wf_action widened(const wf_program *program, const wf_cycle *cycle,
+                         int edge, wf_action action) {
   uint32_t threads =
       wf_is_chain(cycle) ? threads_on(cycle, edge) : (1U << cycle->threads) - 1;
   wf_scope least = wf_scope_around(program, threads);
-  if (step.scope < least && !(step.scope == WF_CLUSTER && least == WF_AGENT))
-    step.scope = least;
-  return step;
+  if (action.scope < least &&
+      !(action.scope == WF_CLUSTER && least == WF_AGENT))
+    action.scope = least;
+  return action;
 }
 
 // Whether the fence after `first` is also the one that `second` needs.
-static bool share_a_fence(const wf_step *first, const wf_step *second) {
+static bool share_a_fence(const wf_action *first, const wf_action *second) {
   return first->fenced && first->ordering == second->ordering &&
          first->scope == second->scope && first->one_as == second->one_as &&
          first->tag == second->tag;
@@ -137,17 +138,17 @@ static void join_barriers(wf_cursor *cursor, const wf_cycle *cycle, int first,
                           int end) {
   for (int edge = first; edge < end; edge++)
     if (cycle->edges[edge].from.operation == WF_BARRIER &&
-        wf_scope_holds(cursor->draft.program, WF_WORKGROUP, edge,
+        wf_scope_holds(cursor->sketch.program, WF_WORKGROUP, edge,
                        cursor->thread))
       wf_put_keyword(cursor, WF_BARRIER);
 }
 
 static int write_thread(wf_cursor cursor, const wf_cycle *cycle,
                         const int *locations) {
-  const wf_program *program = cursor.draft.program;
+  const wf_program *program = cursor.sketch.program;
   int out = cursor.thread, in = before(cycle, out);
-  wf_step first = widened(program, cycle, in, cycle->edges[in].to);
-  wf_step second = widened(program, cycle, out, cycle->edges[out].from);
+  wf_action first = widened(program, cycle, in, cycle->edges[in].to);
+  wf_action second = widened(program, cycle, out, cycle->edges[out].from);
   // Only the final value shows whether a silent update came second, and two
   // updates that commute would hide it.
   if (first.silent && cycle->edges[in].from.operation == WF_ATOMICRMW &&
@@ -155,35 +156,35 @@ static int write_thread(wf_cursor cursor, const wf_cycle *cycle,
     first.rmw = WF_RMW_XCHG;
 
   join_barriers(&cursor, cycle, 0, out - 1);
-  wf_put_step(&cursor, &first, locations[in]);
+  wf_put_action(&cursor, &first, locations[in]);
   if (first.fenced)
     wf_put_fence(&cursor, &first);
   int middle = cursor.index;
   if (!cycle->edges[in].passes_on) {
     if (second.fenced && !share_a_fence(&first, &second))
       wf_put_fence(&cursor, &second);
-    wf_put_step(&cursor, &second, locations[out]);
+    wf_put_action(&cursor, &second, locations[out]);
   }
   join_barriers(&cursor, cycle, out + 1, cycle->threads);
   return middle;
 }
 
-wf_draft wf_write_cycle(wf_arena *arena, const wf_cycle *cycle,
-                        int middles[WF_CYCLE_THREADS]) {
+wf_sketch wf_write_cycle(wf_arena *arena, const wf_cycle *cycle,
+                         int middles[WF_CYCLE_THREADS]) {
   static const char *const links[WF_LINK_COUNT] = {"-rf", "-fr", "-co"};
   wf_text name = {.arena = arena};
   wf_append(&name, "cycle");
   for (int i = 0; i < cycle->threads; i++)
     wf_append(&name, links[cycle->edges[i].link]);
-  wf_draft draft = wf_new_draft(arena, wf_text_string(&name));
+  wf_sketch sketch = wf_new_sketch(arena, wf_text_string(&name));
 
   place places[WF_CYCLE_THREADS];
   int locations[WF_CYCLE_THREADS] = {0};
   place_threads(cycle, places);
-  add_locations(draft, cycle, locations);
+  add_locations(sketch, cycle, locations);
   for (int i = 0; i < cycle->threads; i++)
-    wf_add_thread(draft, places[i].agent, places[i].workgroup);
+    wf_add_thread(sketch, places[i].agent, places[i].workgroup);
   for (int i = 0; i < cycle->threads; i++)
-    middles[i] = write_thread((wf_cursor){draft, i, 0}, cycle, locations);
-  return draft;
+    middles[i] = write_thread((wf_cursor){sketch, i, 0}, cycle, locations);
+  return sketch;
 }

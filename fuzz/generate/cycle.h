@@ -8,7 +8,7 @@
 #ifndef WF_GENERATE_CYCLE_H
 #define WF_GENERATE_CYCLE_H
 
-#include "generate/draft.h"
+#include "generate/sketch.h"
 
 enum { WF_CYCLE_THREADS = 4 };
 
@@ -28,11 +28,11 @@ typedef enum wf_distance {
   WF_FIRST_WORKGROUP = WF_DISTANCE_COUNT, // back beside thread 0
 } wf_distance;
 
-// Both steps are in one space. Two fenced barriers are a hand-over too.
+// Both actions are in one space. Two fenced barriers are a hand-over too.
 typedef struct wf_edge {
   wf_link link;
   wf_distance distance; // the last edge's follows from the others
-  wf_step from, to;
+  wf_action from, to;
   bool passes_on; // `to` is its thread's only access, and starts the next edge
 } wf_edge;
 
@@ -42,16 +42,16 @@ typedef struct wf_cycle {
   wf_edge edges[WF_CYCLE_THREADS];
 } wf_cycle;
 
-// Fills in the plainest steps that forbid a cycle with these links: global
+// Fills in the plainest actions that forbid a cycle with these links: global
 // loads and stores, no stronger than they must be.
-void wf_choose_plain_steps(wf_cycle *cycle);
+void wf_choose_plain_actions(wf_cycle *cycle);
 // Whether the cycle is a chain, whose last edge carries the data.
 bool wf_is_chain(const wf_cycle *cycle);
 // Whether the threads that meet on this edge's location share a workgroup.
 bool wf_edge_is_local(const wf_cycle *cycle, int edge);
 // Scopes are widened until they hold the threads that they must. `middles` gets
 // the gap in each thread between its incoming and its outgoing edge.
-wf_draft wf_write_cycle(wf_arena *arena, const wf_cycle *cycle,
-                        int middles[WF_CYCLE_THREADS]);
+wf_sketch wf_write_cycle(wf_arena *arena, const wf_cycle *cycle,
+                         int middles[WF_CYCLE_THREADS]);
 
 #endif

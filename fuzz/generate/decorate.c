@@ -4,26 +4,26 @@
 #include "generate/fit.h"
 #include "generate/flow.h"
 
-wf_cursor wf_pick_gap(wf_picker picker, wf_draft draft) {
-  int thread = wf_random_below(picker.random, draft.program->threads.count);
-  int count = draft.program->threads.items[thread].statements.count;
+wf_cursor wf_pick_gap(wf_picker picker, wf_sketch sketch) {
+  int thread = wf_random_below(picker.random, sketch.program->threads.count);
+  int count = sketch.program->threads.items[thread].statements.count;
   // What comes after the last statement is in flight for nobody.
-  return (wf_cursor){draft, thread,
+  return (wf_cursor){sketch, thread,
                      count ? wf_random_below(picker.random, count) : 0};
 }
 
 static void add_noise(wf_picker picker, wf_cursor gap) {
   do {
-    wf_step step = wf_pick_access(picker);
-    wf_put_unrelated(&gap, &step);
+    wf_action action = wf_pick_access(picker);
+    wf_put_unrelated(&gap, &action);
   } while (wf_random_percent(picker.random, 30));
 }
 
-static int counter_limit(wf_family family, const wf_step *step) {
+static int counter_limit(wf_family family, const wf_action *action) {
   bool split = family >= WF_GFX12;
-  if (step->space == WF_LOCAL)
+  if (action->space == WF_LOCAL)
     return wf_counter_limit(family, split ? WF_DSCNT : WF_LGKMCNT);
-  if (split && step->operation == WF_BVH)
+  if (split && action->operation == WF_BVH)
     return wf_counter_limit(family, WF_BVHCNT);
   return wf_counter_limit(family, split ? WF_LOADCNT : WF_VMCNT);
 }
@@ -31,21 +31,22 @@ static int counter_limit(wf_family family, const wf_step *step) {
 // About as many accesses of one class as its counter can hold. They are atomic
 // so that llc keeps each of them.
 static void saturate(wf_picker picker, wf_cursor gap) {
-  wf_step step = wf_pick_access(picker);
-  step.is_volatile = false;
-  if (step.operation != WF_BVH) {
-    step.operation = wf_random_percent(picker.random, 50) ? WF_LOAD : WF_STORE;
-    step.ordering = WF_MONOTONIC;
-    step.scope = WF_WORKGROUP;
-    step.silent = false;
-    step.pointer = WF_POINTER_DIRECT;
+  wf_action action = wf_pick_access(picker);
+  action.is_volatile = false;
+  if (action.operation != WF_BVH) {
+    action.operation =
+        wf_random_percent(picker.random, 50) ? WF_LOAD : WF_STORE;
+    action.ordering = WF_MONOTONIC;
+    action.scope = WF_WORKGROUP;
+    action.silent = false;
+    action.pointer = WF_POINTER_DIRECT;
   }
-  int count = counter_limit(picker.swarm->target.family, &step) - 1 +
+  int count = counter_limit(picker.swarm->target.family, &action) - 1 +
               wf_random_below(picker.random, 4);
-  wf_statement access = *wf_put_unrelated(&gap, &step);
+  wf_statement access = *wf_put_unrelated(&gap, &action);
   for (int i = 1; i < count; i++) {
-    if (step.operation == WF_BVH) {
-      wf_put_unrelated(&gap, &step);
+    if (action.operation == WF_BVH) {
+      wf_put_unrelated(&gap, &action);
       continue;
     }
     access.result += access.result != WF_NO_REGISTER;
@@ -54,8 +55,8 @@ static void saturate(wf_picker picker, wf_cursor gap) {
 }
 
 static void add_fence(wf_picker picker, wf_cursor gap) {
-  wf_step fence = wf_pick_fence(picker);
-  wf_put_step(&gap, &fence, 0);
+  wf_action fence = wf_pick_fence(picker);
+  wf_put_action(&gap, &fence, 0);
 }
 
 static void add_softwait(wf_picker picker, wf_cursor gap) {
@@ -91,15 +92,15 @@ static void add_use(wf_picker picker, wf_cursor gap) {
 // The rest of the block runs only if an earlier read saw a write.
 static void add_guard(wf_picker picker, wf_cursor gap) {
   const wf_statement *read = pick_read(picker, &gap);
-  if (!read || wf_may_race(gap.draft.program, read->location))
+  if (!read || wf_may_race(gap.sketch.program, read->location))
     return;
   wf_statement test = wf_new_statement(WF_IF);
   test.tested = read->result;
   bool shared =
-      wf_users_of(gap.draft.program, read->location) != 1U << gap.thread;
+      wf_users_of(gap.sketch.program, read->location) != 1U << gap.thread;
   test.negated = shared && wf_random_percent(picker.random, 30);
   test.value.number = shared && !test.negated;
-  wf_cursor end = {gap.draft, gap.thread, wf_half_end(&gap)};
+  wf_cursor end = {gap.sketch, gap.thread, wf_half_end(&gap)};
   wf_put_keyword(&end, WF_END);
   wf_put(&gap, test);
 }
@@ -137,9 +138,9 @@ void wf_tweak(wf_picker picker, const wf_program *program,
   case POINTER:
     statement->pointer = wf_pick_pointer(
         picker,
-        &(wf_step){.operation = statement->operation,
-                   .space =
-                       program->locations.items[statement->location].space});
+        &(wf_action){.operation = statement->operation,
+                     .space =
+                         program->locations.items[statement->location].space});
     break;
   case ORDERING:
     statement->ordering = tweak_ordering(picker, statement);
@@ -183,7 +184,7 @@ static void add_branch(wf_picker picker, wf_cursor gap) {
     int length = wf_half_end(&twin) - twin.index;
     if (length)
       wf_tweak(
-          picker, gap.draft.program,
+          picker, gap.sketch.program,
           &wf_cursor_thread(&twin)
                ->statements
                .items[twin.index + wf_random_below(picker.random, length)]);
@@ -216,7 +217,7 @@ static bool only_publishes(const wf_cursor *gap) {
     const wf_statement *statement = &thread->statements.items[i];
     if (statement->operation == WF_BARRIER ||
         (wf_accesses_memory(statement) && statement->operation != WF_STORE &&
-         wf_users_of(gap->draft.program, statement->location) !=
+         wf_users_of(gap->sketch.program, statement->location) !=
              1U << gap->thread))
       return false;
   }
@@ -224,7 +225,7 @@ static bool only_publishes(const wf_cursor *gap) {
 }
 
 static void add_loop(wf_picker picker, wf_cursor gap) {
-  wf_program *program = gap.draft.program;
+  wf_program *program = gap.sketch.program;
   bool repeatable = only_publishes(&gap), alone = program->threads.count == 1;
   const int weights[WF_FLOW_COUNT] = {
       [WF_FLOW_LOOP_CARRIED] = 25,

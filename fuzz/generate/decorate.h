@@ -8,7 +8,7 @@
 // Adds one of the swarm's decorations, or none: work in flight, a full counter,
 // a fence, a soft wait, an early use, a branch or a loop.
 void wf_decorate(wf_picker picker, wf_cursor gap);
-wf_cursor wf_pick_gap(wf_picker picker, wf_draft draft);
+wf_cursor wf_pick_gap(wf_picker picker, wf_sketch sketch);
 // Gives one access or fence another pointer, ordering, scope or hint.
 void wf_tweak(wf_picker picker, const wf_program *program,
               wf_statement *statement);

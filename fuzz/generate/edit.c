@@ -32,11 +32,11 @@ static bool communicates(const wf_program *program,
 
 static void tweak(wf_picker picker, wf_cursor gap) {
   wf_statement *statement = statement_at(&gap), old = *statement;
-  wf_tweak(picker, gap.draft.program, statement);
+  wf_tweak(picker, gap.sketch.program, statement);
   bool weaker = statement->scope < old.scope ||
                 wf_acquires(statement->ordering) < wf_acquires(old.ordering) ||
                 wf_releases(statement->ordering) < wf_releases(old.ordering);
-  if (weaker && communicates(gap.draft.program, &old) &&
+  if (weaker && communicates(gap.sketch.program, &old) &&
       wf_random_percent(picker.random, 75))
     *statement = old;
 }
@@ -46,25 +46,26 @@ static void restyle(wf_picker picker, wf_cursor gap) {
   wf_statement old = *statement_at(&gap);
   if (old.operation > WF_STORE)
     return;
-  wf_step step = wf_restyle(
+  wf_action action = wf_restyle(
       picker,
-      (wf_step){.operation = old.operation,
-                .space = gap.draft.program->locations.items[old.location].space,
-                .ordering = old.ordering,
-                .one_as = old.one_as});
-  step.scope = step.scope > old.scope ? step.scope : old.scope;
+      (wf_action){.operation = old.operation,
+                  .space =
+                      gap.sketch.program->locations.items[old.location].space,
+                  .ordering = old.ordering,
+                  .one_as = old.one_as});
+  action.scope = action.scope > old.scope ? action.scope : old.scope;
   wf_remove_statements(wf_cursor_thread(&gap), gap.index, 1);
-  if (step.fenced && old.operation == WF_STORE)
-    wf_put_fence(&gap, &step);
-  wf_statement *access = wf_put_step(&gap, &step, old.location);
+  if (action.fenced && old.operation == WF_STORE)
+    wf_put_fence(&gap, &action);
+  wf_statement *access = wf_put_action(&gap, &action, old.location);
   if (old.operation == WF_STORE && access->operation != WF_DMA) {
     access->value = old.value;
     access->expected.number = 0;
   }
   if (old.operation == WF_LOAD && access->result != WF_NO_REGISTER)
     access->result = old.result;
-  if (step.fenced && old.operation == WF_LOAD)
-    wf_put_fence(&gap, &step);
+  if (action.fenced && old.operation == WF_LOAD)
+    wf_put_fence(&gap, &action);
 }
 
 // Takes away the `if` or `repeat` at the gap, and keeps its first block.
@@ -89,7 +90,7 @@ static void drop(wf_picker picker, wf_cursor gap) {
     return;
   if (is_control(statement))
     unwrap(gap);
-  else if (!communicates(gap.draft.program, statement) ||
+  else if (!communicates(gap.sketch.program, statement) ||
            wf_random_percent(picker.random, 10))
     wf_remove_statements(wf_cursor_thread(&gap), gap.index, 1);
 }
@@ -98,7 +99,7 @@ static void drop(wf_picker picker, wf_cursor gap) {
 static void move(wf_picker picker, wf_cursor gap) {
   wf_statement statement = *statement_at(&gap);
   wf_thread *thread = wf_cursor_thread(&gap);
-  if (is_control(&statement) || (communicates(gap.draft.program, &statement) &&
+  if (is_control(&statement) || (communicates(gap.sketch.program, &statement) &&
                                  wf_random_percent(picker.random, 85)))
     return;
   wf_remove_statements(thread, gap.index, 1);
@@ -113,45 +114,46 @@ static void read_again(wf_picker picker, wf_cursor gap) {
     return;
   int location =
       access->operation == WF_DMA ? access->destination : access->location;
-  wf_step load = {.operation = WF_LOAD,
-                  .space = gap.draft.program->locations.items[location].space,
-                  .ordering = access->ordering ? WF_MONOTONIC : WF_PLAIN,
-                  .scope = access->scope};
+  wf_action load = {.operation = WF_LOAD,
+                    .space =
+                        gap.sketch.program->locations.items[location].space,
+                    .ordering = access->ordering ? WF_MONOTONIC : WF_PLAIN,
+                    .scope = access->scope};
   load.pointer = wf_pick_pointer(picker, &load);
   gap.index = wf_random_below(picker.random,
                               wf_cursor_thread(&gap)->statements.count + 1);
-  wf_put_step(&gap, &load, location);
+  wf_put_action(&gap, &load, location);
 }
 
 // Hands the second half of a thread to a new wave of its workgroup.
 static void add_relay(wf_picker picker, wf_cursor gap) {
-  wf_draft draft = gap.draft;
+  wf_sketch sketch = gap.sketch;
   wf_thread old = *wf_cursor_thread(&gap);
-  if (draft.program->threads.count >= 4 || !gap.index ||
+  if (sketch.program->threads.count >= 4 || !gap.index ||
       wf_half_start(&gap) != 0 || wf_half_end(&gap) != old.statements.count)
     return;
   unsigned space = wf_picks(picker, WF_FEATURE_LDS, 70) ? WF_LOCAL : WF_GLOBAL;
   int flag =
-      wf_add_location(draft, space == WF_LOCAL ? "ready" : "flag", space);
-  wf_step step = {.operation = WF_LOAD,
-                  .space = space,
-                  .ordering = WF_ACQUIRE,
-                  .scope = WF_WORKGROUP};
-  wf_cursor relay = wf_add_thread(draft, old.agent, old.workgroup);
+      wf_add_location(sketch, space == WF_LOCAL ? "ready" : "flag", space);
+  wf_action action = {.operation = WF_LOAD,
+                      .space = space,
+                      .ordering = WF_ACQUIRE,
+                      .scope = WF_WORKGROUP};
+  wf_cursor relay = wf_add_thread(sketch, old.agent, old.workgroup);
   for (int i = gap.index; i < old.statements.count; i++)
     wf_put(&relay, old.statements.items[i]);
   relay.index = 0;
-  wf_put_step(&relay, &step, flag);
+  wf_put_action(&relay, &action, flag);
   wf_cursor_thread(&gap)->statements.count = gap.index;
-  step.operation = WF_STORE;
-  step.ordering = WF_RELEASE;
-  wf_put_step(&gap, &step, flag);
+  action.operation = WF_STORE;
+  action.ordering = WF_RELEASE;
+  wf_put_action(&gap, &action, flag);
 }
 
-void wf_edit_program(wf_picker picker, wf_draft draft) {
+void wf_edit_program(wf_picker picker, wf_sketch sketch) {
   static void (*const edits[])(wf_picker, wf_cursor) = {
       drop, wf_decorate, tweak, restyle, move, read_again, add_relay};
-  wf_cursor gap = wf_pick_gap(picker, draft);
+  wf_cursor gap = wf_pick_gap(picker, sketch);
   int length = wf_cursor_thread(&gap)->statements.count;
   // Long threads shrink, so that a corpus stays cheap to judge.
   const int weights[] = {4 * length, 30, 25, 20, 8, 6, 4};
@@ -168,7 +170,7 @@ static int find_location(const wf_program *program, const wf_location *like) {
 }
 
 typedef struct graft {
-  wf_draft draft;
+  wf_sketch sketch;
   const wf_program *donor;
   bool joins; // what the donor's threads share is matched by name
   int locations[WF_MAX_LOCATIONS]; // one more than the new index, or 0
@@ -178,12 +180,12 @@ static int graft_location(graft *state, int location) {
   const wf_location *like = &state->donor->locations.items[location];
   int *mapped = &state->locations[location];
   if (!*mapped && state->joins && is_shared(state->donor, location))
-    *mapped = find_location(state->draft.program, like) + 1;
+    *mapped = find_location(state->sketch.program, like) + 1;
   if (!*mapped) {
-    *mapped = 1 + wf_add_location(state->draft,
+    *mapped = 1 + wf_add_location(state->sketch,
                                   like->space == WF_LOCAL ? "tile" : "other",
                                   like->space);
-    state->draft.program->locations.items[*mapped - 1].initial = like->initial;
+    state->sketch.program->locations.items[*mapped - 1].initial = like->initial;
   }
   return *mapped - 1;
 }
@@ -218,12 +220,12 @@ static bool plays_same_part(const wf_program *program, int thread,
 
 // The donor's thread takes the place of one that plays the same part, or else
 // becomes unrelated work within one.
-void wf_graft(wf_picker picker, wf_draft draft, const wf_program *donor) {
-  wf_cursor gap = wf_pick_gap(picker, draft);
+void wf_graft(wf_picker picker, wf_sketch sketch, const wf_program *donor) {
+  wf_cursor gap = wf_pick_gap(picker, sketch);
   int chosen = wf_random_below(picker.random, donor->threads.count);
   const wf_thread *piece = &donor->threads.items[chosen];
-  graft state = {.draft = draft, .donor = donor};
-  state.joins = plays_same_part(draft.program, gap.thread, donor, chosen);
+  graft state = {.sketch = sketch, .donor = donor};
+  state.joins = plays_same_part(sketch.program, gap.thread, donor, chosen);
   if (state.joins)
     gap.index = wf_cursor_thread(&gap)->statements.count = 0;
   int offset = wf_free_register(wf_cursor_thread(&gap));

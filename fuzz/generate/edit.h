@@ -5,8 +5,8 @@
 
 #include "generate/pick.h"
 
-void wf_edit_program(wf_picker picker, wf_draft draft);
+void wf_edit_program(wf_picker picker, wf_sketch sketch);
 // Takes a piece of one of the donor's threads.
-void wf_graft(wf_picker picker, wf_draft draft, const wf_program *donor);
+void wf_graft(wf_picker picker, wf_sketch sketch, const wf_program *donor);
 
 #endif

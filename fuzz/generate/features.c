@@ -1,7 +1,7 @@
 // Naming the features that a program uses.
 #include "generate/features.h"
 
-#include "generate/draft.h"
+#include "generate/sketch.h"
 
 #include <string.h>
 

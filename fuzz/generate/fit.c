@@ -1,7 +1,7 @@
 // Cheap, conservative checks on generated programs.
 #include "generate/fit.h"
 
-#include "generate/draft.h"
+#include "generate/sketch.h"
 #include "program/support.h"
 
 enum { MOST_EXECUTIONS = 4000, MOST_STEPS = 160, NOT_UNIFORM = -1 };

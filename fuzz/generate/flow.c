@@ -99,12 +99,12 @@ wf_arms wf_add_flow(wf_cursor gap, wf_flow flow) {
   wf_thread *thread = wf_cursor_thread(&gap);
   int start = wf_half_start(&gap), end = wf_half_end(&gap);
   int trip_register = wf_free_register(thread);
-  const wf_statement *old = WF_COPY(gap.draft.arena, thread->statements.items,
+  const wf_statement *old = WF_COPY(gap.sketch.arena, thread->statements.items,
                                     thread->statements.count);
   half a = {old + start, gap.index - start};
   half b = {old + gap.index, end - gap.index}, none = {0};
   wf_remove_statements(thread, start, end - start);
-  wf_cursor cursor = {gap.draft, gap.thread, start};
+  wf_cursor cursor = {gap.sketch, gap.thread, start};
   wf_arms arms;
   switch (flow) {
   case WF_FLOW_BRANCH_BEFORE:

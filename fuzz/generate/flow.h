@@ -3,7 +3,7 @@
 #ifndef WF_GENERATE_FLOW_H
 #define WF_GENERATE_FLOW_H
 
-#include "generate/draft.h"
+#include "generate/sketch.h"
 
 // With A before the gap and B after it. Each half stops at a barrier and at the
 // edge of its block.

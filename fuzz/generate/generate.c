@@ -49,10 +49,10 @@ wf_program *wf_generate(wf_arena *arena, wf_random *random,
     for (int percent = threads <= 2 ? 75 : 50;
          wf_random_percent(random, percent); percent = 35) {
       wf_decorate(picker, gap);
-      gap = wf_pick_gap(picker, gap.draft);
+      gap = wf_pick_gap(picker, gap.sketch);
     }
-    if (finish(gap.draft.program, swarm))
-      return gap.draft.program;
+    if (finish(gap.sketch.program, swarm))
+      return gap.sketch.program;
   }
 }
 
@@ -61,13 +61,13 @@ wf_program *wf_mutate(wf_arena *arena, wf_random *random, const wf_swarm *swarm,
   wf_picker picker = {random, swarm};
   uint64_t original = wf_hash_program(program);
   for (int tries = 0; tries < MOST_TRIES; tries++) {
-    wf_draft draft = {arena, wf_copy_program(arena, program)};
+    wf_sketch sketch = {arena, wf_copy_program(arena, program)};
     do
-      wf_edit_program(picker, draft);
+      wf_edit_program(picker, sketch);
     while (wf_random_percent(random, 30));
-    if (finish(draft.program, swarm) &&
-        wf_hash_program(draft.program) != original)
-      return draft.program;
+    if (finish(sketch.program, swarm) &&
+        wf_hash_program(sketch.program) != original)
+      return sketch.program;
   }
   return wf_generate(arena, random, swarm);
 }
@@ -75,10 +75,10 @@ wf_program *wf_mutate(wf_arena *arena, wf_random *random, const wf_swarm *swarm,
 wf_program *wf_cross(wf_arena *arena, wf_random *random, const wf_swarm *swarm,
                      const wf_program *first, const wf_program *second) {
   for (int tries = 0; tries < MOST_TRIES; tries++) {
-    wf_draft draft = {arena, wf_copy_program(arena, first)};
-    wf_graft((wf_picker){random, swarm}, draft, second);
-    if (finish(draft.program, swarm))
-      return draft.program;
+    wf_sketch sketch = {arena, wf_copy_program(arena, first)};
+    wf_graft((wf_picker){random, swarm}, sketch, second);
+    if (finish(sketch.program, swarm))
+      return sketch.program;
   }
   return wf_mutate(arena, random, swarm, first);
 }

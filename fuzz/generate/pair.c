@@ -1,7 +1,7 @@
 // Writing a pair of operations out as a program.
 #include "generate/pair.h"
 
-static const wf_step accesses[] = {
+static const wf_action accesses[] = {
     {.operation = WF_LOAD},
     {.operation = WF_STORE},
     {.operation = WF_DMA},
@@ -17,7 +17,7 @@ static const wf_step accesses[] = {
     {WF_STORE, .nontemporal = true},
 };
 
-static const wf_step others[] = {
+static const wf_action others[] = {
     {.operation = WF_BARRIER},
     {WF_FENCE, .ordering = WF_ACQUIRE, .scope = WF_WORKGROUP},
     {WF_FENCE, .ordering = WF_RELEASE, .scope = WF_WORKGROUP},
@@ -28,42 +28,42 @@ static const wf_step others[] = {
     {WF_FENCE, .ordering = WF_SEQ_CST, .scope = WF_SYSTEM},
 };
 
-static bool is_spelt(const wf_step *step) {
-  if (step->operation == WF_SAMPLE || step->operation == WF_BVH)
-    return !step->pointer;
-  if (step->is_volatile || step->nontemporal)
-    return !step->pointer && step->space == WF_GLOBAL;
+static bool is_spelt(const wf_action *action) {
+  if (action->operation == WF_SAMPLE || action->operation == WF_BVH)
+    return !action->pointer;
+  if (action->is_volatile || action->nontemporal)
+    return !action->pointer && action->space == WF_GLOBAL;
   return true;
 }
 
-wf_steps wf_all_wave_steps(wf_arena *arena, const wf_target *target,
-                           bool softwaits) {
-  wf_steps steps = {0};
+wf_actions wf_all_wave_actions(wf_arena *arena, const wf_target *target,
+                               bool softwaits) {
+  wf_actions actions = {0};
   for (wf_pointer pointer = 0; pointer < WF_POINTER_COUNT; pointer++)
     for (int i = 0; i < 2 * WF_COUNT(accesses); i++) {
-      wf_step step = accesses[i / 2];
-      step.space = i % 2 ? WF_LOCAL : WF_GLOBAL;
-      step.pointer = pointer;
-      if (is_spelt(&step) && wf_target_takes(target, &step))
-        *WF_PUSH(arena, &steps) = step;
+      wf_action action = accesses[i / 2];
+      action.space = i % 2 ? WF_LOCAL : WF_GLOBAL;
+      action.pointer = pointer;
+      if (is_spelt(&action) && wf_target_takes(target, &action))
+        *WF_PUSH(arena, &actions) = action;
     }
   for (int i = 0; i < WF_COUNT(others); i++)
     if (wf_target_takes(target, &others[i]))
-      *WF_PUSH(arena, &steps) = others[i];
+      *WF_PUSH(arena, &actions) = others[i];
   for (wf_counter counter = 0; softwaits && counter < WF_COUNTER_COUNT;
        counter++)
     if (wf_counter_limit(target->family, counter))
-      *WF_PUSH(arena, &steps) = (wf_step){WF_SOFTWAIT, .counter = counter};
-  return steps;
+      *WF_PUSH(arena, &actions) = (wf_action){WF_SOFTWAIT, .counter = counter};
+  return actions;
 }
 
-static bool reads_only(const wf_step *step) {
-  return step->operation == WF_LOAD || step->operation >= WF_SAMPLE ||
-         (step->operation == WF_DMA && step->space == WF_GLOBAL);
+static bool reads_only(const wf_action *action) {
+  return action->operation == WF_LOAD || action->operation >= WF_SAMPLE ||
+         (action->operation == WF_DMA && action->space == WF_GLOBAL);
 }
 
 bool wf_pair_is_meaningful(wf_pair pair) {
-  const wf_step *first = pair.first, *second = pair.second;
+  const wf_action *first = pair.first, *second = pair.second;
   if (!first->space)
     return false;
   if (!pair.same_location) // A DMA's two sides would give one program twice.
@@ -81,24 +81,24 @@ bool wf_pair_is_meaningful(wf_pair pair) {
 static void put_consumer(wf_cursor *cursor, const wf_statement *producer,
                          int location) {
   // An atomic load, since llc would forward a store to a plain one.
-  wf_step load = {WF_LOAD, .scope = WF_WAVEFRONT,
-                  .ordering =
-                      producer->operation == WF_DMA ? WF_PLAIN : WF_MONOTONIC};
+  wf_action load = {WF_LOAD, .scope = WF_WAVEFRONT,
+                    .ordering = producer->operation == WF_DMA ? WF_PLAIN
+                                                              : WF_MONOTONIC};
   if (producer->result != WF_NO_REGISTER)
     wf_put_use(cursor, producer->result);
   else
-    wf_put_step(cursor, &load, location);
+    wf_put_action(cursor, &load, location);
 }
 
-wf_draft wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
-  wf_cursor cursor = wf_add_thread(wf_new_draft(arena, "pair"), 0, 0);
+wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
+  wf_cursor cursor = wf_add_thread(wf_new_sketch(arena, "pair"), 0, 0);
   unsigned space = pair.first->space;
-  int location =
-      wf_add_location(cursor.draft, space == WF_LOCAL ? "tile" : "data", space);
-  wf_statement first = *wf_put_step(&cursor, pair.first, location);
+  int location = wf_add_location(cursor.sketch,
+                                 space == WF_LOCAL ? "tile" : "data", space);
+  wf_statement first = *wf_put_action(&cursor, pair.first, location);
   wf_cursor gap = cursor;
   if (pair.same_location)
-    wf_put_step(&cursor, pair.second, location);
+    wf_put_action(&cursor, pair.second, location);
   else if (pair.second)
     wf_put_unrelated(&cursor, pair.second);
 
@@ -112,7 +112,7 @@ wf_draft wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
     wf_add_flow(gap, first.operation == WF_DMA ? flow : WF_FLOW_LOOP_ROTATED);
   cursor.index = wf_cursor_thread(&cursor)->statements.count;
   if (first.operation == WF_LOAD && !pair.same_location)
-    wf_put_step(&cursor, &(wf_step){.operation = WF_STORE}, location);
+    wf_put_action(&cursor, &(wf_action){.operation = WF_STORE}, location);
   wf_drop_empty_blocks(wf_cursor_thread(&cursor));
-  return cursor.draft;
+  return cursor.sketch;
 }

@@ -4,20 +4,20 @@
 
 #include "generate/flow.h"
 
-typedef WF_LIST(wf_step) wf_steps;
+typedef WF_LIST(wf_action) wf_actions;
 
 typedef struct wf_pair {
-  const wf_step *first;
-  const wf_step *second; // or NULL
+  const wf_action *first;
+  const wf_action *second; // or NULL
   bool same_location;
 } wf_pair;
 
 // Each operation that the target has, through each pointer into each space.
-wf_steps wf_all_wave_steps(wf_arena *arena, const wf_target *target,
-                           bool softwaits);
+wf_actions wf_all_wave_actions(wf_arena *arena, const wf_target *target,
+                               bool softwaits);
 bool wf_pair_is_meaningful(wf_pair pair);
 // The two operations, and then what depends on the first. `flow` is
 // WF_FLOW_COUNT for none.
-wf_draft wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow);
+wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow);
 
 #endif

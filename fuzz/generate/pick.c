@@ -1,4 +1,4 @@
-// Picking swarms, and steps within them.
+// Picking swarms, and actions within them.
 #include "generate/pick.h"
 
 // The share of swarms that have each feature. The commonest sources of faults
@@ -42,7 +42,7 @@ static const struct {
 // What a target must be able to do for a feature to be of use.
 static const struct {
   wf_feature feature;
-  wf_step step;
+  wf_action action;
 } needs[] = {
     {WF_FEATURE_LDS, {.operation = WF_LOAD, .space = WF_LOCAL}},
     {WF_FEATURE_BARRIER, {.operation = WF_BARRIER, .space = WF_GLOBAL}},
@@ -60,7 +60,7 @@ wf_swarm wf_pick_swarm(wf_random *random, const wf_target *target,
     if (wf_random_percent(random, feature_percent[feature]))
       swarm.features |= WF_FEATURE_BIT(feature);
   for (int i = 0; i < WF_COUNT(needs); i++)
-    if (!wf_target_takes(target, &needs[i].step))
+    if (!wf_target_takes(target, &needs[i].action))
       swarm.features &= ~WF_FEATURE_BIT(needs[i].feature);
   if (!for_llc)
     return swarm;
@@ -94,17 +94,17 @@ int wf_pick_weighted(wf_picker picker, const int *weights, int count) {
   return index;
 }
 
-wf_pointer wf_pick_pointer(wf_picker picker, const wf_step *step) {
+wf_pointer wf_pick_pointer(wf_picker picker, const wf_action *action) {
   int weights[WF_POINTER_COUNT] = {
       [WF_POINTER_DIRECT] = 30,
       [WF_POINTER_FLAT] = wf_weight_if(picker, WF_FEATURE_FLAT, 15),
       [WF_POINTER_BUFFER] = wf_weight_if(picker, WF_FEATURE_BUFFER, 12),
       [WF_POINTER_UNIFORM] = wf_weight_if(picker, WF_FEATURE_UNIFORM, 20),
   };
-  if (step->operation == WF_DMA) // The only source that every DMA target has.
+  if (action->operation == WF_DMA) // The only source that every DMA target has.
     weights[WF_POINTER_BUFFER] = 15;
   int total = 0;
-  wf_step tried = *step;
+  wf_action tried = *action;
   for (tried.pointer = 0; tried.pointer < WF_POINTER_COUNT; tried.pointer++) {
     if (weights[tried.pointer] &&
         !wf_target_takes(&picker.swarm->target, &tried))
@@ -137,12 +137,12 @@ wf_ordering wf_pick_ordering(wf_picker picker, wf_operation operation,
   return least;
 }
 
-static void pick_hints(wf_picker picker, wf_step *step) {
-  bool moves = step->operation <= WF_STORE || step->operation == WF_DMA;
-  if (step->operation == WF_SAMPLE || step->operation == WF_BVH)
+static void pick_hints(wf_picker picker, wf_action *action) {
+  bool moves = action->operation <= WF_STORE || action->operation == WF_DMA;
+  if (action->operation == WF_SAMPLE || action->operation == WF_BVH)
     return;
-  step->is_volatile = wf_picks(picker, WF_FEATURE_VOLATILE, 20);
-  step->nontemporal = moves && wf_picks(picker, WF_FEATURE_NONTEMPORAL, 25);
+  action->is_volatile = wf_picks(picker, WF_FEATURE_VOLATILE, 20);
+  action->nontemporal = moves && wf_picks(picker, WF_FEATURE_NONTEMPORAL, 25);
 }
 
 // The operations that change a location which holds 0 come first.
@@ -157,23 +157,23 @@ static wf_rmw pick_rmw(wf_picker picker, bool must_write) {
                               must_write ? CHANGE_ZERO : WF_COUNT(rare))];
 }
 
-static void make_update(wf_picker picker, wf_step *step,
+static void make_update(wf_picker picker, wf_action *action,
                         wf_operation operation) {
-  bool writes = step->operation == WF_STORE;
-  step->operation = operation;
-  step->silent = wf_picks(picker, WF_FEATURE_SILENT_RMW, 45);
-  step->inert =
-      !writes && !step->silent &&
+  bool writes = action->operation == WF_STORE;
+  action->operation = operation;
+  action->silent = wf_picks(picker, WF_FEATURE_SILENT_RMW, 45);
+  action->inert =
+      !writes && !action->silent &&
       wf_random_percent(picker.random, operation == WF_CMPXCHG ? 50 : 20);
   if (operation == WF_ATOMICRMW)
-    step->rmw = pick_rmw(picker, writes || step->silent);
-  if (step->ordering < WF_MONOTONIC)
-    step->ordering = WF_MONOTONIC;
+    action->rmw = pick_rmw(picker, writes || action->silent);
+  if (action->ordering < WF_MONOTONIC)
+    action->ordering = WF_MONOTONIC;
 }
 
-wf_step wf_restyle(wf_picker picker, wf_step step) {
-  bool plain = step.ordering == WF_PLAIN, reads = step.operation == WF_LOAD;
-  bool suits_dma = plain && reads == (step.space == WF_GLOBAL);
+wf_action wf_restyle(wf_picker picker, wf_action action) {
+  bool plain = action.ordering == WF_PLAIN, reads = action.operation == WF_LOAD;
+  bool suits_dma = plain && reads == (action.space == WF_GLOBAL);
   int weights[WF_OPERATION_COUNT] = {
       [WF_ATOMICRMW] = wf_weight_if(picker, WF_FEATURE_RMW, plain ? 0 : 50),
       [WF_CMPXCHG] = wf_weight_if(picker, WF_FEATURE_CMPXCHG, plain ? 0 : 30),
@@ -182,27 +182,27 @@ wf_step wf_restyle(wf_picker picker, wf_step step) {
                               : reads    ? 12
                                          : 130),
   };
-  weights[step.operation] = 100;
+  weights[action.operation] = 100;
   wf_operation operation =
       (wf_operation)wf_pick_weighted(picker, weights, WF_OPERATION_COUNT);
   if (operation == WF_ATOMICRMW || operation == WF_CMPXCHG)
-    make_update(picker, &step, operation);
-  step.operation = operation;
+    make_update(picker, &action, operation);
+  action.operation = operation;
 
-  if (step.ordering > WF_MONOTONIC) {
-    step.fenced = step.fenced || wf_picks(picker, WF_FEATURE_FENCE, 40);
-    step.ordering = wf_pick_ordering(picker, step.fenced ? WF_FENCE : operation,
-                                     step.ordering);
+  if (action.ordering > WF_MONOTONIC) {
+    action.fenced = action.fenced || wf_picks(picker, WF_FEATURE_FENCE, 40);
+    action.ordering = wf_pick_ordering(
+        picker, action.fenced ? WF_FENCE : operation, action.ordering);
   }
   if (wf_picks(picker, WF_FEATURE_MIXED_SCOPES, 15) ||
       wf_picks(picker, WF_FEATURE_CLUSTER, 20))
-    step.scope = wf_pick_scope(picker);
-  step.pointer = wf_pick_pointer(picker, &step);
-  pick_hints(picker, &step);
-  return step;
+    action.scope = wf_pick_scope(picker);
+  action.pointer = wf_pick_pointer(picker, &action);
+  pick_hints(picker, &action);
+  return action;
 }
 
-wf_step wf_pick_access(wf_picker picker) {
+wf_action wf_pick_access(wf_picker picker) {
   const int weights[WF_OPERATION_COUNT] = {
       [WF_LOAD] = 40,
       [WF_STORE] = 25,
@@ -214,23 +214,23 @@ wf_step wf_pick_access(wf_picker picker) {
   };
   wf_operation operation =
       (wf_operation)wf_pick_weighted(picker, weights, WF_OPERATION_COUNT);
-  wf_step step = {.operation = operation, .space = WF_GLOBAL};
+  wf_action action = {.operation = operation, .space = WF_GLOBAL};
   if (operation == WF_DMA ||
       (operation <= WF_CMPXCHG && wf_picks(picker, WF_FEATURE_LDS, 45)))
-    step.space = WF_LOCAL;
+    action.space = WF_LOCAL;
   if (operation == WF_ATOMICRMW || operation == WF_CMPXCHG)
-    make_update(picker, &step, operation);
+    make_update(picker, &action, operation);
   else if (operation <= WF_STORE && wf_random_percent(picker.random, 30))
-    step.ordering = wf_picks(picker, WF_FEATURE_UNORDERED, 50) ? WF_UNORDERED
-                                                               : WF_MONOTONIC;
-  step.scope = wf_pick_scope(picker);
-  step.pointer = wf_pick_pointer(picker, &step);
-  pick_hints(picker, &step);
-  return step;
+    action.ordering = wf_picks(picker, WF_FEATURE_UNORDERED, 50) ? WF_UNORDERED
+                                                                 : WF_MONOTONIC;
+  action.scope = wf_pick_scope(picker);
+  action.pointer = wf_pick_pointer(picker, &action);
+  pick_hints(picker, &action);
+  return action;
 }
 
-wf_step wf_pick_fence(wf_picker picker) {
-  wf_step fence = {.operation = WF_FENCE, .space = WF_GLOBAL};
+wf_action wf_pick_fence(wf_picker picker) {
+  wf_action fence = {.operation = WF_FENCE, .space = WF_GLOBAL};
   fence.ordering = wf_pick_ordering(
       picker, WF_FENCE,
       wf_random_percent(picker.random, 50) ? WF_ACQUIRE : WF_RELEASE);

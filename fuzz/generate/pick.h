@@ -2,8 +2,8 @@
 #ifndef WF_GENERATE_PICK_H
 #define WF_GENERATE_PICK_H
 
-#include "generate/draft.h"
 #include "generate/generate.h"
+#include "generate/sketch.h"
 
 typedef struct wf_picker {
   wf_random *random;
@@ -17,17 +17,17 @@ int wf_pick_weighted(wf_picker picker, const int *weights, int count);
 // `weight`, or 0 if the swarm lacks the feature.
 int wf_weight_if(wf_picker picker, wf_feature feature, int weight);
 
-// One that the target has for the step's operation and space.
-wf_pointer wf_pick_pointer(wf_picker picker, const wf_step *step);
+// One that the target has for the action's operation and space.
+wf_pointer wf_pick_pointer(wf_picker picker, const wf_action *action);
 wf_scope wf_pick_scope(wf_picker picker);
 // One that the operation takes, and that acquires and releases if `least` does.
 wf_ordering wf_pick_ordering(wf_picker picker, wf_operation operation,
                              wf_ordering least);
 // Another way to do the work of a load or a store with that ordering: an
 // update, a fence beside it, another pointer, a DMA.
-wf_step wf_restyle(wf_picker picker, wf_step step);
+wf_action wf_restyle(wf_picker picker, wf_action action);
 // An access on any counter, which synchronizes with nothing.
-wf_step wf_pick_access(wf_picker picker);
-wf_step wf_pick_fence(wf_picker picker);
+wf_action wf_pick_access(wf_picker picker);
+wf_action wf_pick_fence(wf_picker picker);
 
 #endif

@@ -1,4 +1,4 @@
-// A random forbidden cycle, with a random style at each end of each edge.
+// A random forbidden cycle, with a random spelling at each end of each edge.
 #include "generate/cycle.h"
 #include "generate/shapes.h"
 
@@ -79,19 +79,21 @@ static void pick_spaces(wf_picker picker, wf_cycle *cycle) {
 }
 
 // A one-as scope or a tag that still orders the space of the data.
-static void narrow_to_space(wf_picker picker, wf_step *step, unsigned space) {
-  if (step->operation != WF_BARRIER && step->space == space)
-    step->one_as = wf_picks(picker, WF_FEATURE_ONE_AS, 45);
-  if (step->fenced && wf_picks(picker, WF_FEATURE_TAG, 55))
-    step->tag = space;
+static void narrow_to_space(wf_picker picker, wf_action *action,
+                            unsigned space) {
+  if (action->operation != WF_BARRIER && action->space == space)
+    action->one_as = wf_picks(picker, WF_FEATURE_ONE_AS, 45);
+  if (action->fenced && wf_picks(picker, WF_FEATURE_TAG, 55))
+    action->tag = space;
 }
 
-static void make_barrier(wf_picker picker, wf_step *step, wf_ordering least) {
-  *step = (wf_step){.operation = WF_BARRIER,
-                    .space = WF_GLOBAL,
-                    .fenced = true,
-                    .ordering = wf_pick_ordering(picker, WF_FENCE, least),
-                    .scope = step->scope};
+static void make_barrier(wf_picker picker, wf_action *action,
+                         wf_ordering least) {
+  *action = (wf_action){.operation = WF_BARRIER,
+                        .space = WF_GLOBAL,
+                        .fenced = true,
+                        .ordering = wf_pick_ordering(picker, WF_FENCE, least),
+                        .scope = action->scope};
 }
 
 static void style_chain(wf_picker picker, wf_cycle *cycle) {
@@ -109,10 +111,10 @@ static void style_chain(wf_picker picker, wf_cycle *cycle) {
     if (!hands_over)
       continue;
     if (edge->passes_on)
-      edge->to = (wf_step){.operation = WF_ATOMICRMW,
-                           .space = edge->to.space,
-                           .ordering = WF_MONOTONIC,
-                           .rmw = WF_RMW_ADD};
+      edge->to = (wf_action){.operation = WF_ATOMICRMW,
+                             .space = edge->to.space,
+                             .ordering = WF_MONOTONIC,
+                             .rmw = WF_RMW_ADD};
     if (alone && wf_edge_is_local(cycle, i) &&
         wf_picks(picker, WF_FEATURE_BARRIER, 40)) {
       make_barrier(picker, &edge->from, WF_RELEASE);
@@ -129,21 +131,23 @@ static void style_peers(wf_picker picker, wf_cycle *cycle) {
     one_space &= cycle->edges[i].from.space == cycle->edges[0].from.space;
   for (int i = 0; i < cycle->threads; i++) {
     wf_edge *in = &cycle->edges[i];
-    wf_step *steps[] = {&in->to, &cycle->edges[(i + 1) % cycle->threads].from};
+    wf_action *actions[] = {&in->to,
+                            &cycle->edges[(i + 1) % cycle->threads].from};
     for (int side = 0; side < 2; side++) {
-      wf_step *step = steps[side];
+      wf_action *action = actions[side];
       if (cycle->one_location && wf_random_percent(picker.random, 35))
-        step->ordering = step->operation == WF_LOAD ? WF_ACQUIRE : WF_RELEASE;
-      *step = wf_restyle(picker, *step);
+        action->ordering =
+            action->operation == WF_LOAD ? WF_ACQUIRE : WF_RELEASE;
+      *action = wf_restyle(picker, *action);
       if (one_space)
-        narrow_to_space(picker, step, step->space);
+        narrow_to_space(picker, action, action->space);
     }
     if (cycle->one_location)
       continue;
     // One fence between the two accesses stands for the ordering of both.
     in->to.fenced &= !in->passes_on;
-    if (steps[0]->fenced || steps[1]->fenced)
-      steps[0]->fenced = steps[1]->fenced = !in->passes_on;
+    if (actions[0]->fenced || actions[1]->fenced)
+      actions[0]->fenced = actions[1]->fenced = !in->passes_on;
   }
 }
 
@@ -157,7 +161,7 @@ wf_cursor wf_random_cycle(wf_arena *arena, wf_picker picker, int threads) {
   wf_cycle cycle = {.threads = threads};
   shapes[wf_pick_weighted(picker, weights, WF_COUNT(weights))](picker, &cycle);
   pick_distances(picker, &cycle);
-  wf_choose_plain_steps(&cycle);
+  wf_choose_plain_actions(&cycle);
   pick_spaces(picker, &cycle);
   if (wf_is_chain(&cycle))
     style_chain(picker, &cycle);
@@ -165,7 +169,7 @@ wf_cursor wf_random_cycle(wf_arena *arena, wf_picker picker, int threads) {
     style_peers(picker, &cycle);
 
   int middles[WF_CYCLE_THREADS];
-  wf_draft draft = wf_write_cycle(arena, &cycle, middles);
+  wf_sketch sketch = wf_write_cycle(arena, &cycle, middles);
   int thread = wf_random_below(picker.random, threads);
-  return (wf_cursor){draft, thread, middles[thread]};
+  return (wf_cursor){sketch, thread, middles[thread]};
 }

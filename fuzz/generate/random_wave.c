@@ -13,8 +13,8 @@ static void consume_register(wf_picker picker, wf_cursor *cursor,
     wf_put_use(cursor, producer->result);
     return;
   }
-  wf_step step = wf_pick_access(picker);
-  wf_statement *consumer = wf_put_unrelated(cursor, &step);
+  wf_action action = wf_pick_access(picker);
+  wf_statement *consumer = wf_put_unrelated(cursor, &action);
   if (way == OVERWRITE && consumer->result != WF_NO_REGISTER)
     consumer->result = producer->result;
   else if (wf_writes_to(consumer, consumer->location))
@@ -26,19 +26,19 @@ static void consume_register(wf_picker picker, wf_cursor *cursor,
 // An access to the same location, through any pointer.
 static void revisit(wf_picker picker, wf_cursor *cursor, int location,
                     bool writes) {
-  wf_step step = {
+  wf_action action = {
       .operation = writes ? WF_STORE : WF_LOAD,
-      .space = cursor->draft.program->locations.items[location].space,
+      .space = cursor->sketch.program->locations.items[location].space,
       .ordering =
           wf_random_percent(picker.random, 25) ? WF_MONOTONIC : WF_PLAIN,
       .scope = wf_pick_scope(picker)};
-  step = wf_restyle(picker, step);
-  if (step.operation == WF_DMA && writes) {
+  action = wf_restyle(picker, action);
+  if (action.operation == WF_DMA && writes) {
     // Only a workgroup release orders an LDS access before a DMA over it.
     wf_put_fence(cursor,
-                 &(wf_step){.ordering = WF_RELEASE, .scope = WF_WORKGROUP});
+                 &(wf_action){.ordering = WF_RELEASE, .scope = WF_WORKGROUP});
   }
-  wf_put_step(cursor, &step, location);
+  wf_put_action(cursor, &action, location);
 }
 
 static void consume(wf_picker picker, wf_cursor *cursor,
@@ -60,7 +60,7 @@ static void consume(wf_picker picker, wf_cursor *cursor,
 static int issue_many_dmas(wf_picker picker, wf_cursor *cursor,
                            wf_statement *issued) {
   int count = 3 + wf_random_below(picker.random, MOST_ARRAYS - 2);
-  wf_step dma = {.operation = WF_DMA, .space = WF_LOCAL};
+  wf_action dma = {.operation = WF_DMA, .space = WF_LOCAL};
   dma.pointer = wf_pick_pointer(picker, &dma);
   for (int i = 0; i < count; i++)
     issued[i] = *wf_put_unrelated(cursor, &dma);
@@ -72,14 +72,14 @@ static int issue_accesses(wf_picker picker, wf_cursor *cursor,
   static const int weights[] = {0, 15, 45, 28, 12};
   int count = wf_pick_weighted(picker, weights, WF_COUNT(weights));
   for (int i = 0; i < count; i++) {
-    wf_step step = wf_pick_access(picker);
-    issued[i] = *wf_put_unrelated(cursor, &step);
+    wf_action action = wf_pick_access(picker);
+    issued[i] = *wf_put_unrelated(cursor, &action);
   }
   return count;
 }
 
 wf_cursor wf_random_wave(wf_arena *arena, wf_picker picker) {
-  wf_cursor cursor = wf_add_thread(wf_new_draft(arena, "one-wave"), 0, 0);
+  wf_cursor cursor = wf_add_thread(wf_new_sketch(arena, "one-wave"), 0, 0);
   wf_statement issued[MOST_ARRAYS];
   bool many = wf_picks(picker, WF_FEATURE_DMA, 100) &&
               wf_picks(picker, WF_FEATURE_MANY_ARRAYS, 35);

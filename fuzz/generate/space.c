@@ -3,14 +3,14 @@
 #include "generate/space.h"
 
 #include "generate/pair.h"
-#include "generate/style.h"
+#include "generate/spelling.h"
 
 #include <assert.h>
 
 typedef struct recipe {
   const wf_cycle *skeleton; // NULL for a pair
   wf_pair pair;
-  const wf_style *style;
+  const wf_spelling *spelling;
   int end;
   wf_flow flow; // WF_FLOW_COUNT for none
 } recipe;
@@ -18,8 +18,8 @@ typedef struct recipe {
 struct wf_space {
   wf_arena *arena;
   wf_target target;
-  wf_styles styles;
-  wf_steps steps;
+  wf_spellings spellings;
+  wf_actions actions;
   WF_LIST(const wf_cycle *) skeletons;
   WF_LIST(recipe) recipes;
   wf_stages stages;
@@ -83,7 +83,7 @@ static void add_skeleton(wf_space *space, wf_cycle cycle) {
 static void add_chains(wf_space *space, wf_cycle cycle) {
   int last = cycle.threads - 1;
   wf_edge *data = &cycle.edges[last];
-  const wf_step lds = {.operation = WF_LOAD, .space = WF_LOCAL};
+  const wf_action lds = {.operation = WF_LOAD, .space = WF_LOCAL};
   for (int i = data->passes_on; i < last; i++)
     if (wf_edge_is_local(&cycle, i) && wf_target_takes(&space->target, &lds))
       cycle.edges[i].from.space = cycle.edges[i].to.space = WF_LOCAL;
@@ -143,7 +143,7 @@ static void add_skeletons(wf_space *space, int threads) {
     wf_cycle cycle = {.threads = threads};
     if (!decode_shape(code, &cycle))
       continue;
-    wf_choose_plain_steps(&cycle);
+    wf_choose_plain_actions(&cycle);
     add_placements(space, cycle);
   }
   if (threads != 2)
@@ -153,7 +153,7 @@ static void add_skeletons(wf_space *space, int threads) {
                     true,
                     {{WF_LINK_READS_FROM, .passes_on = true},
                      {WF_LINK_COHERENCE, .passes_on = true}}};
-  wf_choose_plain_steps(&cycle);
+  wf_choose_plain_actions(&cycle);
   cycle.edges[0].to.operation = WF_ATOMICRMW;
   cycle.edges[0].to.rmw = WF_RMW_ADD;
   add_placements(space, cycle);
@@ -162,20 +162,21 @@ static void add_skeletons(wf_space *space, int threads) {
 static void add_cycles(wf_space *space, const struct plan *plan,
                        const wf_cycle *skeleton) {
   bool has_plain = false;
-  for (int i = 0; i < space->styles.count; i++) {
-    const wf_style *style = &space->styles.items[i];
-    if (style->departures > plan->most)
+  for (int i = 0; i < space->spellings.count; i++) {
+    const wf_spelling *spelling = &space->spellings.items[i];
+    if (spelling->departures > plan->most)
       break;
     for (int end = 0;
-         style->departures >= plan->least && end < 2 * plan->threads; end++) {
+         spelling->departures >= plan->least && end < 2 * plan->threads;
+         end++) {
       wf_cycle cycle = *skeleton;
-      // The first style changes nothing, so one end of it is enough.
+      // The first spelling changes nothing, so one end of it is enough.
       if ((i == 0 && has_plain) ||
-          !wf_apply_style(&cycle, end, *style, &space->target))
+          !wf_respell(&cycle, end, *spelling, &space->target))
         continue;
       has_plain = true;
       *WF_PUSH(space->arena, &space->recipes) = (recipe){.skeleton = skeleton,
-                                                         .style = style,
+                                                         .spelling = spelling,
                                                          .end = end,
                                                          .flow = WF_FLOW_COUNT};
     }
@@ -189,16 +190,16 @@ static void add_pair(wf_space *space, wf_pair pair) {
 }
 
 static void add_pairs(wf_space *space, const struct plan *plan) {
-  const wf_step *steps = space->steps.items;
-  for (int a = 0; a < space->steps.count; a++) {
+  const wf_action *actions = space->actions.items;
+  for (int a = 0; a < space->actions.count; a++) {
     if (plan->families & SINGLES)
-      add_pair(space, (wf_pair){&steps[a], NULL, false});
-    for (int b = 0; plan->families & PAIRS && b < space->steps.count; b++) {
-      int departures = !!steps[a].pointer + !!steps[b].pointer;
+      add_pair(space, (wf_pair){&actions[a], NULL, false});
+    for (int b = 0; plan->families & PAIRS && b < space->actions.count; b++) {
+      int departures = !!actions[a].pointer + !!actions[b].pointer;
       if (departures < plan->least || departures > plan->most)
         continue;
-      add_pair(space, (wf_pair){&steps[a], &steps[b], false});
-      add_pair(space, (wf_pair){&steps[a], &steps[b], true});
+      add_pair(space, (wf_pair){&actions[a], &actions[b], false});
+      add_pair(space, (wf_pair){&actions[a], &actions[b], true});
     }
   }
 }
@@ -233,8 +234,8 @@ const wf_space *wf_new_space(wf_arena *arena, const wf_target *target,
   wf_space *space = WF_NEW(arena, wf_space, 1);
   *space = (wf_space){.arena = arena,
                       .target = *target,
-                      .styles = wf_all_styles(arena),
-                      .steps = wf_all_wave_steps(arena, target, !for_llc)};
+                      .spellings = wf_all_spellings(arena),
+                      .actions = wf_all_wave_actions(arena, target, !for_llc)};
   for (int i = 2; i <= threads; i++)
     add_skeletons(space, i);
   for (const struct plan *plan = plans; plan < plans + WF_COUNT(plans);
@@ -271,13 +272,13 @@ wf_program *wf_space_program(wf_arena *arena, const wf_space *space,
   if (!entry->skeleton)
     return wf_write_pair(arena, entry->pair, entry->flow).program;
   wf_cycle cycle = *entry->skeleton;
-  wf_apply_style(&cycle, entry->end, *entry->style, &space->target);
+  wf_respell(&cycle, entry->end, *entry->spelling, &space->target);
   int middles[WF_CYCLE_THREADS], thread = varied_thread(entry);
-  wf_draft draft = wf_write_cycle(arena, &cycle, middles);
-  wf_cursor gap = {draft, thread, middles[thread]};
+  wf_sketch sketch = wf_write_cycle(arena, &cycle, middles);
+  wf_cursor gap = {sketch, thread, middles[thread]};
   if (entry->flow != WF_FLOW_COUNT) {
     wf_add_flow(gap, entry->flow);
     wf_drop_empty_blocks(wf_cursor_thread(&gap));
   }
-  return draft.program;
+  return sketch.program;
 }

@@ -1,5 +1,5 @@
-// Listing the styles of an end, and applying one.
-#include "generate/style.h"
+// Listing the spellings of an end, and applying one.
+#include "generate/spelling.h"
 
 enum { NO_HINT, VOLATILE, NONTEMPORAL, HINT_COUNT };
 enum { READS = 1, WRITES = 2, ON_ONE_LOCATION = 4, MOST_DEPARTURES = 8 };
@@ -43,48 +43,48 @@ static uint8_t take(int *number, int radix) {
   return (uint8_t)digit;
 }
 
-// False once `number` is past the last style.
-static bool decode(int number, wf_style *style) {
-  style->carrier = take(&number, WF_COUNT(carriers));
-  style->other_space = take(&number, 2);
-  style->fenced = take(&number, 2);
-  style->ordering = orderings[take(&number, WF_COUNT(orderings))];
-  style->pointer = take(&number, WF_POINTER_COUNT);
-  style->one_as = take(&number, 2);
-  style->tagged = take(&number, 2);
-  style->scope = scopes[take(&number, WF_COUNT(scopes))];
-  style->hint = take(&number, HINT_COUNT);
-  const struct carrier *carrier = &carriers[style->carrier];
+// False once `number` is past the last spelling.
+static bool decode(int number, wf_spelling *spelling) {
+  spelling->carrier = take(&number, WF_COUNT(carriers));
+  spelling->other_space = take(&number, 2);
+  spelling->fenced = take(&number, 2);
+  spelling->ordering = orderings[take(&number, WF_COUNT(orderings))];
+  spelling->pointer = take(&number, WF_POINTER_COUNT);
+  spelling->one_as = take(&number, 2);
+  spelling->tagged = take(&number, 2);
+  spelling->scope = scopes[take(&number, WF_COUNT(scopes))];
+  spelling->hint = take(&number, HINT_COUNT);
+  const struct carrier *carrier = &carriers[spelling->carrier];
   // After a silent update, a fence must wait on the counter of stores.
   bool usual_fence =
-      !style->carrier || (carrier->silent && !carrier->departures);
-  style->departures =
-      (uint8_t)(carrier->departures + (style->fenced && !usual_fence) +
-                !!style->ordering + !!style->pointer + style->one_as +
-                style->tagged + !!style->scope + !!style->hint);
+      !spelling->carrier || (carrier->silent && !carrier->departures);
+  spelling->departures =
+      (uint8_t)(carrier->departures + (spelling->fenced && !usual_fence) +
+                !!spelling->ordering + !!spelling->pointer + spelling->one_as +
+                spelling->tagged + !!spelling->scope + !!spelling->hint);
   return number == 0;
 }
 
 // Leaves out what no end could take, and the products that exercise no rule of
 // their own: a fence is lowered without regard to the access beside it.
-static bool is_listed(wf_style style) {
-  const struct carrier *carrier = &carriers[style.carrier];
+static bool is_listed(wf_spelling spelling) {
+  const struct carrier *carrier = &carriers[spelling.carrier];
   if (carrier->operation == WF_BARRIER)
-    return !style.fenced && !style.pointer && !style.hint && !style.one_as &&
-           !style.other_space;
-  if (style.tagged && !style.fenced)
+    return !spelling.fenced && !spelling.pointer && !spelling.hint &&
+           !spelling.one_as && !spelling.other_space;
+  if (spelling.tagged && !spelling.fenced)
     return false;
-  bool side_issue = style.hint || carrier->departures ||
-                    (style.fenced && (style.carrier || style.pointer));
-  return !side_issue || style.departures <= 2;
+  bool side_issue = spelling.hint || carrier->departures ||
+                    (spelling.fenced && (spelling.carrier || spelling.pointer));
+  return !side_issue || spelling.departures <= 2;
 }
 
-wf_styles wf_all_styles(wf_arena *arena) {
-  wf_styles listed = {0}, sorted = {0};
-  wf_style style;
-  for (int number = 0; decode(number, &style); number++)
-    if (is_listed(style))
-      *WF_PUSH(arena, &listed) = style;
+wf_spellings wf_all_spellings(wf_arena *arena) {
+  wf_spellings listed = {0}, sorted = {0};
+  wf_spelling spelling;
+  for (int number = 0; decode(number, &spelling); number++)
+    if (is_listed(spelling))
+      *WF_PUSH(arena, &listed) = spelling;
   for (int departures = 0; departures <= MOST_DEPARTURES; departures++)
     for (int i = 0; i < listed.count; i++)
       if (listed.items[i].departures == departures)
@@ -96,8 +96,8 @@ wf_styles wf_all_styles(wf_arena *arena) {
 typedef struct site {
   wf_cycle *cycle;
   int edge;
-  wf_step *step, *peer; // at the two ends of the edge
-  wf_step *sibling;     // the thread's other access, or NULL
+  wf_action *action, *peer; // at the two ends of the edge
+  wf_action *sibling;       // the thread's other access, or NULL
   bool writes, hands_over, shares_location;
 } site;
 
@@ -107,15 +107,15 @@ static site find_site(wf_cycle *cycle, int end) {
   wf_edge *previous = &cycle->edges[(edge + threads - 1) % threads];
   site at = {cycle, edge, &own->from, &own->to, &previous->to, 0, 0, 0};
   if (end % 2) {
-    at.step = &own->to;
+    at.action = &own->to;
     at.peer = &own->from;
     at.sibling =
         own->passes_on ? NULL : &cycle->edges[(edge + 1) % threads].from;
   } else if (previous->passes_on) {
-    at.step = NULL;
+    at.action = NULL;
     return at;
   }
-  at.writes = at.step->operation != WF_LOAD;
+  at.writes = at.action->operation != WF_LOAD;
   at.hands_over = at.peer->ordering == (at.writes ? WF_ACQUIRE : WF_RELEASE);
   at.shares_location =
       cycle->one_location || own->passes_on || previous->passes_on;
@@ -127,7 +127,7 @@ static bool apply_space(site *at) {
       (wf_is_chain(at->cycle) && !at->hands_over) ||
       (at->shares_location && !at->cycle->one_location))
     return false;
-  unsigned space = at->step->space ^ (WF_GLOBAL | WF_LOCAL);
+  unsigned space = at->action->space ^ (WF_GLOBAL | WF_LOCAL);
   for (int i = 0; i < at->cycle->threads; i++)
     if (i == at->edge || at->cycle->one_location)
       at->cycle->edges[i].from.space = at->cycle->edges[i].to.space = space;
@@ -135,95 +135,96 @@ static bool apply_space(site *at) {
 }
 
 static bool apply_carrier(site *at, const struct carrier *carrier) {
-  wf_step *step = at->step;
+  wf_action *action = at->action;
   if (!(carrier->roles & (at->writes ? WRITES : READS)) ||
       (carrier->roles & ON_ONE_LOCATION && !at->cycle->one_location))
     return false;
   if (carrier->operation == WF_LOAD)
     return true;
-  step->operation = carrier->operation;
+  action->operation = carrier->operation;
   if (carrier->operation == WF_DMA)
-    return step->ordering == WF_PLAIN &&
-           at->writes == (step->space == WF_LOCAL);
+    return action->ordering == WF_PLAIN &&
+           at->writes == (action->space == WF_LOCAL);
   if (carrier->operation == WF_BARRIER) {
     at->peer->operation = WF_BARRIER;
-    step->fenced = at->peer->fenced = true;
+    action->fenced = at->peer->fenced = true;
     return at->hands_over && !at->shares_location &&
            wf_edge_is_local(at->cycle, at->edge);
   }
-  step->rmw = carrier->rmw;
-  step->silent = carrier->silent;
-  step->inert = carrier->inert;
-  if (step->ordering == WF_PLAIN)
-    step->ordering = WF_MONOTONIC;
+  action->rmw = carrier->rmw;
+  action->silent = carrier->silent;
+  action->inert = carrier->inert;
+  if (action->ordering == WF_PLAIN)
+    action->ordering = WF_MONOTONIC;
   return true;
 }
 
-static bool apply_ordering(site *at, wf_style style) {
-  wf_step *step = at->step;
-  wf_ordering ordering =
-      style.ordering == WF_ACQUIRE && at->writes ? WF_RELEASE : style.ordering;
+static bool apply_ordering(site *at, wf_spelling spelling) {
+  wf_action *action = at->action;
+  wf_ordering ordering = spelling.ordering == WF_ACQUIRE && at->writes
+                             ? WF_RELEASE
+                             : spelling.ordering;
   bool carries_data = wf_is_chain(at->cycle) && !at->hands_over;
-  if (style.ordering) {
-    if (ordering <= step->ordering || step->operation == WF_DMA ||
+  if (spelling.ordering) {
+    if (ordering <= action->ordering || action->operation == WF_DMA ||
         (carries_data && ordering > WF_MONOTONIC))
       return false;
-    step->ordering = ordering;
+    action->ordering = ordering;
   }
-  if (style.fenced) {
-    if (step->ordering <= WF_MONOTONIC || at->cycle->one_location ||
+  if (spelling.fenced) {
+    if (action->ordering <= WF_MONOTONIC || at->cycle->one_location ||
         !at->sibling)
       return false;
-    step->fenced = true;
+    action->fenced = true;
   }
-  return step->ordering != WF_ACQ_REL || step->fenced ||
-         step->operation > WF_STORE;
+  return action->ordering != WF_ACQ_REL || action->fenced ||
+         action->operation > WF_STORE;
 }
 
-static bool apply_reach(site *at, wf_style style) {
-  wf_step *step = at->step;
+static bool apply_reach(site *at, wf_spelling spelling) {
+  wf_action *action = at->action;
   const wf_cycle *cycle = at->cycle;
   unsigned data_space = cycle->edges[cycle->threads - 1].from.space;
-  step->one_as = style.one_as;
-  step->tag = style.tagged ? data_space : 0;
-  step->scope = style.scope;
-  if ((style.one_as || style.scope) && step->ordering == WF_PLAIN)
+  action->one_as = spelling.one_as;
+  action->tag = spelling.tagged ? data_space : 0;
+  action->scope = spelling.scope;
+  if ((spelling.one_as || spelling.scope) && action->ordering == WF_PLAIN)
     return false;
   for (int i = 0; i < cycle->threads; i++)
-    if ((style.one_as || (style.tagged && !at->hands_over)) &&
+    if ((spelling.one_as || (spelling.tagged && !at->hands_over)) &&
         (i == at->edge || !at->hands_over) &&
         cycle->edges[i].from.space != data_space)
       return false;
   // In a total order, the thread's one fence stands for both its accesses.
-  if (step->fenced && !at->hands_over) {
+  if (action->fenced && !at->hands_over) {
     at->sibling->fenced = true;
-    at->sibling->one_as = step->one_as;
-    at->sibling->tag = step->tag;
-    at->sibling->scope = step->scope;
+    at->sibling->one_as = action->one_as;
+    at->sibling->tag = action->tag;
+    at->sibling->scope = action->scope;
   }
   // Farther placements bring the wider scopes, but for what a workgroup keeps
   // to itself.
   bool local = wf_edge_is_local(cycle, at->edge);
-  if (style.scope == WF_CLUSTER)
+  if (spelling.scope == WF_CLUSTER)
     return at->edge < cycle->threads - 1
                ? cycle->edges[at->edge].distance <= WF_SAME_AGENT
                : local;
-  return !style.scope ||
-         (local && (data_space == WF_LOCAL || step->space == WF_LOCAL));
+  return !spelling.scope ||
+         (local && (data_space == WF_LOCAL || action->space == WF_LOCAL));
 }
 
-bool wf_apply_style(wf_cycle *cycle, int end, wf_style style,
-                    const wf_target *target) {
+bool wf_respell(wf_cycle *cycle, int end, wf_spelling spelling,
+                const wf_target *target) {
   site at = find_site(cycle, end);
-  if (!at.step || (style.other_space && !apply_space(&at)) ||
-      !apply_carrier(&at, &carriers[style.carrier]) ||
-      !apply_ordering(&at, style) || !apply_reach(&at, style))
+  if (!at.action || (spelling.other_space && !apply_space(&at)) ||
+      !apply_carrier(&at, &carriers[spelling.carrier]) ||
+      !apply_ordering(&at, spelling) || !apply_reach(&at, spelling))
     return false;
-  if (style.hint == NONTEMPORAL && at.step->operation > WF_STORE &&
-      at.step->operation != WF_DMA)
+  if (spelling.hint == NONTEMPORAL && at.action->operation > WF_STORE &&
+      at.action->operation != WF_DMA)
     return false;
-  at.step->pointer = style.pointer;
-  at.step->is_volatile = style.hint == VOLATILE;
-  at.step->nontemporal = style.hint == NONTEMPORAL;
-  return wf_target_takes(target, at.step);
+  at.action->pointer = spelling.pointer;
+  at.action->is_volatile = spelling.hint == VOLATILE;
+  at.action->nontemporal = spelling.hint == NONTEMPORAL;
+  return wf_target_takes(target, at.action);
 }

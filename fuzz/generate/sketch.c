@@ -1,5 +1,5 @@
 // Writing programs statement by statement.
-#include "generate/draft.h"
+#include "generate/sketch.h"
 
 #include "base/text.h"
 #include "program/support.h"
@@ -8,16 +8,16 @@
 
 enum { NEVER_STORED = 63 };
 
-wf_draft wf_new_draft(wf_arena *arena, const char *name) {
-  wf_draft draft = {arena, WF_NEW(arena, wf_program, 1)};
-  draft.program->name = name;
-  return draft;
+wf_sketch wf_new_sketch(wf_arena *arena, const char *name) {
+  wf_sketch sketch = {arena, WF_NEW(arena, wf_program, 1)};
+  sketch.program->name = name;
+  return sketch;
 }
 
-wf_cursor wf_add_thread(wf_draft draft, int agent, int workgroup) {
-  *WF_PUSH(draft.arena, &draft.program->threads) =
+wf_cursor wf_add_thread(wf_sketch sketch, int agent, int workgroup) {
+  *WF_PUSH(sketch.arena, &sketch.program->threads) =
       (wf_thread){.agent = agent, .workgroup = workgroup};
-  return (wf_cursor){draft, draft.program->threads.count - 1, 0};
+  return (wf_cursor){sketch, sketch.program->threads.count - 1, 0};
 }
 
 static bool name_is_taken(const wf_program *program, const char *name) {
@@ -27,13 +27,13 @@ static bool name_is_taken(const wf_program *program, const char *name) {
   return false;
 }
 
-int wf_add_location(wf_draft draft, const char *stem, unsigned space) {
+int wf_add_location(wf_sketch sketch, const char *stem, unsigned space) {
   const char *name = stem;
-  for (int number = 2; name_is_taken(draft.program, name); number++)
-    name = wf_format(draft.arena, "%s%d", stem, number);
-  *WF_PUSH(draft.arena, &draft.program->locations) =
+  for (int number = 2; name_is_taken(sketch.program, name); number++)
+    name = wf_format(sketch.arena, "%s%d", stem, number);
+  *WF_PUSH(sketch.arena, &sketch.program->locations) =
       (wf_location){.name = name, .space = space};
-  return draft.program->locations.count - 1;
+  return sketch.program->locations.count - 1;
 }
 
 static void renumber_above(wf_thread *thread, int dropped) {
@@ -57,7 +57,7 @@ void wf_drop_unused_locations(wf_program *program) {
 }
 
 wf_thread *wf_cursor_thread(const wf_cursor *cursor) {
-  return &cursor->draft.program->threads.items[cursor->thread];
+  return &cursor->sketch.program->threads.items[cursor->thread];
 }
 
 int wf_free_register(const wf_thread *thread) {
@@ -70,7 +70,7 @@ int wf_free_register(const wf_thread *thread) {
 
 wf_statement *wf_put(wf_cursor *cursor, wf_statement statement) {
   wf_thread *thread = wf_cursor_thread(cursor);
-  *WF_PUSH(cursor->draft.arena, &thread->statements) = statement;
+  *WF_PUSH(cursor->sketch.arena, &thread->statements) = statement;
   wf_statement *slot = &thread->statements.items[cursor->index++];
   memmove(slot + 1, slot,
           (size_t)(thread->statements.count - cursor->index) * sizeof *slot);
@@ -113,27 +113,27 @@ static uint32_t latest_value(const wf_program *program, int location) {
   return latest;
 }
 
-static void set_dma_ends(wf_draft draft, wf_statement *dma, int location) {
-  if (draft.program->locations.items[location].space == WF_GLOBAL) {
-    dma->destination = wf_add_location(draft, "tile", WF_LOCAL);
+static void set_dma_ends(wf_sketch sketch, wf_statement *dma, int location) {
+  if (sketch.program->locations.items[location].space == WF_GLOBAL) {
+    dma->destination = wf_add_location(sketch, "tile", WF_LOCAL);
     return;
   }
   dma->destination = location;
-  dma->location = wf_add_location(draft, "source", WF_GLOBAL);
-  draft.program->locations.items[dma->location].initial =
-      latest_value(draft.program, location) + 1;
+  dma->location = wf_add_location(sketch, "source", WF_GLOBAL);
+  sketch.program->locations.items[dma->location].initial =
+      latest_value(sketch.program, location) + 1;
 }
 
-static void set_values(wf_statement *write, const wf_step *step,
+static void set_values(wf_statement *write, const wf_action *action,
                        uint32_t latest) {
   write->value.number = latest + 1;
   if (write->operation == WF_ATOMICRMW) {
-    write->rmw = step->inert ? WF_RMW_OR : step->rmw;
-    write->value.number = step->inert ? 0 : latest + 1;
+    write->rmw = action->inert ? WF_RMW_OR : action->rmw;
+    write->value.number = action->inert ? 0 : latest + 1;
   } else if (write->operation == WF_CMPXCHG) {
-    write->expected.number = step->inert ? NEVER_STORED : latest;
+    write->expected.number = action->inert ? NEVER_STORED : latest;
     write->failure_ordering = WF_MONOTONIC;
-    if (step->inert && wf_acquires(write->ordering)) {
+    if (action->inert && wf_acquires(write->ordering)) {
       write->failure_ordering =
           write->ordering == WF_SEQ_CST ? WF_SEQ_CST : WF_ACQUIRE;
       write->ordering =
@@ -142,58 +142,60 @@ static void set_values(wf_statement *write, const wf_step *step,
   }
 }
 
-wf_statement *wf_put_step(wf_cursor *cursor, const wf_step *step,
-                          int location) {
-  wf_statement statement = wf_new_statement(step->operation);
-  if (step->operation == WF_FENCE) {
-    statement.tag = step->tag;
-  } else if (step->operation == WF_SOFTWAIT) {
-    statement.counter = step->counter;
-  } else if (step->operation == WF_BARRIER) {
+wf_statement *wf_put_action(wf_cursor *cursor, const wf_action *action,
+                            int location) {
+  wf_statement statement = wf_new_statement(action->operation);
+  if (action->operation == WF_FENCE) {
+    statement.tag = action->tag;
+  } else if (action->operation == WF_SOFTWAIT) {
+    statement.counter = action->counter;
+  } else if (action->operation == WF_BARRIER) {
     return wf_put(cursor, statement);
   }
-  if (step->ordering != WF_PLAIN) {
-    statement.ordering = step->fenced ? WF_MONOTONIC : step->ordering;
-    statement.scope = step->scope;
-    statement.one_as = step->one_as;
+  if (action->ordering != WF_PLAIN) {
+    statement.ordering = action->fenced ? WF_MONOTONIC : action->ordering;
+    statement.scope = action->scope;
+    statement.one_as = action->one_as;
   }
   if (!wf_accesses_memory(&statement))
     return wf_put(cursor, statement);
 
   statement.location = location;
-  statement.pointer = step->pointer;
-  statement.is_volatile = step->is_volatile;
-  statement.nontemporal = step->nontemporal;
-  if (step->operation == WF_DMA)
-    set_dma_ends(cursor->draft, &statement, location);
+  statement.pointer = action->pointer;
+  statement.is_volatile = action->is_volatile;
+  statement.nontemporal = action->nontemporal;
+  if (action->operation == WF_DMA)
+    set_dma_ends(cursor->sketch, &statement, location);
   else if (wf_writes_to(&statement, location))
-    set_values(&statement, step, latest_value(cursor->draft.program, location));
-  if (step->operation != WF_STORE && step->operation != WF_DMA && !step->silent)
+    set_values(&statement, action,
+               latest_value(cursor->sketch.program, location));
+  if (action->operation != WF_STORE && action->operation != WF_DMA &&
+      !action->silent)
     statement.result = wf_free_register(wf_cursor_thread(cursor));
   return wf_put(cursor, statement);
 }
 
-wf_statement *wf_put_unrelated(wf_cursor *cursor, const wf_step *step) {
-  wf_statement kind = wf_new_statement(step->operation);
+wf_statement *wf_put_unrelated(wf_cursor *cursor, const wf_action *action) {
+  wf_statement kind = wf_new_statement(action->operation);
   if (!wf_accesses_memory(&kind))
-    return wf_put_step(cursor, step, 0);
-  const char *stem = step->space == WF_LOCAL ? "tile" : "other";
-  return wf_put_step(cursor, step,
-                     wf_add_location(cursor->draft, stem, step->space));
+    return wf_put_action(cursor, action, 0);
+  const char *stem = action->space == WF_LOCAL ? "tile" : "other";
+  return wf_put_action(cursor, action,
+                       wf_add_location(cursor->sketch, stem, action->space));
 }
 
-void wf_put_fence(wf_cursor *cursor, const wf_step *step) {
-  wf_step fence = *step;
+void wf_put_fence(wf_cursor *cursor, const wf_action *action) {
+  wf_action fence = *action;
   fence.operation = WF_FENCE;
   fence.fenced = false;
-  wf_put_step(cursor, &fence, 0);
+  wf_put_action(cursor, &fence, 0);
 }
 
-bool wf_target_takes(const wf_target *target, const wf_step *step) {
-  unsigned space = step->operation == WF_DMA ? WF_GLOBAL : step->space;
-  if (space == WF_LOCAL && step->pointer > WF_POINTER_FLAT)
+bool wf_target_takes(const wf_target *target, const wf_action *action) {
+  unsigned space = action->operation == WF_DMA ? WF_GLOBAL : action->space;
+  if (space == WF_LOCAL && action->pointer > WF_POINTER_FLAT)
     return false;
-  return wf_target_has(target, step->operation, step->pointer, space);
+  return wf_target_has(target, action->operation, action->pointer, space);
 }
 
 bool wf_touches(const wf_statement *statement, int location) {
