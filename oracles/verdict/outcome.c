@@ -66,6 +66,30 @@ int wf_memory_slot(const wf_layout *layout, const wf_program *program,
   return slot;
 }
 
+static bool covers(int slots, wf_outcome outcome, wf_outcome other) {
+  for (int i = 0; i < slots; i++) {
+    if (outcome.undefined && outcome.undefined[i])
+      continue;
+    if ((other.undefined && other.undefined[i]) ||
+        outcome.values[i] != other.values[i])
+      return false;
+  }
+  return true;
+}
+
+bool wf_covers_outcomes(const wf_layout *layout, const wf_outcomes *outcomes,
+                        const wf_outcomes *others) {
+  for (int i = 0; i < others->count; i++) {
+    int j = 0;
+    while (j < outcomes->count &&
+           !covers(layout->slots.count, outcomes->items[j], others->items[i]))
+      j++;
+    if (j == outcomes->count)
+      return false;
+  }
+  return true;
+}
+
 static bool has_twin(const wf_layout *layout, const wf_slot *slot) {
   for (int i = 0; i < layout->slots.count; i++) {
     const wf_slot *other = &layout->slots.items[i];

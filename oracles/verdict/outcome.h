@@ -32,6 +32,10 @@ typedef struct wf_outcome {
 
 typedef WF_LIST(wf_outcome) wf_outcomes;
 
+// Whether each of `others` is an instance of one of `outcomes`.
+bool wf_covers_outcomes(const wf_layout *layout, const wf_outcomes *outcomes,
+                        const wf_outcomes *others);
+
 // "1:r0" or "[x]"; "2:[tile]" for a local that several workgroups have.
 void wf_print_slot(wf_text *text, const wf_program *program,
                    const wf_layout *layout, int index);

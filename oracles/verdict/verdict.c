@@ -12,18 +12,25 @@ const char *wf_fault_kind_name(wf_fault_kind kind) {
   return names[kind];
 }
 
+void wf_insert_wait(wf_arena *arena, wf_family family, wf_place place,
+                    wf_wait wait, wf_edits *edits) {
+  wf_instruction waits[WF_COUNTER_COUNT];
+  int count = wait.counters ? wf_spell_wait(arena, family, wait, waits) : 0;
+  for (int i = 0; i < count; i++)
+    *WF_PUSH(arena, edits) = (wf_edit){WF_EDIT_INSERT_BEFORE, place, waits[i]};
+}
+
 static wf_instructions edit_function(wf_arena *arena,
                                      const wf_instructions *old, wf_place place,
                                      const wf_edits *edits) {
   wf_instructions edited = {.capacity = old->count + edits->count};
   edited.items = WF_NEW(arena, wf_instruction, edited.capacity);
   for (int i = 0; i <= old->count; i++) {
+    place.instruction = i;
     const wf_instruction *kept = i < old->count ? &old->items[i] : NULL;
     for (int e = 0; e < edits->count; e++) {
       const wf_edit *edit = &edits->items[e];
-      if (edit->place.thread != place.thread ||
-          edit->place.function != place.function ||
-          edit->place.instruction != i)
+      if (!wf_same_place(edit->place, place))
         continue;
       if (edit->kind == WF_EDIT_REPLACE)
         kept = &edit->instruction;

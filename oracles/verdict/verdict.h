@@ -11,6 +11,11 @@ typedef struct wf_place {
   int thread, function, instruction;
 } wf_place;
 
+static inline bool wf_same_place(wf_place a, wf_place b) {
+  return a.thread == b.thread && a.function == b.function &&
+         a.instruction == b.instruction;
+}
+
 typedef struct wf_edit {
   enum { WF_EDIT_INSERT_BEFORE, WF_EDIT_REPLACE } kind;
   wf_place place;
@@ -19,6 +24,8 @@ typedef struct wf_edit {
 
 typedef WF_LIST(wf_edit) wf_edits;
 
+void wf_insert_wait(wf_arena *arena, wf_family family, wf_place place,
+                    wf_wait wait, wf_edits *edits);
 // The threads with the edits made; insertions at one place keep their order.
 wf_code *wf_apply_edits(wf_arena *arena, const wf_code *threads,
                         int thread_count, const wf_edits *edits);

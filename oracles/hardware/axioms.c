@@ -1,0 +1,376 @@
+// The axioms of the hardware model, as docs/hardware-model.md states them. Each
+// is a function of the same name, which adds its clauses: `before` for a < b,
+// and `implies` for a < b => c < d.
+//
+// I(e) is an event's issue, A(e) its arrival at the CU's cache, and T(a, k) an
+// access's point at level k. m is the lowest level that two threads share.
+#include "hardware/axioms.h"
+
+typedef wf_encoding model;
+
+#define FOR_EVENTS(e) for (int e = 0; (e) < m->events->events.count; (e)++)
+#define FOR_ACCESSES(a)                                                        \
+  for (int a##_place = 0, a = 0; /* NOLINT(bugprone-macro-parentheses) */      \
+       a##_place < m->points.live.count &&                                     \
+       ((a) = m->points.live.items[a##_place], true);                          \
+       a##_place++)
+
+static const wf_event *event(const model *m, int e) {
+  return &m->events->events.items[e];
+}
+static const wf_access *access(const model *m, int a) {
+  return &m->events->accesses.items[a];
+}
+static const wf_event *event_of(const model *m, int a) {
+  return event(m, access(m, a)->event);
+}
+static const wf_event_points *points(const model *m, int e) {
+  return &m->points.events[e];
+}
+static int I(const model *m, int e) {
+  return points(m, e)->issue;
+}
+static int A(const model *m, int e) {
+  return points(m, e)->arrival;
+}
+static int T(const model *m, int a, int k) {
+  return m->points.accesses[a].at[k];
+}
+static int shared(const model *m, const wf_event *a, const wf_event *b) {
+  return wf_shared_level(m->placement, a->thread, b->thread);
+}
+static bool assumes(const model *m, wf_assumption assumption) {
+  return wf_machine_assumes(m->machine, assumption);
+}
+static bool is_global_read(const model *m, int a) {
+  return !access(m, a)->lds && !access(m, a)->writes;
+}
+static bool is_global_write(const model *m, int a) {
+  return !access(m, a)->lds && access(m, a)->writes;
+}
+// Another instruction's access to the same cell.
+static bool are_rivals(const model *m, int a, int b) {
+  return access(m, a)->cell == access(m, b)->cell &&
+         access(m, a)->event != access(m, b)->event;
+}
+
+static void add(model *m, wf_clauses *clauses, int a, int b, int c, int d) {
+  *WF_PUSH(m->arena, clauses) =
+      (wf_clause){(int16_t)a, (int16_t)b, (int16_t)c, (int16_t)d};
+}
+// One point is simultaneous with itself, so it needs no clause.
+static void before(model *m, int a, int b) {
+  if (a != b)
+    add(m, &m->problem.clauses, 0, 0, a, b);
+}
+static void implies(model *m, int a, int b, int c, int d) {
+  if (a != b && (a != c || b != d))
+    add(m, &m->problem.clauses, a, b, c, d);
+}
+
+// A wave issues in order.
+static void issue(model *m) {
+  FOR_EVENTS(e) {
+    if (e > 0 && event(m, e - 1)->thread == event(m, e)->thread)
+      before(m, I(m, e - 1), I(m, e));
+  }
+}
+
+// A wave's vector instructions reach the CU's cache in order, after their
+// issue.
+static void arrival(model *m) {
+  int last = WF_NO_EVENT;
+  FOR_EVENTS(e) {
+    if (A(m, e) == I(m, e))
+      continue;
+    before(m, I(m, e), A(m, e));
+    if (last != WF_NO_EVENT && event(m, last)->thread == event(m, e)->thread)
+      before(m, A(m, last), A(m, e));
+    last = e;
+  }
+}
+
+// A write moves towards the root one level at a time.
+static void store(model *m) {
+  FOR_ACCESSES(w) {
+    for (int k = 0; is_global_write(m, w) && k < m->machine->root; k++)
+      before(m, T(m, w, k), T(m, w, k + 1));
+  }
+}
+
+// A read passes the levels that it bypasses in order. Its later points are
+// free: one in the past is a stale hit, and one in the future is a miss.
+static void load(model *m) {
+  FOR_ACCESSES(r) {
+    for (int k = 0; is_global_read(m, r) && k < event_of(m, r)->level; k++)
+      before(m, T(m, r, k), T(m, r, k + 1));
+  }
+}
+
+// Beyond the level that performs it, an atomic's read comes before its write.
+static void atomic(model *m) {
+  FOR_ACCESSES(w) {
+    const wf_event *x = event_of(m, w);
+    if (x->kind == WF_EVENT_ATOMIC && is_global_write(m, w))
+      for (int k = x->level + 1; k <= m->machine->root; k++)
+        before(m, T(m, x->read, k), T(m, w, k));
+  }
+}
+
+// A write-back pushes ahead of it every write that it finds on its way. It does
+// not hold back later ones.
+static void writeback(model *m) {
+  bool unacknowledged_too = assumes(m, WF_ASSUME_WRITEBACK_COVERS_STORES);
+  FOR_EVENTS(b) {
+    const int *at = points(m, b)->at;
+    for (int k = 0; k < event(m, b)->action.writes_back_to; k++) {
+      before(m, at[k], at[k + 1]);
+      FOR_ACCESSES(w) {
+        if (is_global_write(m, w) &&
+            k >= shared(m, event_of(m, w), event(m, b)) &&
+            (unacknowledged_too || k >= event_of(m, w)->level))
+          implies(m, T(m, w, k), at[k], T(m, w, k + 1), at[k + 1]);
+      }
+    }
+  }
+}
+
+// What a read finds in a level after an invalidate was fetched after it too.
+static void invalidate(model *m) {
+  FOR_EVENTS(i) {
+    const wf_event *inv = event(m, i);
+    for (int k = 0; inv->action.invalidates >> k; k++) {
+      if (!(inv->action.invalidates >> k & 1))
+        continue;
+      FOR_ACCESSES(r) {
+        const wf_event *read = event_of(m, r);
+        if (is_global_read(m, r) && k >= read->level &&
+            k >= shared(m, inv, read) && (k > 0 || inv->scalar == read->scalar))
+          implies(m, A(m, i), T(m, r, k), A(m, i), T(m, r, k + 1));
+      }
+    }
+  }
+}
+
+// Whether the read b, behind a at level k, need not follow it to the next.
+static bool may_pass(const model *m, int a, int b, int k) {
+  if (access(m, b)->writes)
+    return false;
+  bool hits = k >= event_of(m, b)->level;
+  if (!access(m, a)->writes)
+    return hits && k < event_of(m, a)->level &&
+           !assumes(m, WF_ASSUME_BYPASS_REFRESHES);
+  bool has_data =
+      event_of(m, a)->kind == WF_EVENT_STORE || k >= event_of(m, a)->level;
+  return has_data && (hits || !assumes(m, WF_ASSUME_BYPASS_NO_FORWARDING));
+}
+
+// Accesses to one address keep their order from level to level, unless a read
+// takes a write's data on the way.
+static void fifo(model *m) {
+  FOR_ACCESSES(a) FOR_ACCESSES(b) {
+    if (access(m, a)->lds || !are_rivals(m, a, b))
+      continue;
+    for (int k = wf_meeting_level(m->events, m->placement, a, b);
+         k < m->machine->root; k++)
+      if (!may_pass(m, a, b, k))
+        implies(m, T(m, a, k), T(m, b, k), T(m, a, k + 1), T(m, b, k + 1));
+  }
+}
+
+static bool is_earlier_in_wave(const model *m, int a, int b) {
+  return access(m, a)->event < access(m, b)->event &&
+         event_of(m, a)->thread == event_of(m, b)->thread;
+}
+
+static bool is_dma_write(const model *m, int a) {
+  return access(m, a)->lds && event_of(m, a)->kind == WF_EVENT_DMA;
+}
+
+// LDS acts on a wave's ds instructions in order, and on its flat ones; between
+// the two kinds, only for one address.
+static void lds(model *m) {
+  FOR_ACCESSES(b) {
+    if (!access(m, b)->lds || is_dma_write(m, b))
+      continue;
+    before(m, I(m, access(m, b)->event), T(m, b, 0));
+    FOR_ACCESSES(a) {
+      if (access(m, a)->lds && !is_dma_write(m, a) &&
+          is_earlier_in_wave(m, a, b) &&
+          (event_of(m, a)->flat == event_of(m, b)->flat || are_rivals(m, a, b)))
+        before(m, T(m, a, 0), T(m, b, 0));
+    }
+  }
+}
+
+// A DMA writes LDS once its read is complete, outside the order of `lds`.
+static void dma(model *m) {
+  FOR_ACCESSES(w) {
+    const wf_event *d = event_of(m, w);
+    for (int k = d->level; is_dma_write(m, w) && k <= m->machine->root; k++)
+      before(m, T(m, d->read, k), T(m, w, 0));
+  }
+}
+
+// A wave's DMAs write LDS in order.
+static void dma_order(model *m) {
+  FOR_ACCESSES(b) {
+    if (!is_dma_write(m, b) || !assumes(m, WF_ASSUME_DMA_IN_ORDER))
+      continue;
+    FOR_ACCESSES(a) {
+      if (is_dma_write(m, a) && is_earlier_in_wave(m, a, b))
+        before(m, T(m, a, 0), T(m, b, 0));
+    }
+  }
+}
+
+// An event is finished before anything issues after the wait that completes it.
+static void wait(model *m) {
+  FOR_EVENTS(e) {
+    int done = event(m, e)->done;
+    for (int f = 0; done != WF_NO_EVENT && f < points(m, e)->finish_count; f++)
+      before(m, points(m, e)->finish[f], I(m, done));
+  }
+}
+
+// No wave leaves a barrier before all of its workgroup have signalled it.
+static void barrier(model *m) {
+  FOR_EVENTS(s) {
+    if (event(m, s)->kind != WF_EVENT_SIGNAL)
+      continue;
+    FOR_EVENTS(l) {
+      if (event(m, l)->kind == WF_EVENT_LEAVE &&
+          event(m, l)->barrier == event(m, s)->barrier &&
+          event(m, l)->workgroup == event(m, s)->workgroup)
+        before(m, I(m, s), I(m, l));
+    }
+  }
+}
+
+// A global access or a write-back of the vector unit.
+static bool leaves_cu(const wf_event *e) {
+  if (e->kind == WF_EVENT_CACHE)
+    return e->action.writes_back_to > 0;
+  return (e->read >= 0 || e->write >= 0) && !e->scalar && !e->lds;
+}
+
+// Whoever waits for a vector access also waits for those that other waves of
+// its CU issued before it.
+static void cu_completion(model *m) {
+  FOR_EVENTS(b) {
+    const wf_event *awaited = event(m, b);
+    if (!assumes(m, WF_ASSUME_CU_COMPLETION) || awaited->done == WF_NO_EVENT ||
+        !leaves_cu(awaited))
+      continue;
+    FOR_EVENTS(a) {
+      if (event(m, a)->thread == awaited->thread ||
+          shared(m, event(m, a), awaited) > 0 || !leaves_cu(event(m, a)))
+        continue;
+      for (int f = 0; f < points(m, a)->finish_count; f++)
+        implies(m, I(m, a), I(m, b), points(m, a)->finish[f],
+                I(m, awaited->done));
+    }
+  }
+}
+
+// a ~> b: a comes first where the two meet. With a `premise` p, p ~> q is the
+// condition; it is -1 for none.
+static void claim_first(model *m, int p, int q, int a, int b) {
+  int k = wf_meeting_level(m->events, m->placement, a, b);
+  int j = p < 0 ? 0 : wf_meeting_level(m->events, m->placement, p, q);
+  add(m, &m->problem.option_clauses, p < 0 ? 0 : T(m, p, j),
+      p < 0 ? 0 : T(m, q, j), T(m, a, k), T(m, b, k));
+}
+
+static void encode_claim(model *m, wf_claim claim) {
+  int r = claim.read, w = claim.write;
+  if (claim.kind == WF_CLAIM_MISSES) {
+    add(m, &m->problem.option_clauses, 0, 0, T(m, w, event_of(m, w)->level),
+        I(m, access(m, r)->event));
+    claim_first(m, -1, -1, r, w);
+    return;
+  }
+  if (r >= 0 && w >= 0)
+    claim_first(m, -1, -1, w, r);
+  FOR_ACCESSES(v) {
+    if (!access(m, v)->writes || v == w || !are_rivals(m, v, r >= 0 ? r : w))
+      continue;
+    if (w < 0)
+      claim_first(m, -1, -1, r, v);
+    else
+      claim_first(m, r >= 0 ? v : -1, r, v, w);
+  }
+}
+
+// A read returns the last of the writes that come before it, and a cell ends
+// with its last write.
+static void outcome(model *m) {
+  for (int i = 0; i < m->questions->claims.count; i++) {
+    int first = m->problem.option_clauses.count;
+    encode_claim(m, m->questions->claims.items[i]);
+    m->problem.options.items[i] =
+        (wf_range){first, m->problem.option_clauses.count};
+  }
+}
+
+static const struct {
+  const char *name;
+  void (*encode)(model *m);
+  bool placed; // depends on the placement
+} axioms[WF_AXIOM_COUNT] = {
+    [WF_AXIOM_ISSUE] = {"issue", issue, false},
+    [WF_AXIOM_ARRIVAL] = {"arrival", arrival, false},
+    [WF_AXIOM_STORE] = {"store", store, false},
+    [WF_AXIOM_LOAD] = {"load", load, false},
+    [WF_AXIOM_ATOMIC] = {"atomic", atomic, false},
+    [WF_AXIOM_WRITEBACK] = {"write-back", writeback, true},
+    [WF_AXIOM_INVALIDATE] = {"invalidate", invalidate, true},
+    [WF_AXIOM_FIFO] = {"fifo", fifo, true},
+    [WF_AXIOM_LDS] = {"lds", lds, false},
+    [WF_AXIOM_DMA] = {"dma", dma, false},
+    [WF_AXIOM_DMA_ORDER] = {"dma-order", dma_order, false},
+    [WF_AXIOM_WAIT] = {"wait", wait, false},
+    [WF_AXIOM_BARRIER] = {"barrier", barrier, false},
+    [WF_AXIOM_CU_COMPLETION] = {"cu-completion", cu_completion, true},
+    [WF_AXIOM_OUTCOME] = {"outcome", outcome, true},
+};
+
+const char *wf_axiom_name(wf_axiom axiom) {
+  return axioms[axiom].name;
+}
+
+static void encode_axioms(model *m, bool placed) {
+  for (int i = 0; i < WF_AXIOM_COUNT; i++)
+    if (axioms[i].placed == placed && !(m->dropped >> i & 1))
+      axioms[i].encode(m);
+}
+
+bool wf_encode(wf_arena *arena, const wf_subject *subject,
+               const wf_events *events, const wf_questions *questions,
+               uint32_t dropped, wf_encoding *encoding) {
+  *encoding = (wf_encoding){
+      .arena = arena,
+      .machine = &subject->machine,
+      .events = events,
+      .questions = questions,
+      .dropped = dropped,
+      .points = wf_assign_points(arena, subject, events, questions)};
+  if (encoding->points.count > WF_MAX_POINTS)
+    return false;
+  int claims = questions->claims.count;
+  encoding->problem = (wf_order_problem){
+      .points = encoding->points.count,
+      .options = {WF_NEW(arena, wf_range, claims), claims, claims},
+      .goals = &questions->goals,
+      .asked = {0, questions->questions.count}};
+  encode_axioms(encoding, false);
+  encoding->unplaced_clauses = encoding->problem.clauses.count;
+  return true;
+}
+
+void wf_encode_placement(wf_encoding *encoding, wf_placement placement) {
+  encoding->placement = placement;
+  encoding->problem.clauses.count = encoding->unplaced_clauses;
+  encoding->problem.option_clauses.count = 0;
+  encode_axioms(encoding, true);
+}

@@ -1,0 +1,71 @@
+// The events of one path through each thread. Waits are not events: they decide
+// each event's `done`.
+#ifndef WF_HARDWARE_EVENTS_H
+#define WF_HARDWARE_EVENTS_H
+
+#include "hardware/machine.h"
+#include "lane/trace.h"
+#include "verdict/verdict.h"
+
+typedef enum wf_event_kind {
+  WF_EVENT_LOAD,
+  WF_EVENT_STORE,
+  WF_EVENT_ATOMIC,
+  WF_EVENT_DMA,
+  WF_EVENT_CACHE,
+  WF_EVENT_SIGNAL,
+  WF_EVENT_LEAVE,
+} wf_event_kind;
+
+enum { WF_NO_EVENT = -1 };
+
+typedef struct wf_event {
+  wf_event_kind kind;
+  int thread;
+  wf_place place;
+  int step;        // of the path; -1 for an instruction that an edit inserted
+  int done;        // the first event after the wait that completes it, if any
+  int level;       // see machine.h; of an access to global memory
+  int barrier;     // a signal's or a leave's number in its thread
+  int workgroup;   // the first thread of it
+  int read, write; // its accesses, or -1
+  bool scalar, flat, lds; // `lds`: an access to LDS alone, which a DMA is not
+  wf_cache_action action;
+  wf_counter counter; // that a wait must name to complete it
+} wf_event;
+
+// An atomic is a read and a write of one cell, and a DMA a read of one and a
+// write of another.
+typedef struct wf_access {
+  int event;
+  int cell; // a memory slot of the outcome
+  int location;
+  bool writes, lds;
+} wf_access;
+
+typedef struct wf_events {
+  WF_LIST(wf_event) events; // by thread, in the order of issue
+  WF_LIST(wf_access) accesses;
+} wf_events;
+
+// What stays the same throughout the search of one lowered program.
+typedef struct wf_subject {
+  const wf_program *program;
+  const wf_layout *layout;
+  const wf_code *threads;
+  const wf_traces *traces;
+  wf_machine machine;
+} wf_subject;
+
+const wf_instruction *wf_instruction_at(const wf_code *threads, wf_place place);
+
+// `paths` has the index of each thread's path. Edits add no access and change
+// no value, so they are applied to the steps, without running the code again.
+// False, with the reason, for a cache instruction that the target lacks.
+bool wf_decode_events(wf_arena *arena, const wf_subject *subject,
+                      const int *paths, const wf_edits *edits,
+                      wf_events *events, const char **reason);
+// Steps to the next combination of paths. False after the last.
+bool wf_next_paths(const wf_subject *subject, int *paths);
+
+#endif

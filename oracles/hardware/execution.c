@@ -1,0 +1,165 @@
+// Running the solvers over the placements, and checking what they answer.
+#include "hardware/execution.h"
+
+#include "base/clock.h"
+
+bool wf_comes_first(const wf_execution *execution, int a, int b) {
+  const wf_encoding *encoding = &execution->encoding;
+  const wf_access_points *points = encoding->points.accesses;
+  int k = wf_meeting_level(encoding->events, encoding->placement, a, b);
+  return execution->order.rank[points[a].at[k]] <
+         execution->order.rank[points[b].at[k]];
+}
+
+int wf_write_seen(const wf_execution *execution, int cell, int read) {
+  const wf_points *points = &execution->encoding.points;
+  const wf_access *accesses = execution->encoding.events->accesses.items;
+  int seen = -1;
+  for (int i = 0; i < points->live.count; i++) {
+    int write = points->live.items[i];
+    if (!accesses[write].writes || accesses[write].cell != cell)
+      continue;
+    bool visible = read < 0 || (accesses[write].event != accesses[read].event &&
+                                wf_comes_first(execution, write, read));
+    if (visible && (seen < 0 || wf_comes_first(execution, seen, write)))
+      seen = write;
+  }
+  return seen;
+}
+
+// Replays the order, and sees that each read gets the value that its run took.
+static bool values_agree(const wf_subject *subject,
+                         const wf_execution *execution) {
+  const wf_encoding *encoding = &execution->encoding;
+  const wf_events *events = encoding->events;
+  const wf_run *const *runs =
+      encoding->questions->questions.items[execution->order.goal].runs;
+  for (int i = 0; runs && i < encoding->points.live.count; i++) {
+    int read = encoding->points.live.items[i];
+    const wf_access *access = &events->accesses.items[read];
+    if (access->writes)
+      continue;
+    int write = wf_write_seen(execution, access->cell, read);
+    uint32_t value =
+        write < 0 ? subject->program->locations.items[access->location].initial
+                  : wf_access_value(events, runs, write);
+    if (value != wf_access_value(events, runs, read))
+      return false;
+  }
+  return true;
+}
+
+static wf_answer give_up(wf_inquiry *inquiry, const char *reason) {
+  inquiry->reason = reason;
+  return WF_UNKNOWN;
+}
+
+static wf_answer report_own_bug(wf_inquiry *inquiry, const char *reason) {
+  inquiry->own_bug = true;
+  return give_up(inquiry, reason);
+}
+
+static wf_answer solve(wf_inquiry *inquiry, wf_execution *execution) {
+  const wf_order_problem *problem = &execution->encoding.problem;
+  wf_order *order = &execution->order;
+  wf_arena_reset(inquiry->scratch);
+  inquiry->queries++;
+  wf_answer answer = inquiry->native ? wf_solve_order_natively(inquiry->scratch,
+                                                               problem, order)
+                                     : WF_UNKNOWN;
+  if (inquiry->z3 || answer == WF_UNKNOWN) {
+    wf_answer screened = answer;
+    wf_order screened_order = *order;
+    answer = wf_solve_order_with_z3(inquiry->solver, inquiry->scratch, problem,
+                                    order);
+    if (answer == WF_UNKNOWN)
+      return give_up(inquiry, "Z3 passed its time limit");
+    if (screened != WF_UNKNOWN && screened != answer)
+      return report_own_bug(
+          inquiry, "the native solver and Z3 disagree on the hardware model");
+    // Both found one. The screen's is kept, so that a cause does not depend on
+    // whether Z3 was asked too.
+    if (screened == WF_SATISFIABLE && wf_order_holds(problem, order))
+      *order = screened_order;
+  }
+  if (answer == WF_SATISFIABLE)
+    order->rank =
+        WF_COPY(execution->encoding.arena, order->rank, problem->points);
+  return answer;
+}
+
+wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
+                            const wf_subject *subject, const wf_events *events,
+                            const wf_questions *questions,
+                            const wf_placements *placements,
+                            wf_execution *execution) {
+  if (questions->questions.count == 0)
+    return WF_UNSATISFIABLE;
+  wf_encoding *encoding = &execution->encoding;
+  if (!wf_encode(arena, subject, events, questions, inquiry->dropped_axioms,
+                 encoding))
+    return give_up(inquiry, "the execution has more points in time than the "
+                            "limit of 4096");
+  for (int i = 0; i < placements->count; i++) {
+    if (wf_wall_seconds() > inquiry->deadline)
+      return give_up(inquiry, "the time limit was passed");
+    wf_encode_placement(encoding, placements->items[i]);
+    wf_answer answer = solve(inquiry, execution);
+    if (answer == WF_UNSATISFIABLE)
+      continue;
+    // Without one of the axioms, an order need not give values at all.
+    if (answer == WF_SATISFIABLE &&
+        (!wf_order_holds(&encoding->problem, &execution->order) ||
+         (!inquiry->dropped_axioms && !values_agree(subject, execution))))
+      return report_own_bug(inquiry, "a witness fails its check");
+    return answer;
+  }
+  return WF_UNSATISFIABLE;
+}
+
+// Adds a < b to the problem, if its goal can still be reached then.
+static void prefer(wf_inquiry *inquiry, wf_execution *execution, int a, int b) {
+  wf_encoding *encoding = &execution->encoding;
+  if (a == b || wf_wall_seconds() > inquiry->deadline)
+    return;
+  *WF_PUSH(encoding->arena, &encoding->problem.clauses) =
+      (wf_clause){.c = (int16_t)a, .d = (int16_t)b};
+  if (execution->order.rank[a] < execution->order.rank[b])
+    return;
+  wf_order order;
+  wf_arena_reset(inquiry->scratch);
+  if (wf_solve_order_natively(inquiry->scratch, &encoding->problem, &order) ==
+          WF_SATISFIABLE &&
+      wf_order_holds(&encoding->problem, &order))
+    execution->order.rank =
+        WF_COPY(encoding->arena, order.rank, encoding->problem.points);
+  else
+    encoding->problem.clauses.count--;
+}
+
+void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution) {
+  wf_encoding *encoding = &execution->encoding;
+  const wf_events *events = encoding->events;
+  const wf_points *points = &encoding->points;
+  int goal = execution->order.goal, root = encoding->machine->root;
+  encoding->problem.asked = (wf_range){goal, goal + 1};
+  for (int e = 0; e + 1 < events->events.count; e++)
+    if (events->events.items[e].thread == events->events.items[e + 1].thread)
+      for (int f = 0; f < points->events[e].finish_count; f++)
+        prefer(inquiry, execution, points->events[e].finish[f],
+               points->events[e + 1].issue);
+  for (int i = 0; i < points->live.count; i++) {
+    const wf_access *access = &events->accesses.items[points->live.items[i]];
+    const int *at = points->accesses[points->live.items[i]].at;
+    int next = access->event + 1;
+    bool has_next = next < events->events.count &&
+                    events->events.items[next].thread ==
+                        events->events.items[access->event].thread;
+    for (int k = 0; !access->lds && k < root; k++) {
+      if (!access->writes)
+        prefer(inquiry, execution, at[k], at[k + 1]);
+      else if (has_next)
+        prefer(inquiry, execution, at[k + 1], points->events[next].issue);
+    }
+  }
+}

@@ -1,0 +1,251 @@
+// The caches of each family, from the "Memory Model" sections of LLVM's
+// AMDGPUUsage. A phantom level is no real cache: it gives a scope encoding a
+// level of its own, so that narrowing the scope shows.
+#include "hardware/machine.h"
+
+#include <string.h>
+
+// How an access says how far it must go.
+typedef enum encoding {
+  BY_GLC,     // glc bypasses every cache below the agent's
+  BY_GLC_DLC, // glc bypasses L0, and dlc with it GL1
+  BY_SC,      // sc0 + 2 * sc1 is the level
+  BY_SCOPE,   // scope: is the level
+} encoding;
+
+typedef struct row {
+  wf_family last_family; // the row serves those after the row before it
+  encoding encoding;
+  int root, agent_level;
+  int workgroup_level; // in WGP mode, where there is one
+  int l2_level, atomic_level;
+  bool cu_completion, issue_order;
+  const char *level_names[WF_MAX_LEVELS];
+} row;
+
+// clang-format off
+static const row rows[] = {
+  //                       root  wg    atomic
+  //                          agent L2    A3     A1
+  {WF_GFX9,    BY_GLC,     1, 1, 0, 1, 1, true,  true,  {"L1", "L2"}},
+  {WF_GFX90A,  BY_GLC,     2, 1, 0, 1, 1, true,  true,  {"L1", "L2", "memory"}},
+  // An agent may have several L2s. Its own level is a phantom. Workgroup and
+  // agent atomics have the same bits, so both must act there.
+  {WF_GFX942,  BY_SC,      3, 2, 0, 1, 2, true,  true,  {"L1", "L2", "agent memory", "system memory"}},
+  {WF_GFX10,   BY_GLC_DLC, 2, 2, 1, 2, 2, false, true,  {"L0", "GL1", "L2"}},
+  {WF_GFX11_5, BY_GLC,     2, 2, 1, 2, 2, false, true,  {"L0", "GL1", "L2"}},
+  // The shader engine's level is a phantom.
+  {WF_GFX12,   BY_SCOPE,   3, 2, 1, 2, 2, false, true,  {"L0", "the SE level", "L2", "memory"}},
+  // Several L2s again, and a workgroup's waves share one cache but two queues.
+  {WF_GFX1250, BY_SCOPE,   3, 2, 0, 1, 1, false, false, {"the WGP cache", "L2", "agent memory", "system memory"}},
+};
+
+enum { BY_ITS_SCOPE = -1 };
+
+static const struct cache_instruction {
+  const char *name;
+  wf_family first, last;
+  int invalidates, writes_back_to;
+  bool scalar;
+} cache_instructions[] = {
+  {"buffer_wbinvl1_vol", WF_GFX7,   WF_GFX90A,  1 << 0, 0, false},
+  {"buffer_wbinvl1",     WF_GFX6,   WF_GFX90A,  1 << 0, 0, false},
+  {"buffer_wbinvl1_sc",  WF_GFX6,   WF_GFX6,    1 << 0, 0, false},
+  {"buffer_invl2",       WF_GFX90A, WF_GFX90A,  1 << 1, 0, false},
+  {"buffer_wbl2",        WF_GFX90A, WF_GFX90A,  0, 2, false},
+  {"buffer_wbl2",        WF_GFX942, WF_GFX942,  0, BY_ITS_SCOPE, false},
+  {"buffer_inv",         WF_GFX942, WF_GFX942,  BY_ITS_SCOPE, 0, false},
+  {"buffer_gl0_inv",     WF_GFX10,  WF_GFX11_5, 1 << 0, 0, false},
+  {"buffer_gl1_inv",     WF_GFX10,  WF_GFX11_5, 1 << 1, 0, false},
+  {"global_inv",         WF_GFX12,  WF_GFX1250, BY_ITS_SCOPE, 0, false},
+  {"global_wb",          WF_GFX12,  WF_GFX1250, 0, BY_ITS_SCOPE, false},
+  {"global_wbinv",       WF_GFX12,  WF_GFX1250, BY_ITS_SCOPE, BY_ITS_SCOPE, false},
+  {"s_dcache_inv",       WF_GFX6,   WF_GFX1250, 1 << 0, 0, true},
+  {"s_dcache_inv_vol",   WF_GFX7,   WF_GFX942,  1 << 0, 0, true},
+  {"s_gl1_inv",          WF_GFX10,  WF_GFX11_5, 1 << 1, 0, true},
+  // No program has scalar stores, or changes its own code.
+  {"s_dcache_wb",        WF_GFX8,   WF_GFX10,   0, 0, true},
+  {"s_dcache_wb_vol",    WF_GFX8,   WF_GFX942,  0, 0, true},
+  {"s_icache_inv",       WF_GFX6,   WF_GFX1250, 0, 0, true},
+};
+// clang-format on
+
+static const row *row_of(wf_family family) {
+  const row *found = rows;
+  while (found->last_family < family)
+    found++;
+  return found;
+}
+
+static uint32_t assumed_on(const wf_target *target, wf_assumptions given) {
+  const row *family = row_of(target->family);
+  uint32_t assumed = 0;
+  for (int i = 0; i < WF_ASSUMPTION_COUNT; i++)
+    assumed |= (uint32_t)wf_assumes(given, (wf_assumption)i) << i;
+  uint32_t not_by_default =
+      (family->issue_order ? 0 : 1U << WF_ASSUME_ISSUE_ORDER) |
+      (family->cu_completion && !target->tgsplit
+           ? 0
+           : 1U << WF_ASSUME_CU_COMPLETION);
+  return assumed & ~(not_by_default & ~given.on);
+}
+
+// What the program's use of scopes tells about how it is launched.
+static void learn_launch(wf_machine *machine, const wf_program *program) {
+  wf_family family = machine->target.family;
+  bool fine_grained =
+      family == WF_GFX90A &&
+      wf_machine_assumes(machine, WF_ASSUME_FINE_GRAINED_SYSTEM);
+  for (int t = 0; t < program->threads.count; t++) {
+    const wf_thread *thread = &program->threads.items[t];
+    for (int i = 0; i < thread->statements.count; i++) {
+      const wf_statement *statement = &thread->statements.items[i];
+      bool atomic = statement->ordering != WF_PLAIN;
+      if (fine_grained && wf_accesses_memory(statement) &&
+          (atomic ? statement->scope == WF_SYSTEM : statement->is_volatile))
+        machine->fine_grained |= (uint64_t)1 << statement->location;
+      // An agent's threads are one cluster, which runs on one shader engine.
+      if (family == WF_GFX1250 && atomic && statement->scope == WF_CLUSTER)
+        machine->agent_level = WF_SCOPE_SE;
+    }
+  }
+}
+
+wf_machine wf_describe_machine(const wf_target *target,
+                               const wf_program *program,
+                               wf_assumptions assumptions) {
+  const row *family = row_of(target->family);
+  wf_machine machine = {
+      .target = *target,
+      .root = family->root,
+      .level_names = family->level_names,
+      .workgroup_level = target->tgsplit  ? 1
+                         : target->cumode ? 0
+                                          : family->workgroup_level,
+      .agent_level = family->agent_level,
+      .assumed = assumed_on(target, assumptions),
+  };
+  if (target->family == WF_GFX90A || target->family == WF_GFX1250)
+    learn_launch(&machine, program);
+  return machine;
+}
+
+static int scope_level(const row *family, const wf_instruction *instruction) {
+  if (family->encoding == BY_SC)
+    return !!(instruction->bits & WF_BIT_SC0) +
+           2 * !!(instruction->bits & WF_BIT_SC1);
+  return family->encoding == BY_SCOPE ? instruction->scope : 0;
+}
+
+static void set_scope_level(const row *family, wf_instruction *instruction,
+                            int level) {
+  if (family->encoding == BY_SCOPE) {
+    instruction->scope = (uint8_t)level;
+  } else if (family->encoding == BY_SC) {
+    instruction->bits &= ~(uint32_t)(WF_BIT_SC0 | WF_BIT_SC1);
+    instruction->bits |=
+        (level & 1 ? WF_BIT_SC0 : 0U) | (level & 2 ? WF_BIT_SC1 : 0U);
+  }
+}
+
+int wf_load_level(const wf_machine *machine, const wf_instruction *load) {
+  const row *family = row_of(machine->target.family);
+  bool glc = load->bits & WF_BIT_GLC;
+  int scope = scope_level(family, load);
+  switch (family->encoding) {
+  case BY_GLC:
+    return glc ? family->agent_level : 0;
+  case BY_GLC_DLC:
+    return glc ? 1 + !!(load->bits & WF_BIT_DLC) : 0;
+  case BY_SC:
+    if (load->opcode->unit == WF_UNIT_SMEM)
+      return glc;
+    // sc0 alone means the workgroup, which needs L2 only when it is split.
+    return scope == 1 ? machine->workgroup_level : scope;
+  case BY_SCOPE:
+    break;
+  }
+  return scope;
+}
+
+static int larger(int a, int b) {
+  return a > b ? a : b;
+}
+
+int wf_store_level(const wf_machine *machine, const wf_instruction *store) {
+  const row *family = row_of(machine->target.family);
+  return larger(scope_level(family, store),
+                wf_machine_assumes(machine, WF_ASSUME_STORE_ACK_AT_L2)
+                    ? family->l2_level
+                    : 0);
+}
+
+// On an atomic, glc and sc0 ask for the old value and say nothing of scope.
+int wf_atomic_level(const wf_machine *machine, const wf_instruction *atomic) {
+  const row *family = row_of(machine->target.family);
+  if (family->encoding == BY_SC)
+    return atomic->bits & WF_BIT_SC1 ? family->root : family->atomic_level;
+  return larger(scope_level(family, atomic), family->atomic_level);
+}
+
+wf_instruction wf_widen_access(const wf_machine *machine,
+                               const wf_instruction *access, int level) {
+  const row *family = row_of(machine->target.family);
+  wf_instruction wider = *access;
+  wf_verb verb = access->opcode->verb;
+  if (family->encoding == BY_SC && verb == WF_VERB_ATOMIC)
+    wider.bits |= level == family->root ? WF_BIT_SC1 : 0U;
+  else if (family->encoding >= BY_SC)
+    set_scope_level(family, &wider, larger(level, scope_level(family, access)));
+  else if (verb == WF_VERB_LOAD)
+    wider.bits |=
+        WF_BIT_GLC |
+        (family->encoding == BY_GLC_DLC && level > 1 ? WF_BIT_DLC : 0U);
+  return wider;
+}
+
+static bool exists_on(const struct cache_instruction *entry, wf_family family) {
+  return entry->first <= family && family <= entry->last;
+}
+
+bool wf_cache_action_of(const wf_machine *machine,
+                        const wf_instruction *instruction,
+                        wf_cache_action *action) {
+  wf_family family = machine->target.family;
+  int scope = scope_level(row_of(family), instruction);
+  for (int i = 0; i < WF_COUNT(cache_instructions); i++) {
+    const struct cache_instruction *entry = &cache_instructions[i];
+    if (!exists_on(entry, family) ||
+        strcmp(entry->name, instruction->opcode->stem) != 0)
+      continue;
+    // A scope acts on the caches whose own scope is strictly narrower.
+    *action = (wf_cache_action){
+        .invalidates = entry->invalidates == BY_ITS_SCOPE
+                           ? (1U << scope) - 1
+                           : (unsigned)entry->invalidates,
+        .scalar = entry->scalar,
+        .writes_back_to = entry->writes_back_to == BY_ITS_SCOPE
+                              ? scope
+                              : entry->writes_back_to};
+    return true;
+  }
+  return false;
+}
+
+int wf_list_cache_instructions(const wf_machine *machine, wf_arena *arena,
+                               wf_instruction out[WF_MAX_CACHE_INSTRUCTIONS]) {
+  int count = 0;
+  for (int i = 0; i < WF_COUNT(cache_instructions); i++) {
+    const struct cache_instruction *entry = &cache_instructions[i];
+    if (!exists_on(entry, machine->target.family))
+      continue;
+    bool scoped = entry->invalidates == BY_ITS_SCOPE ||
+                  entry->writes_back_to == BY_ITS_SCOPE;
+    const wf_opcode *opcode = wf_opcode_named(arena, entry->name);
+    for (int level = scoped; level <= (scoped ? machine->root : 0); level++) {
+      out[count] = (wf_instruction){.opcode = opcode};
+      set_scope_level(row_of(machine->target.family), &out[count++], level);
+    }
+  }
+  return count;
+}

@@ -1,0 +1,58 @@
+// A target's caches, and what each instruction does in them. Levels run from 0,
+// the cache of one CU, to `root`, which every thread shares.
+#ifndef WF_HARDWARE_MACHINE_H
+#define WF_HARDWARE_MACHINE_H
+
+#include "isa/instruction.h"
+#include "program/program.h"
+#include "verdict/assumptions.h"
+
+enum { WF_MAX_LEVELS = 4 };
+
+typedef struct wf_machine {
+  wf_target target;
+  int root;
+  const char *const *level_names;
+  // The farthest level at which two threads of one workgroup, or of one agent,
+  // may first meet.
+  int workgroup_level, agent_level;
+  uint32_t assumed;      // the assumptions that hold here, a bit for each
+  uint64_t fine_grained; // locations for which L2 is as good as the root
+} wf_machine;
+
+wf_machine wf_describe_machine(const wf_target *target,
+                               const wf_program *program,
+                               wf_assumptions assumptions);
+
+static inline bool wf_machine_assumes(const wf_machine *machine,
+                                      wf_assumption assumption) {
+  return machine->assumed >> assumption & 1;
+}
+
+// The lowest level at which a load may hit.
+int wf_load_level(const wf_machine *machine, const wf_instruction *load);
+// The level at which a store is acknowledged.
+int wf_store_level(const wf_machine *machine, const wf_instruction *store);
+// The level at which an atomic is performed.
+int wf_atomic_level(const wf_machine *machine, const wf_instruction *atomic);
+
+typedef struct wf_cache_action {
+  unsigned invalidates; // levels, a bit for each
+  bool scalar;          // level 0 is the scalar cache
+  int writes_back_to;   // a level, or 0
+} wf_cache_action;
+
+// False for an instruction that this target is not known to have.
+bool wf_cache_action_of(const wf_machine *machine,
+                        const wf_instruction *instruction,
+                        wf_cache_action *action);
+
+// The target's cache instructions with every scope, the narrowest first.
+enum { WF_MAX_CACHE_INSTRUCTIONS = 16 };
+int wf_list_cache_instructions(const wf_machine *machine, wf_arena *arena,
+                               wf_instruction out[WF_MAX_CACHE_INSTRUCTIONS]);
+// The access with the bits that take it at least to `level`, if there are any.
+wf_instruction wf_widen_access(const wf_machine *machine,
+                               const wf_instruction *access, int level);
+
+#endif

@@ -1,0 +1,47 @@
+// Listing outcomes: each candidate is put to the solver on its own.
+#include "hardware/outcomes.h"
+
+#include "hardware/axioms.h"
+
+static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
+                           const wf_subject *subject, const int *paths,
+                           wf_placement placement, wf_outcomes *outcomes) {
+  wf_events events;
+  wf_questions questions = {0};
+  wf_encoding encoding;
+  const char *reason;
+  if (!wf_decode_events(arena, subject, paths, &(wf_edits){0}, &events,
+                        &reason) ||
+      !wf_ask_for_outcomes(arena, subject, paths, &events, NULL, &questions) ||
+      !wf_encode(arena, subject, &events, &questions, 0, &encoding))
+    return false;
+  wf_encode_placement(&encoding, placement);
+  for (;;) {
+    wf_order order;
+    wf_arena_reset(scratch);
+    wf_answer answer =
+        wf_solve_order_natively(scratch, &encoding.problem, &order);
+    if (answer != WF_SATISFIABLE)
+      return answer == WF_UNSATISFIABLE;
+    wf_outcome outcome = {.values =
+                              questions.questions.items[order.goal].values};
+    if (!wf_covers_outcomes(subject->layout, outcomes,
+                            &(wf_outcomes){&outcome, 1, 1}))
+      *WF_PUSH(arena, outcomes) = outcome;
+    encoding.problem.asked.first = order.goal + 1;
+  }
+}
+
+bool wf_list_hardware_outcomes(wf_arena *arena, const wf_subject *subject,
+                               wf_placement placement, wf_outcomes *outcomes) {
+  *outcomes = (wf_outcomes){0};
+  wf_arena *scratch = wf_arena_new();
+  int paths[WF_MAX_THREADS] = {0};
+  bool listed;
+  do
+    listed =
+        list_for_paths(arena, scratch, subject, paths, placement, outcomes);
+  while (listed && wf_next_paths(subject, paths));
+  wf_arena_free(scratch);
+  return listed;
+}

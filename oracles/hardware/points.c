@@ -1,0 +1,113 @@
+// Giving points to events. Two things that the model holds to be simultaneous
+// share a point.
+#include "hardware/points.h"
+
+typedef struct assigner {
+  wf_arena *arena;
+  const wf_machine *machine;
+  const wf_events *events;
+  wf_points points;
+} assigner;
+
+static int new_point(assigner *a) {
+  return a->points.count++;
+}
+
+static bool is_fine_grained(const assigner *a, int access) {
+  return a->machine->fine_grained >>
+             a->events->accesses.items[access].location &
+         1;
+}
+
+// Gives the access its points from level `first` up.
+static void fill_levels(assigner *a, int access, int first) {
+  int *at = a->points.accesses[access].at;
+  for (int k = first; k <= a->machine->root; k++)
+    at[k] = k == a->machine->root && is_fine_grained(a, access) ? at[k - 1]
+                                                                : new_point(a);
+}
+
+static void finish_at(wf_event_points *points, int point) {
+  points->finish[points->finish_count++] = point;
+}
+
+static void assign_lds(assigner *a, const wf_event *event,
+                       wf_event_points *points) {
+  int point = new_point(a);
+  if (event->read >= 0 && event->kind != WF_EVENT_DMA)
+    a->points.accesses[event->read].at[0] = point;
+  if (event->write >= 0)
+    a->points.accesses[event->write].at[0] = point;
+  finish_at(points, point);
+}
+
+static void assign_global(assigner *a, const wf_event *event,
+                          wf_event_points *points) {
+  wf_access_points *accesses = a->points.accesses;
+  int first = event->read >= 0 ? event->read : event->write;
+  accesses[first].at[0] = points->arrival;
+  fill_levels(a, first, 1);
+  if (event->kind == WF_EVENT_DMA) {
+    assign_lds(a, event, points);
+    return;
+  }
+  int last = event->kind == WF_EVENT_STORE ? event->level : a->machine->root;
+  for (int k = event->level; k <= last; k++)
+    finish_at(points, accesses[first].at[k]);
+  // An atomic's halves travel together as far as the level that performs it.
+  if (event->kind == WF_EVENT_ATOMIC && event->write >= 0) {
+    accesses[event->write] = accesses[event->read];
+    fill_levels(a, event->write, event->level + 1);
+  }
+}
+
+static void assign_cache_action(assigner *a, const wf_event *event,
+                                wf_event_points *points) {
+  points->at[0] = points->arrival;
+  for (int k = 1; k <= event->action.writes_back_to; k++)
+    points->at[k] = new_point(a);
+  finish_at(points, points->at[event->action.writes_back_to]);
+}
+
+static void assign_event(assigner *a, int index, const bool *asked_about) {
+  const wf_event *event = &a->events->events.items[index];
+  const wf_access *accesses = a->events->accesses.items;
+  wf_event_points *points = &a->points.events[index];
+  points->arrival = points->issue = new_point(a);
+  bool live = (event->read >= 0 && asked_about[accesses[event->read].cell]) ||
+              (event->write >= 0 && asked_about[accesses[event->write].cell]);
+  if (!live && event->kind != WF_EVENT_CACHE)
+    return;
+  if (!event->lds && !event->scalar &&
+      !wf_machine_assumes(a->machine, WF_ASSUME_ISSUE_ORDER))
+    points->arrival = new_point(a);
+  if (event->kind == WF_EVENT_CACHE)
+    assign_cache_action(a, event, points);
+  else if (event->lds)
+    assign_lds(a, event, points);
+  else
+    assign_global(a, event, points);
+  if (event->read >= 0)
+    *WF_PUSH(a->arena, &a->points.live) = event->read;
+  if (event->write >= 0)
+    *WF_PUSH(a->arena, &a->points.live) = event->write;
+}
+
+wf_points wf_assign_points(wf_arena *arena, const wf_subject *subject,
+                           const wf_events *events,
+                           const wf_questions *questions) {
+  bool *asked_about = WF_NEW(arena, bool, subject->layout->slots.count);
+  for (int i = 0; i < questions->claims.count; i++) {
+    const wf_claim *claim = &questions->claims.items[i];
+    int access = claim->read >= 0 ? claim->read : claim->write;
+    asked_about[events->accesses.items[access].cell] = true;
+  }
+  assigner a = {
+      arena, &subject->machine, events,
+      (wf_points){
+          .events = WF_NEW(arena, wf_event_points, events->events.count),
+          .accesses = WF_NEW(arena, wf_access_points, events->accesses.count)}};
+  for (int i = 0; i < events->events.count; i++)
+    assign_event(&a, i, asked_about);
+  return a.points;
+}

@@ -1,0 +1,57 @@
+// What the hardware model is asked about some events: can they give one of the
+// outcomes that the source forbids, or can a read miss a completed write?
+#ifndef WF_HARDWARE_QUESTIONS_H
+#define WF_HARDWARE_QUESTIONS_H
+
+#include "hardware/events.h"
+#include "solver/order.h"
+
+// What an option of the solver's problem means. `read` and `write` are
+// accesses.
+typedef struct wf_claim {
+  enum {
+    WF_CLAIM_READS_FROM, // a `write` of -1 is the initial value
+    WF_CLAIM_LAST_WRITE,
+    WF_CLAIM_MISSES, // the read starts after the write is complete, in vain
+  } kind;
+  int read, write;
+} wf_claim;
+
+typedef struct wf_question {
+  const wf_run *const *runs; // of each thread; NULL for a missed write
+  // The outcome, as far as the slot that makes it forbidden. Cells before that
+  // one count only if a claim names their last write.
+  const uint32_t *values;
+  int value_count;
+} wf_question;
+
+typedef struct wf_questions {
+  wf_goals goals;
+  WF_LIST(wf_question) questions; // one for each goal
+  WF_LIST(wf_claim) claims;       // one for each option
+} wf_questions;
+
+enum { WF_MAX_CANDIDATES = 1 << 22, WF_MAX_QUESTIONS = 1 << 17 };
+
+// Adds a goal for each way to combine the paths' runs, and then the final
+// writes, that matches nothing in `allowed`. With no `allowed`, lists every
+// outcome. False if that passes one of the two limits.
+bool wf_ask_for_outcomes(wf_arena *arena, const wf_subject *subject,
+                         const int *paths, const wf_events *events,
+                         const wf_outcomes *allowed, wf_questions *questions);
+void wf_ask_for_missed_write(wf_arena *arena, int read, int write,
+                             wf_questions *questions);
+// The questions with one goal alone, and only the claims that it makes.
+wf_questions wf_isolate_question(wf_arena *arena, const wf_questions *questions,
+                                 int goal);
+
+// The value that an access reads or writes in these runs.
+static inline uint32_t wf_access_value(const wf_events *events,
+                                       const wf_run *const *runs, int access) {
+  const wf_access *it = &events->accesses.items[access];
+  const wf_event *event = &events->events.items[it->event];
+  const wf_run *run = runs[event->thread];
+  return (it->writes ? run->written : run->read)[event->step];
+}
+
+#endif

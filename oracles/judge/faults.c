@@ -1,0 +1,207 @@
+// Naming a fault by its fix: the signature, the summary and the outcome.
+#include "judge/faults.h"
+
+#include "judge/repair.h"
+#include "judge/witness.h"
+#include <string.h>
+
+typedef struct naming {
+  const char *word, *noun; // for a signature, and for a sentence
+} naming;
+
+static naming name_event(const wf_event *event) {
+  if (event->kind == WF_EVENT_CACHE)
+    return event->action.writes_back_to ? (naming){"writeback", "write-back"}
+                                        : (naming){"invalidate", "invalidate"};
+  if (event->kind == WF_EVENT_SIGNAL || event->kind == WF_EVENT_LEAVE)
+    return (naming){"barrier", "barrier"};
+  if (event->kind == WF_EVENT_DMA)
+    return (naming){"dma", "DMA"};
+  if (event->lds)
+    return (naming){"lds", "LDS access"};
+  if (event->scalar)
+    return (naming){"scalar-load", "scalar load"};
+  if (event->kind == WF_EVENT_ATOMIC)
+    return (naming){"atomic", "atomic"};
+  return event->kind == WF_EVENT_LOAD ? (naming){"load", "load"}
+                                      : (naming){"store", "store"};
+}
+
+// What a wait holds back: something that leaves the workgroup, something that
+// stays in it, or a cache action.
+static const char *reach_of(const wf_event *site) {
+  if (site->kind == WF_EVENT_CACHE)
+    return site->action.writes_back_to ? "writeback" : "invalidate";
+  return site->lds || site->kind == WF_EVENT_SIGNAL ? "local" : "global";
+}
+
+static void name_fault(wf_repairer *repairer, wf_fix *fix, wf_fault *fault) {
+  wf_arena *arena = repairer->arena;
+  const wf_event *site = &repairer->search->events.events.items[fix->site];
+  naming at = name_event(site);
+  int thread = site->thread;
+  switch (fix->kind) {
+  case WF_FIX_WAIT: {
+    wf_event event = wf_awaited_event(repairer, fix);
+    naming awaited = name_event(&event);
+    fault->signature =
+        wf_format(arena, "wait:%s-before-%s", awaited.word, reach_of(site));
+    fault->summary = wf_format(
+        arena, "P%d issues the marked %s without waiting for its earlier %s.",
+        thread, at.noun, awaited.noun);
+    break;
+  }
+  case WF_FIX_INVALIDATE:
+    fault->signature = wf_format(arena, "invalidate:%s", at.word);
+    fault->summary = wf_format(
+        arena, "P%d's %s can hit a stale line that no invalidate has removed.",
+        thread, at.noun);
+    break;
+  case WF_FIX_WRITEBACK:
+    fault->signature = wf_format(arena, "writeback:before-%s", reach_of(site));
+    fault->summary = wf_format(
+        arena,
+        "P%d issues the marked %s before earlier writes are written back.",
+        thread, at.noun);
+    break;
+  default:
+    fault->signature = wf_format(arena, "scope:%s", at.word);
+    fault->summary = wf_format(
+        arena, "P%d's %s lacks the cache bits that take it to %s.", thread,
+        at.noun, repairer->search->subject.machine.level_names[fix->level]);
+  }
+}
+
+static bool has_last_write_claim(const wf_search *search,
+                                 const wf_questions *question, int slot) {
+  for (int i = 0; i < question->claims.count; i++) {
+    const wf_claim *claim = &question->claims.items[i];
+    if (claim->kind == WF_CLAIM_LAST_WRITE &&
+        search->events.accesses.items[claim->write].cell == slot)
+      return true;
+  }
+  return false;
+}
+
+// The registers, and the final values that take part in making it forbidden.
+static const char *print_outcome(const wf_repairer *repairer) {
+  const wf_search *search = repairer->search;
+  const wf_layout *layout = search->subject.layout;
+  const wf_question *question = &repairer->question.questions.items[0];
+  wf_text text = {.arena = repairer->arena};
+  for (int slot = 0; slot < question->value_count; slot++) {
+    if (layout->slots.items[slot].kind == WF_SLOT_MEMORY &&
+        slot + 1 < question->value_count &&
+        !has_last_write_claim(search, &repairer->question, slot))
+      continue;
+    wf_append(&text, text.length ? " " : "");
+    wf_print_slot(&text, search->subject.program, layout, slot);
+    wf_appendf(&text, "=%d;", (int32_t)question->values[slot]);
+  }
+  return text.data;
+}
+
+// The witness of one fix is an execution in which all the others are made.
+static void add_witness(wf_repairer *repairer, const wf_fix *fix,
+                        wf_fault *fault) {
+  wf_search *search = repairer->search;
+  wf_execution execution;
+  if (wf_find_execution(&search->inquiry, repairer->scratch, &search->subject,
+                        wf_events_without(repairer, fix), &repairer->question,
+                        &search->placements, &execution) != WF_SATISFIABLE)
+    return;
+  wf_calm_execution(&search->inquiry, &execution);
+  fault->witness =
+      wf_build_witness(repairer->arena, &search->subject, &execution);
+}
+
+static const wf_fault *find_fault(const wf_verdict *verdict,
+                                  const char *signature) {
+  for (int i = 0; i < verdict->faults.count; i++)
+    if (strcmp(verdict->faults.items[i].signature, signature) == 0)
+      return &verdict->faults.items[i];
+  return NULL;
+}
+
+static void append_edits(wf_arena *arena, wf_edits *edits,
+                         const wf_edits *more) {
+  for (int i = 0; i < more->count; i++)
+    *WF_PUSH(arena, edits) = more->items[i];
+}
+
+void wf_add_fault(wf_arena *arena, wf_verdict *verdict, const wf_fault *fault) {
+  const wf_fault *earlier = find_fault(verdict, fault->signature);
+  if (earlier)
+    append_edits(arena,
+                 &verdict->faults.items[earlier - verdict->faults.items].repair,
+                 &fault->repair);
+  else
+    *WF_PUSH(arena, &verdict->faults) = *fault;
+}
+
+wf_edits wf_collect_repairs(wf_arena *arena, const wf_verdict *verdict,
+                            const wf_fault *left_out) {
+  wf_edits edits = {0};
+  for (int i = 0; i < verdict->faults.count; i++)
+    if (&verdict->faults.items[i] != left_out)
+      append_edits(arena, &edits, &verdict->faults.items[i].repair);
+  return edits;
+}
+
+// Where there is no repair to point at: the first access that the goal names.
+static wf_place place_of_question(const wf_repairer *repairer) {
+  const wf_events *events = &repairer->search->events;
+  if (repairer->question.claims.count == 0)
+    return (wf_place){0};
+  const wf_claim *claim = &repairer->question.claims.items[0];
+  int access = claim->read >= 0 ? claim->read : claim->write;
+  return events->events.items[events->accesses.items[access].event].place;
+}
+
+static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
+                           bool with_witness, wf_verdict *verdict) {
+  fault.place = place_of_question(repairer);
+  if (hopeless && fault.outcome) {
+    fault.kind = WF_FAULT_WRONG_CODE;
+    fault.signature = "wrong-code:outcome";
+    fault.summary = "No wait or cache action prevents this outcome: an access "
+                    "was dropped, moved or given a wrong value.";
+  } else {
+    fault.signature = "unrepaired";
+    fault.summary = "The code can misbehave, and no repair was found in time.";
+  }
+  repairer->fixes.count = 0;
+  if (with_witness && !find_fault(verdict, fault.signature))
+    add_witness(repairer, NULL, &fault);
+  wf_add_fault(repairer->arena, verdict, &fault);
+}
+
+bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
+                             wf_arena *scratch, bool with_witness,
+                             wf_verdict *verdict) {
+  wf_repairer repairer;
+  wf_answer answer = wf_find_repair(&repairer, search, arena, scratch);
+  search->inquiry.queries = repairer.inquiry.queries;
+  search->inquiry.own_bug |= repairer.inquiry.own_bug;
+  bool missed = !repairer.question.questions.items[0].runs;
+  const wf_fault common = {.kind = missed ? WF_FAULT_INVISIBLE_WRITE
+                                          : WF_FAULT_FORBIDDEN_OUTCOME,
+                           .outcome = missed ? NULL : print_outcome(&repairer)};
+  if (answer != WF_UNSATISFIABLE) {
+    add_unrepaired(&repairer, common, answer == WF_SATISFIABLE, with_witness,
+                   verdict);
+    return false;
+  }
+  for (int i = 0; i < repairer.fixes.count; i++) {
+    wf_fix *fix = &repairer.fixes.items[i];
+    wf_fault fault = common;
+    fault.place = search->events.events.items[fix->site].place;
+    name_fault(&repairer, fix, &fault);
+    wf_spell_fix(&repairer, arena, fix, &fault.repair);
+    if (with_witness && !find_fault(verdict, fault.signature))
+      add_witness(&repairer, fix, &fault);
+    wf_add_fault(arena, verdict, &fault);
+  }
+  search->edits = wf_collect_repairs(arena, verdict, NULL);
+  return true;
+}

@@ -1,0 +1,119 @@
+// Running the wait checker over a program's functions, and telling its hazards
+// as faults.
+#include "judge/hazards.h"
+
+#include "judge/faults.h"
+#include "waits/waits.h"
+
+static bool counts(const wf_hazard *hazard) {
+  return hazard->kind != WF_HAZARD_LDS_AFTER_DMA && !hazard->possible;
+}
+
+bool wf_has_hazard(wf_arena *arena, wf_hazard_search *search) {
+  for (int t = 0; t < search->thread_count; t++) {
+    for (int f = 0; f < search->threads[t].count; f++) {
+      wf_wait_report report = {0};
+      wf_check_waits(arena, search->target, &search->threads[t].functions[f],
+                     &report);
+      if (report.not_checked)
+        search->not_checked =
+            wf_format(arena, "P%d: %s", t, report.not_checked);
+      for (int i = 0; i < report.hazards.count; i++)
+        if (counts(&report.hazards.items[i]))
+          return true;
+    }
+  }
+  return false;
+}
+
+// The place in the given code of an instruction of the edited function.
+static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
+  int left = place.instruction;
+  for (place.instruction = 0;; place.instruction++, left--) {
+    for (int i = 0; i < edits->count; i++)
+      left -= edits->items[i].kind == WF_EDIT_INSERT_BEFORE &&
+              wf_same_place(edits->items[i].place, place);
+    if (left <= 0)
+      return place;
+  }
+}
+
+static const struct {
+  const char *word, *verb;
+} kinds[] = {
+    [WF_HAZARD_READ_AFTER_WRITE] = {"use", "reads"},
+    [WF_HAZARD_WRITE_AFTER_WRITE] = {"overwrite", "overwrites"},
+    [WF_HAZARD_WRITE_AFTER_READ] = {"source-overwrite", "overwrites"},
+    [WF_HAZARD_LDS_AFTER_DMA] = {"lds", "accesses"},
+    [WF_HAZARD_PENDING_AT_RETURN] = {"return", "returns with"},
+};
+
+static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
+                           const wf_edits *edits, wf_place function) {
+  wf_witness witness = {0};
+  for (int i = 0; i < hazard->path.count; i++) {
+    function.instruction = hazard->path.items[i];
+    if (function.instruction < 0)
+      continue;
+    wf_witness_event event = {place_before_edits(edits, function), "branch",
+                              NULL};
+    if (i == hazard->path.count - 1)
+      event.label =
+          wf_format(arena, "%s %s", kinds[hazard->kind].verb, hazard->resource);
+    else if (function.instruction == hazard->producer && i == 0)
+      event = (wf_witness_event){event.place, hazard->producer_class,
+                                 "still in flight"};
+    *WF_PUSH(arena, &witness.events) = event;
+    int last = witness.events.count - 1;
+    if (last > 0)
+      *WF_PUSH(arena, &witness.edges) =
+          (wf_witness_edge){WF_EDGE_PROGRAM_ORDER, last - 1, last, true};
+  }
+  *WF_PUSH(arena, &witness.story) =
+      wf_format(arena, "P%d's %s, which %s %s, is in flight.", function.thread,
+                hazard->producer_class,
+                hazard->kind == WF_HAZARD_WRITE_AFTER_READ ? "reads" : "writes",
+                hazard->resource);
+  *WF_PUSH(arena, &witness.story) =
+      wf_format(arena, "No wait on this path completes it before P%d %s %s.",
+                function.thread, kinds[hazard->kind].verb, hazard->resource);
+  return witness;
+}
+
+static wf_fault describe(wf_arena *arena, wf_family family,
+                         const wf_hazard *hazard, const wf_edits *edits,
+                         wf_place place) {
+  place.instruction = hazard->consumer;
+  wf_fault fault = {
+      .kind = WF_FAULT_WAIT_HAZARD,
+      .signature = wf_format(arena, "wait:%s-before-%s", hazard->producer_class,
+                             kinds[hazard->kind].word),
+      .summary = wf_format(arena, "P%d %s %s while its %s is still in flight.",
+                           place.thread, kinds[hazard->kind].verb,
+                           hazard->resource, hazard->producer_class),
+      .place = place_before_edits(edits, place),
+      .witness = timeline(arena, hazard, edits, place)};
+  wf_insert_wait(arena, family, fault.place, hazard->repair, &fault.repair);
+  return fault;
+}
+
+void wf_add_hazard_faults(wf_arena *arena, const wf_hazard_search *search,
+                          wf_verdict *verdict) {
+  wf_edits edits = wf_collect_repairs(arena, verdict, NULL);
+  const wf_code *edited =
+      wf_apply_edits(arena, search->threads, search->thread_count, &edits);
+  for (int t = 0; t < search->thread_count; t++) {
+    for (int f = 0; f < edited[t].count; f++) {
+      wf_wait_report report = {0};
+      wf_check_waits(arena, search->target, &edited[t].functions[f], &report);
+      for (int i = 0; i < report.hazards.count; i++) {
+        if (!counts(&report.hazards.items[i]))
+          continue;
+        wf_fault fault =
+            describe(arena, search->target->family, &report.hazards.items[i],
+                     &edits, (wf_place){t, f, 0});
+        wf_add_fault(arena, verdict, &fault);
+      }
+    }
+  }
+}
