@@ -8,12 +8,13 @@
 
 typedef wf_encoding model;
 
-#define FOR_EVENTS(e) for (int e = 0; (e) < m->events->events.count; (e)++)
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declared here
+#define FOR_EVENTS(e) for (int e = 0; e < m->events->events.count; e++)
 #define FOR_ACCESSES(a)                                                        \
-  for (int a##_place = 0, a = 0; /* NOLINT(bugprone-macro-parentheses) */      \
-       a##_place < m->points.live.count &&                                     \
-       ((a) = m->points.live.items[a##_place], true);                          \
+  for (int a##_place = 0, a = 0; a##_place < m->points.live.count &&           \
+                                 (a = m->points.live.items[a##_place], true);  \
        a##_place++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static const wf_event *event(const model *m, int e) {
   return &m->events->events.items[e];
