@@ -23,13 +23,6 @@ typedef struct decoder {
   const char *reason;
 } decoder;
 
-const wf_instruction *wf_instruction_at(const wf_code *threads,
-                                        wf_place place) {
-  return &threads[place.thread]
-              .functions[place.function]
-              .instructions.items[place.instruction];
-}
-
 static wf_queue first_queue(wf_queues queues) {
   return (wf_queue)__builtin_ctz(queues);
 }
@@ -161,7 +154,7 @@ static const wf_instruction *apply_edits(decoder *d, const wf_step *step,
                                          bool starts_instruction) {
   wf_place place = {d->thread, step->function, step->instruction};
   const wf_instruction *instruction =
-      wf_instruction_at(d->subject->threads, place);
+      wf_placed_instruction(d->subject->threads, place);
   for (int i = 0; i < d->edits->count; i++) {
     const wf_edit *edit = &d->edits->items[i];
     if (!wf_is_at(edit->place, place))

@@ -57,8 +57,6 @@ typedef struct wf_subject {
   wf_machine machine;
 } wf_subject;
 
-const wf_instruction *wf_instruction_at(const wf_code *threads, wf_place place);
-
 // `paths` has the index of each thread's path. Edits add no access and change
 // no value, so they are applied to the steps, without running the code again.
 // False, with the reason, for a cache instruction that the target lacks.

@@ -29,7 +29,7 @@ void wf_spell_fix(const wf_repairer *r, wf_arena *arena, const wf_fix *fix,
   wf_place place = site_of(r, fix)->place;
   if (fix->kind == WF_FIX_SCOPE) {
     const wf_instruction *access =
-        wf_instruction_at(r->search->subject.threads, place);
+        wf_placed_instruction(r->search->subject.threads, place);
     *WF_PUSH(arena, edits) =
         (wf_edit){WF_EDIT_REPLACE, place,
                   wf_widen_access(machine_of(r), access, fix->level)};

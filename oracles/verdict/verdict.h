@@ -16,6 +16,13 @@ static inline bool wf_is_at(wf_place a, wf_place b) {
          a.instruction == b.instruction;
 }
 
+static inline const wf_instruction *
+wf_placed_instruction(const wf_code *threads, wf_place place) {
+  return &threads[place.thread]
+              .functions[place.function]
+              .instructions.items[place.instruction];
+}
+
 typedef struct wf_edit {
   enum { WF_EDIT_INSERT_BEFORE, WF_EDIT_REPLACE } kind;
   wf_place place;
