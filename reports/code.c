@@ -1,13 +1,8 @@
 // Looking at the code of a finding.
 #include "reports/code.h"
 
-bool wf_same_place(wf_place a, wf_place b) {
-  return a.thread == b.thread && a.function == b.function &&
-         a.instruction == b.instruction;
-}
-
-const wf_instructions *wf_function_at(const wf_finding *finding,
-                                      wf_place place) {
+const wf_instructions *wf_found_function(const wf_finding *finding,
+                                         wf_place place) {
   if (place.thread < 0 || place.thread >= finding->program->threads.count)
     return NULL;
   const wf_code *code = &finding->threads[place.thread];
@@ -16,9 +11,9 @@ const wf_instructions *wf_function_at(const wf_finding *finding,
   return &code->functions[place.function].instructions;
 }
 
-const wf_instruction *wf_instruction_at(const wf_finding *finding,
-                                        wf_place place) {
-  const wf_instructions *function = wf_function_at(finding, place);
+const wf_instruction *wf_found_instruction(const wf_finding *finding,
+                                           wf_place place) {
+  const wf_instructions *function = wf_found_function(finding, place);
   if (!function || place.instruction < 0 ||
       place.instruction >= function->count)
     return NULL;
@@ -49,11 +44,11 @@ bool wf_orders_memory(const wf_instruction *instruction) {
 }
 
 bool wf_fault_names(const wf_fault *fault, wf_place place) {
-  bool named = wf_same_place(fault->place, place);
+  bool named = wf_is_at(fault->place, place);
   for (int i = 0; i < fault->witness.events.count; i++)
-    named |= wf_same_place(fault->witness.events.items[i].place, place);
+    named |= wf_is_at(fault->witness.events.items[i].place, place);
   for (int i = 0; i < fault->repair.count; i++)
-    named |= wf_same_place(fault->repair.items[i].place, place);
+    named |= wf_is_at(fault->repair.items[i].place, place);
   return named;
 }
 

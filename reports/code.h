@@ -5,12 +5,11 @@
 
 #include "reports/finding.h"
 
-bool wf_same_place(wf_place a, wf_place b);
-const wf_instructions *wf_function_at(const wf_finding *finding,
-                                      wf_place place);
+const wf_instructions *wf_found_function(const wf_finding *finding,
+                                         wf_place place);
 // NULL at the function's end, and for a place that is no instruction.
-const wf_instruction *wf_instruction_at(const wf_finding *finding,
-                                        wf_place place);
+const wf_instruction *wf_found_instruction(const wf_finding *finding,
+                                           wf_place place);
 const char *wf_instruction_text(wf_arena *arena,
                                 const wf_instruction *instruction);
 

@@ -17,8 +17,6 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { NEWEST_LLVM = 22 };
-
 // lit and FileCheck take a word in capitals before a colon as a directive.
 static void print_comment(wf_text *text, const char *words) {
   wf_arena *arena = text->arena;
@@ -35,7 +33,7 @@ static void print_comment(wf_text *text, const char *words) {
 }
 
 static const char *target_flags(wf_arena *arena, const wf_target *target) {
-  return wf_format(arena, "-mtriple=amdgcn-amd-amdhsa -mcpu=%s%s%s%s",
+  return wf_format(arena, "-mtriple=" WF_TRIPLE " -mcpu=%s%s%s%s",
                    target->processor, target->cumode ? " -mattr=+cumode" : "",
                    target->tgsplit ? " -mattr=+tgsplit" : "",
                    target->precise_memory ? " -mattr=+precise-memory" : "");
@@ -98,14 +96,14 @@ static void print_edit_check(wf_text *text, const wf_instruction *instruction,
 }
 
 static bool is_anchor(const wf_finding *finding, wf_place place) {
-  const wf_instruction *instruction = wf_instruction_at(finding, place);
+  const wf_instruction *instruction = wf_found_instruction(finding, place);
   const wf_opcode *opcode = instruction->opcode;
   if (opcode->unit == WF_UNIT_LABEL || opcode->unit == WF_UNIT_WAIT)
     return false;
   if (wf_orders_memory(instruction) ||
       wf_starts_with(opcode->name, "s_cbranch"))
     return true;
-  const wf_instructions *function = wf_function_at(finding, place);
+  const wf_instructions *function = wf_found_function(finding, place);
   for (place.instruction = 0; place.instruction < function->count;
        place.instruction++)
     if (wf_starts_with(opcode->name,
@@ -121,7 +119,7 @@ static bool is_anchor(const wf_finding *finding, wf_place place) {
 static bool could_stand_in(wf_arena *arena, const wf_finding *finding,
                            wf_place place) {
   const char *line =
-      wf_instruction_text(arena, wf_instruction_at(finding, place));
+      wf_instruction_text(arena, wf_found_instruction(finding, place));
   const wf_edits *repair = &finding->fault->repair;
   for (int e = 0; e < repair->count; e++) {
     const wf_edit *edit = &repair->items[e];
@@ -133,10 +131,11 @@ static bool could_stand_in(wf_arena *arena, const wf_finding *finding,
     at.instruction = earlier ? at.instruction : place.instruction;
     for (; at.instruction < end; at.instruction++)
       apart |= is_anchor(finding, at);
-    pattern wanted = edit_pattern(arena, &edit->instruction,
-                                  edit->kind == WF_EDIT_REPLACE
-                                      ? wf_instruction_at(finding, edit->place)
-                                      : NULL);
+    pattern wanted =
+        edit_pattern(arena, &edit->instruction,
+                     edit->kind == WF_EDIT_REPLACE
+                         ? wf_found_instruction(finding, edit->place)
+                         : NULL);
     if (!apart && satisfies(line, &wanted))
       return true;
   }
@@ -145,12 +144,12 @@ static bool could_stand_in(wf_arena *arena, const wf_finding *finding,
 
 static void print_checks_at(wf_text *text, const wf_finding *finding,
                             wf_place place) {
-  const wf_instruction *old = wf_instruction_at(finding, place);
+  const wf_instruction *old = wf_found_instruction(finding, place);
   const wf_instruction *replacement = NULL;
   const wf_edits *repair = &finding->fault->repair;
   for (int e = 0; e < repair->count; e++) {
     const wf_edit *edit = &repair->items[e];
-    if (!wf_same_place(edit->place, place))
+    if (!wf_is_at(edit->place, place))
       continue;
     if (edit->kind == WF_EDIT_REPLACE)
       replacement = &edit->instruction;
@@ -173,16 +172,16 @@ static void print_function_checks(wf_text *text, const wf_finding *finding,
   const wf_fault *fault = finding->fault;
   wf_appendf(text, "; CHECK-LABEL: {{^}}P%d%s:\n", place.thread,
              place.function ? ".{{.+}}" : "");
-  int count = wf_function_at(finding, place)->count;
+  int count = wf_found_function(finding, place)->count;
   if (fault->repair.count)
     for (; place.instruction <= count; place.instruction++)
       print_checks_at(text, finding, place);
-  else if (wf_instruction_at(finding, fault->place))
+  else if (wf_found_instruction(finding, fault->place))
     wf_appendf(text,
                "; With no repair known, this only rejects the offending "
                "instruction.\n; CHECK-NOT:   %s{{$}}\n",
-               wf_instruction_text(text->arena,
-                                   wf_instruction_at(finding, fault->place)));
+               wf_instruction_text(
+                   text->arena, wf_found_instruction(finding, fault->place)));
   wf_append(text, "; CHECK-LABEL: .Lfunc_end\n\n");
 }
 
@@ -213,5 +212,5 @@ void wf_print_lit_test(wf_text *text, const wf_finding *finding,
   print_checks(text, finding);
   int major = record->origin.llvm_major;
   wf_print_ir(text, finding->program, &finding->target,
-              major ? major : NEWEST_LLVM);
+              major ? major : WF_NEWEST_LLVM);
 }

@@ -6,7 +6,7 @@
 
 // Address arithmetic and argument loads are left out of a listing.
 static bool is_shown(const wf_finding *finding, wf_place place) {
-  const wf_instruction *instruction = wf_instruction_at(finding, place);
+  const wf_instruction *instruction = wf_found_instruction(finding, place);
   const wf_opcode *opcode = instruction->opcode;
   return wf_orders_memory(instruction) || opcode->unit == WF_UNIT_WAIT ||
          opcode->unit == WF_UNIT_LABEL ||
@@ -20,7 +20,7 @@ static void list_edits(wf_arena *arena, const wf_fault *fault, wf_place place,
                        unsigned kind, wf_strings *lines) {
   for (int i = 0; i < fault->repair.count; i++) {
     const wf_edit *edit = &fault->repair.items[i];
-    if (edit->kind == kind && wf_same_place(edit->place, place))
+    if (edit->kind == kind && wf_is_at(edit->place, place))
       *WF_PUSH(arena, lines) = wf_format(
           arena, "+   %s", wf_instruction_text(arena, &edit->instruction));
   }
@@ -29,7 +29,7 @@ static void list_edits(wf_arena *arena, const wf_fault *fault, wf_place place,
 static void list_instruction(wf_arena *arena, const wf_finding *finding,
                              wf_place place, wf_strings *lines) {
   const wf_fault *fault = finding->fault;
-  const wf_instruction *instruction = wf_instruction_at(finding, place);
+  const wf_instruction *instruction = wf_found_instruction(finding, place);
   list_edits(arena, fault, place, WF_EDIT_INSERT_BEFORE, lines);
   int index = lines->count;
   *WF_PUSH(arena, lines) = NULL;
@@ -38,12 +38,12 @@ static void list_instruction(wf_arena *arena, const wf_finding *finding,
       wf_format(arena, "%c %s%s%s", lines->count > index + 1 ? '-' : ' ',
                 instruction->opcode->unit == WF_UNIT_LABEL ? "" : "  ",
                 wf_instruction_text(arena, instruction),
-                wf_same_place(fault->place, place) ? "  " WF_MARK : "");
+                wf_is_at(fault->place, place) ? "  " WF_MARK : "");
 }
 
 static void list_function(wf_arena *arena, const wf_finding *finding,
                           wf_place place, wf_strings *lines) {
-  const wf_instructions *function = wf_function_at(finding, place);
+  const wf_instructions *function = wf_found_function(finding, place);
   *WF_PUSH(arena, lines) =
       wf_format(arena, "  P%d:%s", place.thread,
                 place.function ? "  ; the function that it calls" : "");
@@ -74,7 +74,7 @@ static wf_strings list_code(wf_arena *arena, const wf_finding *finding) {
 
 static const char *describe_edit(wf_arena *arena, const wf_finding *finding,
                                  const wf_edit *edit) {
-  const wf_instruction *old = wf_instruction_at(finding, edit->place);
+  const wf_instruction *old = wf_found_instruction(finding, edit->place);
   const char *added = wf_instruction_text(arena, &edit->instruction);
   int thread = edit->place.thread;
   if (!old)
@@ -96,9 +96,9 @@ static void record_witness(wf_arena *arena, const wf_finding *finding,
         .thread = event->place.thread,
         .label = event->label ? event->label : "",
         .instruction = wf_instruction_text(
-            arena, wf_instruction_at(finding, event->place)),
+            arena, wf_found_instruction(finding, event->place)),
         .cache = event->cache,
-        .offends = wf_same_place(event->place, finding->fault->place)};
+        .offends = wf_is_at(event->place, finding->fault->place)};
   }
   for (int i = 0; i < witness->edges.count; i++)
     *WF_PUSH(arena, &record->edges) = witness->edges.items[i];
