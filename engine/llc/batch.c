@@ -104,26 +104,32 @@ static int kernel_named(const char *name, int first, int end) {
   return index >= first && index < end ? (int)index : -1;
 }
 
-static void read_mir(job *work, int first, int end, wf_llc_run *run) {
+static void read_mir(job *work, int first, int end, const char *ir,
+                     wf_llc_run *run) {
   wf_llc_kernel *kernels = work->batch->kernels.items;
+  const wf_mir_module *module =
+      wf_read_mir_module(work->arena, run->output, ir);
+  for (int i = first; i < end; i++) {
+    kernels[i].status = WF_LLC_DONE;
+    kernels[i].module = module;
+    kernels[i].documents = (wf_strings){0};
+  }
   const char *opening = "\n---\nname:";
-  int found = 0;
   for (const char *at = run->output; (at = strstr(at, opening));) {
     const char *name = at + strlen(opening), *last = strstr(name, "\n...\n");
     if (!last)
       break;
-    name += strspn(name, " ");
-    int index = kernel_named(name, first, end);
-    if (index >= 0 && strcspn(name, "\n") == strlen(kernels[index].name)) {
-      kernels[index].text =
+    int index = kernel_named(name + strspn(name, " "), first, end);
+    if (index >= 0)
+      *WF_PUSH(work->arena, &kernels[index].documents) =
           wf_copy_text(work->arena, at + 1, (size_t)(last - at));
-      kernels[index].status = WF_LLC_DONE;
-      found++;
-    }
     at = last;
   }
-  if (found != end - first)
-    mark_unreadable(work, run, "something other than the kernel's MIR");
+  for (int i = first; i < end; i++)
+    if (!kernels[i].documents.count) {
+      mark_unreadable(work, run, "something other than the kernel's MIR");
+      return;
+    }
 }
 
 static void account(job *work, const wf_llc_run *run) {
@@ -146,8 +152,10 @@ static wf_llc_run run_range(job *work, int first, int end) {
   wf_llc_run run =
       wf_run_llc(work->scratch, &batch->llc, &work->flags, wf_text_string(&ir));
   account(work, &run);
-  if (run.status == WF_LLC_DONE)
-    (work->wants_mir ? read_mir : read_assembly)(work, first, end, &run);
+  if (run.status == WF_LLC_DONE && work->wants_mir)
+    read_mir(work, first, end, wf_text_string(&ir), &run);
+  else if (run.status == WF_LLC_DONE)
+    read_assembly(work, first, end, &run);
   return run;
 }
 

@@ -4,7 +4,7 @@
 
 #include "isa/assembly.h"
 #include "llc/compiler.h"
-#include "program/program.h"
+#include "llc/mir.h"
 
 typedef struct wf_llc_kernel {
   const wf_program *program;
@@ -14,7 +14,9 @@ typedef struct wf_llc_kernel {
   wf_llc_status status;
   const char *reason; // unless it is done
   wf_code code;       // of wf_compile_to_code
-  const char *text;   // of wf_compile_to_mir: the kernel's YAML document
+  // Of wf_compile_to_mir: the kernel's YAML document, and its callee's.
+  wf_strings documents;
+  const wf_mir_module *module;
 } wf_llc_kernel;
 
 typedef struct wf_llc_cost {

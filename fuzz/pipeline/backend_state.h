@@ -1,4 +1,4 @@
-// A backend's insides, shared by backend.c and llc_lowering.c.
+// A backend's insides, for the files of this folder.
 #ifndef WF_PIPELINE_BACKEND_STATE_H
 #define WF_PIPELINE_BACKEND_STATE_H
 

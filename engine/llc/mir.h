@@ -1,0 +1,23 @@
+// Reads the MIR that llc prints after register allocation into the engine's
+// machine IR.
+#ifndef WF_LLC_MIR_H
+#define WF_LLC_MIR_H
+
+#include "base/file.h"
+#include "select/machine.h"
+
+// What the functions of one run of llc refer to by number.
+typedef struct wf_mir_module {
+  const char *metadata; // the lines "  !N = ..."
+  wf_strings scopes;    // the name of each synchronization scope
+} wf_mir_module;
+
+// `ir` is what llc was given, since it numbers scopes as it meets them there.
+const wf_mir_module *wf_read_mir_module(wf_arena *arena, const char *mir,
+                                        const char *ir);
+// `document` is one function's YAML. Each block starts with a label.
+bool wf_read_mir_function(wf_arena *arena, const wf_mir_module *module,
+                          const char *document, wf_family family,
+                          wf_machine_function *function, wf_error *error);
+
+#endif

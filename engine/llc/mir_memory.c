@@ -1,0 +1,238 @@
+// Memory operands read like this, with a pair of them for a DMA:
+//   (volatile load store syncscope("agent") acq_rel acquire (s32) on %ir.x,
+//    !alias.scope !2, !noalias !5, addrspace 1)
+#include "llc/mir_memory.h"
+
+#include "base/text.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NODE_LIMIT = 160 }; // two scopes for each location, and some to spare
+
+const wf_mir_module *wf_read_mir_module(wf_arena *arena, const char *mir,
+                                        const char *ir) {
+  wf_mir_module *module = WF_NEW(arena, wf_mir_module, 1);
+  const char *first = strstr(mir, "\n  !0 = ");
+  const char *end = first ? strstr(first, "\n...") : NULL;
+  module->metadata =
+      end ? wf_copy_text(arena, first, (size_t)(end - first)) : "";
+  *WF_PUSH(arena, &module->scopes) = "singlethread";
+  *WF_PUSH(arena, &module->scopes) = "";
+  const char *opening = "syncscope(\"";
+  for (const char *at = ir; (at = strstr(at, opening));) {
+    at += strlen(opening);
+    const char *name = wf_copy_text(arena, at, strcspn(at, "\""));
+    int known = 0;
+    while (known < module->scopes.count &&
+           strcmp(module->scopes.items[known], name) != 0)
+      known++;
+    if (known == module->scopes.count)
+      *WF_PUSH(arena, &module->scopes) = name;
+  }
+  return module;
+}
+
+// The number after `word` in the text from `first` to `end`, or -1.
+static int number_after(const char *first, const char *end, const char *word) {
+  const char *at = memmem(first, (size_t)(end - first), word, strlen(word));
+  return at ? (int)strtol(at + strlen(word), NULL, 10) : -1;
+}
+
+// What follows the brace of a metadata node, or "}".
+static const char *node_text(const wf_mir_module *module, int number) {
+  char opening[32];
+  snprintf(opening, sizeof opening, "\n  !%d = ", number);
+  const char *at = strstr(module->metadata, opening);
+  at = at ? strchr(at, '{') : NULL;
+  return at ? at + 1 : "}";
+}
+
+// The nodes that a node lists.
+static int node_items(const wf_mir_module *module, int number,
+                      int items[NODE_LIMIT]) {
+  int count = 0;
+  const char *at = number < 0 ? "" : node_text(module, number);
+  for (; *at && *at != '\n' && *at != '}' && count < NODE_LIMIT; at++)
+    if (at[0] == '!' && at[1] >= '0' && at[1] <= '9')
+      items[count++] = (int)strtol(at + 1, NULL, 10);
+  return count;
+}
+
+static void read_scope(const char *name, wf_access *access) {
+  size_t length = strcspn(name, "\"");
+  access->one_as = memmem(name, length, "one-as", strlen("one-as")) != NULL;
+  access->scope = WF_SYSTEM;
+  for (int scope = 0; scope < WF_SYSTEM; scope++)
+    if (wf_starts_with(name, wf_scope_name((wf_scope)scope)))
+      access->scope = (wf_scope)scope;
+}
+
+static unsigned tag_of(const wf_mir_module *module, int number) {
+  const char *text = node_text(module, number);
+  const char *space = strstr(text, "as\", !\"");
+  if (text[1] != '"' || !space)
+    return 0;
+  return wf_starts_with(space + strlen("as\", !\""), "local") ? WF_LOCAL
+                                                              : WF_GLOBAL;
+}
+
+bool wf_read_mir_fence(const wf_mir_module *module, const char *line,
+                       int64_t ordering, int64_t scope, wf_access *access) {
+  enum { LLVM_ACQUIRE = 4, LLVM_SEQ_CST = 7 }; // llvm::AtomicOrdering
+  if (ordering < LLVM_ACQUIRE || ordering > LLVM_SEQ_CST || scope < 0 ||
+      scope >= module->scopes.count)
+    return false;
+  access->operation = WF_FENCE;
+  access->ordering = (wf_ordering)(WF_ACQUIRE + ordering - LLVM_ACQUIRE);
+  read_scope(module->scopes.items[scope], access);
+  int tags = number_after(line, line + strlen(line), "mmra !");
+  if (tags < 0)
+    return true;
+  int items[NODE_LIMIT], count = node_items(module, tags, items);
+  access->spaces = tag_of(module, tags);
+  for (int i = 0; i < count; i++)
+    access->spaces |= tag_of(module, items[i]);
+  return true;
+}
+
+// The end of the parenthesized operand that starts at `at`.
+static const char *operand_end(const char *at) {
+  for (int depth = 0; *at; at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (!depth)
+      return at + 1;
+  }
+  return at;
+}
+
+static unsigned spaces_of(const char *first, const char *end) {
+  switch (number_after(first, end, ", addrspace ")) {
+  case -1:
+    return WF_GLOBAL | WF_LOCAL | WF_PRIVATE;
+  case 3:
+    return WF_LOCAL;
+  case 5:
+    return WF_PRIVATE;
+  default:
+    return WF_GLOBAL;
+  }
+}
+
+static void read_word(const char *word, wf_access *access, bool *nontemporal) {
+  access->is_volatile |= wf_starts_with(word, "volatile ");
+  access->invariant |= wf_starts_with(word, "invariant ");
+  *nontemporal |= wf_starts_with(word, "non-temporal ");
+  if (wf_starts_with(word, "syncscope(\""))
+    read_scope(word + strlen("syncscope(\""), access);
+  for (int i = WF_UNORDERED; i < WF_ORDERING_COUNT; i++)
+    if (wf_starts_with(word, wf_ordering_name((wf_ordering)i)))
+      *(access->ordering ? &access->failure_ordering : &access->ordering) =
+          (wf_ordering)i;
+}
+
+void wf_read_memory_operands(const char *operands, wf_access *access) {
+  access->scope = WF_SYSTEM;
+  access->nontemporal = *operands != '\0';
+  for (const char *at = operands; (at = strchr(at, '('));) {
+    const char *end = operand_end(at);
+    bool nontemporal = false;
+    // The words stop at the type.
+    for (const char *word = at + 1; word < end && *word != '(';
+         word += strcspn(word, " ") + 1)
+      read_word(word, access, &nontemporal);
+    access->nontemporal &= nontemporal;
+    access->spaces |= spaces_of(at, end);
+    at = end;
+  }
+  if (!access->spaces)
+    access->spaces = access->unit == WF_UNIT_DS ? WF_LOCAL : WF_GLOBAL;
+  if (!access->ordering)
+    access->scope = WF_SINGLETHREAD;
+}
+
+// The manual's "cache policy" operand: bit 0 glc, 1 slc, 2 dlc, 4 scc. gfx942
+// renames them. gfx12 has a temporal hint in bits 2:0 and a scope in bits 4:3.
+void wf_decode_cache_policy(wf_family family, int64_t policy,
+                            wf_instruction *code) {
+  static const uint32_t older[] = {WF_BIT_GLC, WF_BIT_SLC, WF_BIT_DLC, 0,
+                                   WF_BIT_SCC};
+  static const uint32_t gfx942[] = {WF_BIT_SC0, WF_BIT_NT, 0, 0, WF_BIT_SC1};
+  static const char *const hints[][8] = {
+      [WF_VERB_LOAD] = {NULL, "TH_LOAD_NT", "TH_LOAD_HT", "TH_LOAD_LU",
+                        "TH_LOAD_NT_RT", "TH_LOAD_RT_NT", "TH_LOAD_NT_HT"},
+      [WF_VERB_STORE] = {NULL, "TH_STORE_NT", "TH_STORE_HT", "TH_STORE_WB",
+                         "TH_STORE_NT_RT", "TH_STORE_RT_NT", "TH_STORE_NT_HT",
+                         "TH_STORE_NT_WB"},
+      [WF_VERB_ATOMIC] = {NULL, "TH_ATOMIC_RETURN", "TH_ATOMIC_NT",
+                          "TH_ATOMIC_NT_RETURN", "TH_ATOMIC_CASCADE_RT", NULL,
+                          "TH_ATOMIC_CASCADE_NT"}};
+  if (family < WF_GFX12) {
+    for (int bit = 0; bit < WF_COUNT(older); bit++)
+      if (policy >> bit & 1)
+        code->bits |= (family == WF_GFX942 ? gfx942 : older)[bit];
+    return;
+  }
+  code->scope = (uint8_t)(policy >> 3 & 3);
+  code->bits |= policy >> 5 & 1 ? WF_BIT_NV : 0;
+  if ((int)code->opcode->verb < WF_COUNT(hints))
+    code->hint = hints[code->opcode->verb][policy & 7];
+}
+
+// The alias metadata of an access's LDS or generic operand; -1 is none.
+typedef struct alias_lists {
+  int scopes, excluded;
+} alias_lists;
+
+static alias_lists lists_of(const char *operands) {
+  for (const char *at = operands; (at = strchr(at, '(')); at = operand_end(at))
+    if (spaces_of(at, operand_end(at)) & WF_LOCAL)
+      return (alias_lists){number_after(at, operand_end(at), "!alias.scope !"),
+                           number_after(at, operand_end(at), "!noalias !")};
+  return (alias_lists){-1, -1};
+}
+
+// LangRef asks this of each domain; here an access has scopes of only one.
+static bool excludes(const wf_mir_module *module, alias_lists a,
+                     alias_lists b) {
+  int excluded[NODE_LIMIT], scopes[NODE_LIMIT], found = 0;
+  int excluded_count = node_items(module, a.excluded, excluded);
+  int scope_count = node_items(module, b.scopes, scopes);
+  for (int s = 0; s < scope_count; s++)
+    for (int e = 0; e < excluded_count; e++)
+      found += scopes[s] == excluded[e];
+  return scope_count && found >= scope_count;
+}
+
+// Each alias scope that a DMA writes is an array. Another access is to the one
+// array that it may alias, or to one that no DMA writes.
+void wf_assign_lds_arrays(const wf_mir_module *module,
+                          const wf_mir_access *accesses, int count) {
+  alias_lists arrays[WF_MAX_LOCATIONS - 1];
+  int array_count = 0;
+  for (int i = 0; i < count; i++) {
+    if (accesses[i].access->operation != WF_DMA)
+      continue;
+    alias_lists lists = lists_of(accesses[i].operands);
+    int array = 0;
+    while (array < array_count && arrays[array].scopes != lists.scopes)
+      array++;
+    if (lists.scopes < 0 || array == WF_COUNT(arrays))
+      continue;
+    if (array == array_count)
+      arrays[array_count++] = lists;
+    accesses[i].access->array = array + 1;
+  }
+  for (int i = 0; i < count; i++) {
+    wf_access *access = accesses[i].access;
+    alias_lists lists = lists_of(accesses[i].operands);
+    if (access->operation == WF_DMA || (lists.scopes < 0 && lists.excluded < 0))
+      continue;
+    int aliased = 0;
+    access->array = array_count + 1;
+    for (int array = 0; array < array_count; array++)
+      if (!excludes(module, lists, arrays[array]) &&
+          !excludes(module, arrays[array], lists))
+        access->array = aliased++ ? 0 : array + 1;
+  }
+}
