@@ -21,7 +21,7 @@ for folder in "$scratch"/real/findings/*; do
   (($(sed '/^<details>/Q' summary.md | wc -l) <= 66)) || fail "$folder/summary.md is longer than a screen"
   holds witness.svg "<svg"
 
-  mapfile -t commands < <(sed -nE '/^`{3}sh/,/^`{3}/{/^`/!p}' summary.md)
+  mapfile -t commands < <(grep -E '^(llc-22|wavefence) ' summary.md)
   bash -c "${commands[0]}" >"$scratch/llc.s"
   exits 1 bash -c "${commands[1]}"
   holds repro.ll "; RUN: $(sed 's/^llc-22/llc/; s/repro.ll$/%s | FileCheck %s/' <<<"${commands[0]}")"
