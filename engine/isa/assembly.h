@@ -23,6 +23,7 @@ typedef struct wf_function {
   wf_instructions instructions;
   bool is_kernel;
   bool wave32;
+  bool has_workitem_y; // a kernel that is given more than the work-item's X
   unsigned user_sgprs;
   int lds_bytes;
 } wf_function;

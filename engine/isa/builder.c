@@ -165,7 +165,8 @@ static void name_far_distance(listing *code, int at) {
   const int64_t *addresses = code->builder->addresses.items;
   int last = instruction->operand_count - 1;
   if (!wf_starts_with(name, "s_add_") || last < 0 ||
-      instruction->operands[last].kind != WF_OPERAND_NUMBER)
+      instruction->operands[last].kind != WF_OPERAND_NUMBER ||
+      instruction->operands[last].number == 0) // a relocation not yet applied
     return;
   int from = at + 1;
   if (strcmp(name, "s_add_pc_i64") != 0) {

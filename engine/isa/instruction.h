@@ -53,6 +53,8 @@ typedef struct wf_opcode {
 // Never NULL: a name that is not known gives WF_UNIT_UNKNOWN. It parses the
 // name, so callers keep the result. The known names are those of llvm-mc 22.
 const wf_opcode *wf_opcode_named(wf_arena *arena, const char *name);
+// Whether it is an LDS instruction with offset0: and offset1:.
+bool wf_has_two_offsets(const wf_opcode *opcode);
 
 typedef enum wf_operand_kind {
   WF_OPERAND_OFF, // "off"
@@ -146,6 +148,7 @@ typedef struct wf_instruction {
   wf_wait wait;            // of a WF_UNIT_WAIT, which then has no operands
   const struct wf_instruction *dual; // the half after "::"
   int line;                          // in the text that was read, or 0
+  bool inline_assembly;              // between ;;#ASMSTART and ;;#ASMEND
 } wf_instruction;
 
 const char *wf_counter_name(wf_counter counter);

@@ -41,7 +41,7 @@ for family in "${!families[@]}"; do
   for processor in ${families[family]}; do
     accepted "$processor" "$work/names" 'invalid instruction|not supported'
     # Some dual operations are valid only as a second half, never alone.
-    if [[ $processor == gfx1[12]* ]]; then grep ^v_dual_ "$work/words"; fi
+    if [[ $processor == gfx1[12]* ]]; then grep "^v_dual_.*_" "$work/words"; fi
   done | sort -u | sed "s/\$/ $((1 << family))/"
 done | awk '{ mask[$1] += $2 }
   END { for (name in mask) printf "{\"%s\", 0x%03x},\n", name, mask[name] }' |

@@ -1914,7 +1914,6 @@
 {"v_dual_cndmask_b32", 0x780},
 {"v_dual_dot2acc_f32_bf16", 0x780},
 {"v_dual_dot2acc_f32_f16", 0x780},
-{"v_dual_f", 0x780},
 {"v_dual_fma_f32", 0x780},
 {"v_dual_fma_f64", 0x780},
 {"v_dual_fmaak_f32", 0x780},

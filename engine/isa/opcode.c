@@ -185,3 +185,9 @@ const wf_opcode *wf_opcode_named(wf_arena *arena, const char *name) {
   }
   return opcode;
 }
+
+bool wf_has_two_offsets(const wf_opcode *opcode) {
+  return opcode->unit == WF_UNIT_DS &&
+         (strstr(opcode->name, "2addr") || strstr(opcode->name, "read2") ||
+          strstr(opcode->name, "write2") || strstr(opcode->name, "xchg2"));
+}

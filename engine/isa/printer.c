@@ -162,12 +162,6 @@ static size_t leading_length(const char *modifiers) {
   return length;
 }
 
-static bool has_two_offsets(const wf_opcode *opcode) {
-  return opcode->unit == WF_UNIT_DS &&
-         (strstr(opcode->name, "2addr") || strstr(opcode->name, "read2") ||
-          strstr(opcode->name, "write2") || strstr(opcode->name, "xchg2"));
-}
-
 static void print_modifiers(wf_text *text, const wf_instruction *instruction) {
   const uint32_t early = WF_BIT_IDXEN | WF_BIT_OFFEN | WF_BIT_ADDR64;
   const uint32_t late = WF_BIT_NV | WF_BIT_LDS | WF_BIT_GDS;
@@ -180,7 +174,7 @@ static void print_modifiers(wf_text *text, const wf_instruction *instruction) {
   print_bits(text, bits & (WF_BIT_OFFEN | WF_BIT_ADDR64));
   if (instruction->offset)
     wf_appendf(text, " offset%s:%d",
-               has_two_offsets(instruction->opcode) ? "0" : "",
+               wf_has_two_offsets(instruction->opcode) ? "0" : "",
                instruction->offset);
   if (instruction->offset1)
     wf_appendf(text, " offset1:%d", instruction->offset1);
@@ -270,6 +264,8 @@ static void print_descriptor(wf_text *text, const wf_target *target,
     }
   if (target->family >= WF_GFX10)
     wf_appendf(text, "\t\t.amdhsa_wavefront_size32 %d\n", kernel->wave32);
+  if (kernel->has_workitem_y)
+    wf_append(text, "\t\t.amdhsa_system_vgpr_workitem_id 2\n");
   int vgprs = registers_used(code, WF_OPERAND_VGPR, 1);
   if (wf_family_has_tgsplit(target->family)) {
     // The accumulation registers follow the others in one file.

@@ -17,7 +17,7 @@ struct wf_assembly_reader {
   bool target_given, target_known;
   const char *function_name; // of the open function, or NULL
   bool function_declared;    // its end is the next declared name, or its .size
-  bool in_data, in_comment, in_listing;
+  bool in_data, in_comment, in_listing, in_inline_assembly;
   const char *skip_to; // the directive that ends the block being skipped
   int skip_line;
   wf_names declared;    // the names that start functions
@@ -45,6 +45,7 @@ static void describe(const wf_assembly_reader *reader, wf_function *function) {
   const wf_function *kernel = &reader->kernels.items[known->value];
   function->is_kernel = true;
   function->wave32 = kernel->wave32;
+  function->has_workitem_y = kernel->has_workitem_y;
   function->user_sgprs = kernel->user_sgprs;
   function->lds_bytes = kernel->lds_bytes;
 }
@@ -173,6 +174,8 @@ static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
       kernel->user_sgprs |= 1U << i;
   if (wf_span_is(name, "wavefront_size32")) {
     kernel->wave32 = value != 0;
+  } else if (wf_span_is(name, "system_vgpr_workitem_id")) {
+    kernel->has_workitem_y = value != 0;
   } else if (wf_span_is(name, "group_segment_fixed_size")) {
     kernel->lds_bytes = (int)value;
   } else if (!reader->target_given && wf_span_is(name, "tg_split")) {
@@ -195,6 +198,7 @@ static bool read_instruction(wf_assembly_reader *reader, wf_span text,
   if (!ensure_function(reader) ||
       !wf_read_instruction(&reader->syntax, text, &instruction))
     return false;
+  instruction.inline_assembly = reader->in_inline_assembly;
   wf_add_instruction(&reader->builder, &reader->syntax, instruction, address);
   return true;
 }
@@ -388,8 +392,12 @@ static const char *find_comment(wf_span line) {
 
 static void read_comment(wf_assembly_reader *reader, wf_span comment) {
   wf_instruction marker;
-  if (reader->function_name && reader->target_known &&
-      wf_read_marker(&reader->syntax, comment, &marker))
+  if (wf_span_is(comment, ";#ASMSTART"))
+    reader->in_inline_assembly = true;
+  else if (wf_span_is(comment, ";#ASMEND"))
+    reader->in_inline_assembly = false;
+  else if (reader->function_name && reader->target_known &&
+           wf_read_marker(&reader->syntax, comment, &marker))
     wf_add_instruction(&reader->builder, &reader->syntax, marker, -1);
 }
 

@@ -4,17 +4,25 @@
 
 #include "isa/assembly.h"
 
+typedef enum wf_hazard_kind {
+  WF_HAZARD_READ_AFTER_WRITE,
+  WF_HAZARD_WRITE_AFTER_WRITE,
+  WF_HAZARD_WRITE_AFTER_READ,
+  WF_HAZARD_LDS_AFTER_DMA,
+  WF_HAZARD_PENDING_AT_RETURN,
+  // gfx1250: an atomic is issued while an earlier access could still be
+  // replayed, which would replay the atomic too.
+  WF_HAZARD_REPLAY,
+  WF_HAZARD_KIND_COUNT
+} wf_hazard_kind;
+
 typedef struct wf_hazard {
-  enum {
-    WF_HAZARD_READ_AFTER_WRITE,
-    WF_HAZARD_WRITE_AFTER_WRITE,
-    WF_HAZARD_WRITE_AFTER_READ,
-    WF_HAZARD_LDS_AFTER_DMA,
-    WF_HAZARD_PENDING_AT_RETURN,
-  } kind;
-  bool possible;          // LDS addresses that may or may not overlap
+  wf_hazard_kind kind;
+  // LDS addresses that may or may not overlap, or a producer in inline
+  // assembly, whose waits are its author's business.
+  bool possible;
   int producer, consumer; // instructions; -1 is the function's caller
-  const char *resource;   // "v1", "scc", "LDS"
+  const char *resource;   // "v1", "scc", "LDS", "memory"
   // The class of the producer, in one stable word: "load", "sample", "dma".
   const char *producer_class;
   WF_LIST(int) path; // from producer to consumer: both, and the branches taken
@@ -22,9 +30,12 @@ typedef struct wf_hazard {
 } wf_hazard;
 
 typedef struct wf_wait_report {
-  WF_LIST(wf_hazard) hazards;
-  const char *not_checked; // why the function could not be checked, or NULL
-  int not_checked_at;      // the instruction
+  WF_LIST(wf_hazard) hazards; // in the order of their consumers
+  const char *not_checked;    // why the function could not be checked, or NULL
+  int not_checked_at;         // the instruction
 } wf_wait_report;
+
+// One stable word: "read-after-write".
+const char *wf_hazard_kind_name(wf_hazard_kind kind);
 
 #endif

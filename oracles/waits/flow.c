@@ -1,0 +1,323 @@
+// Cuts a function into blocks, and works out where each jump through a register
+// goes: to a far label, to another function, or back to the caller.
+#include "waits/flow.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// How far back the computation of a jump's address is looked for.
+enum { SEARCH_LIMIT = 4096, RETURN_ADDRESS = 30 };
+
+typedef struct label {
+  const wf_operand *operand;
+  int block;
+} label;
+
+typedef struct builder {
+  wf_arena *arena;
+  const wf_target *target;
+  const wf_function *function;
+  const wf_instruction *code;
+  wf_flow *flow;
+  wf_wait_report *report;
+  WF_LIST(label) labels; // sorted by number
+  WF_LIST(label) named;  // sorted by name, once a far branch needs it
+  int guessed_tail_call; // an instruction, or -1
+} builder;
+
+// The first row whose prefix matches decides.
+static const struct {
+  const char *prefix;
+  wf_block_end how;
+} endings[] = {
+    {"s_endpgm", WF_BLOCK_LEAVES},
+    {"s_code_end", WF_BLOCK_LEAVES},
+    {"s_cbranch_g_fork", WF_BLOCK_GOES_NOWHERE},
+    {"s_cbranch_i_fork", WF_BLOCK_GOES_NOWHERE},
+    {"s_cbranch_join", WF_BLOCK_GOES_NOWHERE},
+    {"s_rfe_", WF_BLOCK_GOES_NOWHERE},
+    {"s_cbranch_", WF_BLOCK_BRANCHES},
+    {"s_subvector_", WF_BLOCK_BRANCHES},
+    {"s_branch", WF_BLOCK_JUMPS},
+    {"s_add_pc_", WF_BLOCK_JUMPS},
+    {"s_setpc_", WF_BLOCK_RETURNS},
+    {"s_set_pc_", WF_BLOCK_RETURNS},
+    {"s_swappc_", WF_BLOCK_CALLS},
+    {"s_swap_pc_", WF_BLOCK_CALLS},
+    {"s_call_", WF_BLOCK_CALLS},
+};
+
+static wf_block_end ending_of(const wf_instruction *instruction) {
+  const wf_opcode *opcode = instruction->opcode;
+  if (opcode->unit == WF_UNIT_UNKNOWN ||
+      (instruction->dual && instruction->dual->opcode->unit == WF_UNIT_UNKNOWN))
+    return WF_BLOCK_GOES_NOWHERE;
+  if (opcode->unit != WF_UNIT_CONTROL)
+    return WF_BLOCK_RUNS_ON;
+  for (int i = 0; i < WF_COUNT(endings); i++)
+    if (opcode->name[2] == endings[i].prefix[2] &&
+        wf_starts_with(opcode->name, endings[i].prefix))
+      return endings[i].how;
+  // Trap 2 is llvm.trap, from which no wave comes back (AMDGPUUsage).
+  return strcmp(opcode->name, "s_trap") == 0 && instruction->operand_count &&
+                 instruction->operands[0].number == 2
+             ? WF_BLOCK_LEAVES
+             : WF_BLOCK_RUNS_ON;
+}
+
+static void cut_blocks(builder *with) {
+  int count = with->function->instructions.count;
+  for (int at = 0; at < count;) {
+    wf_block block = {.first = at, .next = -1, .taken = -1};
+    for (; at < count && with->code[at].opcode->unit == WF_UNIT_LABEL; at++)
+      *WF_PUSH(with->arena, &with->labels) =
+          (label){with->code[at].operands, with->flow->blocks.count};
+    for (; at < count && with->code[at].opcode->unit != WF_UNIT_LABEL &&
+           block.how == WF_BLOCK_RUNS_ON;
+         at++)
+      block.how = ending_of(&with->code[at]);
+    block.end = at;
+    *WF_PUSH(with->arena, &with->flow->blocks) = block;
+  }
+}
+
+static int compare_numbers(const void *a, const void *b) {
+  int64_t x = ((const label *)a)->operand->number;
+  int64_t y = ((const label *)b)->operand->number;
+  return (x > y) - (x < y);
+}
+
+static int compare_names(const void *a, const void *b) {
+  const char *x = ((const label *)a)->operand->text;
+  const char *y = ((const label *)b)->operand->text;
+  return strcmp(x ? x : "", y ? y : "");
+}
+
+static int block_of_label(const builder *with, const wf_operand *operand) {
+  const label *found =
+      operand->kind == WF_OPERAND_LABEL && with->labels.count
+          ? bsearch(&(label){operand, 0}, with->labels.items,
+                    (size_t)with->labels.count, sizeof(label), compare_numbers)
+          : NULL;
+  return found ? found->block : -1;
+}
+
+// The block that a distance such as "(.LBB0_2-.Lpost_getpc0)&4294967295" leads
+// to, or -1.
+static int block_of_distance(builder *with, const wf_operand *distance) {
+  if (distance->kind != WF_OPERAND_SYMBOL || !with->labels.count)
+    return -1;
+  if (!with->named.count) {
+    with->named.count = with->labels.count;
+    with->named.items =
+        WF_COPY(with->arena, with->labels.items, with->labels.count);
+    qsort(with->named.items, (size_t)with->named.count, sizeof(label),
+          compare_names);
+  }
+  const char *start = distance->text + strspn(distance->text, "( ");
+  wf_operand name = {
+      .text = wf_copy_text(with->arena, start, strcspn(start, "-@) "))};
+  const label *found =
+      bsearch(&(label){&name, 0}, with->named.items, (size_t)with->named.count,
+              sizeof(label), compare_names);
+  return found ? found->block : -1;
+}
+
+static bool writes_sgpr(const wf_instruction *instruction, int64_t number) {
+  const wf_operand *first = instruction->operands;
+  wf_unit unit = instruction->opcode->unit;
+  return instruction->operand_count && first->kind == WF_OPERAND_SGPR &&
+         (unit == WF_UNIT_SALU || unit == WF_UNIT_VALU ||
+          unit == WF_UNIT_SMEM) &&
+         first->number <= number && number < first->number + first->width;
+}
+
+// The last instruction of the block before `at` that writes an SGPR, or -1.
+static int last_writer(const builder *with, const wf_block *block, int at,
+                       int64_t number) {
+  for (int i = at - 1; i >= block->first && at - i < SEARCH_LIMIT; i--)
+    if (writes_sgpr(&with->code[i], number))
+      return i;
+  return -1;
+}
+
+// Compiled functions open by waiting for whatever their caller left in flight.
+static bool opens_like_a_callee(const builder *with) {
+  const wf_instruction *at = with->code;
+  const wf_instruction *end = at + with->function->instructions.count;
+  while (at < end && at->opcode->unit == WF_UNIT_LABEL)
+    at++;
+  return at < end && at->opcode->unit == WF_UNIT_WAIT &&
+         __builtin_popcount(at->wait.counters) > 1;
+}
+
+// Whether the instruction before the addition at `at` reads the PC.
+static bool follows_getpc(const builder *with, int at) {
+  for (int i = at - 1; i >= 0 && at - i < 8; i--)
+    if (strcmp(with->code[i].opcode->name, "s_getpc_b64") == 0 ||
+        strcmp(with->code[i].opcode->name, "s_get_pc_i64") == 0)
+      return true;
+  return false;
+}
+
+static void resolve_register_jump(builder *with, wf_block *block) {
+  int at = block->end - 1;
+  const wf_instruction *jump = &with->code[at];
+  block->how = WF_BLOCK_GOES_NOWHERE;
+  if (!jump->operand_count || jump->operands[0].kind != WF_OPERAND_SGPR)
+    return;
+  int writer = last_writer(with, block, at, jump->operands[0].number);
+  const wf_instruction *add = writer >= 0 ? &with->code[writer] : NULL;
+  if (add && wf_starts_with(add->opcode->name, "s_add_") &&
+      follows_getpc(with, writer)) {
+    const wf_operand *distance = &add->operands[add->operand_count - 1];
+    block->taken = block_of_distance(with, distance);
+    if (block->taken >= 0) {
+      block->how = WF_BLOCK_JUMPS;
+      return;
+    }
+    if (!with->function->is_kernel && distance->kind == WF_OPERAND_SYMBOL) {
+      block->how = WF_BLOCK_LEAVES;
+      with->flow->callable = true;
+      return;
+    }
+  }
+  if (with->function->is_kernel)
+    return;
+  if (jump->operands[0].number == RETURN_ADDRESS) {
+    block->how = WF_BLOCK_RETURNS;
+  } else if (opens_like_a_callee(with)) {
+    block->how = WF_BLOCK_LEAVES;
+    with->guessed_tail_call = at;
+  }
+  with->flow->callable = true;
+}
+
+static void connect(builder *with, int index) {
+  wf_block *block = &with->flow->blocks.items[index];
+  const wf_instruction *last = &with->code[block->end - 1];
+  if (block->how == WF_BLOCK_RETURNS) {
+    resolve_register_jump(with, block);
+  } else if (block->how == WF_BLOCK_BRANCHES || block->how == WF_BLOCK_JUMPS) {
+    if (last->operand_count) {
+      const wf_operand *to = &last->operands[last->operand_count - 1];
+      block->taken = to->kind == WF_OPERAND_LABEL ? block_of_label(with, to)
+                                                  : block_of_distance(with, to);
+    }
+    if (block->taken < 0)
+      block->how = WF_BLOCK_GOES_NOWHERE;
+  }
+  if (index + 1 < with->flow->blocks.count &&
+      (block->how == WF_BLOCK_RUNS_ON || block->how == WF_BLOCK_BRANCHES ||
+       block->how == WF_BLOCK_CALLS))
+    block->next = index + 1;
+}
+
+static void mark_reachable(builder *with) {
+  wf_block *blocks = with->flow->blocks.items;
+  wf_worklist work = wf_new_worklist(with->arena, with->flow->blocks.count);
+  wf_add_work(&work, 0);
+  for (int b = wf_take_work(&work); b >= 0; b = wf_take_work(&work)) {
+    blocks[b].reachable = true;
+    if (blocks[b].next >= 0 && !blocks[blocks[b].next].reachable)
+      wf_add_work(&work, blocks[b].next);
+    if (blocks[b].taken >= 0 && !blocks[blocks[b].taken].reachable)
+      wf_add_work(&work, blocks[b].taken);
+  }
+}
+
+static bool give_up(builder *with, int at) {
+  const wf_instruction *instruction = &with->code[at];
+  const wf_opcode *opcode = instruction->opcode;
+  if (instruction->dual && opcode->unit != WF_UNIT_UNKNOWN)
+    opcode = instruction->dual->opcode;
+  wf_text text = {.arena = with->arena};
+  if (opcode->unit != WF_UNIT_UNKNOWN) {
+    wf_append(&text, "cannot follow '");
+    wf_print_instruction(&text, instruction);
+    wf_append(&text, "'");
+  } else if (opcode->families) {
+    wf_appendf(&text, "'%s' is not an instruction of %s", opcode->name,
+               with->target->processor);
+  } else {
+    wf_appendf(&text, "unknown %s '%s'",
+               opcode->name[0] == '.' ? "code from" : "instruction",
+               opcode->name);
+  }
+  with->report->not_checked = wf_text_string(&text);
+  with->report->not_checked_at = at;
+  return false;
+}
+
+// Code that no branch reaches, and that does more than pad the function.
+static bool is_stray(const builder *with, const wf_block *block) {
+  for (int i = block->first; !block->reachable && i < block->end; i++)
+    if (with->code[i].opcode->unit >= WF_UNIT_WAIT)
+      return true;
+  return !block->reachable && with->code[block->end - 1].operand_count &&
+         with->code[block->end - 1].operands[0].kind == WF_OPERAND_SGPR &&
+         with->code[block->end - 1].opcode->unit == WF_UNIT_CONTROL;
+}
+
+// Stray code in a function that jumps through a register is probably where the
+// jump goes: a jump table, or a subroutine that keeps no calling convention.
+static bool check_followed(builder *with) {
+  int register_jump = with->guessed_tail_call;
+  bool has_stray_code = false;
+  for (int b = 0; b < with->flow->blocks.count; b++) {
+    const wf_block *block = &with->flow->blocks.items[b];
+    if (block->reachable && block->how == WF_BLOCK_GOES_NOWHERE)
+      return give_up(with, block->end - 1);
+    if (block->reachable && block->how == WF_BLOCK_CALLS && register_jump < 0)
+      register_jump = block->end - 1;
+    has_stray_code = has_stray_code || is_stray(with, block);
+  }
+  return !has_stray_code || register_jump < 0 || give_up(with, register_jump);
+}
+
+bool wf_find_flow(wf_arena *arena, const wf_target *target,
+                  const wf_function *function, wf_flow *flow,
+                  wf_wait_report *report) {
+  *flow = (wf_flow){0};
+  builder with = {.arena = arena,
+                  .target = target,
+                  .function = function,
+                  .code = function->instructions.items,
+                  .flow = flow,
+                  .report = report,
+                  .guessed_tail_call = -1};
+  cut_blocks(&with);
+  if (with.labels.count > 1)
+    qsort(with.labels.items, (size_t)with.labels.count, sizeof(label),
+          compare_numbers);
+  for (int b = 0; b < flow->blocks.count; b++)
+    connect(&with, b);
+  if (flow->blocks.count)
+    mark_reachable(&with);
+  return check_followed(&with);
+}
+
+wf_worklist wf_new_worklist(wf_arena *arena, int block_count) {
+  int word_count = block_count / 64 + 1;
+  return (wf_worklist){WF_NEW(arena, uint64_t, word_count), word_count,
+                       word_count};
+}
+
+void wf_add_work(wf_worklist *list, int block) {
+  list->words[block / 64] |= (uint64_t)1 << block % 64;
+  if (block / 64 < list->lowest)
+    list->lowest = block / 64;
+}
+
+int wf_take_work(wf_worklist *list) {
+  while (list->lowest < list->word_count && !list->words[list->lowest])
+    list->lowest++;
+  if (list->lowest == list->word_count)
+    return -1;
+  uint64_t *word = &list->words[list->lowest];
+  int block = list->lowest * 64 + __builtin_ctzll(*word);
+  *word &= *word - 1;
+  return block;
+}

@@ -1,0 +1,103 @@
+// The state of the wait checker's dataflow: adding, ageing, ending and merging
+// claims. Merging takes the union and the smaller count of younger accesses, so
+// the state only grows worse and a fixed point is reached.
+#include "waits/pending.h"
+
+#include <string.h>
+
+// No wait can tell more younger accesses than this from this many.
+enum { OLDEST = 63 };
+
+static int index_of(const wf_pending *pending, const wf_claim_key *key,
+                    int guess) {
+  if (guess < pending->count &&
+      memcmp(&pending->items[guess].key, key, sizeof *key) == 0)
+    return guess;
+  for (int i = 0; i < pending->count; i++)
+    if (memcmp(&pending->items[i].key, key, sizeof *key) == 0)
+      return i;
+  return -1;
+}
+
+const wf_claim *wf_find_claim(const wf_pending *pending,
+                              const wf_claim_key *key) {
+  int index = index_of(pending, key, 0);
+  return index < 0 ? NULL : &pending->items[index];
+}
+
+void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim) {
+  int index = index_of(pending, &claim.key, 0);
+  claim.from = -1;
+  if (index < 0)
+    *WF_PUSH(arena, pending) = claim;
+  else
+    pending->items[index] = claim;
+}
+
+void wf_apply_wait(wf_pending *pending, wf_family family, wf_wait wait) {
+  int kept = 0;
+  for (int i = 0; i < pending->count; i++) {
+    const wf_claim *claim = &pending->items[i];
+    if (!wf_has_left(family, claim->key.queue, claim->younger, wait) &&
+        (claim->key.completion == claim->key.queue ||
+         !wf_has_left(family, claim->key.completion, claim->younger_complete,
+                      wait)))
+      pending->items[kept++] = *claim;
+  }
+  pending->count = kept;
+}
+
+void wf_age_claims(wf_pending *pending, wf_family family, wf_queues queues) {
+  enum { SMALLEST_CAPACITY = 7 };
+  bool may_be_forced_out = false;
+  for (int i = 0; i < pending->count; i++) {
+    wf_claim *claim = &pending->items[i];
+    if (queues >> claim->key.completion & 1 && claim->younger_complete < OLDEST)
+      claim->younger_complete++;
+    if (queues >> claim->key.queue & 1 && claim->younger < OLDEST) {
+      claim->younger++;
+      // A counter is full at a power of two less one.
+      may_be_forced_out |= claim->younger >= SMALLEST_CAPACITY &&
+                           !(claim->younger & (claim->younger + 1));
+    }
+  }
+  if (may_be_forced_out)
+    wf_apply_wait(pending, family, (wf_wait){0});
+}
+
+void wf_drop_queues(wf_pending *pending, wf_queues queues) {
+  int kept = 0;
+  for (int i = 0; i < pending->count; i++)
+    if (!(queues >> pending->items[i].key.queue & 1))
+      pending->items[kept++] = pending->items[i];
+  pending->count = kept;
+}
+
+bool wf_merge_pending(wf_arena *arena, wf_pending *into, const wf_pending *from,
+                      int block) {
+  bool changed = false;
+  bool was_empty = into->count == 0;
+  for (int i = 0, guess = 0; i < from->count; i++) {
+    wf_claim claim = from->items[i];
+    claim.born_there = claim.from < 0;
+    claim.from = block;
+    int index = was_empty ? -1 : index_of(into, &claim.key, guess);
+    if (index < 0) {
+      *WF_PUSH(arena, into) = claim;
+      changed = true;
+      continue;
+    }
+    guess = index + 1;
+    wf_claim *known = &into->items[index];
+    if (claim.younger_complete < known->younger_complete) {
+      known->younger_complete = claim.younger_complete;
+      changed = true;
+    }
+    if (claim.younger < known->younger) {
+      claim.younger_complete = known->younger_complete;
+      *known = claim;
+      changed = true;
+    }
+  }
+  return changed;
+}

@@ -1,0 +1,65 @@
+// What may be in flight at one point of a function, on any path to it. Private
+// to the wait checker.
+#ifndef WF_WAITS_PENDING_H
+#define WF_WAITS_PENDING_H
+
+#include "waits/counters.h"
+#include "waits/registers.h"
+
+typedef enum wf_claim_kind {
+  WF_CLAIM_RESULT,    // it will write these registers
+  WF_CLAIM_SOURCE,    // it has yet to read them
+  WF_CLAIM_ACCESS,    // it holds no register, but a return must wait for it
+  WF_CLAIM_LDS,       // it will write LDS; ended by a certain overlap
+  WF_CLAIM_LDS_MAYBE, // the same; ended by a possible one
+} wf_claim_kind;
+
+// Vector results of one class are written in order, up to gfx11.
+typedef enum wf_write_order {
+  WF_WRITES_UNORDERED,
+  WF_WRITES_PLAIN,
+  WF_WRITES_SAMPLER,
+  WF_WRITES_BVH,
+  WF_WRITES_LDS,
+  WF_WRITES_PARAMETER,
+} wf_write_order;
+
+// What tells one claim from another. Of two with the same key only the younger
+// matters, which bounds the state by the registers and not by the code.
+typedef struct wf_claim_key {
+  wf_halves halves;
+  uint8_t kind;  // wf_claim_kind
+  uint8_t queue; // wf_queue
+  // A source is free too once its instruction is complete: the queue that says
+  // so, or `queue` again.
+  uint8_t completion;
+  uint8_t order; // wf_write_order
+  // The producer, where claims of different producers must stay apart; else 0.
+  int32_t owner;
+} wf_claim_key;
+
+// One instruction's hold on registers or LDS, until it leaves a queue.
+typedef struct wf_claim {
+  wf_claim_key key;
+  // The fewest younger accesses on any path, in `queue` and in `completion`.
+  uint8_t younger, younger_complete;
+  bool born_there; // the producer is in the block `from`
+  int32_t from;    // the block that it came from, or -1 within its own
+  int32_t producer;
+} wf_claim;
+
+typedef WF_LIST(wf_claim) wf_pending;
+
+const wf_claim *wf_find_claim(const wf_pending *pending,
+                              const wf_claim_key *key);
+void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim);
+// Drops the claims that `wait` ends.
+void wf_apply_wait(wf_pending *pending, wf_family family, wf_wait wait);
+// One more access has joined `queues`.
+void wf_age_claims(wf_pending *pending, wf_family family, wf_queues queues);
+void wf_drop_queues(wf_pending *pending, wf_queues queues);
+// Merges what leaves `block` into a successor's state. True if that changed.
+bool wf_merge_pending(wf_arena *arena, wf_pending *into, const wf_pending *from,
+                      int block);
+
+#endif

@@ -1,0 +1,53 @@
+// The registers that an instruction reads and writes, in one numbering of
+// 16-bit halves. Private to the wait checker.
+#ifndef WF_WAITS_REGISTERS_H
+#define WF_WAITS_REGISTERS_H
+
+#include "isa/instruction.h"
+
+// Register N of a file has the halves 2 * (start + N) and the one after.
+enum {
+  WF_FILE_SGPR = 0,
+  WF_FILE_VGPR = 256, // 1,024 of them on gfx1250
+  WF_FILE_AGPR = WF_FILE_VGPR + 1024 + 32,
+  WF_FILE_END = WF_FILE_AGPR + 256,
+};
+
+typedef struct wf_halves {
+  uint16_t first, end;
+} wf_halves;
+
+typedef struct wf_touch {
+  wf_halves halves;
+  bool reads, writes;
+} wf_touch;
+
+enum { WF_TOUCH_LIMIT = 72 };
+
+static inline wf_halves wf_whole_registers(int first, int count) {
+  return (wf_halves){(uint16_t)(2 * first), (uint16_t)(2 * (first + count))};
+}
+
+// The whole registers that the halves are in.
+static inline wf_halves wf_widen_halves(wf_halves halves) {
+  return (wf_halves){(uint16_t)(halves.first & ~1U),
+                     (uint16_t)((halves.end + 1U) & ~1U)};
+}
+
+static inline bool wf_halves_overlap(wf_halves a, wf_halves b) {
+  return a.first < b.end && b.first < a.end;
+}
+
+// The registers that the operands name, without their roles: enough to see that
+// an instruction is harmless. `banks` is the low byte of the last
+// s_set_vgpr_msb. Returns how many there are.
+int wf_named_registers_of(const wf_instruction *instruction, unsigned banks,
+                          wf_touch touches[WF_TOUCH_LIMIT]);
+// The same with their roles, and with the VCC, SCC and EXEC that it implies.
+int wf_touches_of(wf_family family, const wf_instruction *instruction,
+                  unsigned banks, wf_touch touches[WF_TOUCH_LIMIT]);
+// Whether an operand is a result. It may be a source as well.
+bool wf_writes_operand(const wf_instruction *instruction, int index);
+const char *wf_register_name(wf_arena *arena, wf_halves halves);
+
+#endif
