@@ -1,7 +1,219 @@
-// Reads herd's C litmus format and Dartagnan's OpenCL one.
-#include "program/reader.h"
+// Reads herd's C litmus format and Dartagnan's OpenCL one: the frame, and the
+// control flow of a thread. read_c_expression.c has the operations.
+#include "program/read_c.h"
+
+static bool skip_type_word(wf_scanner *scanner) {
+  static const char *const words[] = {"int",        "unsigned",    "signed",
+                                      "uint",       "const",       "_Atomic",
+                                      "atomic_int", "atomic_uint", "int32_t",
+                                      "uint32_t",   "restrict",    "private"};
+  int index = wf_token_among(scanner->token, words, WF_COUNT(words));
+  return index >= 0 && wf_scan_if(scanner, words[index]);
+}
+
+static bool skip_type(wf_scanner *scanner) {
+  bool found = false;
+  while (skip_type_word(scanner))
+    found = true;
+  return found;
+}
+
+static int read_any_location(wf_reader *reader) {
+  if (wf_find_location(reader, reader->scanner.token) >= 0)
+    return wf_read_location(reader);
+  return wf_read_new_location(reader, WF_GLOBAL);
+}
+
+static void read_initial_values(wf_reader *reader) {
+  wf_scanner *scanner = &reader->scanner;
+  // The generators leave lines such as "Cycle=Rfe PodRR Fre PodWW" here.
+  while (scanner->token.kind == WF_TOKEN_WORD &&
+         wf_token_is(wf_peek_token(scanner), "="))
+    wf_scan_next_line(scanner);
+  wf_scan_expect(scanner, "{");
+  while (!scanner->failed && !wf_scan_if(scanner, "}")) {
+    if (wf_scan_if(scanner, ";"))
+      continue;
+    wf_scan_if(scanner, "volatile");
+    skip_type(scanner);
+    if (scanner->token.kind == WF_TOKEN_NUMBER)
+      wf_c_unsupported(scanner, "a register's initial value");
+    bool bracket = wf_scan_if(scanner, "[");
+    int index = read_any_location(reader);
+    if (bracket)
+      wf_scan_expect(scanner, "]");
+    if (wf_token_is(scanner->token, "["))
+      wf_c_unsupported(scanner, "an array");
+    if (!wf_scan_if(scanner, "="))
+      continue;
+    if (scanner->token.kind == WF_TOKEN_WORD ||
+        wf_token_is(scanner->token, "&"))
+      wf_c_unsupported(scanner, "a pointer in memory");
+    reader->program->locations.items[index].initial = wf_scan_number(scanner);
+  }
+}
+
+// `spaces` holds, for each location, the space that an earlier thread gave it.
+static void read_parameter(wf_c_thread *thread, unsigned *spaces) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  unsigned space = 0;
+  bool is_volatile = false;
+  while (!scanner->failed && !wf_scan_if(scanner, "*")) {
+    if (wf_scan_if(scanner, "volatile"))
+      is_volatile = true;
+    else if (wf_scan_if(scanner, "local") || wf_scan_if(scanner, "__local"))
+      space = WF_LOCAL;
+    else if (wf_scan_if(scanner, "global") || wf_scan_if(scanner, "__global"))
+      space = WF_GLOBAL;
+    else if (!skip_type_word(scanner))
+      wf_c_unsupported(scanner, "a parameter that is no pointer to an int");
+  }
+  if (wf_token_is(scanner->token, "*"))
+    wf_c_unsupported(scanner, "a pointer in memory");
+  wf_token name = scanner->token;
+  int index = read_any_location(thread->reader);
+  if (scanner->failed)
+    return;
+  thread->is_volatile[index] = is_volatile;
+  if (space && spaces[index] && space != spaces[index])
+    wf_scan_fail(scanner, name, "unsupported: '%s' is both global and local",
+                 wf_token_text(scanner, name));
+  if (space)
+    thread->reader->program->locations.items[index].space = spaces[index] =
+        space;
+}
+
+// A variable called rN keeps its number, so others must not take it first.
+static void reserve_registers(wf_c_thread *thread) {
+  wf_scanner ahead = thread->reader->scanner;
+  for (int depth = 0; ahead.token.kind != WF_TOKEN_END; wf_scan(&ahead)) {
+    int number = wf_token_numbered(ahead.token, 'r');
+    if (number >= 0 && number < WF_MAX_REGISTERS)
+      thread->reserved[number] = true;
+    depth += wf_token_is(ahead.token, "{");
+    if (wf_token_is(ahead.token, "}") && --depth == 0)
+      return;
+  }
+}
+
+static void read_statement(wf_c_thread *thread, int depth);
+
+static void read_arm(wf_c_thread *thread, int depth) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (!wf_may_nest(thread->reader, depth))
+    return;
+  if (!wf_scan_if(scanner, "{")) {
+    read_statement(thread, depth);
+    return;
+  }
+  while (!scanner->failed && !wf_token_is(scanner->token, "}"))
+    read_statement(thread, depth);
+  scanner->dereferences = depth > 0;
+  wf_scan_expect(scanner, "}");
+}
+
+static void read_if(wf_c_thread *thread, int depth) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  wf_statement test = wf_new_statement(WF_IF);
+  wf_scan_expect(scanner, "(");
+  bool inverted = wf_scan_if(scanner, "!");
+  wf_value left = wf_read_c_expression(thread, WF_NO_REGISTER);
+  test.negated = !inverted;
+  if (!inverted && (wf_scan_if(scanner, "==") || wf_scan_if(scanner, "!="))) {
+    test.negated = wf_token_is(scanner->previous, "!=");
+    test.value = wf_read_c_expression(thread, WF_NO_REGISTER);
+  }
+  if (left.kind != WF_VALUE_REGISTER) {
+    wf_value number = left;
+    left = test.value;
+    test.value = number;
+  }
+  if (left.kind != WF_VALUE_REGISTER)
+    left = wf_c_assign(thread, wf_c_variable(thread, NULL), left);
+  if (!wf_scan_if(scanner, ")"))
+    wf_c_unsupported(scanner, "a test other than one == or !=");
+  test.tested = (int)left.number;
+  wf_add_statement(thread->reader, test);
+  read_arm(thread, depth + 1);
+  if (wf_scan_if(scanner, "else")) {
+    wf_add_statement(thread->reader, wf_new_statement(WF_ELSE));
+    read_arm(thread, depth + 1);
+  }
+  wf_add_statement(thread->reader, wf_new_statement(WF_END));
+}
+
+static void read_assignment(wf_c_thread *thread) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  wf_token name = scanner->token;
+  if (name.kind != WF_TOKEN_WORD)
+    wf_c_unsupported(scanner, "a variable that is no int");
+  int variable = wf_c_variable(thread, &name);
+  wf_scan(scanner);
+  if (wf_scan_if(scanner, "="))
+    wf_c_assign(thread, variable, wf_read_c_expression(thread, variable));
+}
+
+static void read_statement(wf_c_thread *thread, int depth) {
+  static const char *const jumps[] = {"while", "for", "do", "goto", "switch"};
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (scanner->token.kind == WF_TOKEN_WORD &&
+      wf_token_is(wf_peek_token(scanner), ":")) { // a barrier's label
+    wf_scan(scanner);
+    wf_scan(scanner);
+  }
+  if (wf_token_among(scanner->token, jumps, WF_COUNT(jumps)) >= 0)
+    wf_c_unsupported(scanner, "a loop or a jump");
+  if (wf_scan_if(scanner, ";"))
+    return;
+  if (wf_scan_if(scanner, "if")) {
+    read_if(thread, depth);
+    return;
+  }
+  if (skip_type(scanner) || wf_token_is(wf_peek_token(scanner), "=")) {
+    do
+      read_assignment(thread);
+    while (wf_scan_if(scanner, ","));
+  } else {
+    wf_read_c_effect(thread);
+  }
+  wf_scan_expect(scanner, ";");
+}
+
+static void read_place(wf_scanner *scanner, wf_thread *thread) {
+  wf_scan_expect(scanner, "@");
+  wf_scan_expect(scanner, "wg");
+  thread->workgroup =
+      wf_scan_bounded(scanner, "a workgroup's number", WF_MAX_PLACE);
+  wf_scan_expect(scanner, ",");
+  wf_scan_expect(scanner, "dev");
+  thread->agent = wf_scan_bounded(scanner, "a device's number", WF_MAX_PLACE);
+}
 
 void wf_read_c(wf_reader *reader, bool opencl) {
-  wf_scan_fail(&reader->scanner, reader->scanner.token,
-               "unsupported: the %s format", opencl ? "OpenCL" : "C");
+  wf_scanner *scanner = &reader->scanner;
+  unsigned spaces[WF_MAX_LOCATIONS] = {0};
+  reader->variables =
+      wf_allocate(scanner->arena, WF_MAX_THREADS, sizeof *reader->variables);
+  read_initial_values(reader);
+  while (wf_read_thread_name(reader)) {
+    int index = reader->program->threads.count - 1;
+    wf_c_thread thread = {.reader = reader,
+                          .opencl = opencl,
+                          .variables = reader->variables[index]};
+    // C has no scopes, so its threads are as far apart as threads can be.
+    reader->program->threads.items[index].agent = index;
+    if (opencl)
+      read_place(scanner, &reader->program->threads.items[index]);
+    wf_scan_expect(scanner, "(");
+    wf_scan_if(scanner, "void");
+    while (!scanner->failed && !wf_scan_if(scanner, ")")) {
+      read_parameter(&thread, spaces);
+      wf_scan_if(scanner, ",");
+    }
+    scanner->dereferences = true;
+    reserve_registers(&thread);
+    if (!wf_token_is(scanner->token, "{"))
+      wf_scan_expect(scanner, "{");
+    read_arm(&thread, 0);
+  }
 }

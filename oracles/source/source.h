@@ -2,22 +2,41 @@
 #ifndef WF_SOURCE_SOURCE_H
 #define WF_SOURCE_SOURCE_H
 
+#include "program/condition.h"
 #include "solver/solver.h"
 #include "verdict/assumptions.h"
 #include "verdict/outcome.h"
+
+enum {
+  WF_SOURCE_MAX_PATHS = 1 << 18, // ways through all branches of all threads
+  WF_SOURCE_MAX_OUTCOMES = 1 << 18,
+  WF_SOURCE_MAX_Z3_EVENTS = 128,
+  WF_SOURCE_DEFAULT_SECONDS = 60,
+};
 
 typedef struct wf_source_options {
   wf_solver *solver;
   wf_solver_kind kind; // the native one hands over to Z3 where it would blow up
   wf_assumptions assumptions;
+  double seconds;            // for one call; 0 is the default
+  const char *dropped_axiom; // to test that it is needed; usually NULL
 } wf_source_options;
 
+typedef struct wf_source_read {
+  int thread, statement;
+} wf_source_read;
+
+typedef WF_LIST(wf_source_read) wf_source_reads;
+
 typedef struct wf_allowed {
-  wf_outcomes outcomes; // distinct; over every value of the choices
-  bool races;           // some execution has a read that is undefined
-  // Some execution branches on undef or never leaves a barrier, so that its
-  // choices allow anything: there is an outcome with all else undefined.
+  // Over every value of the choices. None is a special case of another.
+  wf_outcomes outcomes;
+  bool races; // some execution has a read that is undefined
+  wf_source_reads racing_reads;
+  // Some execution branches on undef, so that its choices allow anything: there
+  // is an outcome with all else undefined.
   bool undefined_control;
+  bool used_z3;
 } wf_allowed;
 
 // False, with the reason, when a bound or the time limit was passed.
@@ -26,9 +45,30 @@ bool wf_source_outcomes(wf_arena *arena, const wf_program *program,
                         const wf_source_options *options, wf_allowed *allowed,
                         wf_error *reason);
 
+// How often the proposition of a program's condition holds.
+typedef enum wf_observation {
+  WF_ALWAYS = 1,
+  WF_NEVER = 2,
+  WF_SOMETIMES = WF_ALWAYS | WF_NEVER
+} wf_observation;
+
+// The same question, but it looks only for executions that can change the
+// observation or show a race, and leaves `allowed->outcomes` empty.
+bool wf_source_observe(wf_arena *arena, const wf_program *program,
+                       const wf_layout *layout,
+                       const wf_source_options *options, wf_allowed *allowed,
+                       wf_observation *observation, wf_error *reason);
+const char *wf_observation_name(wf_observation observation);
+// The slot that a term compares, or -1: a register never assigned has none.
+int wf_term_slot(const wf_program *program, const wf_layout *layout,
+                 const wf_term *term);
+// NULL past the last.
+const char *wf_source_axiom_name(int index);
+
 // Whether the source promises that a read which keeps repeating `read` in
-// thread `reader` comes to see `write` of thread `writer`: both are at least
-// monotonic, on one location, and each one's scope holds the other's thread.
+// thread `reader` comes to see `write` of thread `writer`: they share a cell,
+// and each is either at least monotonic, with a scope that holds the other
+// thread, or volatile and not atomic.
 bool wf_source_promises_visibility(const wf_program *program, int writer,
                                    const wf_statement *write, int reader,
                                    const wf_statement *read);

@@ -1,0 +1,319 @@
+// The native search for a path's executions. It gives each atomic read a
+// source, picks each cell's last write, and then needs just one order of the
+// other writes. A partial execution is dropped as soon as it breaks an axiom
+// that no further choice can mend, or can tell the inquiry nothing new.
+#include "source/inquiry.h"
+
+// Rows of a matrix, summed over the steps since the last news.
+enum { PATIENCE = 1 << 20, STEPS_BETWEEN_CLOCKS = 256 };
+
+// What is known of an expression. While sources are open, `undefined` means
+// that it may turn out so.
+typedef struct value {
+  uint32_t number;
+  bool known, undefined;
+  unsigned round;
+} value;
+
+typedef struct write_pair {
+  int first, second;
+} write_pair;
+
+typedef struct search {
+  wf_inquiry *inquiry;
+  const wf_path *path;
+  const wf_source_model *model;
+  const wf_source_event *events;
+  int count;
+  bool may_give_up, stopped;
+  unsigned steps, effort;
+
+  WF_LIST(int) atomic_reads;
+  WF_LIST(write_pair) pairs; // that co orders
+  int *next_write;           // in the same cell, or WF_NO_EVENT
+  int *readers;              // how many reads have each write as their source
+  int *sources;
+  bool sources_open;
+  value *values;
+  unsigned round;
+  bool branches_on_undef;
+  wf_state state;
+} search;
+
+static bool is_consistent(search *state, unsigned open_variables) {
+  state->effort += (unsigned)state->count;
+  if (++state->steps % STEPS_BETWEEN_CLOCKS == 0)
+    wf_inquiry_has_time(state->inquiry);
+  state->stopped |= state->inquiry->failed ||
+                    (state->may_give_up && state->effort > PATIENCE);
+  for (int i = 0; !state->stopped && i < state->model->axioms.count; i++) {
+    const wf_axiom *axiom = &state->model->axioms.items[i];
+    if (!(axiom->relation->falls & open_variables) && !wf_axiom_holds(axiom))
+      return false;
+  }
+  return !state->stopped;
+}
+
+static bool writes_are_consistent(search *state) {
+  return is_consistent(state, state->model->co->rises);
+}
+
+static int initial_write(const search *state, int event) {
+  int write = 0;
+  while (state->events[write].cell != state->events[event].cell)
+    write++;
+  return write;
+}
+
+static int source_of(const search *state, int read) {
+  if (state->sources_open || state->sources[read] != WF_NO_EVENT)
+    return state->sources[read];
+  int write = initial_write(state, read);
+  while (write != WF_NO_EVENT && !wf_related(state->model->source, write, read))
+    write = state->next_write[write];
+  return write;
+}
+
+static value evaluate(search *state, int index) {
+  const wf_expression *expression = &state->path->expressions.items[index];
+  if (expression->kind <= WF_EXPRESSION_UNDEF)
+    return (value){expression->number, true,
+                   expression->kind == WF_EXPRESSION_UNDEF, 0};
+  if (state->values[index].round == state->round)
+    return state->values[index];
+  value result = {.undefined = true, .round = state->round};
+  state->values[index] = result; // what a cycle gives
+  if (expression->kind == WF_EXPRESSION_RMW) {
+    value old = evaluate(state, expression->left);
+    value change = evaluate(state, expression->right);
+    result.number = wf_apply_rmw(expression->rmw, old.number, change.number);
+    result.known = old.known && change.known;
+    result.undefined = old.undefined || change.undefined;
+  } else {
+    int read = expression->left;
+    int source = source_of(state, read);
+    if (source != WF_NO_EVENT)
+      result = evaluate(state, state->events[source].written);
+    result.undefined |= wf_related(state->model->racing, read, read);
+    result.round = state->round;
+  }
+  return state->values[index] = result;
+}
+
+// A branch follows the value that a racing read would have had, so that no race
+// is caused by the branch that it decides.
+static bool guards_may_hold(search *state) {
+  state->round++;
+  state->branches_on_undef = false;
+  for (int i = 0; i < state->path->guards.count; i++) {
+    const wf_guard *guard = &state->path->guards.items[i];
+    value left = evaluate(state, guard->left);
+    value right = evaluate(state, guard->right);
+    bool undefined = left.undefined || right.undefined;
+    state->branches_on_undef |= undefined && guard->is_branch;
+    if (left.known && right.known && (guard->is_branch || !undefined) &&
+        (left.number == right.number) != guard->equal)
+      return false;
+  }
+  return true;
+}
+
+static void set_slot(search *state, int slot, value result) {
+  state->state.undefined[slot] = result.undefined;
+  state->state.values[slot] = result.undefined ? 0 : result.number;
+}
+
+// Cells that have events are left undefined.
+static void fill_state(search *state) {
+  for (int i = 0; i < state->inquiry->layout->slots.count; i++) {
+    int expression = state->path->slots[i];
+    set_slot(state, i,
+             expression < 0 ? (value){.undefined = true}
+                            : evaluate(state, expression));
+  }
+  if (state->branches_on_undef)
+    wf_undefine_state(state->inquiry, state->state);
+}
+
+static bool races(const search *state, const wf_suspect *suspect) {
+  return suspect->event == WF_NO_EVENT ||
+         wf_related(state->model->racing, suspect->event, suspect->event);
+}
+
+static bool may_bring_news(search *state) {
+  wf_inquiry *inquiry = state->inquiry;
+  if (wf_state_is_news(inquiry, state->state) ||
+      (state->branches_on_undef && !inquiry->allowed.undefined_control &&
+       (inquiry->allowed.races || !state->sources_open)))
+    return true;
+  for (int i = 0; i < state->path->suspects.count; i++) {
+    const wf_suspect *suspect = &state->path->suspects.items[i];
+    if (races(state, suspect) && !wf_known_to_race(inquiry, suspect))
+      return true;
+  }
+  return false;
+}
+
+static void record(search *state) {
+  wf_record_state(state->inquiry, state->state);
+  state->inquiry->allowed.undefined_control |= state->branches_on_undef;
+  for (int i = 0; i < state->path->suspects.count; i++)
+    if (races(state, &state->path->suspects.items[i]))
+      wf_record_race(state->inquiry, &state->path->suspects.items[i]);
+  state->effort = 0;
+}
+
+// Writes that are read are the likeliest to conflict, so they go first.
+static const write_pair *next_open_pair(search *state) {
+  const wf_algebra *algebra = state->model->algebra;
+  const uint64_t *mo = wf_evaluate(state->model->mo);
+  const write_pair *best = NULL;
+  int best_score = -1;
+  for (int i = 0; i < state->pairs.count && best_score < 2; i++) {
+    const write_pair *pair = &state->pairs.items[i];
+    int score =
+        (state->readers[pair->first] > 0) + (state->readers[pair->second] > 0);
+    if (score > best_score &&
+        !wf_matrix_has(algebra, mo, pair->first, pair->second) &&
+        !wf_matrix_has(algebra, mo, pair->second, pair->first)) {
+      best = pair;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+static bool can_order_writes(search *state) {
+  const write_pair *pair = state->pairs.count ? next_open_pair(state) : NULL;
+  bool found = !pair;
+  for (int reversed = 0; !found && reversed < 2; reversed++) {
+    int from = reversed ? pair->second : pair->first;
+    int to = reversed ? pair->first : pair->second;
+    wf_assign_pair(state->model->co, from, to, true);
+    found = writes_are_consistent(state) && can_order_writes(state);
+    wf_assign_pair(state->model->co, from, to, false);
+  }
+  return found;
+}
+
+static void make_last(search *state, const int *rivals, int count, int last,
+                      bool holds) {
+  for (int i = 0; i < count; i++)
+    if (rivals[i] != last)
+      wf_assign_pair(state->model->co, rivals[i], last, holds);
+}
+
+// The cells are numbered by their initial writes, which are the first events.
+static void choose_last_writes(search *state, int initial) {
+  const wf_source_model *model = state->model;
+  if (state->branches_on_undef || initial == state->count ||
+      state->events[initial].thread != WF_NO_THREAD) {
+    if (may_bring_news(state) && can_order_writes(state))
+      record(state);
+    return;
+  }
+  int cell = state->events[initial].cell;
+  int rivals[WF_MAX_RELATION_SIZE];
+  int count = 0;
+  bool contested = false;
+  for (int i = initial; i != WF_NO_EVENT; i = state->next_write[i]) {
+    contested |= wf_related(model->contested, i, i);
+    if (!wf_related(model->overwritten, i, i))
+      rivals[count++] = i;
+  }
+  if (contested || count == 0) {
+    choose_last_writes(state, initial + 1);
+    return;
+  }
+  for (int i = 0; i < count && !state->stopped; i++) {
+    set_slot(state, cell, evaluate(state, state->events[rivals[i]].written));
+    if (!state->inquiry->wants_outcomes && !may_bring_news(state))
+      continue;
+    make_last(state, rivals, count, rivals[i], true);
+    if (count == 1 || writes_are_consistent(state))
+      choose_last_writes(state, initial + 1);
+    make_last(state, rivals, count, rivals[i], false);
+  }
+  set_slot(state, cell, (value){.undefined = true});
+}
+
+static bool is_promising(search *state) {
+  if (!guards_may_hold(state))
+    return false;
+  if (!state->inquiry->wants_outcomes) {
+    fill_state(state);
+    if (!may_bring_news(state))
+      return false;
+  }
+  return state->sources_open ? is_consistent(state, ~0U)
+                             : writes_are_consistent(state);
+}
+
+static void choose_sources(search *state, int index) {
+  const wf_source_model *model = state->model;
+  state->sources_open = index < state->atomic_reads.count;
+  if (state->stopped || !is_promising(state))
+    return;
+  if (!state->sources_open) {
+    fill_state(state);
+    choose_last_writes(state, 0);
+    return;
+  }
+  int read = state->atomic_reads.items[index];
+  bool may_race = wf_related(model->racing, read, read);
+  for (int write = initial_write(state, read); write != WF_NO_EVENT;
+       write = state->next_write[write]) {
+    if (write == read)
+      continue;
+    state->sources[read] = write;
+    state->readers[write]++;
+    wf_assign_pair(model->rf, write, read, true);
+    choose_sources(state, index + 1);
+    wf_assign_pair(model->rf, write, read, false);
+    state->readers[write]--;
+  }
+  state->sources[read] = WF_NO_EVENT;
+  if (may_race) {
+    wf_assign_pair(model->unsourced, read, read, true);
+    choose_sources(state, index + 1);
+    wf_assign_pair(model->unsourced, read, read, false);
+  }
+}
+
+static void index_events(search *state) {
+  wf_arena *arena = state->path->arena;
+  for (int i = 0; i < state->count; i++) {
+    state->sources[i] = state->next_write[i] = WF_NO_EVENT;
+    if (wf_may_relate(state->model->unsourced, i, i))
+      *WF_PUSH(arena, &state->atomic_reads) = i;
+    if (!state->events[i].writes || state->events[i].thread == WF_NO_THREAD)
+      continue;
+    int last = initial_write(state, i);
+    while (state->next_write[last] != WF_NO_EVENT) {
+      last = state->next_write[last];
+      if (wf_may_relate(state->model->co, last, i))
+        *WF_PUSH(arena, &state->pairs) = (write_pair){last, i};
+    }
+    state->next_write[last] = i;
+  }
+}
+
+bool wf_enumerate_executions(wf_inquiry *inquiry, const wf_path *path,
+                             const wf_source_model *model, bool may_give_up) {
+  wf_arena *arena = path->arena;
+  int count = path->events.count;
+  search state = {.inquiry = inquiry,
+                  .path = path,
+                  .model = model,
+                  .events = path->events.items,
+                  .count = count,
+                  .may_give_up = may_give_up,
+                  .next_write = WF_NEW(arena, int, count),
+                  .readers = WF_NEW(arena, int, count),
+                  .sources = WF_NEW(arena, int, count),
+                  .values = WF_NEW(arena, value, path->expressions.count),
+                  .state = wf_new_state(arena, inquiry)};
+  index_events(&state);
+  choose_sources(&state, 0);
+  return !state.stopped || inquiry->failed;
+}
