@@ -106,6 +106,7 @@ static void reap(pid_t child, double deadline, wf_process_result *result) {
   if (result->end == WF_PROCESS_EXITED && WIFSIGNALED(status))
     result->end = WF_PROCESS_SIGNALLED;
   result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  result->peak_bytes = (size_t)usage.ru_maxrss * 1024;
   result->cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
 }
 

@@ -20,6 +20,7 @@ typedef struct wf_process_result {
   const char *output, *errors;
   size_t output_length;
   double cpu_seconds;
+  size_t peak_bytes;
 } wf_process_result;
 
 // `argv` ends with NULL, and argv[0] is looked up on PATH. `input` may be NULL.

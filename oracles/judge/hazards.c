@@ -5,27 +5,6 @@
 #include "judge/faults.h"
 #include "waits/waits.h"
 
-static bool counts(const wf_hazard *hazard) {
-  return hazard->kind != WF_HAZARD_LDS_AFTER_DMA && !hazard->possible;
-}
-
-bool wf_has_hazard(wf_arena *arena, wf_hazard_search *search) {
-  for (int t = 0; t < search->thread_count; t++) {
-    for (int f = 0; f < search->threads[t].count; f++) {
-      wf_wait_report report = {0};
-      wf_check_waits(arena, search->target, &search->threads[t].functions[f],
-                     &report);
-      if (report.not_checked)
-        search->not_checked =
-            wf_format(arena, "P%d: %s", t, report.not_checked);
-      for (int i = 0; i < report.hazards.count; i++)
-        if (counts(&report.hazards.items[i]))
-          return true;
-    }
-  }
-  return false;
-}
-
 // The place in the given code of an instruction of the edited function.
 static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
   int left = place.instruction;
@@ -38,9 +17,64 @@ static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
   }
 }
 
+// Before gfx9, only a run shows which flat accesses reach LDS.
+static const bool *find_flat_lds(wf_arena *arena,
+                                 const wf_hazard_search *search,
+                                 const wf_edits *edits, wf_place function,
+                                 int count) {
+  if (search->target->family >= WF_GFX9 || search->traces->status != WF_TRACED)
+    return NULL;
+  bool *given = WF_NEW(arena, bool, count),
+       *edited = WF_NEW(arena, bool, count);
+  const wf_paths *paths = &search->traces->threads[function.thread];
+  for (int p = 0; p < paths->count; p++) {
+    for (int i = 0; i < paths->items[p].steps.count; i++) {
+      const wf_step *step = &paths->items[p].steps.items[i];
+      if (step->function == function.function && step->location >= 0 &&
+          search->program->locations.items[step->location].space == WF_LOCAL)
+        given[step->instruction] = true;
+    }
+  }
+  for (int i = 0; edits->count && i < count; i++) {
+    function.instruction = i;
+    edited[i] = given[place_before_edits(edits, function).instruction];
+  }
+  return edits->count ? edited : given;
+}
+
+static wf_wait_report check_function(wf_arena *arena,
+                                     const wf_hazard_search *search,
+                                     const wf_code *threads,
+                                     const wf_edits *edits, wf_place place) {
+  const wf_function *function =
+      &threads[place.thread].functions[place.function];
+  wf_wait_report report = {0};
+  wf_check_register_waits(
+      arena, search->target, function,
+      find_flat_lds(arena, search, edits, place, function->instructions.count),
+      &report);
+  return report;
+}
+
+bool wf_has_hazard(wf_arena *arena, wf_hazard_search *search) {
+  for (int t = 0; t < search->program->threads.count; t++) {
+    for (int f = 0; f < search->threads[t].count; f++) {
+      wf_wait_report report = check_function(
+          arena, search, search->threads, &(wf_edits){0}, (wf_place){t, f, 0});
+      if (report.hazards.count)
+        return true;
+      if (report.not_checked)
+        search->not_checked =
+            wf_format(arena, "P%d: %s", t, report.not_checked);
+    }
+  }
+  return false;
+}
+
 static const struct {
   const char *word, *verb;
-} kinds[] = {
+} kinds[WF_HAZARD_KIND_COUNT] = {
+    [WF_HAZARD_REPLAY] = {"replayable-atomic", "issues an atomic on"},
     [WF_HAZARD_READ_AFTER_WRITE] = {"use", "reads"},
     [WF_HAZARD_WRITE_AFTER_WRITE] = {"overwrite", "overwrites"},
     [WF_HAZARD_WRITE_AFTER_READ] = {"source-overwrite", "overwrites"},
@@ -97,23 +131,35 @@ static wf_fault describe(wf_arena *arena, wf_family family,
   return fault;
 }
 
-void wf_add_hazard_faults(wf_arena *arena, const wf_hazard_search *search,
+static bool add_remaining(wf_arena *arena, const wf_hazard_search *search,
                           wf_verdict *verdict) {
+  int threads = search->program->threads.count;
   wf_edits edits = wf_collect_repairs(arena, verdict, NULL);
   const wf_code *edited =
-      wf_apply_edits(arena, search->threads, search->thread_count, &edits);
-  for (int t = 0; t < search->thread_count; t++) {
+      wf_apply_edits(arena, search->threads, threads, &edits);
+  bool found = false;
+  for (int t = 0; t < threads; t++) {
     for (int f = 0; f < edited[t].count; f++) {
-      wf_wait_report report = {0};
-      wf_check_waits(arena, search->target, &edited[t].functions[f], &report);
+      wf_place function = {t, f, 0};
+      wf_wait_report report =
+          check_function(arena, search, edited, &edits, function);
       for (int i = 0; i < report.hazards.count; i++) {
-        if (!counts(&report.hazards.items[i]))
-          continue;
-        wf_fault fault =
-            describe(arena, search->target->family, &report.hazards.items[i],
-                     &edits, (wf_place){t, f, 0});
+        wf_fault fault = describe(arena, search->target->family,
+                                  &report.hazards.items[i], &edits, function);
         wf_add_fault(arena, verdict, &fault);
+        found = true;
       }
     }
   }
+  return found;
+}
+
+// The checker reports an access only at its first consumer, so a repair can
+// uncover another hazard.
+void wf_add_hazard_faults(wf_arena *arena, const wf_hazard_search *search,
+                          wf_verdict *verdict) {
+  enum { MOST_ROUNDS = 8 };
+  int round = 0;
+  while (round < MOST_ROUNDS && add_remaining(arena, search, verdict))
+    round++;
 }

@@ -3,12 +3,14 @@
 #ifndef WF_JUDGE_HAZARDS_H
 #define WF_JUDGE_HAZARDS_H
 
+#include "lane/trace.h"
 #include "verdict/verdict.h"
 
 typedef struct wf_hazard_search {
   const wf_target *target;
   const wf_code *threads;
-  int thread_count;
+  const wf_program *program;
+  const wf_traces *traces;
   const char *not_checked; // why some function could not be checked, or NULL
 } wf_hazard_search;
 

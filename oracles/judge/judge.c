@@ -32,6 +32,7 @@ typedef struct trial {
   wf_depth depth;
   bool native, z3; // with both, Z3 decides and the screen must agree
   double deadline;
+  wf_traces traces;
   wf_verdict verdict;
 } trial;
 
@@ -78,8 +79,10 @@ static void report_own_bug(trial *t, const char *reason) {
 
 static bool ask_source(trial *t, const wf_layout *layout, wf_solver_kind kind,
                        wf_outcomes *outcomes) {
-  wf_source_options options = {
-      .solver = t->judge->solver, .kind = kind, .assumptions = t->assumptions};
+  wf_source_options options = {.solver = t->judge->solver,
+                               .kind = kind,
+                               .assumptions = t->assumptions,
+                               .seconds = t->judge->options.seconds};
   wf_allowed allowed;
   wf_error reason;
   if (!wf_source_outcomes(t->arena, t->program, layout, &options, &allowed,
@@ -153,15 +156,15 @@ static void search_executions(trial *t, wf_search *search) {
 static void judge_memory(trial *t) {
   wf_judge *judge = t->judge;
   wf_layout layout = wf_outcome_layout(t->arena, t->program);
-  wf_traces traces;
+  wf_traces *traces = &t->traces;
   wf_trace_program(judge->tracer, t->arena, t->program, &layout, t->target,
-                   t->threads, &traces);
-  if (traces.status == WF_TRACE_WRONG_CODE) {
-    add_wrong_code(t, &traces);
+                   t->threads, traces);
+  if (traces->status == WF_TRACE_WRONG_CODE) {
+    add_wrong_code(t, traces);
     return;
   }
-  if (traces.status != WF_TRACED) {
-    give_up(t, wf_format(t->arena, "P%d: %s", traces.thread, traces.reason));
+  if (traces->status != WF_TRACED) {
+    give_up(t, wf_format(t->arena, "P%d: %s", traces->thread, traces->reason));
     return;
   }
   wf_outcomes allowed;
@@ -173,7 +176,7 @@ static void judge_memory(trial *t) {
                   .z3 = t->z3,
                   .dropped_axioms = judge->options.dropped_axioms,
                   .deadline = t->deadline},
-      .subject = {t->program, &layout, t->threads, &traces,
+      .subject = {t->program, &layout, t->threads, traces,
                   wf_describe_machine(t->target, t->program, t->assumptions)},
       .allowed = &allowed};
   if (!wf_list_placements(t->arena, &search.subject.machine, t->program,
@@ -186,7 +189,8 @@ static void judge_memory(trial *t) {
 static void judge_waits(trial *t) {
   wf_hazard_search search = {.target = t->target,
                              .threads = t->threads,
-                             .thread_count = t->program->threads.count};
+                             .program = t->program,
+                             .traces = &t->traces};
   if (wf_has_hazard(t->arena, &search)) {
     t->verdict.soundness = WF_UNSOUND;
     t->verdict.reason = NULL;

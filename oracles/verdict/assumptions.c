@@ -48,6 +48,9 @@ static const struct {
         {"mixed-one-as-orders-all", NULL, false,
          "a pair with one one-as or tagged end orders every space that either "
          "end names"},
+    [WF_ASSUME_TAG_IGNORES_FLAG] =
+        {"tag-ignores-flag", NULL, true,
+         "a tagged fence pairs through a flag in any address space"},
     [WF_ASSUME_DMA_AFTER_STORE] =
         {"dma-after-store", NULL, true,
          "a DMA sees its wave's earlier global store"},

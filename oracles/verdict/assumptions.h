@@ -25,6 +25,7 @@ typedef enum wf_assumption {
   WF_ASSUME_GLOBAL_RELEASE_ORDERS_DMA_READ,
   WF_ASSUME_DMA_AFTER_LDS_PO,          // dma-after-lds=po
   WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE, // =any-release; neither: =workgroup
+  WF_ASSUME_TAG_IGNORES_FLAG, // a tag limits the data, not where the flag is
   WF_ASSUMPTION_COUNT
 } wf_assumption;
 
