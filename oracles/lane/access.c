@@ -11,7 +11,7 @@
 // once in a run.
 #include "lane/explore.h"
 
-static const wf_access *pending(const wf_explorer *explorer) {
+static const wf_pending_access *pending(const wf_explorer *explorer) {
   return &explorer->machine.state.pending[0];
 }
 
@@ -29,8 +29,8 @@ static bool others_write(const wf_explorer *explorer, int location) {
 
 bool wf_list_candidates(const wf_explorer *explorer,
                         wf_candidates *candidates) {
-  const wf_machine *machine = &explorer->machine;
-  const wf_access *access = pending(explorer);
+  const wf_lane_machine *machine = &explorer->machine;
+  const wf_pending_access *access = pending(explorer);
   int location = access->step.location, thread = machine->kernel->thread;
   bool shared = others_write(explorer, location);
   bool any_order =
@@ -153,7 +153,7 @@ static bool is_needless_retry(wf_explorer *explorer, int location) {
   return has_rmw && explorer->progress.failed_swaps > own_failures + 1;
 }
 
-static wf_word value_written(const wf_access *access, wf_word read) {
+static wf_word value_written(const wf_pending_access *access, wf_word read) {
   const wf_meaning *meaning = access->meaning;
   if (access->step.kind == WF_STEP_DMA)
     return read;
@@ -165,8 +165,8 @@ static wf_word value_written(const wf_access *access, wf_word read) {
 }
 
 bool wf_perform_access(wf_explorer *explorer, wf_word read) {
-  wf_machine *machine = &explorer->machine;
-  wf_access access = *pending(explorer);
+  wf_lane_machine *machine = &explorer->machine;
+  wf_pending_access access = *pending(explorer);
   machine->state.pending[0] = machine->state.pending[1];
   machine->state.pending_count--;
   if (access.result >= 0)

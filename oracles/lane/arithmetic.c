@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct execution {
-  wf_machine *machine;
+  wf_lane_machine *machine;
   const wf_instruction *instruction;
   const wf_meaning *meaning;
   const wf_operand *operands;
@@ -194,7 +194,7 @@ static void save_exec(const execution *e) {
 
 // v_readfirstlane takes the lowest active lane, or lane 0 if there is none.
 static void access_lane(const execution *e) {
-  wf_machine *machine = e->machine;
+  wf_lane_machine *machine = e->machine;
   bool reads = e->meaning->shape == WF_SHAPE_READ_LANE;
   wf_word number = wf_known_word(0);
   if (e->count > 2)
@@ -258,7 +258,7 @@ static void (*const handlers[])(const execution *) = {
     [WF_SHAPE_GET_REGISTER] = get_register,
 };
 
-bool wf_execute_arithmetic(wf_machine *machine,
+bool wf_execute_arithmetic(wf_lane_machine *machine,
                            const wf_instruction *instruction,
                            const wf_meaning *meaning) {
   wf_shape shape = meaning->shape;

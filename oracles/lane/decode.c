@@ -6,7 +6,8 @@
 
 static const wf_meaning unknown;
 
-static const wf_meaning *look_up(wf_machine *machine, wf_dictionary *dictionary,
+static const wf_meaning *look_up(wf_lane_machine *machine,
+                                 wf_dictionary *dictionary,
                                  const wf_opcode *opcode) {
   // The hash is of the stem, which the DPP and SDWA forms share with the rest.
   uint64_t hash = opcode->hash | 1;
@@ -69,7 +70,7 @@ static int find_label(const wf_function *function,
   return -1;
 }
 
-static void decode_function(wf_machine *machine, wf_dictionary *dictionary,
+static void decode_function(wf_lane_machine *machine, wf_dictionary *dictionary,
                             int number, register_counts *counts) {
   wf_kernel *kernel = machine->kernel;
   const wf_function *function = &kernel->code->functions[number];
@@ -100,7 +101,7 @@ static void decode_function(wf_machine *machine, wf_dictionary *dictionary,
   }
 }
 
-bool wf_decode_kernel(wf_machine *machine, wf_dictionary *dictionary) {
+bool wf_decode_kernel(wf_lane_machine *machine, wf_dictionary *dictionary) {
   wf_kernel *kernel = machine->kernel;
   const wf_code *code = kernel->code;
   machine->current = NULL;

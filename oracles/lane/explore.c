@@ -4,16 +4,10 @@
 
 #include <string.h>
 
-enum {
-  RUNS_BEFORE_FRUGAL = 64,
-  MAX_RUNS = 1 << 14,     // of one thread
-  MAX_EXECUTED = 1 << 20, // instructions in one run
-  MAX_WORK = 1 << 23,
-  LOOPS_BEFORE_WATCHING = 32,
-};
+enum { RUNS_BEFORE_FRUGAL = 64, LOOPS_BEFORE_WATCHING = 32 };
 
 static void save(wf_explorer *explorer, wf_snapshot *snapshot) {
-  const wf_machine *machine = &explorer->machine;
+  const wf_lane_machine *machine = &explorer->machine;
   int count = machine->state.cell_count;
   if (snapshot->capacity < count) {
     snapshot->capacity = count + count / 4;
@@ -25,7 +19,7 @@ static void save(wf_explorer *explorer, wf_snapshot *snapshot) {
 }
 
 static void restore(wf_explorer *explorer, const wf_snapshot *snapshot) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   machine->state = snapshot->state;
   machine->current = &machine->kernel->instructions[machine->state.next - 1];
   explorer->progress = snapshot->progress;
@@ -37,7 +31,8 @@ static bool same_cell(wf_cell a, wf_cell b) {
   return a.bits == b.bits && a.known == b.known;
 }
 
-static bool is_back_at(const wf_machine *machine, const wf_snapshot *snapshot) {
+static bool is_back_at(const wf_lane_machine *machine,
+                       const wf_snapshot *snapshot) {
   if (snapshot->state.next != machine->state.next ||
       snapshot->state.cell_count != machine->state.cell_count)
     return false;
@@ -55,10 +50,10 @@ static bool is_back_at(const wf_machine *machine, const wf_snapshot *snapshot) {
 // Brent's cycle detection, over the backward jumps since the last fork. A loop
 // that touches a location may still end, as memory changes under it.
 static bool watch_loop(wf_explorer *explorer, int loops, int *accesses) {
-  wf_machine *machine = &explorer->machine;
-  if (machine->state.executed > MAX_EXECUTED)
+  wf_lane_machine *machine = &explorer->machine;
+  if (machine->state.executed > WF_MAX_EXECUTED)
     return wf_give_up(machine, "a run takes more than %d instructions",
-                      MAX_EXECUTED);
+                      WF_MAX_EXECUTED);
   if (loops > LOOPS_BEFORE_WATCHING && !*accesses &&
       is_back_at(machine, &explorer->loop))
     return wf_wrong_code(machine, "endless loop: no register changes");
@@ -77,7 +72,7 @@ static bool same_step(const wf_step *a, const wf_step *b) {
 }
 
 static wf_path *current_path(wf_explorer *explorer) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   wf_paths *paths = &machine->traces->threads[machine->kernel->thread];
   int count = machine->state.step_count;
   uint64_t hash = 0;
@@ -101,12 +96,13 @@ static wf_path *current_path(wf_explorer *explorer) {
 }
 
 static bool record_run(wf_explorer *explorer) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   int thread = machine->kernel->thread, steps = machine->state.step_count;
   int first = explorer->layout->first_slot[thread];
   int slot_count = explorer->layout->first_slot[thread + 1] - first;
-  if (++explorer->thread->run_count > MAX_RUNS)
-    return wf_give_up(machine, "the thread has more than %d runs", MAX_RUNS);
+  if (++explorer->thread->run_count > WF_MAX_THREAD_RUNS)
+    return wf_give_up(machine, "the thread has more than %d runs",
+                      WF_MAX_THREAD_RUNS);
   uint32_t *read = WF_NEW(machine->arena, uint32_t, 2 * steps + slot_count);
   uint32_t *written = read + steps, *slots = written + steps;
   for (int i = 0; i < steps; i++)
@@ -148,7 +144,7 @@ static void follow(wf_explorer *explorer);
 
 static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
                      bool own_location) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   if (candidates->overflowed || explorer->progress.forks == WF_MAX_FORKS) {
     wf_give_up(machine,
                "a read has over %d values, or a run over %d such reads",
@@ -168,7 +164,7 @@ static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
 
 // False when this line of the search is over.
 static bool serve_access(wf_explorer *explorer) {
-  const wf_access *access = &explorer->machine.state.pending[0];
+  const wf_pending_access *access = &explorer->machine.state.pending[0];
   if (access->step.kind == WF_STEP_STORE)
     return wf_perform_access(explorer, wf_known_word(0));
   if (explorer->machine.scouting) // every compare-and-swap succeeds
@@ -183,14 +179,15 @@ static bool serve_access(wf_explorer *explorer) {
 }
 
 static void follow(wf_explorer *explorer) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   int loops = 0, accesses = 0;
   for (bool goes_on = true; goes_on;) {
     explorer->work -= machine->state.executed;
     wf_pause pause = wf_run_machine(machine);
     explorer->work += machine->state.executed;
-    if (explorer->work > MAX_WORK) {
-      wf_give_up(machine, "the runs take more than %d instructions", MAX_WORK);
+    if (explorer->work > WF_MAX_TRACE_WORK) {
+      wf_give_up(machine, "the runs take more than %d instructions",
+                 WF_MAX_TRACE_WORK);
       return;
     }
     accesses += pause == WF_PAUSE_ACCESS;
@@ -220,7 +217,7 @@ bool wf_scout_thread(wf_explorer *explorer) {
 }
 
 bool wf_explore_thread(wf_explorer *explorer) {
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   wf_explored_thread *thread = explorer->thread;
   const wf_layout *layout = explorer->layout;
   int number = thread->kernel.thread, choices = 0;

@@ -5,7 +5,12 @@
 #include "lane/machine.h"
 #include "lane/values.h"
 
-enum { WF_MAX_FORKS = 256 }; // in one run
+enum {
+  WF_MAX_FORKS = 256, // in one run
+  WF_MAX_THREAD_RUNS = 1 << 14,
+  WF_MAX_EXECUTED = 1 << 20,   // instructions in one run
+  WF_MAX_TRACE_WORK = 1 << 23, // and in all runs of one program
+};
 
 // What a run has done to memory so far. A fork saves it.
 typedef struct wf_progress {
@@ -45,7 +50,7 @@ typedef struct wf_explorer {
   uint32_t read[WF_MAX_STEPS], written[WF_MAX_STEPS];
   wf_history history[WF_MAX_STEPS];     // of what it wrote
   int16_t previous_write[WF_MAX_STEPS]; // to the same location
-  wf_machine machine;
+  wf_lane_machine machine;
 } wf_explorer;
 
 // Runs the thread once to learn its LDS addresses.

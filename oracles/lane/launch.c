@@ -31,12 +31,12 @@ static const struct {
     {WF_USER_PRIVATE_SEGMENT_SIZE, 1, 0},
 };
 
-static void clear_cells(wf_machine *machine, int first, int count) {
+static void clear_cells(wf_lane_machine *machine, int first, int count) {
   for (int i = first; i < first + count; i++)
     machine->cells[i] = (wf_cell){.known = UINT32_MAX};
 }
 
-void wf_launch(wf_machine *machine) {
+void wf_launch(wf_lane_machine *machine) {
   const wf_kernel *kernel = machine->kernel;
   machine->state = (wf_machine_state){.cell_count = kernel->first_scratch};
   memset(machine->cells, 0, (size_t)kernel->first_scratch * sizeof(wf_cell));
@@ -61,7 +61,7 @@ static uint64_t location_address(const wf_program *program, int location) {
                        FIRST_LOCATION + (uint32_t)location * LOCATION_SPACING);
 }
 
-int wf_location_at(const wf_machine *machine, uint64_t address) {
+int wf_location_at(const wf_lane_machine *machine, uint64_t address) {
   const wf_program *program = machine->program;
   uint32_t offset = (uint32_t)address;
   uint32_t number = (offset - FIRST_LOCATION) / LOCATION_SPACING;
@@ -90,7 +90,7 @@ int wf_location_named(const wf_program *program, const char *name,
 
 // The address of a symbol, and its entry in the global offset table, which
 // holds the locations and then the functions.
-static int symbol_number(const wf_machine *machine, const char *name,
+static int symbol_number(const wf_lane_machine *machine, const char *name,
                          size_t length) {
   const wf_code *code = machine->kernel->code;
   if (length > 2 && name[0] == '"') {
@@ -106,7 +106,7 @@ static int symbol_number(const wf_machine *machine, const char *name,
   return wf_location_named(machine->program, name + prefix, length - prefix);
 }
 
-static uint64_t symbol_address(const wf_machine *machine, int number) {
+static uint64_t symbol_address(const wf_lane_machine *machine, int number) {
   int function = number - machine->program->locations.count;
   if (function < 0)
     return location_address(machine->program, number);
@@ -116,7 +116,7 @@ static uint64_t symbol_address(const wf_machine *machine, int number) {
 
 // The addend of x@rel32@lo+4 only makes up for the distance from s_getpc_b64,
 // which gives one address everywhere, so it is ignored.
-bool wf_symbol_value(const wf_machine *machine, const char *text,
+bool wf_symbol_value(const wf_lane_machine *machine, const char *text,
                      uint64_t *value) {
   if (strcmp(text, "src_shared_base") == 0)
     *value = wf_address_in(WF_REGION_LDS_APERTURE, 0);
@@ -141,7 +141,7 @@ bool wf_symbol_value(const wf_machine *machine, const char *text,
   return true;
 }
 
-static uint32_t argument_word(const wf_machine *machine,
+static uint32_t argument_word(const wf_lane_machine *machine,
                               const wf_argument *argument, uint32_t word) {
   const wf_statement *statements =
       machine->program->threads.items[machine->kernel->thread].statements.items;
@@ -160,7 +160,7 @@ static uint32_t argument_word(const wf_machine *machine,
 }
 
 // Padding and the hidden arguments are junk, but for the aperture.
-static wf_word read_arguments(const wf_machine *machine, uint32_t offset) {
+static wf_word read_arguments(const wf_lane_machine *machine, uint32_t offset) {
   const wf_kernel_arguments *arguments = &machine->kernel->arguments;
   uint32_t end = 0;
   for (int i = 0; i < arguments->count; i++) {
@@ -175,7 +175,7 @@ static wf_word read_arguments(const wf_machine *machine, uint32_t offset) {
   return (wf_word){0};
 }
 
-bool wf_read_constant(const wf_machine *machine, uint64_t address,
+bool wf_read_constant(const wf_lane_machine *machine, uint64_t address,
                       wf_word *word) {
   uint32_t offset = (uint32_t)address;
   int symbols =

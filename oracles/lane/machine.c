@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool stop(wf_machine *machine, bool wrong, const char *reason) {
+static bool stop(wf_lane_machine *machine, bool wrong, const char *reason) {
   if (wf_failed(machine))
     return false;
   wf_traces *traces = machine->traces;
@@ -19,14 +19,14 @@ static bool stop(wf_machine *machine, bool wrong, const char *reason) {
   return false;
 }
 
-static WF_PRINTF(3, 0) bool stop_with(wf_machine *machine, bool wrong,
+static WF_PRINTF(3, 0) bool stop_with(wf_lane_machine *machine, bool wrong,
                                       const char *format, va_list arguments) {
   char reason[512];
   vsnprintf(reason, sizeof reason, format, arguments);
   return stop(machine, wrong, reason);
 }
 
-bool wf_give_up(wf_machine *machine, const char *format, ...) {
+bool wf_give_up(wf_lane_machine *machine, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   stop_with(machine, false, format, arguments);
@@ -34,7 +34,7 @@ bool wf_give_up(wf_machine *machine, const char *format, ...) {
   return false;
 }
 
-bool wf_wrong_code(wf_machine *machine, const char *format, ...) {
+bool wf_wrong_code(wf_lane_machine *machine, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   stop_with(machine, true, format, arguments);
@@ -42,7 +42,7 @@ bool wf_wrong_code(wf_machine *machine, const char *format, ...) {
   return false;
 }
 
-bool wf_not_followed(wf_machine *machine) {
+bool wf_not_followed(wf_lane_machine *machine) {
   if (!machine->current->instruction)
     return wf_wrong_code(machine, "the code runs past the end of its function");
   wf_text text = {.arena = machine->arena};
@@ -50,7 +50,8 @@ bool wf_not_followed(wf_machine *machine) {
   return wf_give_up(machine, "unknown instruction '%s'", wf_text_string(&text));
 }
 
-bool wf_require_known(wf_machine *machine, wf_word word, const char *what) {
+bool wf_require_known(wf_lane_machine *machine, wf_word word,
+                      const char *what) {
   if (wf_is_known(word))
     return true;
   if (!machine->state.missed_spill)
@@ -63,7 +64,7 @@ bool wf_require_known(wf_machine *machine, wf_word word, const char *what) {
                        what);
 }
 
-wf_step wf_plain_step(const wf_machine *machine, wf_step_kind kind) {
+wf_step wf_plain_step(const wf_lane_machine *machine, wf_step_kind kind) {
   return (wf_step){.kind = kind,
                    .function = machine->current->function,
                    .instruction = machine->current->index,
@@ -72,7 +73,7 @@ wf_step wf_plain_step(const wf_machine *machine, wf_step_kind kind) {
                    .inactive = !wf_lane_is_active(machine)};
 }
 
-bool wf_add_step(wf_machine *machine, wf_step step) {
+bool wf_add_step(wf_lane_machine *machine, wf_step step) {
   if (machine->state.step_count == WF_MAX_STEPS)
     return wf_give_up(machine, "a run takes more than %d memory steps",
                       WF_MAX_STEPS);
@@ -80,11 +81,11 @@ bool wf_add_step(wf_machine *machine, wf_step step) {
   return true;
 }
 
-static bool add_plain_step(wf_machine *machine, wf_step_kind kind) {
+static bool add_plain_step(wf_lane_machine *machine, wf_step_kind kind) {
   return wf_add_step(machine, wf_plain_step(machine, kind));
 }
 
-static bool branch(wf_machine *machine) {
+static bool branch(wf_lane_machine *machine) {
   const wf_meaning *meaning = machine->current->meaning;
   if (meaning->first) {
     unsigned width =
@@ -103,7 +104,7 @@ static bool branch(wf_machine *machine) {
   return true;
 }
 
-static bool jump(wf_machine *machine, bool calls) {
+static bool jump(wf_lane_machine *machine, bool calls) {
   const wf_instruction *instruction = machine->current->instruction;
   const wf_kernel *kernel = machine->kernel;
   if (instruction->operand_count != 1 + calls)
@@ -123,7 +124,7 @@ static bool jump(wf_machine *machine, bool calls) {
 }
 
 // Barrier -1 is the workgroup's; named and cluster barriers are not followed.
-static bool split_barrier(wf_machine *machine, wf_step_kind kind) {
+static bool split_barrier(wf_lane_machine *machine, wf_step_kind kind) {
   const wf_instruction *instruction = machine->current->instruction;
   if (instruction->operand_count != 1 ||
       instruction->operands[0].kind != WF_OPERAND_NUMBER ||
@@ -135,7 +136,7 @@ static bool split_barrier(wf_machine *machine, wf_step_kind kind) {
 }
 
 // "; out rN REGISTER" and "; lds NAME REGISTER".
-static bool marker(wf_machine *machine, bool is_output) {
+static bool marker(wf_lane_machine *machine, bool is_output) {
   const wf_instruction *instruction = machine->current->instruction;
   if (instruction->operand_count != 2 || !instruction->operands[0].text)
     return wf_not_followed(machine);
@@ -162,7 +163,7 @@ static bool marker(wf_machine *machine, bool is_output) {
 }
 
 // Both halves of a dual instruction read their sources before either writes.
-static bool arithmetic(wf_machine *machine) {
+static bool arithmetic(wf_lane_machine *machine) {
   const wf_decoded *current = machine->current;
   const wf_instruction *first = current->instruction;
   if (!current->dual)
@@ -179,7 +180,7 @@ static bool arithmetic(wf_machine *machine) {
   return !wf_failed(machine);
 }
 
-static bool execute(wf_machine *machine, wf_shape shape) {
+static bool execute(wf_lane_machine *machine, wf_shape shape) {
   switch (shape) {
   case WF_SHAPE_UNKNOWN:
     return wf_not_followed(machine);
@@ -210,7 +211,7 @@ static bool execute(wf_machine *machine, wf_shape shape) {
   }
 }
 
-wf_pause wf_run_machine(wf_machine *machine) {
+wf_pause wf_run_machine(wf_lane_machine *machine) {
   wf_machine_state *state = &machine->state;
   while (!state->pending_count) {
     int at = state->next++;

@@ -37,20 +37,20 @@ typedef struct wf_decoded {
 } wf_decoded;
 
 // An access to a location that has been issued and awaits its value.
-typedef struct wf_access {
+typedef struct wf_pending_access {
   wf_step step;
   const wf_meaning *meaning;
   wf_word data, expected;
   int result; // the cell that gets what is read, or -1
   // It does not queue behind the wave's other accesses to the location.
   bool bypasses_queue;
-} wf_access;
+} wf_pending_access;
 
 // With the first `cell_count` cells, all that a fork must save.
 typedef struct wf_machine_state {
   int next; // instruction
   int cell_count, lane_set_count, step_count, executed;
-  wf_access pending[2];
+  wf_pending_access pending[2];
   int pending_count;
   bool skipping;    // EXEC has been 0 since an s_cbranch_execz was taken
   int missed_spill; // one more than the first spill or reload lost that way
@@ -72,7 +72,7 @@ typedef struct wf_kernel {
   uint32_t lds_address[WF_MAX_LOCATIONS];
 } wf_kernel;
 
-typedef struct wf_machine {
+typedef struct wf_lane_machine {
   wf_arena *arena;
   const wf_program *program;
   wf_family family;
@@ -87,7 +87,7 @@ typedef struct wf_machine {
   WF_LIST(wf_lane_set) lanes; // never changed once made
   wf_step steps[WF_MAX_STEPS];
   wf_cell cells[WF_MAX_CELLS]; // SGPRs, VGPRs, AGPRs, scratch
-} wf_machine;
+} wf_lane_machine;
 
 // ---- decode.c
 
@@ -101,7 +101,7 @@ typedef struct wf_dictionary {
 } wf_dictionary;
 
 // Fills in machine->kernel, whose code and thread are set.
-bool wf_decode_kernel(wf_machine *machine, wf_dictionary *dictionary);
+bool wf_decode_kernel(wf_lane_machine *machine, wf_dictionary *dictionary);
 
 // ---- machine.c
 
@@ -112,20 +112,21 @@ typedef enum wf_pause {
   WF_PAUSE_FAILED,
 } wf_pause;
 
-wf_pause wf_run_machine(wf_machine *machine);
-bool wf_add_step(wf_machine *machine, wf_step step);
+wf_pause wf_run_machine(wf_lane_machine *machine);
+bool wf_add_step(wf_lane_machine *machine, wf_step step);
 // A step of the current instruction that has no location.
-wf_step wf_plain_step(const wf_machine *machine, wf_step_kind kind);
+wf_step wf_plain_step(const wf_lane_machine *machine, wf_step_kind kind);
 
 // These end the tracing at the current instruction, and return false.
-bool wf_give_up(wf_machine *machine, const char *format, ...) WF_PRINTF(2, 3);
-bool wf_wrong_code(wf_machine *machine, const char *format, ...)
+bool wf_give_up(wf_lane_machine *machine, const char *format, ...)
     WF_PRINTF(2, 3);
-bool wf_not_followed(wf_machine *machine);
+bool wf_wrong_code(wf_lane_machine *machine, const char *format, ...)
+    WF_PRINTF(2, 3);
+bool wf_not_followed(wf_lane_machine *machine);
 // Whether all of `word` is known. If not, it gives up, naming `what`.
-bool wf_require_known(wf_machine *machine, wf_word word, const char *what);
+bool wf_require_known(wf_lane_machine *machine, wf_word word, const char *what);
 
-static inline bool wf_failed(const wf_machine *machine) {
+static inline bool wf_failed(const wf_lane_machine *machine) {
   return machine->traces->status != WF_TRACED;
 }
 
@@ -133,31 +134,34 @@ static inline bool wf_failed(const wf_machine *machine) {
 
 bool wf_is_vector(const wf_operand *operand);
 // The cell of a register's `word`th part, or -1 for other operands.
-int wf_cell_of(const wf_machine *machine, const wf_operand *operand, int word);
+int wf_cell_of(const wf_lane_machine *machine, const wf_operand *operand,
+               int word);
 wf_word wf_cell_word(wf_cell cell);
 // Sets lane 0, whatever EXEC is.
 void wf_set_cell(wf_cell *cell, wf_word word);
-wf_word wf_read_sgprs(const wf_machine *machine, int first, unsigned width);
-void wf_write_sgprs(wf_machine *machine, int first, unsigned width,
+wf_word wf_read_sgprs(const wf_lane_machine *machine, int first,
+                      unsigned width);
+void wf_write_sgprs(wf_lane_machine *machine, int first, unsigned width,
                     wf_word word);
-wf_word wf_exec(const wf_machine *machine);
-bool wf_lane_is_active(const wf_machine *machine);
-wf_word wf_read_operand(wf_machine *machine, const wf_operand *operand,
+wf_word wf_exec(const wf_lane_machine *machine);
+bool wf_lane_is_active(const wf_lane_machine *machine);
+wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
                         unsigned width);
 // A vector register changes only in the lanes that EXEC names.
-void wf_write_operand(wf_machine *machine, const wf_operand *operand,
+void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                       unsigned width, wf_word word);
-void wf_move_active_lanes(wf_machine *machine, wf_cell *to, wf_cell from);
-wf_cell wf_read_lane(const wf_machine *machine, wf_cell cell, unsigned lane);
-void wf_write_lane(wf_machine *machine, wf_cell *cell, unsigned lane,
+void wf_move_active_lanes(wf_lane_machine *machine, wf_cell *to, wf_cell from);
+wf_cell wf_read_lane(const wf_lane_machine *machine, wf_cell cell,
+                     unsigned lane);
+void wf_write_lane(wf_lane_machine *machine, wf_cell *cell, unsigned lane,
                    wf_word word);
 
 // ---- arithmetic.c and memory.c
 
-bool wf_execute_arithmetic(wf_machine *machine,
+bool wf_execute_arithmetic(wf_lane_machine *machine,
                            const wf_instruction *instruction,
                            const wf_meaning *meaning);
-bool wf_execute_memory(wf_machine *machine);
+bool wf_execute_memory(wf_lane_machine *machine);
 
 // ---- launch.c
 
@@ -178,15 +182,15 @@ static inline uint64_t wf_address_in(wf_region region, uint32_t offset) {
 }
 
 // Puts the machine at the kernel's entry.
-void wf_launch(wf_machine *machine);
-bool wf_symbol_value(const wf_machine *machine, const char *text,
+void wf_launch(wf_lane_machine *machine);
+bool wf_symbol_value(const wf_lane_machine *machine, const char *text,
                      uint64_t *value);
 int wf_location_named(const wf_program *program, const char *name,
                       size_t length);
 // The location at a global address or at one in the LDS aperture, or -1.
-int wf_location_at(const wf_machine *machine, uint64_t address);
+int wf_location_at(const wf_lane_machine *machine, uint64_t address);
 // False if the address is not in the arguments or another constant region.
-bool wf_read_constant(const wf_machine *machine, uint64_t address,
+bool wf_read_constant(const wf_lane_machine *machine, uint64_t address,
                       wf_word *word);
 
 #endif

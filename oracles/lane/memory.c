@@ -33,11 +33,13 @@ static wf_word in_region(wf_region region, wf_word offset) {
 }
 
 // A descriptor begins with a 48-bit address.
-static wf_word descriptor_base(wf_machine *machine, const wf_operand *operand) {
+static wf_word descriptor_base(wf_lane_machine *machine,
+                               const wf_operand *operand) {
   return wf_narrow(wf_read_operand(machine, operand, 64), 48);
 }
 
-static wf_word index_operand(wf_machine *machine, const wf_operand *operand) {
+static wf_word index_operand(wf_lane_machine *machine,
+                             const wf_operand *operand) {
   wf_word index = wf_read_operand(machine, operand, 64);
   if (machine->current->instruction->bits & WF_BIT_SCALE_OFFSET)
     return wf_compute(WF_ALU_SHIFT_LEFT, WF_U64, index, wf_known_word(2));
@@ -45,7 +47,7 @@ static wf_word index_operand(wf_machine *machine, const wf_operand *operand) {
 }
 
 // result, base [, offset]. Before gfx8 an immediate offset counts words.
-static bool scalar_request(wf_machine *machine, const wf_instruction *in,
+static bool scalar_request(wf_lane_machine *machine, const wf_instruction *in,
                            request *r) {
   if (in->operand_count < 2)
     return false;
@@ -67,7 +69,7 @@ static bool scalar_request(wf_machine *machine, const wf_instruction *in,
 }
 
 // [result,] address, [data,] [scalar base]: global, flat and scratch.
-static bool flat_request(wf_machine *machine, const wf_instruction *in,
+static bool flat_request(wf_lane_machine *machine, const wf_instruction *in,
                          request *r) {
   const wf_operand *next = in->operands, *end = next + in->operand_count;
   wf_word base = wf_known_word(0);
@@ -89,7 +91,7 @@ static bool flat_request(wf_machine *machine, const wf_instruction *in,
 }
 
 // [data,] address, descriptor, scalar offset. An atomic returns into its data.
-static bool buffer_request(wf_machine *machine, const wf_instruction *in,
+static bool buffer_request(wf_lane_machine *machine, const wf_instruction *in,
                            request *r) {
   if (in->operand_count < (r->shape == WF_SHAPE_DMA ? 3 : 4) ||
       in->bits & WF_BIT_IDXEN)
@@ -120,8 +122,8 @@ static bool buffer_request(wf_machine *machine, const wf_instruction *in,
 }
 
 // [result,] address [, data [, data]]. `half` picks an access of a pair.
-static bool lds_request(wf_machine *machine, const wf_instruction *in, int half,
-                        request *r) {
+static bool lds_request(wf_lane_machine *machine, const wf_instruction *in,
+                        int half, request *r) {
   unsigned traits = machine->current->meaning->traits;
   bool pair = traits & WF_TRAIT_PAIR;
   int data = r->shape == WF_SHAPE_LOAD                   ? 0
@@ -147,7 +149,7 @@ static bool lds_request(wf_machine *machine, const wf_instruction *in, int half,
 }
 
 // result, coordinates..., descriptor [, sampler]. The image is one word.
-static bool image_request(wf_machine *machine, const wf_instruction *in,
+static bool image_request(wf_lane_machine *machine, const wf_instruction *in,
                           request *r) {
   for (int i = 1; i < in->operand_count; i++)
     if (in->operands[i].kind == WF_OPERAND_SGPR) {
@@ -158,7 +160,7 @@ static bool image_request(wf_machine *machine, const wf_instruction *in,
   return false;
 }
 
-static bool make_request(wf_machine *machine, int half, request *r) {
+static bool make_request(wf_lane_machine *machine, int half, request *r) {
   const wf_instruction *in = machine->current->instruction;
   *r = (request){.shape = machine->current->meaning->shape,
                  .lds_address = wf_read_sgprs(machine, WF_SGPR_M0, 32)};
@@ -186,14 +188,14 @@ static bool make_request(wf_machine *machine, int half, request *r) {
 }
 
 // NULL if the operand is too narrow, or is no register.
-static wf_cell *cell_of(wf_machine *machine, part of, int word) {
+static wf_cell *cell_of(wf_lane_machine *machine, part of, int word) {
   int cell = of.operand ? wf_cell_of(machine, of.operand, of.word + word) : -1;
   return cell < 0 ? NULL : &machine->cells[cell];
 }
 
 // Between a taken s_cbranch_execz and the restoring of EXEC, the code is meant
 // for the lanes that join there. A spill or reload that they miss leaves junk.
-static void miss_spill(wf_machine *machine, wf_cell *to, wf_cell from) {
+static void miss_spill(wf_lane_machine *machine, wf_cell *to, wf_cell from) {
   if (to->bits == from.bits && to->known == from.known &&
       to->other_lanes == from.other_lanes)
     return;
@@ -203,7 +205,7 @@ static void miss_spill(wf_machine *machine, wf_cell *to, wf_cell from) {
         (int)(machine->current - machine->kernel->instructions) + 1;
 }
 
-static bool access_scratch(wf_machine *machine, const request *r) {
+static bool access_scratch(wf_lane_machine *machine, const request *r) {
   uint32_t offset = (uint32_t)r->address.bits;
   bool loads = r->shape == WF_SHAPE_LOAD;
   if (offset % 4 || (!loads && r->shape != WF_SHAPE_STORE))
@@ -228,7 +230,7 @@ static bool access_scratch(wf_machine *machine, const request *r) {
   return true;
 }
 
-static bool load_constants(wf_machine *machine, const request *r) {
+static bool load_constants(wf_lane_machine *machine, const request *r) {
   for (int word = 0; word < r->words; word++) {
     wf_word value;
     wf_cell *cell = cell_of(machine, r->result, word);
@@ -240,7 +242,8 @@ static bool load_constants(wf_machine *machine, const request *r) {
   return true;
 }
 
-static bool find_location(wf_machine *machine, wf_word address, int *location) {
+static bool find_location(wf_lane_machine *machine, wf_word address,
+                          int *location) {
   if (!wf_require_known(machine, address, "the address"))
     return false;
   *location = wf_location_at(machine, address.bits);
@@ -256,8 +259,8 @@ static bool find_location(wf_machine *machine, wf_word address, int *location) {
                        (unsigned)address.bits);
 }
 
-static bool read_data(wf_machine *machine, const request *r,
-                      wf_access *access) {
+static bool read_data(wf_lane_machine *machine, const request *r,
+                      wf_pending_access *access) {
   const wf_cell *data = cell_of(machine, r->data, 0);
   const wf_cell *expected = data;
   if (r->shape == WF_SHAPE_COMPARE_SWAP)
@@ -272,14 +275,14 @@ static bool read_data(wf_machine *machine, const request *r,
          wf_require_known(machine, access->expected, "the value expected");
 }
 
-static bool issue(wf_machine *machine, const request *r, int half) {
+static bool issue(wf_lane_machine *machine, const request *r, int half) {
   const wf_instruction *in = machine->current->instruction;
   wf_unit unit = in->opcode->unit;
   wf_step_kind kind = r->shape == WF_SHAPE_LOAD    ? WF_STEP_LOAD
                       : r->shape == WF_SHAPE_STORE ? WF_STEP_STORE
                       : r->shape == WF_SHAPE_DMA   ? WF_STEP_DMA
                                                    : WF_STEP_ATOMIC;
-  wf_access access = {
+  wf_pending_access access = {
       .step = wf_plain_step(machine, kind),
       .meaning = machine->current->meaning,
       .result = -1,
@@ -308,7 +311,7 @@ static bool issue(wf_machine *machine, const request *r, int half) {
   return true;
 }
 
-static bool serve(wf_machine *machine, const request *r, int half) {
+static bool serve(wf_lane_machine *machine, const request *r, int half) {
   bool runs = wf_lane_is_active(machine) ||
               machine->current->instruction->opcode->unit == WF_UNIT_SMEM;
   bool known = wf_is_known(r->address);
@@ -326,7 +329,7 @@ static bool serve(wf_machine *machine, const request *r, int half) {
   return half || wf_add_step(machine, wf_plain_step(machine, WF_STEP_PRIVATE));
 }
 
-bool wf_execute_memory(wf_machine *machine) {
+bool wf_execute_memory(wf_lane_machine *machine) {
   if (!wf_require_known(machine, wf_narrow(wf_exec(machine), 1), "EXEC"))
     return false;
   int halves = machine->current->meaning->traits & WF_TRAIT_PAIR ? 2 : 1;

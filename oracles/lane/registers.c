@@ -9,7 +9,8 @@ bool wf_is_vector(const wf_operand *operand) {
   return operand->kind == WF_OPERAND_VGPR || operand->kind == WF_OPERAND_AGPR;
 }
 
-int wf_cell_of(const wf_machine *machine, const wf_operand *operand, int word) {
+int wf_cell_of(const wf_lane_machine *machine, const wf_operand *operand,
+               int word) {
   if (word >= operand->width)
     return -1;
   int number = (int)operand->number + word;
@@ -49,22 +50,23 @@ static wf_word read_cells(const wf_cell *cells, unsigned width) {
                    wf_join_histories(cells[0].history, cells[1].history)};
 }
 
-wf_word wf_read_sgprs(const wf_machine *machine, int first, unsigned width) {
+wf_word wf_read_sgprs(const wf_lane_machine *machine, int first,
+                      unsigned width) {
   return read_cells(&machine->cells[first], width);
 }
 
-void wf_write_sgprs(wf_machine *machine, int first, unsigned width,
+void wf_write_sgprs(wf_lane_machine *machine, int first, unsigned width,
                     wf_word word) {
   wf_set_cell(&machine->cells[first], word);
   if (width > 32)
     wf_set_cell(&machine->cells[first + 1], high_part(word));
 }
 
-wf_word wf_exec(const wf_machine *machine) {
+wf_word wf_exec(const wf_lane_machine *machine) {
   return wf_read_sgprs(machine, WF_SGPR_EXEC, machine->kernel->wave_size);
 }
 
-bool wf_lane_is_active(const wf_machine *machine) {
+bool wf_lane_is_active(const wf_lane_machine *machine) {
   return machine->cells[WF_SGPR_EXEC].bits & 1;
 }
 
@@ -83,8 +85,8 @@ static uint64_t number_value(const wf_operand *operand, unsigned width) {
   return width > 32 ? wide.bits : narrow.bits;
 }
 
-static wf_word read_constant(wf_machine *machine, const wf_operand *operand,
-                             unsigned width) {
+static wf_word read_constant(wf_lane_machine *machine,
+                             const wf_operand *operand, unsigned width) {
   uint64_t value = 0;
   if (operand->kind == WF_OPERAND_NUMBER)
     value = number_value(operand, width);
@@ -96,7 +98,7 @@ static wf_word read_constant(wf_machine *machine, const wf_operand *operand,
   return wf_narrow(wf_known_word(value), width);
 }
 
-wf_word wf_read_operand(wf_machine *machine, const wf_operand *operand,
+wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
                         unsigned width) {
   int cell = wf_cell_of(machine, operand, 0);
   if (cell < 0)
@@ -110,7 +112,8 @@ wf_word wf_read_operand(wf_machine *machine, const wf_operand *operand,
   return wf_narrow(word, operand->half ? 16 : width);
 }
 
-wf_cell wf_read_lane(const wf_machine *machine, wf_cell cell, unsigned lane) {
+wf_cell wf_read_lane(const wf_lane_machine *machine, wf_cell cell,
+                     unsigned lane) {
   if (lane == 0)
     return cell;
   if (!cell.other_lanes)
@@ -119,7 +122,7 @@ wf_cell wf_read_lane(const wf_machine *machine, wf_cell cell, unsigned lane) {
 }
 
 // Gives the cell a copy of its other lanes, which the caller may change.
-static wf_cell *own_lanes(wf_machine *machine, wf_cell *cell) {
+static wf_cell *own_lanes(wf_lane_machine *machine, wf_cell *cell) {
   wf_lane_set copy = {0};
   if (cell->other_lanes)
     copy = machine->lanes.items[cell->other_lanes - 1];
@@ -133,12 +136,12 @@ static wf_cell *own_lanes(wf_machine *machine, wf_cell *cell) {
   return fresh->cells;
 }
 
-void wf_write_lane(wf_machine *machine, wf_cell *cell, unsigned lane,
+void wf_write_lane(wf_lane_machine *machine, wf_cell *cell, unsigned lane,
                    wf_word word) {
   wf_set_cell(lane ? &own_lanes(machine, cell)[lane] : cell, word);
 }
 
-void wf_move_active_lanes(wf_machine *machine, wf_cell *to, wf_cell from) {
+void wf_move_active_lanes(wf_lane_machine *machine, wf_cell *to, wf_cell from) {
   wf_word exec = wf_exec(machine);
   if (!(exec.known & 1))
     wf_require_known(machine, exec, "EXEC");
@@ -169,7 +172,7 @@ static wf_word place_half(wf_cell old, wf_half half, wf_word word) {
   return word;
 }
 
-void wf_write_operand(wf_machine *machine, const wf_operand *operand,
+void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                       unsigned width, wf_word word) {
   for (int part = 0; part < (width > 32 ? 2 : 1); part++) {
     int index = wf_cell_of(machine, operand, part);

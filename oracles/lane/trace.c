@@ -33,7 +33,7 @@ static void switch_to(wf_explorer *explorer, int thread) {
 static void start(wf_tracer *tracer, const wf_program *program,
                   const wf_layout *layout) {
   wf_explorer *explorer = &tracer->explorer;
-  wf_machine *machine = &explorer->machine;
+  wf_lane_machine *machine = &explorer->machine;
   wf_arena_reset(tracer->results);
   machine->arena = tracer->results;
   machine->program = program;
