@@ -5,9 +5,8 @@
 #include "program/ir.h"
 #include "program/litmus.h"
 #include "program/support.h"
-#include <jansson.h>
+#include "reports/json.h"
 #include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 typedef enum stage { ASSEMBLY, IR, PSEUDO, STAGE_COUNT } stage;
@@ -80,12 +79,9 @@ static wf_exit print_stage(lowering *work, wf_text *text,
 }
 
 static void print_json(const lowering *work, json_t *lowerings) {
-  json_t *root = json_pack("{s:i, s:s, s:s, s:O}", "format", 1, "test",
-                           work->program->name, "emit",
-                           stage_names[work->stage], "lowerings", lowerings);
-  json_dumpf(root, stdout, JSON_INDENT(2));
-  putchar('\n');
-  json_decref(root);
+  wf_print_json(json_pack("{s:i, s:o, s:s, s:O}", "format", 1, "test",
+                          wf_json_text(work->program->name), "emit",
+                          stage_names[work->stage], "lowerings", lowerings));
 }
 
 // A target that cannot run the test is skipped, unless none can.
@@ -108,10 +104,10 @@ static wf_exit print_targets(lowering *work, const wf_invocation *invocation) {
       worst = wf_worse_exit(worst, code);
     if (invocation->json)
       json_array_append_new(
-          lowerings,
-          json_pack("{s:s, s:s}", "mcpu", target->name,
-                    done ? "text" : "reason",
-                    done ? wf_text_string(&text) : work->error.message));
+          lowerings, json_pack("{s:s, s:o}", "mcpu", target->name,
+                               done ? "text" : "reason",
+                               wf_json_text(done ? wf_text_string(&text)
+                                                 : work->error.message)));
     else if (done && targets.count > 1)
       printf("; ---- %s ----\n%s", target->name, wf_text_string(&text));
     else
@@ -138,7 +134,8 @@ static wf_exit run(const wf_invocation *invocation) {
         wf_suggestion(work.arena, emit, stage_names, STAGE_COUNT));
   work.program =
       wf_read_litmus_file(work.arena, invocation->files.items[0], &work.error);
-  if (work.program)
+  if (work.program &&
+      wf_check_backend_options(&invocation->backend, &work.error))
     work.backend = wf_new_backend(&invocation->backend, &work.error);
   if (!work.backend)
     return wf_complain("%s", work.error.message);

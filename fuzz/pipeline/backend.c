@@ -6,6 +6,14 @@
 
 enum { CACHE_BYTES = 128 << 20 };
 
+bool wf_check_backend_options(const wf_backend_options *options,
+                              wf_error *error) {
+  if (options->llc && options->design)
+    return wf_fail(error, "either --llc or --design lowers the test, not both");
+  return options->llc || !options->llc_args ||
+         wf_fail(error, "--llc-args needs --llc");
+}
+
 static wf_backend *empty_backend(void) {
   wf_arena *arena = wf_arena_new();
   wf_backend *backend = WF_NEW(arena, wf_backend, 1);

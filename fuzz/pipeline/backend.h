@@ -14,6 +14,10 @@ typedef struct wf_backend_options {
   bool no_thread_reuse; // compile a thread again each time that it is seen
 } wf_backend_options;
 
+// For a command with one backend: false if some option would have no effect.
+bool wf_check_backend_options(const wf_backend_options *options,
+                              wf_error *error);
+
 typedef struct wf_lowered {
   enum {
     WF_LOWERED,
