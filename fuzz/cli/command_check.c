@@ -1,23 +1,18 @@
 // wavefence check: lowers litmus tests, or takes their assembly, and judges
 // them on each target.
-#include "cli/command.h"
+#include "cli/code_source.h"
 
 #include "program/litmus.h"
-#include "program/support.h"
 #include "reports/checks.h"
-#include "reports/prose.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 typedef struct checker {
   const wf_invocation *invocation;
-  wf_targets targets;
   wf_judge *judge;
-  wf_backend *backend; // or NULL, and then --asm gave the module
-  wf_module module;
-  const char *assembly_path, *out;
+  wf_code_source source;
+  const char *out;
   wf_strings folders; // that this run wrote
   wf_check_log log;
   wf_exit exit;
@@ -26,49 +21,6 @@ typedef struct checker {
 static void complain(checker *check, const char *path, const char *message) {
   wf_log_check_error(&check->log, path, message);
   check->exit = wf_worse_exit(check->exit, wf_complain("%s", message));
-}
-
-static bool extract_threads(const checker *check, wf_arena *arena,
-                            const wf_program *program, wf_code *threads,
-                            wf_error *error) {
-  int count = program->threads.count;
-  for (int t = 0; t <= count; t++) {
-    wf_code extra;
-    bool found =
-        wf_extract_code(arena, &check->module, wf_format(arena, "P%d", t),
-                        t < count ? &threads[t] : &extra);
-    if (found != (t < count))
-      return wf_fail_at(error, check->assembly_path, 0, 0,
-                        "it has %s kernel P%d, and the test has %s; thread N "
-                        "is the kernel PN, as 'wavefence lower' prints it",
-                        found ? "a" : "no", t,
-                        wf_counted(arena, count, "thread"));
-  }
-  return true;
-}
-
-// Fills in the finding's code and origin. False if --asm does not fit the test.
-static bool lower(const checker *check, wf_arena *arena, wf_finding *subject,
-                  wf_lowered *lowered, wf_error *error) {
-  const wf_program *program = subject->program;
-  if (check->backend) {
-    *lowered = wf_lower_one(check->backend, arena, &subject->target, program);
-    subject->origin =
-        wf_backend_origin(check->backend, arena, &subject->target, program);
-    subject->threads = lowered->threads;
-    return true;
-  }
-  wf_code *threads = WF_NEW(arena, wf_code, program->threads.count);
-  subject->threads = threads;
-  subject->origin =
-      (wf_origin){.kind = WF_ORIGIN_ASSEMBLY, .name = check->assembly_path};
-  if (!wf_target_runs(&subject->target, program, error)) {
-    *lowered = (wf_lowered){.status = WF_LOWER_UNSUPPORTED,
-                            .reason = wf_format(arena, "%s", error->message)};
-    return true;
-  }
-  *lowered = (wf_lowered){.status = WF_LOWERED};
-  return extract_threads(check, arena, program, threads, error);
 }
 
 // The test's name is the user's text, so only its plain characters are used.
@@ -105,7 +57,7 @@ static const char *check_target(checker *check, wf_arena *arena,
                                 wf_finding subject) {
   wf_lowered lowered;
   wf_error error;
-  if (!lower(check, arena, &subject, &lowered, &error)) {
+  if (!wf_obtain_code(&check->source, arena, &subject, &lowered, &error)) {
     complain(check, subject.path, error.message);
     return NULL;
   }
@@ -139,8 +91,8 @@ static void check_file(checker *check, wf_arena *arena, const char *path) {
   }
   const char *first_reason = NULL;
   bool ran = false;
-  for (int i = 0; i < check->targets.count; i++) {
-    subject.target = check->targets.items[i];
+  for (int i = 0; i < check->source.targets.count; i++) {
+    subject.target = check->source.targets.items[i];
     const char *reason = check_target(check, arena, subject);
     ran |= !reason;
     first_reason = first_reason ? first_reason : reason;
@@ -152,49 +104,19 @@ static void check_file(checker *check, wf_arena *arena, const char *path) {
   }
 }
 
-static bool read_assembly(checker *check, wf_error *error) {
-  const wf_invocation *invocation = check->invocation;
-  const wf_backend_options *backend = &invocation->backend;
-  wf_arena *arena = invocation->arena;
-  if (backend->llc || backend->llc_args || backend->design)
-    return wf_fail(error, "--asm is judged as it is, so it takes no --llc, "
-                          "--llc-args or --design");
-  if (invocation->files.count > 1 || invocation->targets.count > 1)
-    return wf_fail(error, "--asm is the code of one test for one target");
-  const char *path = check->assembly_path;
-  const char *text = wf_read_text(arena, path, WF_ASSEMBLY_SIZE_LIMIT, error);
-  const wf_target *target =
-      invocation->targets.count ? invocation->targets.items : NULL;
-  if (!text ||
-      !wf_read_assembly(arena, path, text, target, &check->module, error))
-    return false;
-  *WF_PUSH(arena, &check->targets) = target ? *target : check->module.target;
-  return true;
-}
-
 static bool prepare(checker *check, wf_error *error) {
   const wf_invocation *invocation = check->invocation;
-  const wf_backend_options *backend = &invocation->backend;
   if (!invocation->files.count)
     return wf_fail(error,
                    "check needs a litmus test; see 'wavefence check --help'");
   if (check->out &&
       !wf_prepare_findings_folder(invocation->arena, check->out, error))
     return false;
-  if (check->assembly_path)
-    return read_assembly(check, error);
-  if (backend->llc && backend->design)
-    return wf_fail(error, "either --llc or --design lowers the test, not both");
-  if (backend->llc_args && !backend->llc)
-    return wf_fail(error, "--llc-args needs --llc");
-  check->targets = wf_targets_or(invocation, "all");
-  check->backend = wf_new_backend(backend, error);
-  return check->backend != NULL;
+  return wf_open_code_source(invocation, "all", &check->source, error);
 }
 
 static wf_exit run_check(const wf_invocation *invocation) {
   checker check = {.invocation = invocation,
-                   .assembly_path = wf_option_text(invocation, "--asm"),
                    .out = wf_option_text(invocation, "--out")};
   wf_error error;
   if (!prepare(&check, &error))
@@ -212,8 +134,7 @@ static wf_exit run_check(const wf_invocation *invocation) {
   wf_arena_free(arena);
   wf_finish_check_log(&check.log);
   wf_free_judge(check.judge);
-  if (check.backend)
-    wf_free_backend(check.backend);
+  wf_close_code_source(&check.source);
   return check.exit;
 }
 
