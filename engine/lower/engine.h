@@ -7,21 +7,38 @@
 #include "rules/design.h"
 #include "select/machine.h"
 
-// A design made ready for one target. It lives in the arena.
+// A design made ready for one target. It lives in the arena, and serves one
+// thread at a time.
 typedef struct wf_engine wf_engine;
 
 wf_engine *wf_new_engine(wf_arena *arena, const wf_design *design,
                          const wf_target *target);
-// The target must run the program (program/support.h).
+// The target must run the program (program/support.h). The code refers to the
+// engine's opcodes and the program's names.
 bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, wf_code *code,
                      wf_error *error);
 // Runs the legalizer and waitcnt insertion alone, in place. The instructions
-// that were given stay, in their order, but for fences and soft waits.
+// that were given stay, in their order, but for fences and waits.
 void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
                           wf_machine_function *function);
 // The state between the legalizer and waitcnt insertion.
 bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
                             const wf_program *program, wf_error *error);
+
+// As wf_engine_lower, but each `softwait` statement is a hard wait.
+bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,
+                              const wf_program *program, int thread,
+                              wf_code *code, wf_error *error);
+// How often the rule with this number (wf_design_rule) has applied so far.
+uint64_t wf_engine_rule_uses(const wf_engine *engine, int number);
+// False for a rule that is about other targets.
+bool wf_engine_has_rule(const wf_engine *engine, int number);
+
+// Whether two engines for one target may lower the statement differently, in
+// some program. `space` is that of its location. If it is false for each
+// statement of a thread, the thread's code is the same.
+bool wf_engines_differ_on(wf_engine *a, wf_engine *b, wf_arena *arena,
+                          const wf_statement *statement, unsigned space);
 
 #endif

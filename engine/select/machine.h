@@ -4,16 +4,16 @@
 #ifndef WF_SELECT_MACHINE_H
 #define WF_SELECT_MACHINE_H
 
-#include "program/program.h"
+#include "rules/facts.h"
 
 typedef enum wf_machine_kind {
   WF_MACHINE_SCALAR_ALU, // and whatever is nothing below
   WF_MACHINE_VECTOR_ALU,
-  WF_MACHINE_INLINE, // inline assembly, such as the markers of program/abi.h
-  WF_MACHINE_META,   // takes no time and needs no wait: a label, KILL
-  WF_MACHINE_ACCESS, // a load, store, atomic, DMA, sample or BVH instruction
-  WF_MACHINE_FENCE,  // the legalizer removes it
-  WF_MACHINE_BARRIER,       // s_barrier, or s_barrier_signal
+  WF_MACHINE_INLINE,  // inline assembly, such as the markers of program/abi.h
+  WF_MACHINE_META,    // takes no time and needs no wait: a label, KILL
+  WF_MACHINE_ACCESS,  // a load, store, atomic, DMA, sample or BVH instruction
+  WF_MACHINE_FENCE,   // the legalizer removes it
+  WF_MACHINE_BARRIER, // s_barrier, or s_barrier_signal
   WF_MACHINE_BARRIER_LEAVE, // s_barrier_wait
   WF_MACHINE_MESSAGE,       // s_sendmsg
   WF_MACHINE_WAIT,          // code.wait, which is kept
@@ -60,7 +60,10 @@ typedef struct wf_machine_instruction {
   const wf_operand *data; // what a store or an atomic sends to memory, or NULL
   wf_access access;
   int origin; // the maker's to use; 0 in what the passes add
-  const struct wf_step *step; // of the design, if the legalizer added this
+  const struct wf_rule_step *step; // of the design, if the legalizer added this
+  // The legalizer's: what rules see of it, or the operands of a pseudo. NULL if
+  // no rule can apply to it.
+  const wf_facts *facts;
 } wf_machine_instruction;
 
 typedef WF_LIST(wf_machine_instruction *) wf_machine_instructions;
@@ -79,5 +82,13 @@ typedef struct wf_machine_function {
 wf_machine_instruction *wf_append_machine(wf_arena *arena,
                                           wf_machine_instructions *list,
                                           wf_machine_kind kind);
+// Adds what rules may ask about the instruction to the target's facts. False if
+// it is not the kind of instruction that rules apply to.
+bool wf_add_machine_facts(const wf_machine_instruction *instruction,
+                          wf_facts *facts);
+// The instruction that a wait, a soft wait, a cache action or a pseudo of a
+// specialized design stands for.
+wf_machine_instruction *
+wf_new_step_instruction(wf_arena *arena, const struct wf_rule_step *step);
 
 #endif

@@ -1,0 +1,37 @@
+format: 1
+name: llvm-22
+description: What llc 22's legalizer and waitcnt pass decide, faults included.
+extends: sound
+
+remove:
+  - release-wait-transitive # corpus/litmus/workgroup-then-agent.litmus
+  - dma-at-wider-release
+
+select:
+  # LLVM #213585, corpus/litmus/buffer-flag.litmus
+  buffer-atomic:
+    when: {pointer: buffer, ordering: unordered..seq_cst}
+    before:
+      - when: {any: [{releases: true}, {ordering: seq_cst}]}
+        steps: fence release
+    becomes: plain
+    after:
+      - when: {any: [{acquires: true}, {ordering: seq_cst}]}
+        steps: fence acquire
+  # LLVM #219991, corpus/litmus/uniform-load-after-acquire.litmus
+  scalar-load:
+    when: {operation: load, pointer: uniform, accesses: only-global,
+           ordering: plain, volatile: false, clobbered: false}
+    becomes: scalar
+
+# LLVM #220357, corpus/litmus/release-in-loop.litmus
+pseudos:
+  S_WAITCNT_lds_direct:
+    consumed: first-visit
+
+waitcnt:
+  soft-waits:
+    consumed: first-visit
+  counters:
+    buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
+    global-dma: [vmcnt, lgkmcnt] # LLVM #179305

@@ -1,0 +1,143 @@
+// Runs the three passes, and turns machine IR into instructions or text.
+#include "legalizer/legalizer.h"
+#include "lower/parts.h"
+#include "waitcnt/waitcnt.h"
+
+wf_engine *wf_new_engine(wf_arena *arena, const wf_design *design,
+                         const wf_target *target) {
+  wf_engine *engine = WF_NEW(arena, wf_engine, 1);
+  engine->lowering = (wf_lowering){
+      .target = *target,
+      .design = wf_specialize_design(arena, design, target),
+      .facts = wf_target_facts(target),
+      .rule_uses = WF_NEW(arena, uint64_t, WF_TABLE_COUNT *WF_RULE_LIMIT)};
+  engine->counting = wf_new_counting(&engine->lowering);
+  engine->spelling = wf_new_spelling(arena, target->family);
+  return engine;
+}
+
+uint64_t wf_engine_rule_uses(const wf_engine *engine, int number) {
+  return engine->lowering.rule_uses[number];
+}
+
+bool wf_engine_has_rule(const wf_engine *engine, int number) {
+  const wf_design *design = engine->lowering.design;
+  for (int table = 0; table < WF_TABLE_COUNT; table++)
+    for (int i = 0; i < design->rules[table].count; i++)
+      if (design->rules[table].items[i].number == number)
+        return true;
+  return false;
+}
+
+void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
+                          wf_machine_function *function) {
+  wf_legalize(&engine->lowering, arena, function);
+  wf_insert_waits(&engine->counting, arena, function);
+}
+
+static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
+                               const wf_machine_function *function) {
+  wf_instructions out = {0};
+  for (int b = 0; b < function->blocks.count; b++) {
+    const wf_machine_instructions *body =
+        &function->blocks.items[b].instructions;
+    for (int i = 0; i < body->count; i++)
+      out.capacity +=
+          body->items[i]->kind == WF_MACHINE_WAIT
+              ? __builtin_popcount(body->items[i]->code.wait.counters)
+              : 1;
+  }
+  out.items = WF_NEW(arena, wf_instruction, out.capacity);
+  for (int b = 0; b < function->blocks.count; b++) {
+    const wf_machine_instructions *body =
+        &function->blocks.items[b].instructions;
+    for (int i = 0; i < body->count; i++) {
+      wf_instruction spelt[WF_COUNTER_COUNT];
+      if (body->items[i]->kind != WF_MACHINE_WAIT) {
+        *WF_PUSH(arena, &out) = body->items[i]->code;
+        continue;
+      }
+      int count = wf_spell_wait(arena, engine->lowering.target.family,
+                                body->items[i]->code.wait, spelt);
+      for (int k = 0; k < count; k++)
+        *WF_PUSH(arena, &out) = spelt[k];
+    }
+  }
+  return out;
+}
+
+static const char *kernel_name(wf_arena *arena, int thread) {
+  static const char *const first[] = {"P0", "P1", "P2", "P3"};
+  return thread < WF_COUNT(first) ? first[thread]
+                                  : wf_format(arena, "P%d", thread);
+}
+
+bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
+                     const wf_program *program, int thread, wf_code *code,
+                     wf_error *error) {
+  wf_machine_function function;
+  wf_function *kernel = WF_NEW(arena, wf_function, 1);
+  if (!wf_select(&engine->lowering, engine->spelling, arena, program, thread,
+                 &function, kernel, error))
+    return false;
+  wf_engine_run_passes(engine, arena, &function);
+  kernel->name = kernel_name(arena, thread);
+  kernel->instructions = lay_out(engine, arena, &function);
+  *code = (wf_code){kernel, 1};
+  return true;
+}
+
+bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,
+                              const wf_program *program, int thread,
+                              wf_code *code, wf_error *error) {
+  engine->lowering.harden_softwaits = true;
+  bool lowered = wf_engine_lower(engine, arena, program, thread, code, error);
+  engine->lowering.harden_softwaits = false;
+  return lowered;
+}
+
+static void print_machine(wf_text *text,
+                          const wf_machine_instruction *instruction) {
+  if (instruction->kind != WF_MACHINE_META)
+    wf_append(text, "\t");
+  if (instruction->kind == WF_MACHINE_PSEUDO) {
+    const wf_pseudo *pseudo = instruction->step->pseudo;
+    wf_append(text, pseudo->name);
+    for (unsigned left = pseudo->operands; left;) {
+      wf_fact fact = (wf_fact)wf_take_bit(&left);
+      wf_appendf(text, " %s:%s", wf_fact_name(fact),
+                 wf_fact_value_name(instruction->facts, fact));
+    }
+  } else if (instruction->code.opcode) {
+    wf_print_instruction(text, &instruction->code);
+  } else {
+    wf_rule_step wait = {.kind = instruction->kind == WF_MACHINE_WAIT
+                                     ? WF_STEP_WAIT
+                                     : WF_STEP_SOFT_WAIT,
+                         .wait = instruction->code.wait};
+    wf_append(text, wf_spell_step(text->arena, &wait));
+  }
+  if (instruction->step)
+    wf_appendf(text, " ; %s", instruction->step->rule);
+  wf_append(text, "\n");
+}
+
+bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
+                            const wf_program *program, wf_error *error) {
+  for (int thread = 0; thread < program->threads.count; thread++) {
+    wf_machine_function function;
+    wf_function kernel;
+    if (!wf_select(&engine->lowering, engine->spelling, text->arena, program,
+                   thread, &function, &kernel, error))
+      return false;
+    wf_legalize(&engine->lowering, text->arena, &function);
+    wf_appendf(text, "%sP%d:\n", thread ? "\n" : "", thread);
+    for (int b = 0; b < function.blocks.count; b++) {
+      const wf_machine_instructions *body =
+          &function.blocks.items[b].instructions;
+      for (int i = 0; i < body->count; i++)
+        print_machine(text, body->items[i]);
+    }
+  }
+  return true;
+}

@@ -1,0 +1,97 @@
+// Facts: what a rule may ask about a target and an instruction. Each fact has
+// one value, and a pattern says which values it accepts.
+#ifndef WF_RULES_FACTS_H
+#define WF_RULES_FACTS_H
+
+#include "base/text.h"
+#include "program/program.h"
+
+typedef enum wf_fact {
+  WF_FACT_FAMILY, // wf_family
+  WF_FACT_MODE,   // wf_mode
+  WF_FACT_PRECISE_MEMORY,
+  WF_FACT_OPERATION,   // wf_subject
+  WF_FACT_INSTRUCTION, // wf_unit, from WF_UNIT_SMEM
+  WF_FACT_ORDERING,    // wf_ordering
+  WF_FACT_FAILURE_ORDERING,
+  WF_FACT_SCOPE, // wf_scope
+  WF_FACT_RELEASES,
+  WF_FACT_ACQUIRES,
+  WF_FACT_ONE_AS,
+  WF_FACT_ACCESSES, // a set of WF_GLOBAL and WF_LOCAL
+  WF_FACT_ORDERS,   // the same
+  WF_FACT_TAGGED,
+  WF_FACT_RETURNS,
+  WF_FACT_VOLATILE,
+  WF_FACT_NONTEMPORAL,
+  WF_FACT_POINTER, // wf_pointer
+  WF_FACT_CLOBBERED,
+  WF_FACT_AFTER_ACQUIRE,
+  WF_FACT_COUNT
+} wf_fact;
+
+// Sets of facts, by who knows them.
+enum {
+  WF_TARGET_FACTS = (1 << WF_FACT_OPERATION) - 1,
+  WF_MACHINE_FACTS = (1 << WF_FACT_POINTER) - 1,
+  WF_SELECT_FACTS = ((1 << WF_FACT_COUNT) - 1) & ~(1 << WF_FACT_INSTRUCTION),
+};
+
+// Where the waves of a workgroup run: on one CU, on the two CUs of a WGP, or
+// anywhere.
+typedef enum wf_mode { WF_MODE_CU, WF_MODE_WGP, WF_MODE_TGSPLIT } wf_mode;
+
+// What rules apply to: WF_LOAD to WF_BVH of wf_operation, and these.
+typedef enum wf_subject {
+  WF_SUBJECT_ARGUMENT = WF_BVH + 1, // the load of a kernel argument
+  WF_SUBJECT_END,                   // s_endpgm, a return or a call
+} wf_subject;
+
+enum { WF_FACT_SLOTS = 24 }; // whole vector registers
+
+// Of an instruction, the bit of each fact's value.
+typedef struct wf_facts {
+  uint16_t bit[WF_FACT_SLOTS];
+} wf_facts;
+
+// The bits of the values that do not match; all zeros matches everything.
+typedef struct wf_pattern {
+  uint16_t refused[WF_FACT_SLOTS];
+} wf_pattern;
+
+// A rule's `when`: it holds if any of its patterns matches.
+typedef WF_LIST(wf_pattern) wf_when;
+
+static inline void wf_set_fact(wf_facts *facts, wf_fact fact, unsigned value) {
+  facts->bit[fact] = (uint16_t)(1U << value);
+}
+
+static inline bool wf_matches(const wf_pattern *pattern,
+                              const wf_facts *facts) {
+  uint16_t clash = 0;
+  for (int i = 0; i < WF_FACT_SLOTS; i++)
+    clash |= pattern->refused[i] & facts->bit[i];
+  return !clash;
+}
+
+static inline bool wf_when_holds(const wf_when *when, const wf_facts *facts) {
+  for (int i = 0; i < when->count; i++)
+    if (wf_matches(&when->items[i], facts))
+      return true;
+  return false;
+}
+
+// The target's facts; no pattern refuses the others, which are left unset.
+wf_facts wf_target_facts(const wf_target *target);
+// The families, a bit for each, on which it can hold.
+unsigned wf_when_families(const wf_when *when);
+
+const char *wf_fact_name(wf_fact fact);
+// The words for a fact's values, in order.
+int wf_fact_words(wf_fact fact, const char *words[16]);
+// The bits of the values that a word or a range "a..b" names; 0 if it is none.
+unsigned wf_fact_values(wf_fact fact, const char *text);
+unsigned wf_all_values(wf_fact fact);
+const char *wf_fact_value_name(const wf_facts *facts, wf_fact fact);
+
+#endif

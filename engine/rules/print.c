@@ -1,0 +1,177 @@
+// Writes what a design comes to on one target, as a design that extends none.
+#include "rules/table.h"
+
+#include <string.h>
+
+static void print_values(wf_text *text, wf_fact fact, unsigned values) {
+  const char *words[16];
+  int count = wf_fact_words(fact, words);
+  for (int i = 0; i < count; i++)
+    if (wf_fact_values(fact, words[i]) == values) {
+      wf_append(text, words[i]);
+      return;
+    }
+  int first = __builtin_ctz(values), last = 31 - __builtin_clz(values);
+  const char *range =
+      wf_format(text->arena, "%s..%s", words[first], words[last]);
+  if (wf_fact_values(fact, range) == values) {
+    wf_append(text, range);
+    return;
+  }
+  for (const char *before = "["; values; before = ", ")
+    wf_appendf(text, "%s%s", before, words[wf_take_bit(&values)]);
+  wf_append(text, "]");
+}
+
+// The target's own facts are left out: they are settled.
+static const char *spell_pattern(wf_arena *arena, const wf_pattern *pattern) {
+  wf_text text = {.arena = arena};
+  for (wf_fact fact = WF_FACT_OPERATION; fact < WF_FACT_COUNT; fact++)
+    if (pattern->refused[fact]) {
+      wf_appendf(&text, "%s%s: ", text.length ? ", " : "", wf_fact_name(fact));
+      print_values(&text, fact,
+                   wf_all_values(fact) & ~(unsigned)pattern->refused[fact]);
+    }
+  return wf_text_string(&text);
+}
+
+// `family`, if not NULL, is made a part of the condition.
+static void print_when(wf_text *text, const wf_when *when, const char *family,
+                       int indent) {
+  const char *own = family ? wf_format(text->arena, "family: %s", family) : "";
+  if (when->count == 1) {
+    const char *tests = spell_pattern(text->arena, when->items);
+    wf_appendf(text, " {%s%s%s}\n", own, *own && *tests ? ", " : "", tests);
+    return;
+  }
+  if (family)
+    wf_appendf(text, "\n%*s%s", indent + 2, "", own);
+  wf_appendf(text, "\n%*sany:\n", indent + 2, "");
+  for (int i = 0; i < when->count; i++)
+    wf_appendf(text, "%*s- {%s}\n", indent + 4, "",
+               spell_pattern(text->arena, &when->items[i]));
+}
+
+static void print_traffic(wf_text *text, unsigned traffic) {
+  while (traffic)
+    wf_appendf(text, " %s", wf_traffic_name((wf_traffic)wf_take_bit(&traffic)));
+  wf_append(text, "\n");
+}
+
+static void print_steps(wf_text *text, const char *key,
+                        const wf_rule_steps *steps, int indent) {
+  wf_appendf(text, "%*s%s:%s\n", indent, "", key, steps->count ? "" : " []");
+  for (int i = 0; i < steps->count; i++) {
+    const wf_rule_step *step = &steps->items[i];
+    wf_appendf(text, "%*s- ", indent + 2, "");
+    if (step->in_flight || step->when.count > 1 ||
+        *spell_pattern(text->arena, step->when.items)) {
+      wf_append(text, "when:");
+      print_when(text, &step->when, NULL, indent + 4);
+      if (step->in_flight) {
+        wf_appendf(text, "%*sin-flight:", indent + 4, "");
+        print_traffic(text, step->in_flight);
+      }
+      wf_appendf(text, "%*ssteps: ", indent + 4, "");
+    }
+    wf_appendf(text, "%s\n", wf_spell_step(text->arena, step));
+  }
+}
+
+static void print_heading(wf_text *text, const char *name, wf_site site,
+                          int indent) {
+  wf_appendf(text, "%*s%s: # %.*s:%d\n", indent, "", name,
+             (int)strcspn(site.file, "\r\n"), site.file, site.line);
+}
+
+static void print_rules(wf_text *text, const char *key, const wf_rules *rules,
+                        wf_family family, int indent) {
+  if (rules->count)
+    wf_appendf(text, "%s:\n", key);
+  for (int i = 0; i < rules->count; i++) {
+    const wf_rule *rule = &rules->items[i];
+    bool has_bits = wf_has_cache_bits(rule->bits);
+    if (!rule->before.count && !rule->after.count && !rule->becomes &&
+        !has_bits)
+      continue;
+    print_heading(text, rule->name, rule->site, indent);
+    wf_appendf(text, "%*swhen:", indent + 2, "");
+    print_when(text, &rule->when, wf_family_name(family), indent + 2);
+    if (rule->before.count)
+      print_steps(text, "before", &rule->before, indent + 2);
+    if (has_bits)
+      wf_appendf(text, "%*sbits: %s\n", indent + 2, "",
+                 wf_spell_cache_bits(text->arena, rule->bits));
+    for (unsigned left = rule->becomes, count = 0; left;) {
+      if (!count++)
+        wf_appendf(text, "%*sbecomes:\n", indent + 2, "");
+      wf_appendf(text, "%*s- %s\n", indent + 4, "",
+                 wf_becomes_words[wf_take_bit(&left)]);
+    }
+    if (rule->after.count)
+      print_steps(text, "after", &rule->after, indent + 2);
+  }
+}
+
+static void print_pseudo(wf_text *text, const wf_pseudo *pseudo) {
+  print_heading(text, pseudo->name, pseudo->site, 2);
+  wf_append(text, "    operands: [");
+  for (unsigned left = pseudo->operands; left;) {
+    wf_append(text, wf_fact_name((wf_fact)wf_take_bit(&left)));
+    wf_append(text, left ? ", " : "");
+  }
+  wf_appendf(text, "]\n    consumed: %s\n",
+             wf_consumed_words[pseudo->consumed]);
+  if (pseudo->is_deferred && pseudo->until.count) {
+    wf_append(text, "    until:");
+    print_when(text, &pseudo->until, NULL, 4);
+  }
+  // One that waits for what never comes here does nothing.
+  print_steps(text, "becomes",
+              pseudo->is_deferred && !pseudo->until.count ? &(wf_rule_steps){0}
+                                                          : &pseudo->becomes,
+              4);
+}
+
+static void print_waitcnt(wf_text *text, const wf_design *design,
+                          wf_family family) {
+  wf_appendf(text, "waitcnt:\n  soft-waits:\n    consumed: %s\n",
+             wf_consumed_words[design->soft_waits_consumed]);
+  if (design->soft_waits_retire) {
+    wf_append(text, "    retire:");
+    print_traffic(text, design->soft_waits_retire);
+  }
+  wf_appendf(text, "  flush-before-loops: %s\n  counters:\n",
+             design->flush_before_loops ? "true" : "false");
+  for (int booked = 0; booked < WF_BOOKED_COUNT; booked++) {
+    unsigned left = design->counters[booked];
+    if (!left || !wf_family_has_booked(family, booked))
+      continue;
+    wf_appendf(text, "    %s: [", wf_booked_name(booked));
+    while (left) {
+      wf_append(text, wf_counter_name((wf_counter)wf_take_bit(&left)));
+      wf_append(text, left ? ", " : "]\n");
+    }
+  }
+  print_rules(text, "  rules", &design->rules[WF_TABLE_WAITCNT], family, 4);
+}
+
+const char *wf_spell_design_on(wf_arena *arena, const wf_design *general,
+                               const wf_target *target) {
+  const wf_design *design = wf_specialize_design(arena, general, target);
+  wf_text text = {.arena = arena};
+  wf_appendf(&text, "# The rules in force on %s.\nformat: %d\n", target->name,
+             WF_DESIGN_FORMAT);
+  for (unsigned left = design->promises, count = 0; left;)
+    wf_appendf(&text, "%s  - %s\n", count++ ? "" : "promises:\n",
+               wf_promise_words[wf_take_bit(&left)]);
+  for (int i = 0; i < design->pseudos.count; i++) {
+    wf_append(&text, i ? "" : "pseudos:\n");
+    print_pseudo(&text, &design->pseudos.items[i]);
+  }
+  for (wf_table table = WF_TABLE_SELECT; table < WF_TABLE_WAITCNT; table++)
+    print_rules(&text, wf_table_name(table), &design->rules[table],
+                target->family, 2);
+  print_waitcnt(&text, design, target->family);
+  return wf_text_string(&text);
+}

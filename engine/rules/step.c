@@ -1,0 +1,311 @@
+// Reads and spells steps and cache bits.
+#include "rules/step.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define FAMILIES(first, last) ((2U << (last)) - (1U << (first)))
+
+// AMDGPUUsage, "Memory Model", names these in each family's code sequences.
+const wf_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT] = {
+    {"buffer_wbinvl1", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX6, WF_GFX90A)},
+    {"buffer_wbinvl1_vol", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX7, WF_GFX90A)},
+    {"buffer_invl2", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX90A, WF_GFX90A)},
+    {"buffer_wbl2", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX90A, WF_GFX942)},
+    {"buffer_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX942, WF_GFX942)},
+    {"buffer_gl0_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
+    {"buffer_gl1_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
+    {"global_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX12, WF_GFX1250)},
+    {"global_wb", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX12, WF_GFX1250)},
+    {"global_wbinv", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX12, WF_GFX1250)},
+    {"s_dcache_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX6, WF_GFX1250)},
+    {"s_dcache_inv_vol", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX7, WF_GFX942)},
+    {"s_gl1_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
+};
+
+enum {
+  BEFORE_GFX12 = FAMILIES(WF_GFX6, WF_GFX11_5) & ~(1U << WF_GFX942),
+  FROM_GFX12 = FAMILIES(WF_GFX12, WF_GFX1250),
+};
+
+static const struct {
+  const char *word;
+  wf_cache_bits bits;
+  unsigned families;
+} bit_words[] = {
+    {"glc", {.bits = WF_BIT_GLC}, BEFORE_GFX12},
+    {"slc", {.bits = WF_BIT_SLC}, BEFORE_GFX12},
+    {"dlc", {.bits = WF_BIT_DLC}, FAMILIES(WF_GFX10, WF_GFX11_5)},
+    {"sc0", {.bits = WF_BIT_SC0}, 1U << WF_GFX942},
+    {"sc1", {.bits = WF_BIT_SC1}, 1U << WF_GFX942},
+    {"nt", {.bits = WF_BIT_NT}, 1U << WF_GFX942},
+    {"th:NT", {.nontemporal = true}, FROM_GFX12},
+    {"scope:SCOPE_CU", {.scope = WF_SCOPE_CU}, FROM_GFX12},
+    {"scope:SCOPE_SE", {.scope = WF_SCOPE_SE}, FROM_GFX12},
+    {"scope:SCOPE_DEV", {.scope = WF_SCOPE_DEV}, FROM_GFX12},
+    {"scope:SCOPE_SYS", {.scope = WF_SCOPE_SYS}, FROM_GFX12},
+};
+
+static const char *const keywords[] = {[WF_STEP_WAIT] = "wait",
+                                       [WF_STEP_SOFT_WAIT] = "soft-wait",
+                                       [WF_STEP_RETIRE] = "retire",
+                                       [WF_STEP_CACHE] = "",
+                                       [WF_STEP_FENCE] = "fence"};
+
+static const char *const traffic_words[] = {
+    "load",      "store",      "sample", "bvh",          "lds", "scalar",
+    "writeback", "invalidate", "dma",    "aliasing-dma", "all"};
+
+static int find_word(const char *word, const char *const *words, int count) {
+  for (int i = 0; i < count; i++)
+    if (!strcasecmp(word, words[i]))
+      return i;
+  return -1;
+}
+
+// The next word of `*text`, or NULL.
+static char *take_word(wf_arena *arena, const char **text) {
+  static const char blanks[] = " \t\n,";
+  const char *start = *text + strspn(*text, blanks);
+  size_t length = strcspn(start, blanks);
+  *text = start + length;
+  return length ? wf_copy_text(arena, start, length) : NULL;
+}
+
+bool wf_read_cache_bits(wf_arena *arena, wf_site site, const char *text,
+                        wf_cache_bits *bits, wf_error *error) {
+  const char *words[WF_COUNT(bit_words)];
+  for (int i = 0; i < WF_COUNT(words); i++)
+    words[i] = bit_words[i].word;
+  for (const char *word; (word = take_word(arena, &text));) {
+    int found = find_word(word, words, WF_COUNT(words));
+    if (found < 0)
+      return WF_FAIL_AT_SITE(
+          error, site, "unknown cache bit '%s'%s", word,
+          wf_suggestion(arena, word, words, WF_COUNT(words)));
+    wf_cache_bits more = bit_words[found].bits;
+    if (bits->scope && wf_starts_with(words[found], "scope:"))
+      return WF_FAIL_AT_SITE(error, site, "an instruction has one scope:");
+    bits->bits |= more.bits;
+    bits->scope |= more.scope;
+    bits->nontemporal |= more.nontemporal;
+  }
+  return true;
+}
+
+bool wf_read_traffic(wf_arena *arena, wf_site site, const char *text,
+                     unsigned *traffic, wf_error *error) {
+  for (const char *word; (word = take_word(arena, &text));) {
+    int found = find_word(word, traffic_words, WF_COUNT(traffic_words));
+    if (found < 0)
+      return WF_FAIL_AT_SITE(
+          error, site, "unknown kind of traffic '%s'%s", word,
+          wf_suggestion(arena, word, traffic_words, WF_COUNT(traffic_words)));
+    *traffic |= found == WF_TRAFFIC_COUNT ? (1U << WF_TRAFFIC_ALIASING_DMA) - 1
+                                          : 1U << found;
+  }
+  return true;
+}
+
+static bool read_counter(wf_arena *arena, wf_site site, const char *text,
+                         wf_counter *counter, wf_error *error) {
+  const char *names[WF_COUNTER_COUNT];
+  for (int i = 0; i < WF_COUNTER_COUNT; i++)
+    names[i] = wf_counter_name((wf_counter)i);
+  int found = find_word(text, names, WF_COUNTER_COUNT);
+  *counter = (wf_counter)found;
+  return found >= 0 ||
+         WF_FAIL_AT_SITE(error, site, "unknown counter '%s'%s", text,
+                         wf_suggestion(arena, text, names, WF_COUNTER_COUNT));
+}
+
+static bool read_wait(wf_arena *arena, const char *text, wf_rule_step *step,
+                      wf_error *error) {
+  enum { LARGEST_COUNT = 63 };
+  for (char *word; (word = take_word(arena, &text));) {
+    char *open = strchr(word, '('), *end = NULL;
+    long count = open ? strtol(open + 1, &end, 0) : 0;
+    if (!open || end == open + 1 || strcmp(end, ")") != 0)
+      return WF_FAIL_AT_SITE(error, step->site,
+                             "expected a count such as vmcnt(0), found '%s'",
+                             word);
+    if (count < 0 || count > LARGEST_COUNT)
+      return WF_FAIL_AT_SITE(error, step->site,
+                             "a count runs from 0 to %d, but this is '%s'",
+                             LARGEST_COUNT, word);
+    *open = '\0';
+    wf_counter counter;
+    if (!read_counter(arena, step->site, word, &counter, error))
+      return false;
+    wf_tighten_wait(&step->wait, counter, (int)count);
+  }
+  return step->wait.counters || step->kind == WF_STEP_SOFT_WAIT ||
+         WF_FAIL_AT_SITE(error, step->site,
+                         "'wait' needs a count, such as vmcnt(0)");
+}
+
+static bool read_fence(wf_arena *arena, const char *text, wf_rule_step *step,
+                       wf_error *error) {
+  const char *word = take_word(arena, &text);
+  for (int ordering = WF_ACQUIRE; word && ordering <= WF_SEQ_CST; ordering++)
+    if (!strcasecmp(word, wf_ordering_name((wf_ordering)ordering)))
+      step->ordering = (wf_ordering)ordering;
+  return (step->ordering && !take_word(arena, &text)) ||
+         WF_FAIL_AT_SITE(error, step->site,
+                         "'fence' takes one ordering: acquire, release, "
+                         "acq_rel or seq_cst");
+}
+
+void wf_step_words(const char *words[WF_STEP_WORD_COUNT]) {
+  int count = 0;
+  for (int i = 0; i < WF_CACHE_ACTION_COUNT; i++)
+    words[count++] = wf_cache_actions[i].name;
+  for (int i = 0; i < WF_COUNT(keywords); i++)
+    if (i != WF_STEP_CACHE)
+      words[count++] = keywords[i];
+}
+
+static bool refuse_step(wf_arena *arena, wf_site site, const char *word,
+                        wf_error *error) {
+  const char *words[WF_STEP_WORD_COUNT];
+  wf_step_words(words);
+  bool is_wait = !strncasecmp(word, "s_wait", strlen("s_wait"));
+  return WF_FAIL_AT_SITE(
+      error, site, "unknown step '%s'%s", word,
+      is_wait ? "; a wait is written 'wait vmcnt(0)' or 'soft-wait vmcnt(0)'"
+              : wf_suggestion(arena, word, words, WF_STEP_WORD_COUNT));
+}
+
+bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
+                  wf_rule_step *step, wf_error *error) {
+  step->site = site;
+  const char *word = take_word(arena, &text);
+  if (!word)
+    return WF_FAIL_AT_SITE(error, site, "an empty step");
+  for (int i = 0; i < WF_CACHE_ACTION_COUNT; i++)
+    if (!strcasecmp(word, wf_cache_actions[i].name)) {
+      step->kind = WF_STEP_CACHE;
+      step->action = i;
+      return wf_read_cache_bits(arena, site, text, &step->bits, error);
+    }
+  int kind = find_word(word, keywords, WF_COUNT(keywords));
+  step->kind = kind < 0 ? WF_STEP_PSEUDO : (wf_step_kind)kind;
+  switch (step->kind) {
+  case WF_STEP_RETIRE:
+    return wf_read_traffic(arena, site, text, &step->traffic, error) &&
+           (step->traffic ||
+            WF_FAIL_AT_SITE(error, site,
+                            "'retire' needs a kind of traffic, such as dma"));
+  case WF_STEP_FENCE:
+    return read_fence(arena, text, step, error);
+  case WF_STEP_PSEUDO:
+    step->name = word;
+    return !take_word(arena, &text) || refuse_step(arena, site, word, error);
+  default:
+    return read_wait(arena, text, step, error);
+  }
+}
+
+static bool includes(wf_cache_bits bits, wf_cache_bits one) {
+  return (bits.bits & one.bits) || (one.scope && bits.scope == one.scope) ||
+         (one.nontemporal && bits.nontemporal);
+}
+
+bool wf_has_cache_bits(wf_cache_bits bits) {
+  return bits.bits || bits.scope || bits.nontemporal;
+}
+
+unsigned wf_cache_bits_families(wf_cache_bits bits) {
+  unsigned families = FAMILIES(WF_GFX6, WF_GFX1250);
+  for (int i = 0; i < WF_COUNT(bit_words); i++)
+    if (includes(bits, bit_words[i].bits))
+      families &= bit_words[i].families;
+  return families;
+}
+
+const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits) {
+  wf_text text = {.arena = arena};
+  for (int i = 0; i < WF_COUNT(bit_words); i++)
+    if (includes(bits, bit_words[i].bits))
+      wf_appendf(&text, "%s%s", text.length ? " " : "", bit_words[i].word);
+  return wf_text_string(&text);
+}
+
+const char *wf_traffic_name(wf_traffic traffic) {
+  return traffic_words[traffic];
+}
+
+const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step) {
+  if (step->kind == WF_STEP_PSEUDO)
+    return step->name;
+  wf_text text = {.arena = arena};
+  wf_append(&text, step->kind == WF_STEP_CACHE
+                       ? wf_cache_actions[step->action].name
+                       : keywords[step->kind]);
+  if (wf_has_cache_bits(step->bits))
+    wf_appendf(&text, " %s", wf_spell_cache_bits(arena, step->bits));
+  if (step->kind == WF_STEP_FENCE)
+    wf_appendf(&text, " %s", wf_ordering_name(step->ordering));
+  for (unsigned left = step->wait.counters; left;) {
+    wf_counter counter = (wf_counter)wf_take_bit(&left);
+    wf_appendf(&text, " %s(%d)", wf_counter_name(counter),
+               step->wait.count[counter]);
+  }
+  for (unsigned left = step->traffic; left;)
+    wf_appendf(&text, " %s", traffic_words[wf_take_bit(&left)]);
+  return wf_text_string(&text);
+}
+
+unsigned wf_native_counters(wf_family family, wf_counter counter) {
+  // gfx10 split vscnt from vmcnt, and gfx12 split vmcnt and lgkmcnt further.
+  static const uint16_t across_gfx12[WF_COUNTER_COUNT] = {
+      [WF_VMCNT] = 1 << WF_LOADCNT | 1 << WF_SAMPLECNT | 1 << WF_BVHCNT,
+      [WF_VSCNT] = 1 << WF_STORECNT,
+      [WF_LGKMCNT] = 1 << WF_DSCNT | 1 << WF_KMCNT,
+      [WF_LOADCNT] = 1 << WF_VMCNT,
+      [WF_STORECNT] = 1 << WF_VSCNT,
+      [WF_SAMPLECNT] = 1 << WF_VMCNT,
+      [WF_BVHCNT] = 1 << WF_VMCNT,
+      [WF_DSCNT] = 1 << WF_LGKMCNT,
+      [WF_KMCNT] = 1 << WF_LGKMCNT,
+  };
+  if (wf_counter_limit(family, counter))
+    return 1U << counter;
+  if (family < WF_GFX10 && (counter == WF_VSCNT || counter == WF_STORECNT))
+    return 1U << WF_VMCNT;
+  unsigned counters = 0;
+  for (unsigned left = across_gfx12[counter]; left;) {
+    int other = wf_take_bit(&left);
+    if (wf_counter_limit(family, (wf_counter)other))
+      counters |= 1U << other;
+  }
+  return counters;
+}
+
+wf_wait wf_native_wait(wf_family family, wf_wait wait) {
+  wf_wait native = {0};
+  for (unsigned named = wait.counters; named;) {
+    wf_counter name = (wf_counter)wf_take_bit(&named);
+    for (unsigned left = wf_native_counters(family, name); left;) {
+      wf_counter counter = (wf_counter)wf_take_bit(&left);
+      // A field of all ones waits for nothing.
+      if (wait.count[name] < wf_counter_limit(family, counter))
+        wf_tighten_wait(&native, counter, wait.count[name]);
+    }
+  }
+  return native;
+}
+
+void wf_tighten_wait(wf_wait *wait, wf_counter counter, int count) {
+  if (!(wait->counters >> counter & 1) || count < wait->count[counter])
+    wait->count[counter] = (uint8_t)count;
+  wait->counters |= (uint16_t)(1U << counter);
+}
+
+void wf_combine_waits(wf_wait *wait, const wf_wait *other) {
+  for (unsigned left = other->counters; left;) {
+    wf_counter counter = (wf_counter)wf_take_bit(&left);
+    wf_tighten_wait(wait, counter, other->count[counter]);
+  }
+}

@@ -1,0 +1,85 @@
+// The inside of a design: its three tables of rules, its pseudo-instructions,
+// and what it tells waitcnt insertion. docs/designs.md is the language.
+#ifndef WF_RULES_TABLE_H
+#define WF_RULES_TABLE_H
+
+#include "rules/design.h"
+#include "rules/step.h"
+
+typedef enum wf_table {
+  WF_TABLE_SELECT,
+  WF_TABLE_LEGALIZER,
+  WF_TABLE_WAITCNT,
+  WF_TABLE_COUNT
+} wf_table;
+
+enum { WF_RULE_LIMIT = 256 }; // in one table; and of pseudos
+
+// What selection may make of an access.
+enum { WF_BECOMES_SCALAR = 1, WF_BECOMES_PLAIN = 2 };
+
+typedef struct wf_rule {
+  const char *name;
+  wf_site site;
+  wf_when when;
+  wf_rule_steps before, after;
+  wf_cache_bits bits;
+  wf_site bits_site;
+  unsigned becomes;
+  int number; // among all of the design's rules
+} wf_rule;
+
+typedef WF_LIST(wf_rule) wf_rules;
+
+// When waitcnt insertion settles what a soft wait or a pseudo needs.
+typedef enum wf_consumed {
+  WF_AT_FIXED_POINT,
+  WF_AT_FIRST_VISIT, // before a loop's back edge is seen
+  WF_CONSUMED_NEVER, // soft waits are kept as they are
+} wf_consumed;
+
+typedef struct wf_pseudo {
+  const char *name;
+  wf_site site;
+  unsigned operands; // a bit for each wf_fact that it carries
+  wf_rule_steps becomes;
+  wf_consumed consumed;
+  bool is_deferred; // to the next instruction of which this holds:
+  wf_when until;
+} wf_pseudo;
+
+// What a design books on counters: each of wf_cache_actions, and these.
+enum {
+  WF_BOOKED_GLOBAL_DMA = WF_CACHE_ACTION_COUNT,
+  WF_BOOKED_BUFFER_DMA,
+  WF_BOOKED_COUNT
+};
+
+struct wf_design {
+  const char *name, *description, *text;
+  unsigned promises;
+  wf_rules rules[WF_TABLE_COUNT];
+  WF_LIST(wf_pseudo) pseudos;
+  wf_consumed soft_waits_consumed;
+  unsigned soft_waits_retire;         // a bit for each wf_traffic
+  unsigned counters[WF_BOOKED_COUNT]; // a bit for each wf_counter
+  bool flush_before_loops;
+};
+
+// The language's words for bits and values above. Each list ends with NULL.
+extern const char *const wf_promise_words[], *const wf_becomes_words[],
+                                                 *const wf_consumed_words[];
+
+const char *wf_table_name(wf_table table);
+const char *wf_booked_name(int booked);
+bool wf_family_has_booked(wf_family family, int booked);
+wf_pseudo *wf_find_pseudo(const wf_design *design, const char *name);
+// A copy whose rules, pseudos and steps can be changed.
+wf_design *wf_copy_design(wf_arena *arena, const wf_design *design);
+// What is left of a design on one target: the rules that can apply there and
+// the pseudos that they use, in the target's own counters, and with each step's
+// `opcode` or `pseudo`. It is a design too, and can be specialized again.
+wf_design *wf_specialize_design(wf_arena *arena, const wf_design *design,
+                                const wf_target *target);
+
+#endif

@@ -1,0 +1,397 @@
+// Counters and hazards by family. "The manual" is LLVM 22's AMDGPUUsage.
+#include "waitcnt/hardware.h"
+
+#include <string.h>
+
+// Results that come back by one of these overtake none that came the same way.
+enum { BY_PLAIN = 1, BY_SAMPLER = 2, BY_RAY_UNIT = 4 };
+
+static wf_counter native(wf_family family, wf_counter counter) {
+  unsigned counters = wf_native_counters(family, counter);
+  return counters ? (wf_counter)wf_take_bit(&counters) : WF_LOADCNT;
+}
+
+wf_counting wf_new_counting(const wf_lowering *lowering) {
+  wf_family family = lowering->target.family;
+  wf_counting counting = {.lowering = lowering,
+                          .family = family,
+                          .load = native(family, WF_LOADCNT),
+                          .store = native(family, WF_STORECNT),
+                          .sample = native(family, WF_SAMPLECNT),
+                          .bvh = native(family, WF_BVHCNT),
+                          .lds = native(family, WF_DSCNT),
+                          .scalar = native(family, WF_KMCNT)};
+  counting.vector_results =
+      1U << counting.load | 1U << counting.sample | 1U << counting.bvh;
+  for (int counter = 0; counter < WF_COUNTER_COUNT; counter++) {
+    int limit = wf_counter_limit(family, (wf_counter)counter);
+    counting.limit[counter] = (uint8_t)limit;
+    counting.all |= limit ? 1U << counter : 0;
+  }
+  return counting;
+}
+
+bool wf_operand_holds(const wf_operand *operand, wf_held *held) {
+  int64_t first = operand->number;
+  if (operand->kind == WF_OPERAND_VGPR)
+    first += WF_HELD_VGPRS;
+  else if (operand->kind == WF_OPERAND_AGPR)
+    first += WF_HELD_AGPRS;
+  else if (operand->kind != WF_OPERAND_SGPR || first == WF_SGPR_NULL)
+    return false;
+  *held = (wf_held){(uint16_t)first, (uint16_t)(first + operand->width - 1)};
+  return true;
+}
+
+static wf_held mark(int number) {
+  return (wf_held){(uint16_t)number, (uint16_t)number};
+}
+
+static wf_held array_of(const wf_access *access) {
+  return access->array ? mark(WF_HELD_ARRAYS + access->array)
+                       : (wf_held){WF_HELD_ARRAYS, WF_HELD_LAST};
+}
+
+bool wf_uses_vector_memory(const wf_machine_instruction *instruction) {
+  const wf_access *access = &instruction->access;
+  return instruction->kind == WF_MACHINE_ACCESS &&
+         access->unit != WF_UNIT_SMEM && access->unit != WF_UNIT_DS &&
+         access->spaces != WF_LOCAL;
+}
+
+int wf_booked_dma(const wf_machine_instruction *dma) {
+  return dma->access.unit == WF_UNIT_BUFFER ? WF_BOOKED_BUFFER_DMA
+                                            : WF_BOOKED_GLOBAL_DMA;
+}
+
+// The weakest count that retires the entry.
+static void need_entry(const wf_counting *counting, const wf_scoreboard *board,
+                       const wf_in_flight *entry, wf_wait *wait) {
+  wf_counter counter = entry->counter;
+  int count = entry->younger;
+  if (count >= counting->limit[counter])
+    count = counting->limit[counter] - 1;
+  // Before gfx10 a flat access leaves early from the counter of the space that
+  // it does not touch (the manual, "Memory Model GFX6-GFX9").
+  if (board->unordered >> counter & 1 ||
+      (count && counting->family < WF_GFX10 &&
+       wf_is_held(board, mark(WF_HELD_BY_FLAT),
+                  1U << counting->load | 1U << counting->lds) &&
+       counter != WF_EXPCNT))
+    count = 0;
+  wf_tighten_wait(wait, counter, count);
+}
+
+static void need_held(const wf_counting *counting, const wf_scoreboard *board,
+                      wf_held held, unsigned counters, wf_wait *wait) {
+  for (int i = 0; i < board->entries.count; i++) {
+    const wf_in_flight *entry = &board->entries.items[i];
+    if (counters >> entry->counter & 1 && wf_overlap(entry->held, held))
+      need_entry(counting, board, entry, wait);
+  }
+}
+
+// 0 for an instruction whose results keep no order with any other's.
+static unsigned result_path(const wf_machine_instruction *instruction) {
+  if (!wf_uses_vector_memory(instruction) ||
+      instruction->access.unit == WF_UNIT_FLAT)
+    return 0;
+  wf_operation operation = instruction->access.operation;
+  if (operation == WF_SAMPLE)
+    return BY_SAMPLER;
+  return operation == WF_BVH ? BY_RAY_UNIT : BY_PLAIN;
+}
+
+// From gfx12 results come back in any order (the manual, "Memory Model
+// GFX125x"). gfx11.5 may turn a point sample into a plain load (LLVM #127991).
+static bool writes_in_order(const wf_counting *counting,
+                            const wf_scoreboard *board, wf_held held,
+                            unsigned path) {
+  if (!path || counting->family >= WF_GFX12)
+    return false;
+  unsigned pending = 0;
+  for (int i = 0; i < board->entries.count; i++)
+    if (wf_overlap(board->entries.items[i].held, held))
+      pending |= board->entries.items[i].paths;
+  if (counting->family == WF_GFX11_5 && path == BY_SAMPLER)
+    return !pending;
+  return !(pending & ~path);
+}
+
+static void need_registers(const wf_counting *counting,
+                           const wf_scoreboard *board,
+                           const wf_machine_instruction *instruction,
+                           wf_wait *wait) {
+  // These guard registers that are being read, so only a write waits for them.
+  const unsigned guards = 1U << WF_EXPCNT | 1U << WF_XCNT;
+  wf_held held;
+  for (int i = 0; i < instruction->read_count; i++)
+    if (wf_operand_holds(&instruction->reads[i], &held))
+      need_held(counting, board, held, ~guards, wait);
+  for (int i = 0; i < instruction->write_count; i++) {
+    if (!wf_operand_holds(&instruction->writes[i], &held))
+      continue;
+    unsigned counters = counting->all;
+    if (writes_in_order(counting, board, held, result_path(instruction)))
+      counters &= ~counting->vector_results;
+    need_held(counting, board, held, counters, wait);
+  }
+}
+
+wf_wait wf_calling_wait(const wf_counting *counting) {
+  const unsigned left_alone = 1U << WF_VSCNT | 1U << WF_STORECNT |
+                              1U << WF_XCNT | 1U << WF_ASYNCCNT |
+                              1U << WF_TENSORCNT;
+  return (wf_wait){.counters = (uint16_t)(counting->all & ~left_alone)};
+}
+
+static void need_return(const wf_counting *counting, const wf_scoreboard *board,
+                        wf_wait *wait) {
+  wf_wait drained = wf_calling_wait(counting);
+  // An invalidate writes no register, so it may outlive the function.
+  if (!wf_is_held(board, mark(WF_HELD_BY_TRAFFIC + WF_TRAFFIC_LOAD),
+                  counting->all))
+    drained.counters &= (uint16_t)~(1U << WF_LOADCNT);
+  wf_relax_wait(board, &drained);
+  wf_combine_waits(wait, &drained);
+}
+
+static bool reads_vcc(const wf_machine_instruction *instruction) {
+  for (int i = 0; i < instruction->read_count; i++)
+    if (instruction->reads[i].kind == WF_OPERAND_SGPR &&
+        instruction->reads[i].number == WF_SGPR_VCC)
+      return true;
+  return false;
+}
+
+void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
+                      const wf_machine_instruction *instruction,
+                      wf_wait *wait) {
+  if (instruction->kind == WF_MACHINE_RETURN) {
+    need_return(counting, board, wait);
+  } else if (instruction->kind == WF_MACHINE_CALL) {
+    // The callee waits for its arguments. Here only the two addresses matter.
+    wf_machine_instruction addresses = *instruction;
+    addresses.read_count = addresses.read_count > 0;
+    addresses.write_count = addresses.write_count > 0;
+    need_registers(counting, board, &addresses, wait);
+  } else if (board->entries.count) {
+    need_registers(counting, board, instruction, wait);
+  }
+  // On gfx6 and gfx7 a scalar load that completes can corrupt VCCZ.
+  if (instruction->kind == WF_MACHINE_BRANCH && counting->family <= WF_GFX7 &&
+      reads_vcc(instruction))
+    wf_need_traffic(counting, board, 1U << WF_TRAFFIC_SCALAR, NULL, wait);
+}
+
+void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
+                     unsigned traffic,
+                     const wf_machine_instruction *instruction, wf_wait *wait) {
+  while (traffic) {
+    int kind = wf_take_bit(&traffic);
+    wf_held held = mark(WF_HELD_BY_TRAFFIC + kind);
+    if (kind == WF_TRAFFIC_ALIASING_DMA)
+      held = array_of(instruction ? &instruction->access : &(wf_access){0});
+    need_held(counting, board, held, counting->all, wait);
+  }
+}
+
+// xcnt counts address translations, of vector accesses in order and of scalar
+// ones in none. An access that is complete has been translated (the manual,
+// "Memory Model GFX125x"), but loadcnt says nothing of stores.
+static bool scalar_wait_translates(const wf_scoreboard *board,
+                                   const wf_wait *wait) {
+  return board->unordered >> WF_XCNT & 1 && wait->counters >> WF_KMCNT & 1 &&
+         !wait->count[WF_KMCNT];
+}
+
+static bool load_wait_translates(const wf_scoreboard *board,
+                                 const wf_wait *wait) {
+  return board->ordered >> WF_XCNT & 1 && wait->counters >> WF_LOADCNT & 1 &&
+         !board->depth[WF_STORECNT];
+}
+
+static void drop_translations(wf_wait *wait) {
+  wait->counters &= (uint16_t)~(1U << WF_XCNT);
+  wait->count[WF_XCNT] = 0;
+}
+
+void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
+                            const wf_machine_instruction *instruction,
+                            wf_wait *needed, const wf_wait *soft) {
+  // A vector access is translated after those before it (LLVM #164357).
+  if (needed->counters >> WF_XCNT & 1 && wf_uses_vector_memory(instruction)) {
+    wf_retire(board, WF_XCNT, needed->count[WF_XCNT]);
+    drop_translations(needed);
+  }
+  wf_combine_waits(needed, soft);
+  if (counting->limit[WF_XCNT] &&
+      (scalar_wait_translates(board, needed) ||
+       (load_wait_translates(board, needed) &&
+        needed->count[WF_XCNT] >= needed->count[WF_LOADCNT])))
+    drop_translations(needed);
+}
+
+void wf_apply_wait(const wf_counting *counting, wf_scoreboard *board,
+                   const wf_wait *wait) {
+  const uint16_t xcnt = 1U << WF_XCNT;
+  if (counting->limit[WF_XCNT] && load_wait_translates(board, wait)) {
+    if (!(board->unordered & xcnt))
+      wf_retire(board, WF_XCNT, wait->count[WF_LOADCNT]);
+    else if (!wait->count[WF_LOADCNT])
+      board->ordered &= (uint16_t)~xcnt;
+  }
+  if (scalar_wait_translates(board, wait)) {
+    if (board->ordered & xcnt)
+      board->unordered &= (uint16_t)~xcnt;
+    else
+      wf_retire(board, WF_XCNT, 0);
+  }
+  for (unsigned left = wait->counters; left;) {
+    wf_counter counter = (wf_counter)wf_take_bit(&left);
+    wf_retire(board, counter, wait->count[counter]);
+  }
+}
+
+typedef struct issuer {
+  const wf_counting *counting;
+  wf_arena *arena;
+  wf_scoreboard *board;
+  const wf_machine_instruction *instruction;
+} issuer;
+
+static void hold_operands(const issuer *is, wf_counter counter,
+                          const wf_operand *operands, int count,
+                          unsigned path) {
+  wf_held held;
+  for (int i = 0; i < count; i++)
+    if (wf_operand_holds(&operands[i], &held))
+      wf_hold(is->arena, is->board, counter, held, path);
+}
+
+static void count_traffic(const issuer *is, wf_counter counter,
+                          wf_traffic traffic, bool ordered) {
+  const wf_machine_instruction *instruction = is->instruction;
+  wf_count_operation(is->board, counter, ordered);
+  wf_hold(is->arena, is->board, counter,
+          mark(WF_HELD_BY_TRAFFIC + (int)traffic), 0);
+  hold_operands(is, counter, instruction->writes, instruction->write_count,
+                result_path(instruction));
+}
+
+static void count_translation(const issuer *is, bool is_vector) {
+  wf_scoreboard *board = is->board;
+  if (!is->counting->limit[WF_XCNT])
+    return;
+  // The hardware finishes one group before it starts the other (LLVM #160812).
+  if ((is_vector ? board->unordered : board->ordered) >> WF_XCNT & 1)
+    wf_retire(board, WF_XCNT, 0);
+  wf_count_operation(board, WF_XCNT, is_vector);
+  hold_operands(is, WF_XCNT, is->instruction->reads,
+                is->instruction->read_count, 0);
+}
+
+static void issue_dma(const issuer *is) {
+  const wf_access *access = &is->instruction->access;
+  unsigned counters =
+      is->counting->lowering->design->counters[wf_booked_dma(is->instruction)];
+  for (unsigned left = counters; left;) {
+    wf_counter counter = (wf_counter)wf_take_bit(&left);
+    // Booked on two counters, it is awaited on the vector one.
+    if (counter == is->counting->lds && counters != 1U << counter) {
+      wf_count_operation(is->board, counter, true);
+      continue;
+    }
+    count_traffic(is, counter, WF_TRAFFIC_DMA, true);
+    wf_hold(is->arena, is->board, counter, array_of(access), 0);
+  }
+}
+
+static wf_counter issue_vector(const issuer *is) {
+  const wf_counting *counting = is->counting;
+  const wf_machine_instruction *instruction = is->instruction;
+  wf_operation operation = instruction->access.operation;
+  wf_counter counter = counting->load;
+  wf_traffic traffic = WF_TRAFFIC_LOAD;
+  if (operation == WF_SAMPLE) {
+    counter = counting->sample;
+    traffic = WF_TRAFFIC_SAMPLE;
+  } else if (operation == WF_BVH) {
+    counter = counting->bvh;
+    traffic = WF_TRAFFIC_BVH;
+  } else if (operation != WF_LOAD && !instruction->write_count) {
+    counter = counting->store;
+    traffic = WF_TRAFFIC_STORE;
+  }
+  count_traffic(is, counter, traffic, true);
+  count_translation(is, true);
+  // gfx6 reads a store's data after issue, under expcnt.
+  if (counting->family == WF_GFX6 && instruction->data) {
+    wf_count_operation(is->board, WF_EXPCNT, true);
+    hold_operands(is, WF_EXPCNT, instruction->data, 1, 0);
+    // Issue stalls at a full counter, so what is older has been read.
+    wf_retire(is->board, WF_EXPCNT, counting->limit[WF_EXPCNT]);
+  }
+  return counter;
+}
+
+static void issue_access(const issuer *is) {
+  const wf_counting *counting = is->counting;
+  const wf_access *access = &is->instruction->access;
+  if (access->unit == WF_UNIT_SMEM) {
+    count_traffic(is, counting->scalar, WF_TRAFFIC_SCALAR, false);
+    count_translation(is, false);
+  } else if (access->operation == WF_DMA) {
+    issue_dma(is);
+  } else if (!wf_uses_vector_memory(is->instruction)) {
+    count_traffic(is, counting->lds, WF_TRAFFIC_LDS, true);
+  } else {
+    wf_counter counter = issue_vector(is);
+    if (access->unit != WF_UNIT_FLAT || !(access->spaces & WF_LOCAL) ||
+        counting->lowering->target.tgsplit)
+      return;
+    count_traffic(is, counting->lds, WF_TRAFFIC_LDS, true);
+    wf_hold(is->arena, is->board, counter, mark(WF_HELD_BY_FLAT), 0);
+    wf_hold(is->arena, is->board, counting->lds, mark(WF_HELD_BY_FLAT), 0);
+  }
+}
+
+static void issue_cache_action(const issuer *is) {
+  const wf_design *design = is->counting->lowering->design;
+  const wf_machine_instruction *instruction = is->instruction;
+  for (int action = 0; action < WF_CACHE_ACTION_COUNT; action++) {
+    const wf_cache_action *row = &wf_cache_actions[action];
+    if (instruction->step ? instruction->step->action != action
+                          : strcmp(instruction->code.opcode->name, row->name))
+      continue;
+    for (unsigned left = design->counters[action]; left;)
+      count_traffic(is, (wf_counter)wf_take_bit(&left), row->traffic,
+                    instruction->code.opcode->unit != WF_UNIT_SMEM);
+  }
+}
+
+void wf_cross_call(const wf_counting *counting, wf_arena *arena,
+                   wf_scoreboard *board) {
+  wf_wait drained = wf_calling_wait(counting);
+  drained.counters |= 1U << WF_XCNT;
+  wf_apply_wait(counting, board, &drained);
+  if (counting->store == counting->load)
+    return;
+  wf_count_operation(board, counting->store, true);
+  wf_hold(arena, board, counting->store,
+          mark(WF_HELD_BY_TRAFFIC + WF_TRAFFIC_STORE), 0);
+  board->depth[counting->store] = counting->limit[counting->store];
+}
+
+void wf_issue(const wf_counting *counting, wf_arena *arena,
+              wf_scoreboard *board, const wf_machine_instruction *instruction) {
+  issuer is = {counting, arena, board, instruction};
+  if (instruction->kind == WF_MACHINE_ACCESS)
+    issue_access(&is);
+  else if (instruction->kind == WF_MACHINE_CACHE)
+    issue_cache_action(&is);
+  else if (instruction->kind == WF_MACHINE_MESSAGE)
+    count_traffic(&is, counting->scalar, WF_TRAFFIC_SCALAR, false);
+  else if (instruction->kind == WF_MACHINE_CALL)
+    wf_cross_call(counting, arena, board);
+}

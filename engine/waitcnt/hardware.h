@@ -1,0 +1,51 @@
+// What the engine believes of the hardware: which counters an instruction
+// counts on, and what it must wait for. The oracles keep their own account.
+#ifndef WF_WAITCNT_HARDWARE_H
+#define WF_WAITCNT_HARDWARE_H
+
+#include "select/select.h"
+#include "waitcnt/scoreboard.h"
+
+// A target's counters, under a design.
+typedef struct wf_counting {
+  const wf_lowering *lowering;
+  wf_family family;
+  wf_counter load, store, sample, bvh, lds, scalar;
+  unsigned vector_results; // the counters of load, sample and bvh
+  unsigned all;
+  uint8_t limit[WF_COUNTER_COUNT];
+} wf_counting;
+
+wf_counting wf_new_counting(const wf_lowering *lowering);
+
+// False if the operand is no register.
+bool wf_operand_holds(const wf_operand *operand, wf_held *held);
+bool wf_uses_vector_memory(const wf_machine_instruction *instruction);
+// Its place among a design's `counters`.
+int wf_booked_dma(const wf_machine_instruction *dma);
+
+// Each tightens `wait`: to what the instruction's operands need; and to what
+// retires the traffic, before `instruction` if that is not NULL.
+void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
+                      const wf_machine_instruction *instruction, wf_wait *wait);
+void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
+                     unsigned traffic,
+                     const wf_machine_instruction *instruction, wf_wait *wait);
+// Adds `soft` to `needed`, but for a count on xcnt that is implied by the other
+// counts or by the instruction, which may be NULL.
+void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
+                            const wf_machine_instruction *instruction,
+                            wf_wait *needed, const wf_wait *soft);
+
+void wf_apply_wait(const wf_counting *counting, wf_scoreboard *board,
+                   const wf_wait *wait);
+void wf_issue(const wf_counting *counting, wf_arena *arena,
+              wf_scoreboard *board, const wf_machine_instruction *instruction);
+
+// The calling convention (AMDGPUUsage): at a function's entry, at its return
+// and after a call, all counters are zero but the one that only stores use.
+wf_wait wf_calling_wait(const wf_counting *counting);
+void wf_cross_call(const wf_counting *counting, wf_arena *arena,
+                   wf_scoreboard *board);
+
+#endif

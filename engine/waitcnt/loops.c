@@ -1,0 +1,129 @@
+// Orders blocks, finds natural loops, and weighs a wait in a loop's preheader.
+#include "waitcnt/loops.h"
+
+int wf_order_blocks(wf_arena *arena, const wf_machine_function *function,
+                    int *order) {
+  int count = function->blocks.count, depth = 0, placed = 0;
+  int *stack = WF_NEW(arena, int, count);
+  int *taken = WF_NEW(arena, int, count); // 1 more than its edges followed
+  stack[depth++] = 0;
+  taken[0] = 1;
+  while (depth) {
+    int b = stack[depth - 1];
+    const wf_machine_block *block = &function->blocks.items[b];
+    if (taken[b] > block->successors.count) {
+      order[placed++] = stack[--depth];
+      continue;
+    }
+    int next = block->successors.items[taken[b]++ - 1];
+    if (!taken[next]) {
+      taken[next] = 1;
+      stack[depth++] = next;
+    }
+  }
+  for (int i = 0, j = placed - 1; i < j; i++, j--) {
+    int swapped = order[i];
+    order[i] = order[j];
+    order[j] = swapped;
+  }
+  return placed;
+}
+
+static bool leads_to(const wf_machine_block *block, int target) {
+  for (int i = 0; i < block->successors.count; i++)
+    if (block->successors.items[i] == target)
+      return true;
+  return false;
+}
+
+// The blocks of the loop whose only way in is `preheader`, or NULL.
+static const bool *loop_after(wf_arena *arena,
+                              const wf_machine_function *function,
+                              const int *rank, int preheader) {
+  const wf_machine_block *blocks = function->blocks.items;
+  int count = function->blocks.count, depth = 0;
+  if (blocks[preheader].successors.count != 1)
+    return NULL;
+  int header = blocks[preheader].successors.items[0];
+  bool *inside = WF_NEW(arena, bool, count), repeats = false;
+  int *stack = WF_NEW(arena, int, count);
+  inside[header] = true;
+  stack[depth++] = header;
+  while (depth) {
+    int to = stack[--depth];
+    for (int from = 0; from < count; from++) {
+      if ((from == preheader && to == header) || !leads_to(&blocks[from], to))
+        continue;
+      if (rank[from] < rank[header] || from == preheader)
+        return NULL;
+      repeats = true;
+      if (!inside[from])
+        stack[depth++] = from;
+      inside[from] = true;
+    }
+  }
+  return repeats && rank[preheader] < rank[header] ? inside : NULL;
+}
+
+enum { READ = 1, LOADED = 2 };
+
+typedef struct loop_summary {
+  uint8_t vgprs[WF_HELD_BY_FLAT];
+  bool loads, stores;
+  bool reads_outer_load, reads_own_load;
+} loop_summary;
+
+static void note_vgprs(loop_summary *loop, const wf_operand *operand,
+                       uint8_t role) {
+  wf_held held;
+  if (!wf_operand_holds(operand, &held) || held.first < WF_HELD_VGPRS)
+    return;
+  for (int vgpr = held.first; vgpr <= held.last; vgpr++) {
+    loop->vgprs[vgpr] |= role;
+    loop->reads_own_load |= loop->vgprs[vgpr] == (READ | LOADED);
+  }
+}
+
+static void summarize(const wf_counting *counting, const wf_scoreboard *board,
+                      const wf_machine_instruction *instruction,
+                      loop_summary *loop) {
+  wf_held held;
+  for (int i = 0; i < instruction->read_count; i++) {
+    note_vgprs(loop, &instruction->reads[i], READ);
+    loop->reads_outer_load |= wf_operand_holds(&instruction->reads[i], &held) &&
+                              wf_is_held(board, held, counting->vector_results);
+  }
+  if (!wf_uses_vector_memory(instruction))
+    return;
+  wf_operation operation = instruction->access.operation;
+  loop->loads |= operation != WF_STORE;
+  loop->stores |= operation == WF_STORE;
+  for (int i = 0; i < instruction->write_count; i++)
+    note_vgprs(loop, &instruction->writes[i], LOADED);
+}
+
+bool wf_flushes_before_loop(const wf_counting *counting, wf_arena *arena,
+                            const wf_machine_function *function,
+                            const int *rank, int block,
+                            const wf_scoreboard *board) {
+  if (!wf_is_held(board, (wf_held){WF_HELD_VGPRS, WF_HELD_BY_FLAT - 1},
+                  counting->vector_results))
+    return false;
+  const bool *inside = loop_after(arena, function, rank, block);
+  if (!inside)
+    return false;
+  loop_summary loop = {0};
+  for (int b = 0; b < function->blocks.count; b++) {
+    const wf_machine_instructions *body =
+        &function->blocks.items[b].instructions;
+    for (int i = 0; inside[b] && i < body->count; i++)
+      summarize(counting, board, body->items[i], &loop);
+  }
+  // A loop that uses what it loads waits on each trip anyway. So does one that
+  // loads at all from gfx12 on, where a load waits for the last to its
+  // register.
+  if (!loop.reads_outer_load || loop.reads_own_load)
+    return false;
+  return loop.loads ? counting->family < WF_GFX12
+                    : loop.stores && counting->store == counting->load;
+}

@@ -1,0 +1,58 @@
+// The scoreboard: what is in flight on each counter, and how many operations
+// were issued on that counter after it. It knows nothing of instructions.
+#ifndef WF_WAITCNT_SCOREBOARD_H
+#define WF_WAITCNT_SCOREBOARD_H
+
+#include "rules/step.h"
+
+// What an operation in flight can hold, on one line of numbers.
+enum {
+  WF_HELD_SGPRS = 0,
+  WF_HELD_VGPRS = 256,
+  WF_HELD_AGPRS = WF_HELD_VGPRS + 1024,
+  WF_HELD_BY_FLAT = WF_HELD_AGPRS + 256, // marks an access on two counters
+  WF_HELD_BY_TRAFFIC,                    // marks each wf_traffic
+  WF_HELD_ARRAYS = WF_HELD_BY_TRAFFIC + WF_TRAFFIC_COUNT,
+  WF_HELD_LAST = UINT16_MAX,
+};
+
+typedef struct wf_held {
+  uint16_t first, last;
+} wf_held;
+
+typedef struct wf_in_flight {
+  wf_held held;
+  uint8_t counter;
+  uint8_t younger; // the fewest on any path
+  uint8_t paths;   // the ways by which it may write its registers, as bits
+} wf_in_flight;
+
+typedef struct wf_scoreboard {
+  WF_LIST(wf_in_flight) entries;
+  uint8_t depth[WF_COUNTER_COUNT]; // the most in flight on any path
+  // Counters with something that completes out of order, and in order.
+  uint16_t unordered, ordered;
+} wf_scoreboard;
+
+void wf_count_operation(wf_scoreboard *board, wf_counter counter, bool ordered);
+// Of the operation counted last on `counter`.
+void wf_hold(wf_arena *arena, wf_scoreboard *board, wf_counter counter,
+             wf_held held, unsigned paths);
+void wf_retire(wf_scoreboard *board, wf_counter counter, int count);
+
+static inline bool wf_overlap(wf_held a, wf_held b) {
+  return a.first <= b.last && b.first <= a.last;
+}
+
+bool wf_is_held(const wf_scoreboard *board, wf_held held, unsigned counters);
+// Drops the counts that already hold.
+void wf_relax_wait(const wf_scoreboard *board, wf_wait *wait);
+
+void wf_copy_scoreboard(wf_arena *arena, wf_scoreboard *to,
+                        const wf_scoreboard *from);
+// Makes `board` cover `other` too. True if that could change a wait. Only a
+// soft wait for more than zero can tell two depths apart, if neither is zero.
+bool wf_join_scoreboards(wf_arena *arena, wf_scoreboard *board,
+                         const wf_scoreboard *other, bool depth_matters);
+
+#endif
