@@ -232,7 +232,7 @@ void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
     drop_translations(needed);
 }
 
-void wf_apply_wait(const wf_counting *counting, wf_scoreboard *board,
+void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
                    const wf_wait *wait) {
   const uint16_t xcnt = 1U << WF_XCNT;
   if (counting->limit[WF_XCNT] && load_wait_translates(board, wait)) {
@@ -374,7 +374,7 @@ void wf_cross_call(const wf_counting *counting, wf_arena *arena,
                    wf_scoreboard *board) {
   wf_wait drained = wf_calling_wait(counting);
   drained.counters |= 1U << WF_XCNT;
-  wf_apply_wait(counting, board, &drained);
+  wf_pass_wait(counting, board, &drained);
   if (counting->store == counting->load)
     return;
   wf_count_operation(board, counting->store, true);

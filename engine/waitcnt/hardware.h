@@ -37,7 +37,7 @@ void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
                             const wf_machine_instruction *instruction,
                             wf_wait *needed, const wf_wait *soft);
 
-void wf_apply_wait(const wf_counting *counting, wf_scoreboard *board,
+void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
                    const wf_wait *wait);
 void wf_issue(const wf_counting *counting, wf_arena *arena,
               wf_scoreboard *board, const wf_machine_instruction *instruction);

@@ -65,7 +65,7 @@ static void settle(inserter *w, wf_plan_item *item) {
     w->hard = w->soft = (wf_wait){0};
   }
   if (item->wait.counters)
-    wf_apply_wait(w->counting, &w->board, &item->wait);
+    wf_pass_wait(w->counting, &w->board, &item->wait);
   if (instruction)
     wf_issue(w->counting, w->arena, &w->board, instruction);
 }
