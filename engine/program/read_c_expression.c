@@ -213,6 +213,10 @@ static wf_value read_atomic(wf_c_thread *thread, const function *called,
     wf_scan_expect(scanner, ",");
   if (compares)
     access.failure_ordering = is_explicit ? read_order(scanner) : WF_SEQ_CST;
+  // C forbids a failure that releases; clang makes it relaxed.
+  if (access.failure_ordering == WF_RELEASE ||
+      access.failure_ordering == WF_ACQ_REL)
+    access.failure_ordering = WF_MONOTONIC;
   access.scope =
       read_optional_scope(scanner, thread->opencl ? WF_AGENT : WF_SYSTEM);
   // In OpenCL only seq_cst orders the other address space too.

@@ -183,7 +183,9 @@ static void relate_flag(const grounder *state, wf_view *view, unsigned spaces,
                         int end, int flag) {
   const wf_source_event *event = &state->events[end];
   const wf_source_event *access = &state->events[flag];
-  if (access->ordering < WF_MONOTONIC)
+  if (access->ordering < WF_MONOTONIC ||
+      (!(named_spaces(event) & access->spaces) &&
+       !assumes(state, WF_ASSUME_TAG_IGNORES_FLAG)))
     return;
   bool strict = !event->one_as || spaces == access->spaces;
   if (end <= flag && releases(event) && access->writes) {
