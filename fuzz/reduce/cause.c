@@ -45,8 +45,7 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread) {
   wf_cause cause = {
       .signature = wf_format(arena, "%s", signature),
-      .traits = wf_thread_traits(program, thread) &
-                ((1U << WF_CAUSE_TRAIT_COUNT) - 1),
+      .traits = wf_thread_traits(program, thread),
       .form = program->form,
   };
   wf_strings flags = wf_split_flags(arena, program->llc_args);
@@ -71,7 +70,7 @@ bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
 
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {
   wf_strings features = {0};
-  for (int trait = 0; trait < WF_CAUSE_TRAIT_COUNT; trait++)
+  for (int trait = 0; trait < WF_TRAIT_COUNT; trait++)
     if (cause->traits >> trait & 1)
       *WF_PUSH(arena, &features) = wf_trait_name((wf_trait)trait);
   for (int form = 0; form < WF_FORM_COUNT; form++)
@@ -98,10 +97,10 @@ static bool add_feature(wf_arena *arena, wf_cause *cause, const char *word,
   int found = 0;
   while (found < names.count && strcasecmp(names.items[found], word) != 0)
     found++;
-  if (found < WF_CAUSE_TRAIT_COUNT)
+  if (found < WF_TRAIT_COUNT)
     cause->traits |= 1U << found;
   else if (found < names.count)
-    cause->form |= 1U << (found - WF_CAUSE_TRAIT_COUNT);
+    cause->form |= 1U << (found - WF_TRAIT_COUNT);
   else if (word[0] == '-')
     add_flag(arena, cause, word);
   else

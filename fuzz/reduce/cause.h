@@ -9,7 +9,7 @@
 
 typedef struct wf_cause {
   const char *signature;
-  wf_traits traits; // below WF_CAUSE_TRAIT_COUNT
+  wf_traits traits;
   unsigned form;
   wf_strings flags; // llc's, sorted
 } wf_cause;

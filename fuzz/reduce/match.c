@@ -4,11 +4,11 @@
 #include "reports/prose.h"
 
 static void take_everywhere(wf_draft *draft,
-                            bool (*step)(wf_draft *draft, wf_site site),
+                            bool (*step)(wf_draft *draft, wf_spot spot),
                             int variant) {
   const wf_thread *thread = &draft->program->threads.items[draft->thread];
   for (int i = thread->statements.count; i--;)
-    step(draft, (wf_site){draft->thread, i, variant});
+    step(draft, (wf_spot){draft->thread, i, variant});
 }
 
 // The lead without the features that `cause` lacks. `side` is what to keep of
@@ -41,7 +41,8 @@ typedef struct probes {
 
 static void add_probes(const wf_reducer *reducer, probes *all, wf_lead lead,
                        const wf_cause *cause, probe purpose) {
-  wf_traits extra = wf_thread_traits(lead.program, lead.thread) & ~cause->traits;
+  wf_traits extra =
+      wf_thread_traits(lead.program, lead.thread) & ~cause->traits;
   int sides = extra >> WF_TRAIT_BRANCH & 1 ? WF_FLATTEN_VARIANTS : 1;
   for (int side = 0; side < sides; side++) {
     wf_draft draft = strip(all->arena, lead, cause, side);

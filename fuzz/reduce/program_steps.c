@@ -26,38 +26,38 @@ static void erase(void *items, int *count, int index, size_t size) {
 #define ERASE(list, index)                                                     \
   erase((list)->items, &(list)->count, index, sizeof *(list)->items)
 
-bool wf_drop_all_spelling(wf_draft *draft, wf_site site) {
+bool wf_drop_all_spelling(wf_draft *draft, wf_spot spot) {
   wf_program *program = draft->program;
-  if (site.index || !(program->llc_args || program->form))
+  if (spot.index || !(program->llc_args || program->form))
     return false;
   program->llc_args = NULL;
   program->form = 0;
   return true;
 }
 
-bool wf_drop_flag(wf_draft *draft, wf_site site) {
+bool wf_drop_flag(wf_draft *draft, wf_spot spot) {
   wf_strings flags = wf_split_flags(draft->arena, draft->program->llc_args);
-  if (site.index >= flags.count)
+  if (spot.index >= flags.count)
     return false;
-  ERASE(&flags, site.index);
+  ERASE(&flags, spot.index);
   draft->program->llc_args =
       flags.count ? wf_joined(draft->arena, &flags, " ") : NULL;
   return true;
 }
 
-bool wf_drop_form(wf_draft *draft, wf_site site) {
-  if (site.index >= WF_FORM_COUNT || !(draft->program->form >> site.index & 1))
+bool wf_drop_form(wf_draft *draft, wf_spot spot) {
+  if (spot.index >= WF_FORM_COUNT || !(draft->program->form >> spot.index & 1))
     return false;
-  draft->program->form &= ~(1U << site.index);
+  draft->program->form &= ~(1U << spot.index);
   return true;
 }
 
-bool wf_remove_thread(wf_draft *draft, wf_site site) {
-  if (site.index >= draft->program->threads.count ||
-      site.index == draft->thread)
+bool wf_remove_thread(wf_draft *draft, wf_spot spot) {
+  if (spot.index >= draft->program->threads.count ||
+      spot.index == draft->thread)
     return false;
-  ERASE(&draft->program->threads, site.index);
-  draft->thread -= site.index < draft->thread;
+  ERASE(&draft->program->threads, spot.index);
+  draft->thread -= spot.index < draft->thread;
   return true;
 }
 
@@ -67,41 +67,41 @@ static bool names_location(const wf_statement *statement, int location) {
 }
 
 // With every access to it.
-bool wf_remove_location(wf_draft *draft, wf_site site) {
+bool wf_remove_location(wf_draft *draft, wf_spot spot) {
   wf_program *program = draft->program;
-  if (site.index >= program->locations.count)
+  if (spot.index >= program->locations.count)
     return false;
-  ERASE(&program->locations, site.index);
+  ERASE(&program->locations, spot.index);
   for (int i = 0; i < program->threads.count; i++) {
     wf_thread *thread = &program->threads.items[i];
     for (int at = thread->statements.count; at--;)
-      if (names_location(&thread->statements.items[at], site.index))
+      if (names_location(&thread->statements.items[at], spot.index))
         ERASE(&thread->statements, at);
     EACH_STATEMENT(statement, thread) {
-      statement->location -= statement->location > site.index;
-      statement->destination -= statement->destination > site.index;
+      statement->location -= statement->location > spot.index;
+      statement->destination -= statement->destination > spot.index;
     }
   }
   return true;
 }
 
-bool wf_clear_initial_value(wf_draft *draft, wf_site site) {
+bool wf_clear_initial_value(wf_draft *draft, wf_spot spot) {
   wf_program *program = draft->program;
-  if (site.index >= program->locations.count ||
-      !program->locations.items[site.index].initial)
+  if (spot.index >= program->locations.count ||
+      !program->locations.items[spot.index].initial)
     return false;
-  program->locations.items[site.index].initial = 0;
+  program->locations.items[spot.index].initial = 0;
   return true;
 }
 
 // Barriers pair up, so the Nth of every thread must go at once.
-bool wf_remove_barrier_round(wf_draft *draft, wf_site site) {
+bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot) {
   int removed = 0;
   for (int i = 0; i < draft->program->threads.count; i++) {
     wf_thread *thread = &draft->program->threads.items[i];
     for (int at = 0, round = 0; at < thread->statements.count; at++)
       if (thread->statements.items[at].operation == WF_BARRIER &&
-          round++ == site.index) {
+          round++ == spot.index) {
         ERASE(&thread->statements, at);
         removed++;
       }
@@ -113,8 +113,7 @@ bool wf_remove_barrier_round(wf_draft *draft, wf_site site) {
 static void place_threads(wf_draft *draft, bool one_agent) {
   wf_program *program = draft->program;
   wf_thread *threads = program->threads.items;
-  const wf_thread *old =
-      WF_COPY(draft->arena, threads, program->threads.count);
+  const wf_thread *old = WF_COPY(draft->arena, threads, program->threads.count);
   int agents = 0, workgroups[WF_MAX_THREADS] = {0};
   for (int i = 0; i < program->threads.count; i++) {
     int neighbour = 0, mate = 0;
@@ -130,12 +129,12 @@ static void place_threads(wf_draft *draft, bool one_agent) {
 }
 
 // After this, each system scope can be narrowed in its turn.
-bool wf_merge_agents(wf_draft *draft, wf_site site) {
+bool wf_merge_agents(wf_draft *draft, wf_spot spot) {
   const wf_program *program = draft->program;
   bool several = false;
   for (int i = 1; i < program->threads.count; i++)
     several |= program->threads.items[i].agent != program->threads.items->agent;
-  if (site.index || !several)
+  if (spot.index || !several)
     return false;
   place_threads(draft, true);
   return true;
@@ -161,8 +160,8 @@ static void renumber_registers(wf_thread *thread) {
   }
 }
 
-bool wf_renumber(wf_draft *draft, wf_site site) {
-  if (site.index)
+bool wf_renumber(wf_draft *draft, wf_spot spot) {
+  if (spot.index)
     return false;
   uint64_t before = wf_hash_program(draft->program);
   place_threads(draft, false);

@@ -14,7 +14,8 @@ static wf_lead lead_after(wf_lead lead, const wf_shrunk *shrunk) {
 // cause, so the features are read off a test that may race.
 static wf_cause name_cause(const wf_reducer *reducer, wf_arena *arena,
                            wf_lead lead, wf_shrunk *shrunk) {
-  wf_cause cause = wf_cause_of(arena, lead.signature, lead.program, lead.thread);
+  wf_cause cause =
+      wf_cause_of(arena, lead.signature, lead.program, lead.thread);
   if (!shrunk->held_by_a_race || !cause.traits)
     return cause;
   wf_shrunk bare = wf_shrink(reducer, arena, lead, true);

@@ -1,4 +1,4 @@
-// Greedy shrinking. A round tries a group of steps at every site in one batch,
+// Greedy shrinking. A round tries a group of steps at every spot in one batch,
 // and then those that kept the fault together, in a second batch. So llc runs
 // about twice for each group and not once for each step.
 #include "reduce/shrink.h"
@@ -7,11 +7,11 @@
 
 #include <limits.h>
 
-enum { GROUP_SIZE = 6, PROGRAM_SITES = WF_MAX_LOCATIONS };
+enum { GROUP_SIZE = 6, PROGRAM_SPOTS = WF_MAX_LOCATIONS };
 
 // The bold steps come first, so that the many small ones have less to try.
 // Steps that renumber what others point at have a group to themselves.
-static const wf_step groups[][GROUP_SIZE] = {
+static const wf_shrink_step groups[][GROUP_SIZE] = {
     {{WF_AT_PROGRAM, 1, wf_drop_all_spelling}},
     {{WF_AT_PROGRAM, 1, wf_remove_thread}},
     {{WF_AT_PROGRAM, 1, wf_remove_location}},
@@ -34,8 +34,8 @@ static const wf_step groups[][GROUP_SIZE] = {
 };
 
 typedef struct move {
-  const wf_step *step;
-  wf_site site;
+  const wf_shrink_step *step;
+  wf_spot spot;
 } move;
 
 typedef WF_LIST(move) move_list;
@@ -50,25 +50,17 @@ typedef struct search {
   wf_shrunk result;
 } search;
 
-// How many values some execution leaves undefined, plus one for any race.
+// How many reads can race; INT_MAX if that is not known.
 static int count_races(const search *state, const wf_program *program) {
   wf_layout layout = wf_outcome_layout(state->scratch, program);
-  wf_source_options options = {state->solver, WF_SOLVER_NATIVE,
-                               state->reducer->assumptions};
+  wf_source_options options = {.solver = state->solver,
+                               .assumptions = state->reducer->assumptions};
   wf_allowed allowed;
   wf_error ignored;
   if (!wf_source_outcomes(state->scratch, program, &layout, &options, &allowed,
                           &ignored))
     return INT_MAX;
-  int races = allowed.races + allowed.undefined_control;
-  for (int slot = 0; slot < layout.slots.count; slot++) {
-    bool undefined = false;
-    for (int i = 0; i < allowed.outcomes.count; i++)
-      undefined |= allowed.outcomes.items[i].undefined &&
-                   allowed.outcomes.items[i].undefined[slot];
-    races += undefined;
-  }
-  return races;
+  return allowed.racing_reads.count + allowed.undefined_control;
 }
 
 static bool acceptable(search *state, const wf_trial *trial) {
@@ -92,34 +84,34 @@ static wf_draft copy_of(const search *state, const wf_draft *draft) {
   return wf_new_draft(state->scratch, draft->program, draft->thread);
 }
 
-static void add_moves(search *state, const wf_step *group, wf_site site,
+static void add_moves(search *state, const wf_shrink_step *group, wf_spot spot,
                       move_list *moves, wf_trials *trials) {
   wf_draft draft = copy_of(state, &state->result.draft);
-  for (const wf_step *step = group; step->take; step++)
-    for (site.variant = 0; site.variant < step->variants; site.variant++) {
-      if (!step->take(&draft, site))
+  for (const wf_shrink_step *step = group; step->take; step++)
+    for (spot.variant = 0; spot.variant < step->variants; spot.variant++) {
+      if (!step->take(&draft, spot))
         continue;
       if (wf_add_trial(state->reducer, trials, draft))
-        *WF_PUSH(state->scratch, moves) = (move){step, site};
+        *WF_PUSH(state->scratch, moves) = (move){step, spot};
       draft = copy_of(state, &state->result.draft);
     }
 }
 
-// Each step of the group on its own, from the last site to the first.
-static move_list list_moves(search *state, const wf_step *group,
+// Each step of the group on its own, from the last spot to the first.
+static move_list list_moves(search *state, const wf_shrink_step *group,
                             wf_trials *trials) {
   const wf_program *program = state->result.draft.program;
   bool whole = group->reach == WF_AT_PROGRAM;
   move_list moves = {0};
   for (int thread = whole ? 1 : program->threads.count; thread--;)
-    for (int index = whole ? PROGRAM_SITES
+    for (int index = whole ? PROGRAM_SPOTS
                            : program->threads.items[thread].statements.count;
          index--;)
-      add_moves(state, group, (wf_site){thread, index, 0}, &moves, trials);
+      add_moves(state, group, (wf_spot){thread, index, 0}, &moves, trials);
   return moves;
 }
 
-static bool same_site(wf_site a, wf_site b) {
+static bool same_spot(wf_spot a, wf_spot b) {
   return a.thread == b.thread && a.index == b.index;
 }
 
@@ -130,7 +122,7 @@ static void take_together(search *state, const move_list *moves,
   wf_draft last = *after_first;
   for (int i = 1; i < moves->count; i++) {
     wf_draft draft = copy_of(state, &last);
-    if (moves->items[i].step->take(&draft, moves->items[i].site) &&
+    if (moves->items[i].step->take(&draft, moves->items[i].spot) &&
         wf_add_trial(state->reducer, &trials, draft))
       last = draft;
   }
@@ -141,7 +133,7 @@ static void take_together(search *state, const move_list *moves,
   adopt(state, best >= 0 ? &trials.items[best].draft : after_first);
 }
 
-static bool try_group(search *state, const wf_step *group) {
+static bool try_group(search *state, const wf_shrink_step *group) {
   wf_arena_reset(state->scratch);
   wf_trials trials = {0};
   move_list moves = list_moves(state, group, &trials), good = {0};
@@ -149,7 +141,7 @@ static bool try_group(search *state, const wf_step *group) {
   const wf_draft *first = NULL;
   for (int i = 0; i < moves.count; i++) {
     if ((good.count &&
-         same_site(good.items[good.count - 1].site, moves.items[i].site)) ||
+         same_spot(good.items[good.count - 1].spot, moves.items[i].spot)) ||
         !acceptable(state, &trials.items[i]))
       continue;
     *WF_PUSH(state->scratch, &good) = moves.items[i];

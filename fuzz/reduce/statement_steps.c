@@ -8,17 +8,12 @@ enum { UNROLLED_LIMIT = 48 }; // statements
 
 typedef WF_LIST(wf_statement) statement_list;
 
-static wf_thread *thread_at(const wf_draft *draft, wf_site site) {
-  return &draft->program->threads.items[site.thread];
+static wf_thread *thread_at(const wf_draft *draft, wf_spot spot) {
+  return &draft->program->threads.items[spot.thread];
 }
 
-static wf_statement *statement_at(const wf_draft *draft, wf_site site) {
-  return &thread_at(draft, site)->statements.items[site.index];
-}
-
-static bool opens_block(wf_operation operation) {
-  return operation == WF_IF || operation == WF_IF_CHOICE ||
-         operation == WF_REPEAT;
+static wf_statement *statement_at(const wf_draft *draft, wf_spot spot) {
+  return &thread_at(draft, spot)->statements.items[spot.index];
 }
 
 static void append(wf_arena *arena, statement_list *list,
@@ -27,12 +22,12 @@ static void append(wf_arena *arena, statement_list *list,
     *WF_PUSH(arena, list) = statements[i];
 }
 
-// Puts `middle` in place of the statements from the site up to `last`.
-static void splice(wf_draft *draft, wf_site site, int last,
+// Puts `middle` in place of the statements from the spot up to `last`.
+static void splice(wf_draft *draft, wf_spot spot, int last,
                    const statement_list *middle) {
-  wf_thread *thread = thread_at(draft, site);
+  wf_thread *thread = thread_at(draft, spot);
   statement_list all = {0};
-  append(draft->arena, &all, thread->statements.items, 0, site.index);
+  append(draft->arena, &all, thread->statements.items, 0, spot.index);
   append(draft->arena, &all, middle->items, 0, middle->count);
   append(draft->arena, &all, thread->statements.items, last + 1,
          thread->statements.count);
@@ -42,34 +37,34 @@ static void splice(wf_draft *draft, wf_site site, int last,
 }
 
 // A block goes with all that is in it; an `else` goes if nothing is in it.
-bool wf_remove_statement(wf_draft *draft, wf_site site) {
-  const wf_statement *statement = statement_at(draft, site);
+bool wf_remove_statement(wf_draft *draft, wf_spot spot) {
+  const wf_statement *statement = statement_at(draft, spot);
   if (statement->operation == WF_END ||
       (statement->operation == WF_ELSE && statement[1].operation != WF_END))
     return false;
-  int last = opens_block(statement->operation)
-                 ? wf_matching_end(thread_at(draft, site), site.index)
-                 : site.index;
-  splice(draft, site, last, &(statement_list){0});
+  int last = wf_opens_block(statement)
+                 ? wf_matching_end(thread_at(draft, spot), spot.index)
+                 : spot.index;
+  splice(draft, spot, last, &(statement_list){0});
   return true;
 }
 
-bool wf_flatten_branch(wf_draft *draft, wf_site site) {
-  const wf_thread *thread = thread_at(draft, site);
+bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
+  const wf_thread *thread = thread_at(draft, spot);
   const wf_statement *statements = thread->statements.items;
-  wf_operation operation = statements[site.index].operation;
+  wf_operation operation = statements[spot.index].operation;
   if (operation != WF_IF && operation != WF_IF_CHOICE)
     return false;
-  int end = wf_matching_end(thread, site.index), middle = site.index + 1;
+  int end = wf_matching_end(thread, spot.index), middle = spot.index + 1;
   for (; middle < end && statements[middle].operation != WF_ELSE; middle++)
-    if (opens_block(statements[middle].operation))
+    if (wf_opens_block(&statements[middle]))
       middle = wf_matching_end(thread, middle);
   statement_list kept = {0};
-  if (site.variant != WF_KEEP_ELSE)
-    append(draft->arena, &kept, statements, site.index + 1, middle);
-  if (site.variant != WF_KEEP_THEN)
+  if (spot.variant != WF_KEEP_ELSE)
+    append(draft->arena, &kept, statements, spot.index + 1, middle);
+  if (spot.variant != WF_KEEP_THEN)
     append(draft->arena, &kept, statements, middle + 1, end);
-  splice(draft, site, end, &kept);
+  splice(draft, spot, end, &kept);
   return true;
 }
 
@@ -78,18 +73,18 @@ static void fix_trip(wf_value *value, int trip) {
     *value = (wf_value){WF_VALUE_NUMBER, (uint32_t)trip};
 }
 
-bool wf_unroll_loop(wf_draft *draft, wf_site site) {
-  const wf_thread *thread = thread_at(draft, site);
+bool wf_unroll_loop(wf_draft *draft, wf_spot spot) {
+  const wf_thread *thread = thread_at(draft, spot);
   const wf_statement *statements = thread->statements.items;
-  if (statements[site.index].operation != WF_REPEAT)
+  if (statements[spot.index].operation != WF_REPEAT)
     return false;
-  int end = wf_matching_end(thread, site.index);
-  int trips = statements[site.index].count;
-  if (trips > 1 && trips * (end - site.index - 1) > UNROLLED_LIMIT)
+  int end = wf_matching_end(thread, spot.index);
+  int trips = statements[spot.index].count;
+  if (trips > 1 && trips * (end - spot.index - 1) > UNROLLED_LIMIT)
     return false;
   statement_list copies = {0};
   for (int trip = 1; trip <= trips; trip++)
-    for (int i = site.index + 1; i < end; i++) {
+    for (int i = spot.index + 1; i < end; i++) {
       int last =
           statements[i].operation == WF_REPEAT ? wf_matching_end(thread, i) : i;
       append(draft->arena, &copies, statements, i, last + 1);
@@ -97,13 +92,13 @@ bool wf_unroll_loop(wf_draft *draft, wf_site site) {
       fix_trip(&copies.items[copies.count - 1].expected, trip);
       i = last;
     }
-  splice(draft, site, end, &copies);
+  splice(draft, spot, end, &copies);
   return true;
 }
 
-bool wf_shorten_loop(wf_draft *draft, wf_site site) {
-  wf_statement *loop = statement_at(draft, site);
-  int trips = (int[]){1, loop->count / 2, loop->count - 1}[site.variant];
+bool wf_shorten_loop(wf_draft *draft, wf_spot spot) {
+  wf_statement *loop = statement_at(draft, spot);
+  int trips = (int[]){1, loop->count / 2, loop->count - 1}[spot.variant];
   if (loop->operation != WF_REPEAT || trips < 1 || trips >= loop->count)
     return false;
   loop->count = trips;
@@ -123,9 +118,9 @@ static bool drop_pointer(wf_statement *statement, wf_pointer pointer) {
   return true;
 }
 
-bool wf_drop_attribute(wf_draft *draft, wf_site site) {
-  wf_statement *statement = statement_at(draft, site);
-  switch (WF_TRAIT_TAG + site.variant) {
+bool wf_drop_attribute(wf_draft *draft, wf_spot spot) {
+  wf_statement *statement = statement_at(draft, spot);
+  switch (WF_TRAIT_TAG + spot.variant) {
   case WF_TRAIT_TAG: {
     unsigned tag = statement->tag;
     statement->tag = 0;
@@ -167,12 +162,12 @@ static bool convert(wf_statement *statement, wf_operation operation) {
   return true;
 }
 
-bool wf_plain_operation(wf_draft *draft, wf_site site) {
-  wf_statement *statement = statement_at(draft, site);
+bool wf_plain_operation(wf_draft *draft, wf_spot spot) {
+  wf_statement *statement = statement_at(draft, spot);
   wf_operation operation = statement->operation;
   bool modifies = operation == WF_ATOMICRMW || operation == WF_CMPXCHG;
   bool returns = statement->result != WF_NO_REGISTER;
-  switch (site.variant) {
+  switch (spot.variant) {
   case 0:
     return (modifies || operation == WF_SAMPLE || operation == WF_BVH) &&
            returns && convert(statement, WF_LOAD);
@@ -189,9 +184,9 @@ bool wf_plain_operation(wf_draft *draft, wf_site site) {
 }
 
 // Moves a fence's ordering onto the atomic that it stands beside.
-bool wf_absorb_fence(wf_draft *draft, wf_site site) {
-  wf_statement *first = statement_at(draft, site), *second = first + 1;
-  if (site.index + 1 >= thread_at(draft, site)->statements.count ||
+bool wf_absorb_fence(wf_draft *draft, wf_spot spot) {
+  wf_statement *first = statement_at(draft, spot), *second = first + 1;
+  if (spot.index + 1 >= thread_at(draft, spot)->statements.count ||
       (first->operation == WF_FENCE) == (second->operation == WF_FENCE))
     return false;
   bool releases = first->operation == WF_FENCE;
@@ -203,7 +198,7 @@ bool wf_absorb_fence(wf_draft *draft, wf_site site) {
     return false;
   atomic.ordering = fence->ordering;
   atomic.scope = fence->scope;
-  splice(draft, site, site.index + 1, &(statement_list){&atomic, 1, 1});
+  splice(draft, spot, spot.index + 1, &(statement_list){&atomic, 1, 1});
   return true;
 }
 
@@ -211,9 +206,9 @@ static bool is_weaker(wf_ordering weak, wf_ordering strong) {
   return weak < strong && !(weak == WF_ACQUIRE && strong == WF_RELEASE);
 }
 
-bool wf_weaken_ordering(wf_draft *draft, wf_site site) {
-  wf_statement *statement = statement_at(draft, site);
-  wf_ordering ordering = (wf_ordering)site.variant;
+bool wf_weaken_ordering(wf_draft *draft, wf_spot spot) {
+  wf_statement *statement = statement_at(draft, spot);
+  wf_ordering ordering = (wf_ordering)spot.variant;
   // `unordered` would only be a rarer way to write one of its neighbours.
   if (ordering == WF_UNORDERED)
     return false;
@@ -232,13 +227,13 @@ bool wf_weaken_ordering(wf_draft *draft, wf_site site) {
   return true;
 }
 
-bool wf_narrow_scope(wf_draft *draft, wf_site site) {
+bool wf_narrow_scope(wf_draft *draft, wf_spot spot) {
   // A cluster acts as the agent, which is the plainer of the two.
   static const int rank[WF_SCOPE_COUNT] = {
       [WF_SINGLETHREAD] = 0, [WF_WAVEFRONT] = 1, [WF_WORKGROUP] = 2,
       [WF_AGENT] = 3,        [WF_CLUSTER] = 4,   [WF_SYSTEM] = 5};
-  wf_statement *statement = statement_at(draft, site);
-  wf_scope scope = (wf_scope)site.variant;
+  wf_statement *statement = statement_at(draft, spot);
+  wf_scope scope = (wf_scope)spot.variant;
   if (statement->ordering == WF_PLAIN || scope == WF_CLUSTER ||
       rank[scope] >= rank[statement->scope])
     return false;
@@ -246,8 +241,8 @@ bool wf_narrow_scope(wf_draft *draft, wf_site site) {
   return true;
 }
 
-bool wf_plain_value(wf_draft *draft, wf_site site) {
-  wf_statement *statement = statement_at(draft, site);
+bool wf_plain_value(wf_draft *draft, wf_spot spot) {
+  wf_statement *statement = statement_at(draft, spot);
   wf_value *value = &statement->value;
   if (!wf_accesses_memory(statement) ||
       (value->kind == WF_VALUE_NUMBER && value->number <= 1))

@@ -1,0 +1,150 @@
+// The causes that each target is known to have, and the folders of new ones.
+#include "campaign/state.h"
+
+#include "base/clock.h"
+
+#include <string.h>
+
+bool wf_silences(const wf_sighting *sighting, const wf_target *target) {
+  return strcmp(sighting->target, target->name) == 0 &&
+         (sighting->entry || sighting->status != WF_STATUS_GONE);
+}
+
+// A flag that every program is given is no feature of any.
+static wf_cause without_common_flags(wf_campaign *campaign, wf_cause cause) {
+  wf_strings common =
+      wf_split_flags(campaign->arena, campaign->options.backend.llc_args);
+  wf_strings flags = cause.flags;
+  cause.flags = (wf_strings){0};
+  for (int i = 0; i < flags.count; i++)
+    if (!wf_has_word(&common, flags.items[i]))
+      *WF_PUSH(campaign->arena, &cause.flags) = flags.items[i];
+  return cause;
+}
+
+void wf_list_known(wf_campaign *campaign) {
+  for (int i = 0; i < campaign->known.count; i++) {
+    const wf_known_entry *entry = &campaign->known.items[i];
+    for (int t = 0; t < campaign->options.targets.count; t++)
+      if (wf_known_on(entry, &campaign->targets[t].target))
+        *WF_PUSH(campaign->arena, &campaign->sightings) =
+            (wf_sighting){.cause = without_common_flags(campaign, entry->cause),
+                          .id = wf_cause_id(campaign->arena, &entry->cause),
+                          .target = campaign->targets[t].target.name,
+                          .status = WF_STATUS_KNOWN,
+                          .entry = entry};
+  }
+}
+
+static void mark_gone(wf_campaign *campaign, const wf_known_entry *entry,
+                      const wf_target *target) {
+  pthread_mutex_lock(&campaign->lock);
+  for (int i = 0; i < campaign->sightings.count; i++) {
+    wf_sighting *sighting = &campaign->sightings.items[i];
+    if (sighting->entry == entry && wf_silences(sighting, target))
+      sighting->status = WF_STATUS_GONE;
+  }
+  pthread_mutex_unlock(&campaign->lock);
+}
+
+void wf_replay_known(wf_worker *worker, int target) {
+  wf_campaign *campaign = worker->campaign;
+  wf_arena *arena = worker->scratch;
+  wf_reducer reducer =
+      wf_worker_reducer(worker, &campaign->targets[target].target);
+  WF_LIST(const wf_known_entry *) entries = {0};
+  WF_LIST(const wf_program *) programs = {0};
+  for (int i = 0; i < campaign->known.count; i++)
+    if (wf_known_on(&campaign->known.items[i], &reducer.target)) {
+      *WF_PUSH(arena, &entries) = &campaign->known.items[i];
+      *WF_PUSH(arena, &programs) = campaign->known.items[i].program;
+    }
+  if (!entries.count)
+    return;
+  wf_lowered *lowered = WF_NEW(arena, wf_lowered, entries.count);
+  wf_lower_batch(worker->backend, arena, &reducer.target, programs.items,
+                 programs.count, lowered);
+  for (int i = 0; i < entries.count && !campaign->aborted; i++) {
+    if (lowered[i].status != WF_LOWERED)
+      continue;
+    wf_verdict verdict =
+        wf_judge_code(worker->judge, arena, programs.items[i], &reducer.target,
+                      lowered[i].threads, WF_DEPTH_CAUSE);
+    if (verdict.soundness != WF_INCONCLUSIVE &&
+        !wf_find_fault(&verdict, entries.items[i]->cause.signature, -1))
+      mark_gone(campaign, entries.items[i], &reducer.target);
+  }
+}
+
+wf_sighting *wf_sight(wf_campaign *campaign, wf_arena *arena,
+                      const char *spelling, const wf_target *target,
+                      bool *fresh) {
+  wf_cause cause;
+  wf_error ignored;
+  *fresh = false;
+  if (!wf_parse_cause(arena, spelling, &cause, &ignored))
+    return NULL;
+  for (int i = 0; i < campaign->sightings.count; i++) {
+    wf_sighting *sighting = &campaign->sightings.items[i];
+    if (wf_silences(sighting, target) &&
+        wf_cause_covers(&sighting->cause, &cause))
+      return sighting;
+  }
+  *fresh = wf_parse_cause(campaign->arena, spelling, &cause, &ignored);
+  wf_sighting *sighting = WF_PUSH(campaign->arena, &campaign->sightings);
+  *sighting =
+      (wf_sighting){.cause = cause,
+                    .id = wf_cause_id(campaign->arena, &cause),
+                    .target = wf_format(campaign->arena, "%s", target->name)};
+  return sighting;
+}
+
+wf_exhibit *wf_find_exhibit(const wf_campaign *campaign, const char *id) {
+  for (int i = 0; i < campaign->exhibits.count; i++)
+    if (strcmp(campaign->exhibits.items[i].id, id) == 0)
+      return &campaign->exhibits.items[i];
+  return NULL;
+}
+
+static void save_exhibit(wf_campaign *campaign, wf_arena *arena,
+                         wf_exhibit *exhibit, wf_finding *finding) {
+  const char *parent = wf_campaign_path(campaign, arena, "findings");
+  const char *folder = wf_format(arena, "%s/%s", parent, finding->id);
+  finding->path = wf_format(arena, "%s/min.litmus", folder);
+  for (int colour = 0; colour < 2; colour++) {
+    wf_text text = {.arena = arena};
+    wf_print_finding(&text, finding, colour);
+    exhibit->printed[colour] = wf_format(campaign->arena, "%s", text.data);
+  }
+  wf_error error;
+  if (wf_write_finding(folder, finding, &error))
+    exhibit->saved = true;
+  else
+    wf_abort_campaign(campaign, error.message, false);
+}
+
+bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
+                      wf_finding *finding, uint64_t batch, bool minimal) {
+  bool fresh;
+  wf_sighting *sighting =
+      wf_sight(campaign, arena, finding->cause, &finding->target, &fresh);
+  if (!sighting)
+    return false;
+  sighting->hits++;
+  if (!fresh)
+    return false;
+  sighting->found_after = finding->found_after =
+      wf_wall_seconds() - campaign->started;
+  wf_exhibit *exhibit = wf_find_exhibit(campaign, sighting->id);
+  if (exhibit && (exhibit->batch <= batch || !minimal))
+    return true;
+  if (!exhibit) {
+    exhibit = WF_PUSH(campaign->arena, &campaign->exhibits);
+    *exhibit = (wf_exhibit){.id = sighting->id};
+  }
+  exhibit->batch = batch;
+  exhibit->minimal = minimal;
+  exhibit->statements = wf_count_statements(finding->program);
+  save_exhibit(campaign, arena, exhibit, finding);
+  return true;
+}

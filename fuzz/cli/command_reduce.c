@@ -1,0 +1,227 @@
+// wavefence reduce: minimizes a litmus test or a finding, keeping its cause.
+#include "cli/command.h"
+
+#include "base/clock.h"
+#include "program/litmus.h"
+#include "reduce/reduce.h"
+#include "reduce/saved.h"
+#include "reports/escape.h"
+#include "reports/prose.h"
+#include "reports/record.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct job {
+  const wf_invocation *invocation;
+  const char *path, *out;
+  const wf_program *program;
+  const char *signature; // of the fault to keep; NULL is each in turn
+  wf_targets targets;
+  wf_backend_options backend;
+  wf_judge_options judge;
+  WF_LIST(wf_finding) findings;
+  const char *doubt;   // why some target or fault gave no answer
+  const char *refusal; // why some target cannot run it
+  bool judged, partial;
+} job;
+
+// A finding is lowered as it was when it was found, unless options say
+// otherwise.
+static bool read_finding(job *work, wf_error *error) {
+  const wf_invocation *invocation = work->invocation;
+  wf_saved_finding saved;
+  if (!wf_read_saved_finding(invocation->arena, work->path, &saved, error))
+    return false;
+  work->program = saved.program;
+  work->signature = saved.cause.signature;
+  work->targets = wf_targets_or(invocation, saved.target.name);
+  if (!wf_option_text(invocation, "--assume"))
+    work->judge.assumptions = saved.assumptions;
+  wf_backend_options *backend = &work->backend;
+  if (!backend->llc && !backend->design) {
+    if (saved.origin.kind == WF_ORIGIN_ASSEMBLY)
+      return wf_fail_at(error, work->path, 0, 0,
+                        "it was found in given assembly; name an --llc or a "
+                        "--design to lower its test");
+    *(saved.origin.kind == WF_ORIGIN_LLC ? &backend->llc : &backend->design) =
+        saved.origin.name;
+  }
+  if (backend->llc && !backend->llc_args)
+    backend->llc_args = saved.origin.llc_args;
+  return true;
+}
+
+static bool read_input(job *work, wf_error *error) {
+  const wf_invocation *invocation = work->invocation;
+  if (invocation->files.count != 1)
+    return wf_fail(error, "reduce takes one litmus test or finding; see "
+                          "'wavefence reduce --help'");
+  work->path = invocation->files.items[0];
+  if (wf_names_finding(work->path)) {
+    if (!read_finding(work, error))
+      return false;
+  } else {
+    work->program = wf_read_litmus_file(invocation->arena, work->path, error);
+    work->targets = wf_targets_or(invocation, "all");
+  }
+  if (work->backend.llc && work->backend.design)
+    return wf_fail(error, "either --llc or --design lowers the test, not both");
+  if (work->backend.llc_args && !work->backend.llc)
+    return wf_fail(error, "--llc-args needs --llc");
+  return work->program &&
+         (!work->out ||
+          wf_prepare_findings_folder(invocation->arena, work->out, error));
+}
+
+static void reduce_fault(job *work, const wf_reducer *reducer,
+                         const wf_fault *fault) {
+  wf_arena *arena = work->invocation->arena;
+  wf_finding finding;
+  wf_error reason;
+  wf_reduction result = wf_reduce_lead(
+      reducer, arena, wf_lead_of(work->program, fault), &finding, &reason);
+  if (result != WF_REDUCED && result != WF_REDUCED_PARTLY) {
+    work->doubt = wf_format(arena, "%s", reason.message);
+    return;
+  }
+  work->partial |= result == WF_REDUCED_PARTLY;
+  for (int i = 0; i < work->findings.count; i++)
+    if (strcmp(work->findings.items[i].id, finding.id) == 0)
+      return;
+  *WF_PUSH(arena, &work->findings) = finding;
+}
+
+static void reduce_on_target(job *work, const wf_reducer *reducer) {
+  wf_arena *arena = work->invocation->arena;
+  wf_lowered lowered =
+      wf_lower_one(reducer->backend, arena, &reducer->target, work->program);
+  if (lowered.status != WF_LOWERED) {
+    *(lowered.status == WF_LOWER_UNSUPPORTED ? &work->refusal : &work->doubt) =
+        lowered.reason;
+    return;
+  }
+  wf_verdict verdict =
+      wf_judge_code(reducer->judge, arena, work->program, &reducer->target,
+                    lowered.threads, WF_DEPTH_CAUSE);
+  work->judged = true;
+  if (verdict.soundness == WF_INCONCLUSIVE)
+    work->doubt = verdict.reason;
+  bool wanted_is_there =
+      work->signature && wf_find_fault(&verdict, work->signature, -1);
+  if (work->signature && !wanted_is_there && verdict.faults.count)
+    work->doubt = wf_format(
+        arena,
+        "the finding's fault '%s' is gone on %s, but its test has '%s'; "
+        "reduce its min.litmus to follow that one",
+        work->signature, reducer->target.name, verdict.faults.items->signature);
+  for (int i = 0; i < verdict.faults.count; i++)
+    if (!work->signature ||
+        strcmp(verdict.faults.items[i].signature, work->signature) == 0)
+      reduce_fault(work, reducer, &verdict.faults.items[i]);
+}
+
+static bool save(const job *work, wf_finding *finding, wf_error *error) {
+  wf_arena *arena = work->invocation->arena;
+  const char *folder =
+      wf_format(arena, "%s/findings/%s", work->out, finding->id);
+  finding->path = wf_format(arena, "%s/min.litmus", folder);
+  return wf_write_finding(folder, finding, error);
+}
+
+// Standard output is one litmus test, so that it can be saved as a file.
+static void print_findings(const job *work) {
+  const wf_invocation *invocation = work->invocation;
+  wf_arena *arena = invocation->arena;
+  json_t *list = json_array();
+  for (int i = 0; i < work->findings.count; i++) {
+    const wf_finding *finding = &work->findings.items[i];
+    json_array_append_new(list, wf_finding_json(finding));
+    wf_text litmus = {.arena = arena};
+    wf_print_litmus(&litmus, finding->program);
+    fprintf(stderr, "%s on %s: from %s to %d%s%s\n",
+            wf_one_line(arena, finding->cause), finding->target.name,
+            wf_counted(arena, wf_count_statements(work->program), "statement"),
+            wf_count_statements(finding->program), finding->path ? ", in " : "",
+            finding->path ? wf_one_line(arena, finding->path) : "");
+    if (!invocation->json)
+      fputs(litmus.data, i ? stderr : stdout);
+  }
+  json_t *json = json_pack("{si sb so}", "format", 1, "minimal", !work->partial,
+                           "findings", list);
+  if (invocation->json)
+    wf_print_json(json);
+  else
+    json_decref(json);
+}
+
+static wf_exit conclude(job *work) {
+  wf_arena *arena = work->invocation->arena;
+  if (!work->judged && !work->doubt)
+    return wf_complain("%s: no target that was named can run it: %s",
+                       work->path, work->refusal);
+  wf_error error;
+  for (int i = 0; work->out && i < work->findings.count; i++)
+    if (!save(work, &work->findings.items[i], &error))
+      wf_complain("%s", error.message);
+  print_findings(work);
+  if (work->partial)
+    fputs("Time ran out, so the test may not be minimal.\n", stderr);
+  if (work->findings.count)
+    return WF_EXIT_FINDING;
+  fprintf(stderr, "%s: %s%s\n", wf_one_line(arena, work->path),
+          work->doubt ? "inconclusive: "
+                      : "sound, so there is nothing to reduce",
+          work->doubt ? wf_one_line(arena, work->doubt) : "");
+  return work->doubt ? WF_EXIT_INCONCLUSIVE : WF_EXIT_SOUND;
+}
+
+static wf_exit run_reduce(const wf_invocation *invocation) {
+  job work = {.invocation = invocation,
+              .out = wf_option_text(invocation, "--out"),
+              .backend = invocation->backend,
+              .judge = invocation->judge};
+  wf_error error;
+  wf_reducer reducer = {0};
+  if (!read_input(&work, &error) ||
+      !(reducer.backend = wf_new_backend(&work.backend, &error)))
+    return wf_complain("%s", error.message);
+  reducer.judge = wf_new_judge(&work.judge);
+  reducer.assumptions = work.judge.assumptions;
+  if (invocation->seconds > 0)
+    reducer.deadline = wf_wall_seconds() + invocation->seconds;
+  for (int i = 0; i < work.targets.count && !work.findings.count; i++) {
+    reducer.target = work.targets.items[i];
+    reduce_on_target(&work, &reducer);
+  }
+  wf_exit code = conclude(&work);
+  wf_free_judge(reducer.judge);
+  wf_free_backend(reducer.backend);
+  return code;
+}
+
+static const wf_option options[] = {
+    {"--out", "DIR", "write each finding's folder under DIR/findings"},
+    {"--time", "SECONDS", "stop shrinking after this long"},
+    {0},
+};
+
+const wf_command wf_command_reduce = {
+    .name = "reduce",
+    .operands = "PATH",
+    .summary = "Minimize a litmus test or a finding, keeping its cause",
+    .description =
+        "Removes threads, statements, locations, control flow and flags, and "
+        "weakens orderings and scopes, until no single step keeps the fault. "
+        "The result goes to standard output; if the test has several causes, "
+        "the tests of the others go to standard error. It uses the first "
+        "target "
+        "on which the test fails. A finding's folder gives the target and the "
+        "compiler, unless options do. The exit code is 1 if there was a fault "
+        "to keep, and 0 if the test is sound.",
+    .options = options,
+    .examples =
+        "wavefence reduce big.litmus --llc llc-22 --mcpu gfx942 > min.litmus\n"
+        "wavefence reduce big.litmus --design llvm-22 --out wavefence-out\n",
+    .run = run_reduce,
+};

@@ -1,0 +1,32 @@
+// The structure-aware mutator of libFuzzer and AFL++. Their inputs are litmus
+// text, so all three drivers share one corpus.
+#ifndef WF_DRIVERS_MUTATOR_H
+#define WF_DRIVERS_MUTATOR_H
+
+#include "drivers/settings.h"
+#include "program/program.h"
+
+typedef struct wf_bytes {
+  const uint8_t *data;
+  size_t size;
+} wf_bytes;
+
+// NULL unless it is a litmus test.
+const wf_program *wf_read_input(wf_arena *arena, wf_bytes input);
+
+typedef struct wf_mutator {
+  wf_arena *arena; // holds the mutator itself
+  wf_arena *scratch;
+  wf_targets targets;
+  bool for_llc;
+} wf_mutator;
+
+wf_mutator *wf_new_mutator(wf_error *error); // from the settings
+void wf_free_mutator(wf_mutator *mutator);
+// A mutant of `first`, a cross of it with `second`, or a new program. Either
+// parent may be empty or no program. The result has at most `limit` bytes, or
+// none if nothing so small came up, and lasts until the next call.
+wf_bytes wf_mutate_input(wf_mutator *mutator, uint64_t seed, wf_bytes first,
+                         wf_bytes second, size_t limit);
+
+#endif

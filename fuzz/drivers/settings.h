@@ -1,0 +1,37 @@
+// What a libFuzzer or AFL++ process is to fuzz, and what it says back. Neither
+// fuzzer has room for our options, so they come in the environment.
+#ifndef WF_DRIVERS_SETTINGS_H
+#define WF_DRIVERS_SETTINGS_H
+
+#include "base/file.h"
+#include "isa/target.h"
+
+#define WF_SETTING_MCPU "WAVEFENCE_MCPU" // the default is "all"
+#define WF_SETTING_LLC "WAVEFENCE_LLC"
+#define WF_SETTING_LLC_ARGS "WAVEFENCE_LLC_ARGS"
+#define WF_SETTING_LLC_TIME "WAVEFENCE_LLC_TIME"
+#define WF_SETTING_DESIGN "WAVEFENCE_DESIGN"
+#define WF_SETTING_ASSUME "WAVEFENCE_ASSUME"
+#define WF_SETTING_SOLVER "WAVEFENCE_SOLVER"
+#define WF_SETTING_SHARD "WAVEFENCE_SHARD"
+#define WF_SETTING_SHARDS "WAVEFENCE_SHARDS"
+// The descriptor of a socket to the campaign. With none, a fault aborts the
+// process, as it does in any other fuzz target.
+#define WF_SETTING_CHANNEL "WAVEFENCE_CHANNEL"
+
+enum { WF_INPUT_LIMIT = 8192 }; // bytes of litmus text
+
+// One packet for each program that is judged. If it is not sound, its text
+// follows.
+typedef struct wf_notice {
+  uint64_t hash, features;
+  int target;
+  bool vacuous, unsupported;
+} wf_notice;
+
+// NULL if it is absent or empty.
+const char *wf_setting(const char *name);
+int wf_number_setting(const char *name, int fallback);
+bool wf_targets_setting(wf_arena *arena, wf_targets *targets, wf_error *error);
+
+#endif
