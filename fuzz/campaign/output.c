@@ -103,7 +103,7 @@ static void print_counts(wf_text *text, const wf_summary *summary) {
                summary->total_programs, summary->total_seconds);
 }
 
-void wf_print_summary(wf_text *text, const wf_summary *summary, bool colour) {
+void wf_print_campaign(wf_text *text, const wf_summary *summary, bool colour) {
   for (int i = 0; i < summary->causes.count; i++)
     if (summary->causes.items[i].printed[colour])
       wf_appendf(text, "%s\n", summary->causes.items[i].printed[colour]);

@@ -8,7 +8,7 @@
 // One line, with no newline.
 const char *wf_progress_line(wf_arena *arena, const wf_summary *summary);
 // The new findings in full, then what was covered and each cause in a line.
-void wf_print_summary(wf_text *text, const wf_summary *summary, bool colour);
+void wf_print_campaign(wf_text *text, const wf_summary *summary, bool colour);
 // Why the run says too little to count as a pass, or NULL.
 const char *wf_why_inconclusive(wf_arena *arena, const wf_summary *summary);
 

@@ -201,7 +201,7 @@ static wf_exit conclude(const wf_invocation *invocation,
     wf_print_json(wf_summary_json(arena, &summary));
   } else {
     wf_text text = {.arena = arena};
-    wf_print_summary(&text, &summary, invocation->colour);
+    wf_print_campaign(&text, &summary, invocation->colour);
     fputs(text.data, stdout);
   }
   fflush(stdout);
