@@ -229,12 +229,13 @@ static void private_reads_do_not_multiply(void **state) {
         "s_mov_b32 m0, 0\nglobal_load_dword v0, s[4:5] lds\na:\n"
         "ds_read_b32 v1, v0\ns_add_i32 s6, s6, -1\ns_cmp_lg_u32 s6, 0\n"
         "s_cbranch_scc1 a\n; out r0 v1\n; lds l v0");
-  assert_int_equal(first_slot_values(*state, &runs), 1U << 0 | 1U << 5);
+  assert_int_equal(first_slot_values(*state, &runs), 1U | 1U << 5);
   assert_int_equal(runs, 61);
 }
 
 static wf_word partly_known(wf_random *random) {
-  uint64_t known = wf_random_next(random) | wf_random_next(random);
+  uint64_t known = wf_random_next(random);
+  known |= wf_random_next(random);
   if (wf_random_percent(random, 50))
     known |= wf_low_bits((unsigned)wf_random_below(random, 80));
   return (wf_word){.bits = wf_random_next(random) & known, .known = known};

@@ -1,0 +1,300 @@
+// Shows an explanation in a terminal, as Markdown, or as JSON. Instructions are
+// numbered within their thread, from 1, in the order that they are listed.
+#include "verify/why.h"
+
+#include "reports/code.h"
+#include "reports/escape.h"
+#include "reports/json.h"
+#include "reports/prose.h"
+#include "reports/terminal.h"
+#include "reports/wording.h"
+
+#include <string.h>
+
+static const struct {
+  const char *name, *words;
+  wf_style style;
+} needs[WF_NEED_COUNT] = {
+    [WF_NEEDED] = {"needed", "needed", WF_STYLE_GREEN},
+    [WF_NEEDED_WEAKER] = {"weaker", "could be weaker", WF_STYLE_YELLOW},
+    [WF_NOT_NEEDED] = {"not-needed", "not needed", WF_STYLE_YELLOW},
+    [WF_NEED_UNKNOWN] = {"inconclusive", "inconclusive", WF_STYLE_RED},
+};
+
+static const char *const kind_names[] = {
+    [WF_GUARD_WAIT] = "wait",
+    [WF_GUARD_CACHE_ACTION] = "cache-action",
+    [WF_GUARD_CACHE_BITS] = "cache-bits",
+};
+
+static const char *text_at(wf_arena *arena, const wf_explanation *e,
+                           wf_place place) {
+  return wf_instruction_text(arena,
+                             wf_placed_instruction(e->subject.threads, place));
+}
+
+static int number_of(const wf_explanation *e, const wf_guard *guard) {
+  int number = 0;
+  for (const wf_guard *at = e->guards.items; at <= guard; at++)
+    number += at->place.thread == guard->place.thread;
+  return number;
+}
+
+static const char *label_of(wf_arena *arena, const wf_explanation *e,
+                            const wf_guard *guard) {
+  return wf_format(arena, "P%d.%d", guard->place.thread, number_of(e, guard));
+}
+
+static const char *answer_of(wf_arena *arena, const wf_guard *guard) {
+  return wf_format(arena, "%s%s%s",
+                   guard->kind == WF_GUARD_CACHE_BITS ? "bits " : "",
+                   needs[guard->need].words,
+                   guard->added ? ", and missing from the code" : "");
+}
+
+static const char *heading(wf_arena *arena, const wf_explanation *e) {
+  return wf_format(arena, "%s on %s, from %s", e->subject.program->name,
+                   e->subject.target.name,
+                   wf_origin_words(arena, &e->subject.origin));
+}
+
+// What must be said about the code as it came, or NULL.
+static const char *warning(wf_arena *arena, const wf_explanation *e) {
+  const wf_verdict *verdict = e->subject.verdict;
+  if (verdict->soundness == WF_INCONCLUSIVE)
+    return wf_format(arena, "Inconclusive: %s.", verdict->reason);
+  if (verdict->soundness == WF_SOUND)
+    return verdict->vacuous ? "The test forbids no outcome, so it needs little."
+                            : NULL;
+  return e->explained
+             ? "The code is unsound as it stands; 'wavefence check' shows how. "
+               "What follows is about the code with its repair."
+             : "The code is unsound, and no repair was found; 'wavefence "
+               "check' shows the fault.";
+}
+
+// A fault's summary speaks of a marked instruction, and nothing is marked here.
+static const char *describe_fault(wf_arena *arena, const wf_finding *subject,
+                                  const wf_fault *fault) {
+  static const char marked[] = "marked ";
+  const char *words = fault->summary, *at = strstr(words, marked);
+  if (at)
+    words = wf_format(arena, "%.*s%s", (int)(at - words), words,
+                      at + strlen(marked));
+  const wf_instruction *culprit = wf_found_instruction(subject, fault->place);
+  if (at && culprit)
+    words = wf_format(arena, "%.*s (at %s).", (int)strlen(words) - 1, words,
+                      wf_instruction_text(arena, culprit));
+  if (!fault->outcome || fault->kind != WF_FAULT_FORBIDDEN_OUTCOME)
+    return words;
+  return wf_format(arena, "%s The test can end with %s", words, fault->outcome);
+}
+
+// One or two sentences on a guard, or NULL.
+static const char *remark(wf_arena *arena, const wf_explanation *e,
+                          const wf_guard *guard) {
+  if (guard->need == WF_NEED_UNKNOWN)
+    return wf_format(arena, "%s.", guard->reason);
+  if (guard->without)
+    return wf_format(arena, "Without %s: %s",
+                     guard->kind == WF_GUARD_CACHE_BITS ? "them" : "it",
+                     describe_fault(arena, &e->subject, guard->without));
+  if (guard->covered_by)
+    return wf_format(arena, "Only while %s stays: they cannot both go.",
+                     label_of(arena, e, guard->covered_by));
+  if (guard->need == WF_NOT_NEEDED && !guard->goes_with_others)
+    return "It cannot go together with all the others that are not needed.";
+  return NULL;
+}
+
+static const char *summary(wf_arena *arena, const wf_explanation *e) {
+  int counts[WF_NEED_COUNT] = {0}, together = 0;
+  for (int i = 0; i < e->guards.count; i++) {
+    counts[e->guards.items[i].need]++;
+    together += e->guards.items[i].goes_with_others;
+  }
+  if (!e->guards.count)
+    return "The code has no wait, cache action or cache bit.";
+  wf_text text = {.arena = arena};
+  wf_append(&text, "In this program");
+  for (int need = 0, listed = 0; need < WF_NEED_COUNT; need++)
+    if (counts[need])
+      wf_appendf(&text, "%s %d %s", listed++ ? "," : ":", counts[need],
+                 needs[need].words);
+  if (counts[WF_NOT_NEEDED] > 1)
+    wf_appendf(&text, "; %d can go at once", together);
+  wf_append(&text, ".");
+  if (counts[WF_NOT_NEEDED] || counts[WF_NEEDED_WEAKER])
+    wf_append(&text, " Another program may need what this one does not.");
+  return wf_text_string(&text);
+}
+
+static void append_paragraph(wf_text *text, const char *lead, const char *words,
+                             int indent) {
+  wf_appendf(text, "%*s", indent, lead);
+  wf_append_wrapped(text, wf_printable(text->arena, words), indent, indent);
+}
+
+static void print_guard(wf_text *text, const wf_explanation *e,
+                        const wf_guard *guard, bool colour) {
+  wf_arena *arena = text->arena;
+  wf_appendf(text, "  %-6s %-47s %s\n", label_of(arena, e, guard),
+             wf_one_line(arena, text_at(arena, e, guard->place)),
+             wf_styled(arena, answer_of(arena, guard), needs[guard->need].style,
+                       colour));
+  if (guard->need == WF_NEEDED_WEAKER)
+    wf_appendf(text, "%11sEnough here: %s\n", "",
+               wf_one_line(arena, wf_instruction_text(arena, &guard->weakest)));
+  const char *words = remark(arena, e, guard);
+  if (words)
+    append_paragraph(text, "", words, 11);
+  if (!guard->without || guard->without->kind == WF_FAULT_WAIT_HAZARD)
+    return;
+  const wf_witness *witness = &guard->without->witness;
+  if (witness->placement)
+    append_paragraph(text, "- ", witness->placement, 13);
+  for (int i = 0; i < witness->story.count; i++)
+    append_paragraph(text, "- ", witness->story.items[i], 13);
+}
+
+// Accesses and barriers are listed too, to show where each guard stands.
+static void print_thread(wf_text *text, const wf_explanation *e, int thread,
+                         const wf_guard **next, bool colour) {
+  const wf_code *code = &e->subject.threads[thread];
+  const wf_guard *end = e->guards.items + e->guards.count;
+  wf_appendf(text, "\nP%d\n", thread);
+  for (int f = 0; f < code->count; f++)
+    for (int i = 0; i < code->functions[f].instructions.count; i++) {
+      wf_place place = {thread, f, i};
+      const wf_instruction *in =
+          wf_placed_instruction(e->subject.threads, place);
+      if (*next != end && wf_is_at((*next)->place, place))
+        print_guard(text, e, (*next)++, colour);
+      else if (wf_orders_memory(in) || in->opcode->unit == WF_UNIT_SMEM ||
+               in->opcode->unit == WF_UNIT_LABEL ||
+               (in->operand_count && in->operands->kind == WF_OPERAND_LABEL))
+        wf_appendf(text, "%9s%s\n", "",
+                   wf_one_line(text->arena, text_at(text->arena, e, place)));
+    }
+}
+
+void wf_print_explanation(wf_text *text, const wf_explanation *explanation,
+                          bool colour) {
+  wf_arena *arena = text->arena;
+  wf_appendf(
+      text, "%s\n",
+      wf_styled(arena, heading(arena, explanation), WF_STYLE_BOLD, colour));
+  const char *words = warning(arena, explanation);
+  if (words)
+    append_paragraph(text, "", words, 0);
+  if (!explanation->explained)
+    return;
+  const wf_guard *next = explanation->guards.items;
+  for (int t = 0; t < explanation->subject.program->threads.count; t++)
+    print_thread(text, explanation, t, &next, colour);
+  wf_append(text, "\n");
+  append_paragraph(text, "", summary(arena, explanation), 0);
+}
+
+static void append_stories(wf_text *text, const wf_explanation *e) {
+  wf_arena *arena = text->arena;
+  for (int i = 0; i < e->guards.count; i++) {
+    const wf_guard *guard = &e->guards.items[i];
+    const wf_fault *fault = guard->without;
+    if (!fault || fault->kind == WF_FAULT_WAIT_HAZARD ||
+        !fault->witness.story.count)
+      continue;
+    wf_appendf(text,
+               "\n<details><summary>The execution without %s</summary>\n\n",
+               label_of(arena, e, guard));
+    if (fault->witness.placement)
+      wf_appendf(text, "%s\n\n", wf_markdown(arena, fault->witness.placement));
+    for (int s = 0; s < fault->witness.story.count; s++)
+      wf_appendf(text, "%d. %s\n", s + 1,
+                 wf_markdown(arena, fault->witness.story.items[s]));
+    wf_append(text, "\n</details>\n");
+  }
+}
+
+void wf_print_explanation_markdown(wf_text *text,
+                                   const wf_explanation *explanation) {
+  wf_arena *arena = text->arena;
+  const wf_explanation *e = explanation;
+  wf_appendf(text, "### %s\n", wf_markdown(arena, heading(arena, e)));
+  const char *words = warning(arena, e);
+  if (words)
+    wf_appendf(text, "\n%s\n", wf_markdown(arena, words));
+  if (!e->explained)
+    return;
+  wf_appendf(text, "\n%s\n", summary(arena, e));
+  if (e->guards.count)
+    wf_append(text, "\n| | Instruction | Answer | Why |\n|---|---|---|---|\n");
+  for (int i = 0; i < e->guards.count; i++) {
+    const wf_guard *guard = &e->guards.items[i];
+    wf_appendf(text, "| %s | %s | %s", label_of(arena, e, guard),
+               wf_markdown_cell_code(arena, text_at(arena, e, guard->place)),
+               answer_of(arena, guard));
+    if (guard->need == WF_NEEDED_WEAKER)
+      wf_appendf(text, ": %s",
+                 wf_markdown_cell_code(
+                     arena, wf_instruction_text(arena, &guard->weakest)));
+    words = remark(arena, e, guard);
+    wf_appendf(text, " | %s |\n", words ? wf_markdown(arena, words) : "");
+  }
+  append_stories(text, e);
+}
+
+static json_t *fault_json(const wf_fault *fault) {
+  if (!fault)
+    return json_null();
+  json_t *story = json_array();
+  for (int i = 0; i < fault->witness.story.count; i++)
+    json_array_append_new(story, wf_json_text(fault->witness.story.items[i]));
+  return json_pack("{ss so so so so}", "kind", wf_fault_kind_name(fault->kind),
+                   "summary", wf_json_text(fault->summary), "outcome",
+                   wf_json_text(fault->outcome), "placement",
+                   wf_json_text(fault->witness.placement), "story", story);
+}
+
+static json_t *guard_json(wf_arena *arena, const wf_explanation *e,
+                          const wf_guard *guard) {
+  const wf_guard *other = guard->covered_by;
+  int line = wf_placed_instruction(e->subject.threads, guard->place)->line;
+  bool has_line = line > 0 && e->subject.origin.kind == WF_ORIGIN_ASSEMBLY;
+  return json_pack(
+      "{ss si so ss so sb ss so so sb so so}", "id", label_of(arena, e, guard),
+      "thread", guard->place.thread, "line",
+      has_line ? json_integer(line) : json_null(), "kind",
+      kind_names[guard->kind], "instruction",
+      wf_json_text(text_at(arena, e, guard->place)), "missing", guard->added,
+      "answer", needs[guard->need].name, "without", fault_json(guard->without),
+      "weakest",
+      wf_json_text(guard->need == WF_NEEDED_WEAKER
+                       ? wf_instruction_text(arena, &guard->weakest)
+                       : NULL),
+      "goes_with_others", guard->goes_with_others, "covered_by",
+      wf_json_text(other ? label_of(arena, e, other) : NULL), "reason",
+      wf_json_text(guard->need == WF_NEED_UNKNOWN ? guard->reason : NULL));
+}
+
+json_t *wf_explanation_json(wf_arena *arena,
+                            const wf_explanation *explanation) {
+  static const char *const verdicts[] = {[WF_SOUND] = "sound",
+                                         [WF_UNSOUND] = "unsound",
+                                         [WF_INCONCLUSIVE] = "inconclusive"};
+  const wf_finding *subject = &explanation->subject;
+  const wf_verdict *verdict = subject->verdict;
+  json_t *guards = json_array();
+  for (int i = 0; i < explanation->guards.count; i++)
+    json_array_append_new(
+        guards, guard_json(arena, explanation, &explanation->guards.items[i]));
+  return json_pack(
+      "{so so ss so ss sb so so so}", "test",
+      wf_json_text(subject->program->name), "file", wf_json_text(subject->path),
+      "mcpu", subject->target.name, "origin",
+      wf_json_text(wf_origin_words(arena, &subject->origin)), "verdict",
+      verdicts[verdict->soundness], "vacuous", verdict->vacuous, "reason",
+      wf_json_text(verdict->reason), "fault",
+      fault_json(verdict->faults.count ? verdict->faults.items : NULL),
+      "instructions", guards);
+}
