@@ -19,7 +19,7 @@ typedef wf_encoding model;
 static const wf_event *event(const model *m, int e) {
   return &m->events->events.items[e];
 }
-static const wf_access *access(const model *m, int a) {
+static const wf_cell_access *access(const model *m, int a) {
   return &m->events->accesses.items[a];
 }
 static const wf_event *event_of(const model *m, int a) {

@@ -48,7 +48,7 @@ static void apply_wait(decoder *d, wf_wait wait) {
 
 static int add_access(decoder *d, int location, bool writes) {
   const wf_subject *subject = d->subject;
-  *WF_PUSH(d->arena, &d->out->accesses) = (wf_access){
+  *WF_PUSH(d->arena, &d->out->accesses) = (wf_cell_access){
       .event = d->out->events.count,
       .cell = wf_memory_slot(subject->layout, subject->program, d->thread,
                              location),

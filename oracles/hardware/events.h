@@ -36,16 +36,16 @@ typedef struct wf_event {
 
 // An atomic is a read and a write of one cell, and a DMA a read of one and a
 // write of another.
-typedef struct wf_access {
+typedef struct wf_cell_access {
   int event;
   int cell; // a memory slot of the outcome
   int location;
   bool writes, lds;
-} wf_access;
+} wf_cell_access;
 
 typedef struct wf_events {
   WF_LIST(wf_event) events; // by thread, in the order of issue
-  WF_LIST(wf_access) accesses;
+  WF_LIST(wf_cell_access) accesses;
 } wf_events;
 
 // What stays the same throughout the search of one lowered program.

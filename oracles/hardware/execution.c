@@ -13,7 +13,7 @@ bool wf_comes_first(const wf_execution *execution, int a, int b) {
 
 int wf_write_seen(const wf_execution *execution, int cell, int read) {
   const wf_points *points = &execution->encoding.points;
-  const wf_access *accesses = execution->encoding.events->accesses.items;
+  const wf_cell_access *accesses = execution->encoding.events->accesses.items;
   int seen = -1;
   for (int i = 0; i < points->live.count; i++) {
     int write = points->live.items[i];
@@ -36,7 +36,7 @@ static bool values_agree(const wf_subject *subject,
       encoding->questions->questions.items[execution->order.goal].runs;
   for (int i = 0; runs && i < encoding->points.live.count; i++) {
     int read = encoding->points.live.items[i];
-    const wf_access *access = &events->accesses.items[read];
+    const wf_cell_access *access = &events->accesses.items[read];
     if (access->writes)
       continue;
     int write = wf_write_seen(execution, access->cell, read);
@@ -149,7 +149,8 @@ void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution) {
         prefer(inquiry, execution, points->events[e].finish[f],
                points->events[e + 1].issue);
   for (int i = 0; i < points->live.count; i++) {
-    const wf_access *access = &events->accesses.items[points->live.items[i]];
+    const wf_cell_access *access =
+        &events->accesses.items[points->live.items[i]];
     const int *at = points->accesses[points->live.items[i]].at;
     int next = access->event + 1;
     bool has_next = next < events->events.count &&

@@ -71,7 +71,7 @@ static void assign_cache_action(assigner *a, const wf_event *event,
 
 static void assign_event(assigner *a, int index, const bool *asked_about) {
   const wf_event *event = &a->events->events.items[index];
-  const wf_access *accesses = a->events->accesses.items;
+  const wf_cell_access *accesses = a->events->accesses.items;
   wf_event_points *points = &a->points.events[index];
   points->arrival = points->issue = new_point(a);
   bool live = (event->read >= 0 && asked_about[accesses[event->read].cell]) ||

@@ -36,7 +36,7 @@ wf_points wf_assign_points(wf_arena *arena, const wf_subject *subject,
 // The lowest level that two accesses to one cell both pass.
 static inline int wf_meeting_level(const wf_events *events,
                                    wf_placement placement, int a, int b) {
-  const wf_access *accesses = events->accesses.items;
+  const wf_cell_access *accesses = events->accesses.items;
   const wf_event *first = &events->events.items[accesses[a].event];
   const wf_event *second = &events->events.items[accesses[b].event];
   if (accesses[a].lds)

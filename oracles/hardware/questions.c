@@ -35,7 +35,7 @@ static uint32_t initial_value(const walk *w, int cell) {
 }
 
 static bool can_supply(const walk *w, int read, int write) {
-  const wf_access *accesses = w->events->accesses.items;
+  const wf_cell_access *accesses = w->events->accesses.items;
   return accesses[read].event != accesses[write].event &&
          value_of(w, read) == value_of(w, write);
 }
@@ -192,7 +192,7 @@ static bool pick_runs(walk *w, int thread, int count) {
 
 // A read of a cell that these paths never write needs no claim, unless one of
 // its runs took a value from another path's write.
-static bool needs_a_source(const walk *w, const wf_access *read) {
+static bool needs_a_source(const walk *w, const wf_cell_access *read) {
   if (w->writes[read->cell].count)
     return true;
   const wf_event *event = &w->events->events.items[read->event];
@@ -205,7 +205,7 @@ static bool needs_a_source(const walk *w, const wf_access *read) {
 }
 
 static void index_accesses(walk *w) {
-  const wf_access *accesses = w->events->accesses.items;
+  const wf_cell_access *accesses = w->events->accesses.items;
   int count = w->events->accesses.count;
   for (int i = 0; i < count; i++)
     if (accesses[i].writes)

@@ -48,7 +48,7 @@ wf_questions wf_isolate_question(wf_arena *arena, const wf_questions *questions,
 // The value that an access reads or writes in these runs.
 static inline uint32_t wf_access_value(const wf_events *events,
                                        const wf_run *const *runs, int access) {
-  const wf_access *it = &events->accesses.items[access];
+  const wf_cell_access *it = &events->accesses.items[access];
   const wf_event *event = &events->events.items[it->event];
   const wf_run *run = runs[event->thread];
   return (it->writes ? run->written : run->read)[event->step];

@@ -7,6 +7,7 @@
 #include "judge/faults.h"
 #include "judge/hazards.h"
 #include "judge/memo.h"
+#include "judge/vacuity.h"
 #include <string.h>
 #include <xxhash.h>
 
@@ -145,7 +146,9 @@ static void search_executions(trial *t, wf_search *search) {
   }
   if (answer == WF_UNKNOWN)
     give_up(t, search->inquiry.reason);
-  t->verdict.vacuous = t->verdict.soundness == WF_SOUND && !search->forbids;
+  t->verdict.vacuous = t->verdict.soundness == WF_SOUND && !search->forbids &&
+                       !wf_orders_own_accesses(
+                           t->program, search->subject.layout, search->allowed);
   t->verdict.placements = search->placements.count;
   t->verdict.queries = search->inquiry.queries;
   if (search->inquiry.own_bug)

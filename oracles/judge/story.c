@@ -44,7 +44,7 @@ static const char *value_text(const teller *t, int access) {
 
 // Whether `access` comes before a rival write that had been issued by then.
 static bool overtakes(const teller *t, int access, int write) {
-  const wf_access *accesses = t->events->accesses.items;
+  const wf_cell_access *accesses = t->events->accesses.items;
   return accesses[write].writes &&
          accesses[access].cell == accesses[write].cell &&
          accesses[access].event != accesses[write].event &&

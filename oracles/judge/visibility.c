@@ -64,7 +64,7 @@ static promises count_promises(const wf_program *program, channel c) {
 }
 
 static bool is_on(const wf_events *events, int index, channel c, bool writes) {
-  const wf_access *access = &events->accesses.items[index];
+  const wf_cell_access *access = &events->accesses.items[index];
   return access->writes == writes && access->location == c.location &&
          events->events.items[access->event].thread ==
              (writes ? c.writer : c.reader);
@@ -74,7 +74,7 @@ static bool is_on(const wf_events *events, int index, channel c, bool writes) {
 // level cannot miss each other. The solver is asked about the rest.
 static bool falls_short(const wf_subject *subject, const wf_events *events,
                         wf_placement farthest, int write, int read) {
-  const wf_access *accesses = events->accesses.items;
+  const wf_cell_access *accesses = events->accesses.items;
   int needed = wf_meeting_level(events, farthest, write, read);
   if (subject->machine.fine_grained >> accesses[write].location & 1 &&
       needed == subject->machine.root)
@@ -100,7 +100,7 @@ static bool keeps_promises(const wf_subject *subject, const wf_events *events,
 void wf_ask_for_visibility(wf_arena *arena, const wf_subject *subject,
                            const wf_events *events, wf_placement farthest,
                            wf_questions *questions) {
-  const wf_access *accesses = events->accesses.items;
+  const wf_cell_access *accesses = events->accesses.items;
   for (int w = 0; w < events->accesses.count; w++) {
     if (!accesses[w].writes || accesses[w].lds)
       continue;

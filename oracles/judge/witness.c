@@ -22,7 +22,7 @@ static void add_edge(builder *b, wf_witness_edge edge, int from, int to) {
 // The write that follows `access` most closely in its cell, or -1.
 static int next_write(const builder *b, int access) {
   const wf_points *points = &b->execution->encoding.points;
-  const wf_access *accesses = b->events->accesses.items;
+  const wf_cell_access *accesses = b->events->accesses.items;
   int next = -1;
   for (int i = 0; i < points->live.count; i++) {
     int write = points->live.items[i];
@@ -37,8 +37,8 @@ static int next_write(const builder *b, int access) {
 }
 
 static void add_communication(builder *b, int index) {
-  const wf_access *accesses = b->events->accesses.items,
-                  *access = &accesses[index];
+  const wf_cell_access *accesses = b->events->accesses.items,
+                       *access = &accesses[index];
   int next = next_write(b, index);
   if (next >= 0)
     add_edge(b,
