@@ -30,7 +30,7 @@ static void revisit(wf_picker picker, wf_cursor *cursor, int location,
       .operation = writes ? WF_STORE : WF_LOAD,
       .space = cursor->sketch.program->locations.items[location].space,
       .ordering =
-          wf_random_percent(picker.random, 25) ? WF_MONOTONIC : WF_PLAIN,
+          wf_random_percent(picker.random, 40) ? WF_MONOTONIC : WF_PLAIN,
       .scope = wf_pick_scope(picker)};
   action = wf_restyle(picker, action);
   if (action.operation == WF_DMA && writes) {

@@ -7,12 +7,19 @@
 
 #include <assert.h>
 
+// Kept small, since there are hundreds of thousands for each target.
 typedef struct recipe {
-  const wf_cycle *skeleton; // NULL for a pair
-  wf_pair pair;
-  const wf_spelling *spelling;
-  int end;
-  wf_flow flow; // WF_FLOW_COUNT for none
+  uint8_t threads;
+  uint8_t flow; // WF_FLOW_COUNT for none
+  union {
+    struct {
+      uint16_t skeleton, spelling, end;
+    };
+    struct {
+      int16_t first, second; // actions; the second may be -1
+      bool same_location;
+    };
+  };
 } recipe;
 
 struct wf_space {
@@ -31,7 +38,7 @@ typedef enum family {
   ONE_LOCATION = 1 << 2,
   MESSAGE_PASSING = 1 << 3,
   OTHER_CYCLES = 1 << 4,
-  FLOWS = 1 << 5, // of all before it with that many threads or fewer
+  FLOWS = 1 << 5, // of all before it with that many threads
 } family;
 
 enum { ANY = 99 };
@@ -53,7 +60,9 @@ static const struct plan {
     {"other cycles of three threads", 3, OTHER_CYCLES, 0, 0},
     {"a relay, one departure", 3, MESSAGE_PASSING, 1, 1},
     {"message passing, every spelling", 2, MESSAGE_PASSING, 2, ANY},
-    {"one and two threads, with a branch and with a loop", 2, FLOWS, 0, ANY},
+    {"single-wave pairs, with a branch and with a loop", 1, FLOWS, 0, ANY},
+    {"other cycles of three threads, one departure", 3, OTHER_CYCLES, 1, 1},
+    {"two threads, with a branch and with a loop", 2, FLOWS, 0, ANY},
     {"three threads, with a branch and with a loop", 3, FLOWS, 0, ANY},
     {"cycles of four threads", 4, MESSAGE_PASSING | OTHER_CYCLES, 0, 0},
     {"four threads, with a branch and with a loop", 4, FLOWS, 0, ANY},
@@ -159,8 +168,7 @@ static void add_skeletons(wf_space *space, int threads) {
   add_placements(space, cycle);
 }
 
-static void add_cycles(wf_space *space, const struct plan *plan,
-                       const wf_cycle *skeleton) {
+static void add_cycles(wf_space *space, const struct plan *plan, int skeleton) {
   bool has_plain = false;
   for (int i = 0; i < space->spellings.count; i++) {
     const wf_spelling *spelling = &space->spellings.items[i];
@@ -169,59 +177,61 @@ static void add_cycles(wf_space *space, const struct plan *plan,
     for (int end = 0;
          spelling->departures >= plan->least && end < 2 * plan->threads;
          end++) {
-      wf_cycle cycle = *skeleton;
+      wf_cycle cycle = *space->skeletons.items[skeleton];
       // The first spelling changes nothing, so one end of it is enough.
       if ((i == 0 && has_plain) ||
           !wf_respell(&cycle, end, *spelling, &space->target))
         continue;
       has_plain = true;
-      *WF_PUSH(space->arena, &space->recipes) = (recipe){.skeleton = skeleton,
-                                                         .spelling = spelling,
-                                                         .end = end,
-                                                         .flow = WF_FLOW_COUNT};
+      *WF_PUSH(space->arena, &space->recipes) = (recipe){(uint8_t)plan->threads, WF_FLOW_COUNT, .skeleton = (uint16_t)skeleton, .spelling = (uint16_t)i, .end = (uint16_t)end};
     }
   }
 }
 
-static void add_pair(wf_space *space, wf_pair pair) {
-  if (wf_pair_is_meaningful(pair))
-    *WF_PUSH(space->arena, &space->recipes) =
-        (recipe){.pair = pair, .flow = WF_FLOW_COUNT};
+static wf_pair pair_of(const wf_space *space, const recipe *entry) {
+  const wf_action *actions = space->actions.items;
+  return (wf_pair){&actions[entry->first], entry->second < 0 ? NULL : &actions[entry->second], entry->same_location};
+}
+
+static void add_pair(wf_space *space, int first, int second, bool same_location) {
+  recipe entry = {1, WF_FLOW_COUNT, .first = (int16_t)first, .second = (int16_t)second, .same_location = same_location};
+  if (wf_pair_is_meaningful(pair_of(space, &entry)))
+    *WF_PUSH(space->arena, &space->recipes) = entry;
 }
 
 static void add_pairs(wf_space *space, const struct plan *plan) {
   const wf_action *actions = space->actions.items;
   for (int a = 0; a < space->actions.count; a++) {
     if (plan->families & SINGLES)
-      add_pair(space, (wf_pair){&actions[a], NULL, false});
+      add_pair(space, a, -1, false);
     for (int b = 0; plan->families & PAIRS && b < space->actions.count; b++) {
       int departures = !!actions[a].pointer + !!actions[b].pointer;
       if (departures < plan->least || departures > plan->most)
         continue;
-      add_pair(space, (wf_pair){&actions[a], &actions[b], false});
-      add_pair(space, (wf_pair){&actions[a], &actions[b], true});
+      add_pair(space, a, b, false);
+      add_pair(space, a, b, true);
     }
   }
 }
 
 // The thread that holds the varied end.
 static int varied_thread(const recipe *entry) {
-  return (entry->end + 1) / 2 % entry->skeleton->threads;
+  return (entry->end + 1) / 2 % entry->threads;
+}
+
+static bool has_two_accesses(const wf_space *space, const recipe *entry) {
+  if (entry->threads == 1)
+    return entry->second >= 0;
+  int before = (varied_thread(entry) + entry->threads - 1) % entry->threads;
+  return !space->skeletons.items[entry->skeleton]->edges[before].passes_on;
 }
 
 static void add_flows(wf_space *space, const struct plan *plan) {
   for (int i = 0, count = space->recipes.count; i < count; i++) {
     recipe entry = space->recipes.items[i];
-    const wf_cycle *cycle = entry.skeleton;
-    int threads = cycle ? cycle->threads : 2;
-    if (entry.flow != WF_FLOW_COUNT || threads != plan->threads)
+    if (entry.flow != WF_FLOW_COUNT || entry.threads != plan->threads || !has_two_accesses(space, &entry))
       continue;
-    // A thread with one access has no gap to put anything in.
-    if (cycle ? cycle->edges[(varied_thread(&entry) + threads - 1) % threads]
-                    .passes_on
-              : !entry.pair.second)
-      continue;
-    entry.flow = cycle ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;
+    entry.flow = entry.threads > 1 ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;
     *WF_PUSH(space->arena, &space->recipes) = entry;
     entry.flow = WF_FLOW_LOOP_CARRIED;
     *WF_PUSH(space->arena, &space->recipes) = entry;
@@ -246,7 +256,7 @@ const wf_space *wf_new_space(wf_arena *arena, const wf_target *target,
       const wf_cycle *skeleton = space->skeletons.items[i];
       if (skeleton->threads == plan->threads &&
           family_of(skeleton) & plan->families)
-        add_cycles(space, plan, skeleton);
+        add_cycles(space, plan, i);
     }
     if (plan->families & FLOWS)
       add_flows(space, plan);
@@ -269,10 +279,10 @@ wf_program *wf_space_program(wf_arena *arena, const wf_space *space,
                              int index) {
   assert(index >= 0 && index < space->recipes.count);
   const recipe *entry = &space->recipes.items[index];
-  if (!entry->skeleton)
-    return wf_write_pair(arena, entry->pair, entry->flow).program;
-  wf_cycle cycle = *entry->skeleton;
-  wf_respell(&cycle, entry->end, *entry->spelling, &space->target);
+  if (entry->threads == 1)
+    return wf_write_pair(arena, pair_of(space, entry), entry->flow).program;
+  wf_cycle cycle = *space->skeletons.items[entry->skeleton];
+  wf_respell(&cycle, entry->end, space->spellings.items[entry->spelling], &space->target);
   int middles[WF_CYCLE_THREADS], thread = varied_thread(entry);
   wf_sketch sketch = wf_write_cycle(arena, &cycle, middles);
   wf_cursor gap = {sketch, thread, middles[thread]};

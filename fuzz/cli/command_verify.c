@@ -1,0 +1,204 @@
+// wavefence verify: judges a design or an llc over a stated space, alone or
+// against another.
+#include "cli/command.h"
+
+#include "reports/json.h"
+#include "verify/describe.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_SECONDS = 60, MOST_JOBS = 256 };
+
+static bool choose_sides(const wf_invocation *invocation,
+                         wf_verify_options *options, wf_error *error) {
+  wf_backend_options given = invocation->backend;
+  const char *baseline = wf_option_text(invocation, "--baseline");
+  const char *baseline_args = wf_option_text(invocation, "--baseline-args");
+  if (invocation->files.count + (given.design != NULL) > 1)
+    return wf_fail(error, "verify takes one design; give another as --baseline");
+  const char *design =
+      invocation->files.count ? invocation->files.items[0] : given.design;
+  if (!design && !given.llc)
+    return wf_fail(error, "verify needs a design or --llc; see 'wavefence "
+                          "verify --help'");
+  if (given.llc_args && !given.llc)
+    return wf_fail(error, "--llc-args needs --llc");
+  if (baseline_args && (!baseline || !given.llc))
+    return wf_fail(error, "--baseline-args needs --llc and --baseline");
+  if (design && given.llc && baseline)
+    return wf_fail(error, "a design with --llc is compared with that llc, so it "
+                          "takes no --baseline");
+
+  given.design = given.llc ? NULL : design;
+  options->subject = given;
+  if (design && given.llc) {
+    options->mode = WF_VERIFY_PATCH;
+    options->other.design = design;
+  } else if (baseline) {
+    options->mode = WF_VERIFY_AGAINST_BASELINE;
+    options->other = given;
+    *(given.llc ? &options->other.llc : &options->other.design) = baseline;
+    if (baseline_args)
+      options->other.llc_args = *baseline_args ? baseline_args : NULL;
+  }
+  return true;
+}
+
+static uint64_t count_cores(void) {
+  cpu_set_t cores;
+  int count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
+  return (uint64_t)(count < MOST_JOBS ? count : MOST_JOBS);
+}
+
+static bool choose_extent(const wf_invocation *invocation,
+                          wf_verify_options *options) {
+  uint64_t jobs = count_cores(), bound = WF_SPACE_DEFAULT_THREADS;
+  options->seed = 1;
+  if (!wf_option_number(invocation, "--jobs", 1, MOST_JOBS, &jobs) ||
+      !wf_option_number(invocation, "--bound", 1, WF_SPACE_MOST_THREADS, &bound) ||
+      !wf_option_number(invocation, "--runs", 1, INT64_MAX, &options->runs) ||
+      !wf_option_number(invocation, "--seed", 0, INT64_MAX, &options->seed))
+    return false;
+  options->jobs = (int)jobs;
+  options->bound = (int)bound;
+  options->fuzz = !wf_option_text(invocation, "--no-fuzz");
+  options->seconds = invocation->seconds;
+  if (!options->seconds && !options->runs && options->fuzz)
+    options->seconds = DEFAULT_SECONDS;
+  options->targets = wf_targets_or(invocation, "all");
+  options->judge = invocation->judge;
+  options->progress = isatty(STDERR_FILENO);
+  return true;
+}
+
+static const char *command_line(const wf_invocation *invocation) {
+  wf_text text = {.arena = invocation->arena};
+  wf_append(&text, "wavefence verify");
+  for (int i = 0; i < invocation->files.count; i++) {
+    wf_append(&text, " ");
+    wf_append_shell_word(&text, invocation->files.items[i]);
+  }
+  for (int i = 0; i + 1 < invocation->given.count; i += 2) {
+    const char *name = invocation->given.items[i];
+    const char *value = invocation->given.items[i + 1];
+    wf_appendf(&text, " %s", name);
+    if (*value || wf_ends_with(name, "-args")) {
+      wf_append(&text, *value == '-' ? "=" : " ");
+      wf_append_shell_word(&text, value);
+    }
+  }
+  return wf_text_string(&text);
+}
+
+static bool write_findings(wf_arena *arena, const wf_verification *result,
+                           const char *out, wf_error *error) {
+  for (wf_list list = 0; list < WF_LIST_COUNT; list++) {
+    const wf_entries *entries = &result->lists[list];
+    for (int i = 0; i < entries->entries.count; i++) {
+      const wf_finding *finding = entries->entries.items[i].finding;
+      if (finding && wf_list_fails(&result->options, list) &&
+          !wf_write_finding(wf_format(arena, "%s/findings/%s", out, finding->id),
+                            finding, error))
+        return false;
+    }
+  }
+  return true;
+}
+
+static wf_exit show(const wf_invocation *invocation,
+                    const wf_verification *result, const char *format) {
+  if (!strcmp(format, "json")) {
+    wf_print_json(wf_verification_json(invocation->arena, result));
+  } else {
+    wf_text text = {.arena = invocation->arena};
+    wf_describe_verification(&text, result,
+                             (wf_description){!strcmp(format, "markdown"),
+                                              invocation->colour,
+                                              command_line(invocation)});
+    fputs(wf_text_string(&text), stdout);
+  }
+  if (wf_verification_fails(result))
+    return WF_EXIT_FINDING;
+  return wf_verification_doubt(result) ? WF_EXIT_INCONCLUSIVE : WF_EXIT_SOUND;
+}
+
+static const char *choose_format(const wf_invocation *invocation,
+                                 wf_error *error) {
+  static const char *const formats[] = {"text", "markdown", "json"};
+  const char *format = wf_option_text(invocation, "--format");
+  if (!format)
+    return invocation->json ? "json" : "text";
+  for (int i = 0; i < WF_COUNT(formats); i++)
+    if (!strcasecmp(format, formats[i])) {
+      if (!invocation->json || !strcmp(formats[i], "json"))
+        return formats[i];
+      wf_fail(error, "give either --json or --format %s", formats[i]);
+      return NULL;
+    }
+  wf_fail(error, "--format is text, markdown or json, not '%s'%s", format,
+          wf_suggestion(invocation->arena, format, formats, WF_COUNT(formats)));
+  return NULL;
+}
+
+static wf_exit run_verify(const wf_invocation *invocation) {
+  wf_verify_options options = {0};
+  wf_error error;
+  const char *out = wf_option_text(invocation, "--out");
+  const char *format = choose_format(invocation, &error);
+  if (!format || !choose_sides(invocation, &options, &error))
+    return wf_complain("%s", error.message);
+  if (!choose_extent(invocation, &options))
+    return WF_EXIT_BAD_INPUT;
+  if (out && !wf_prepare_findings_folder(invocation->arena, out, &error))
+    return wf_complain("%s", error.message);
+  wf_verification *result = wf_verify(&options, &error);
+  if (!result)
+    return wf_complain("%s", error.message);
+  wf_exit exit = show(invocation, result, format);
+  if (out && !write_findings(invocation->arena, result, out, &error))
+    exit = wf_worse_exit(exit, wf_complain("%s", error.message));
+  wf_free_verification(result);
+  return exit;
+}
+
+static const wf_option options[] = {
+    {"--baseline", "NAME_OR_FILE",
+     "the design to compare with; with --llc, the llc to compare with"},
+    {"--baseline-args", "ARGS", "for the baseline llc, in place of --llc-args"},
+    {"--time", "SECONDS",
+     "the budget of the whole run, shared among the targets (60, or none with "
+     "--runs or --no-fuzz)"},
+    {"--runs", "N", "after the corpus, stop at N programs on each target"},
+    {"--bound", "THREADS", "enumerate cycles of up to 1 to 4 threads (3)"},
+    {"--no-fuzz", NULL, "stop when the bound is complete"},
+    {"--seed", "N", "of the random programs (1)"},
+    {"--jobs", "N", "workers (one for each core)"},
+    {"--format", "FORMAT", "text, json, or markdown for a pull request"},
+    {"--out", "DIR", "write each counterexample's folder under DIR/findings"},
+    {0},
+};
+
+const wf_command wf_command_verify = {
+    .name = "verify",
+    .operands = "[PROPOSAL.yaml]",
+    .summary = "Judge a design or a patched llc before review",
+    .description =
+        "Judges the shipped corpus, then every small cycle and every pair of "
+        "operations in one wave, then random programs for the time left. A "
+        "design fails if it is unsound or breaks a promise. With --llc and "
+        "--baseline, only a program that is sound under the baseline and unsound "
+        "under --llc fails the run. A design with --llc fails if that llc waits "
+        "or uses the caches otherwise than the design says. Without --mcpu, "
+        "each family is judged in each mode.",
+    .options = options,
+    .examples =
+        "wavefence verify corpus/proposals/lds-direct.yaml --mcpu gfx942\n"
+        "wavefence verify fence-soft --baseline lds-direct --mcpu gfx942\n"
+        "wavefence verify --llc build/bin/llc --baseline llc-22 --format "
+        "markdown\n"
+        "wavefence verify mine.yaml --llc build/bin/llc --mcpu gfx942\n",
+    .run = run_verify,
+};
