@@ -65,6 +65,7 @@ static bool choose_extent(const wf_invocation *invocation,
   options->jobs = (int)jobs;
   options->bound = (int)bound;
   options->fuzz = !wf_option_text(invocation, "--no-fuzz");
+  options->fail_fast = wf_option_text(invocation, "--fail-fast") != NULL;
   options->seconds = invocation->seconds;
   if (!options->seconds && !options->runs && options->fuzz)
     options->seconds = DEFAULT_SECONDS;
@@ -174,6 +175,7 @@ static const wf_option options[] = {
     {"--runs", "N", "after the corpus, stop at N programs on each target"},
     {"--bound", "THREADS", "enumerate cycles of up to 1 to 4 threads (3)"},
     {"--no-fuzz", NULL, "stop when the bound is complete"},
+    {"--fail-fast", NULL, "stop at the first finding"},
     {"--seed", "N", "of the random programs (1)"},
     {"--jobs", "N", "workers (one for each core)"},
     {"--format", "FORMAT", "text, json, or markdown for a pull request"},

@@ -75,7 +75,7 @@ static bool take_batch(wf_run *run, wf_batch *batch) {
       *batch = next;
     }
   }
-  bool taken = best != UINT64_MAX && !run->result.own_bug && !wf_run_is_over(run);
+  bool taken = best != UINT64_MAX && !run->result.own_bug && !wf_run_is_over(run) && !(run->result.options.fail_fast && wf_verification_fails(&run->result));
   if (taken) {
     wf_frontier *at = &run->frontiers[batch->target];
     if (batch->source == WF_FROM_GENERATOR)

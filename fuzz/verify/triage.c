@@ -29,8 +29,10 @@ static int known_causes(const triage *state) {
 static bool may_spend_time(const triage *state) {
   const double allowance = 2;
   const wf_run *run = state->worker->run;
-  if (!known_causes(state) || !run->deadline)
+  if (!known_causes(state))
     return true;
+  if (run->result.options.fail_fast || !run->deadline)
+    return !run->result.options.fail_fast;
   double now = wf_wall_seconds();
   double share = wf_list_fails(&run->result.options, state->list) ? 0.6 : 0.25;
   return now < run->deadline &&

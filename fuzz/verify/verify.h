@@ -24,6 +24,7 @@ typedef struct wf_verify_options {
   int bound; // threads in a cycle
   int jobs;
   bool fuzz;     // go on with random programs after the space
+  bool fail_fast; // stop at the first entry that fails the run
   bool progress; // keep a line on standard error
 } wf_verify_options;
 
