@@ -1,5 +1,5 @@
-// Wraps llc in scripts that each edit one kind of instruction in its output, and
-// asks verify to tell the harmful ones from the harmless.
+// Wraps llc in scripts that each edit one kind of instruction in its output,
+// and asks verify to tell the harmful ones from the harmless.
 #include "bench/bench.h"
 
 #include "verify/describe.h"
@@ -48,7 +48,8 @@ static const struct wrapper {
     {"system-wbl2-to-agent", "gfx942", "s/buffer_wbl2 sc0/buffer_wbl2/", false},
     {"no-sc1-on-stores", "gfx942", "/_store_/s/ sc1//", false},
     {"no-sc0-on-loads", "gfx942", "/_load_/s/ sc0//", false},
-    {"no-sc1-on-flat-cmpswap", "gfx942", "/flat_atomic_cmpswap/s/ sc1//", false},
+    {"no-sc1-on-flat-cmpswap", "gfx942", "/flat_atomic_cmpswap/s/ sc1//",
+     false},
     {"no-storecnt", "gfx1200", "/s_wait_storecnt 0/d", false},
     {"no-loadcnt", "gfx1200", "/s_wait_loadcnt 0/d", false},
     {"no-dscnt", "gfx1200", "/s_wait_dscnt/d", false},
@@ -72,7 +73,8 @@ static const struct wrapper {
      "s/s_waitcnt .*/s_waitcnt vmcnt(0) lgkmcnt(0)/", true},
     {"split-and-reordered-waits", BEFORE_GFX12,
      "s/(s_waitcnt) (vmcnt\\S+) (lgkmcnt\\S+)/\\1 \\3\\n\\t\\1 \\2/", true},
-    {"wider-invalidates", "gfx942", "s/buffer_inv .*/buffer_inv sc0 sc1/", true},
+    {"wider-invalidates", "gfx942", "s/buffer_inv .*/buffer_inv sc0 sc1/",
+     true},
     {"both-invalidates", "gfx1030",
      "s/buffer_gl0_inv/buffer_gl1_inv\\n\\tbuffer_gl0_inv/", true},
     {"wider-scopes", "gfx1200", "s/SCOPE_(SE|DEV)/SCOPE_SYS/", true},
@@ -131,7 +133,8 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
   if (!result)
     return false;
   const wf_entries *caught = &result->lists[WF_LIST_UNSOUND];
-  bool passed = !wf_verification_fails(result) && !wf_verification_doubt(result);
+  bool passed =
+      !wf_verification_fails(result) && !wf_verification_doubt(result);
   bool right = wrapper->harmless ? passed : caught->entries.count > 0;
   total->runs[wrapper->harmless]++;
   total->right[wrapper->harmless] += right;
@@ -145,7 +148,8 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
   return true;
 }
 
-static bool is_wanted(const wf_bench_options *options, const wf_target *target) {
+static bool is_wanted(const wf_bench_options *options,
+                      const wf_target *target) {
   for (int i = 0; i < options->targets.count; i++)
     if (!strcmp(options->targets.items[i].name, target->name))
       return true;
@@ -156,11 +160,13 @@ static bool try_wrappers(const wf_bench_options *options, const char *folder,
                          wf_error *error) {
   const char *llc = options->backend.llc ? options->backend.llc : "llc-22";
   score total = {0};
-  puts("| wrapper | target | verdict | cause | programs | seconds | CPU seconds "
-       "|\n|---|---|---|---|--:|--:|--:|");
+  puts(
+      "| wrapper | target | verdict | cause | programs | seconds | CPU seconds "
+      "|\n|---|---|---|---|--:|--:|--:|");
   for (int i = 0; i < WF_COUNT(wrappers); i++) {
     const struct wrapper *wrapper = &wrappers[i];
-    const char *path = wf_format(options->arena, "%s/%s", folder, wrapper->name);
+    const char *path =
+        wf_format(options->arena, "%s/%s", folder, wrapper->name);
     wf_targets targets = {0};
     if (options->files.count && !wf_has_word(&options->files, wrapper->name))
       continue;
@@ -173,8 +179,8 @@ static bool try_wrappers(const wf_bench_options *options, const char *folder,
                        error))
         return false;
   }
-  printf("\nCaught %d of %d harmful; passed %d of %d harmless.\n", total.right[0],
-         total.runs[0], total.right[1], total.runs[1]);
+  printf("\nCaught %d of %d harmful; passed %d of %d harmless.\n",
+         total.right[0], total.runs[0], total.right[1], total.runs[1]);
   return total.runs[0] + total.runs[1] > 0 ||
          wf_fail(error, "no wrapper has such a name and target");
 }
@@ -188,7 +194,7 @@ static bool run_wrappers(const wf_bench_options *options, wf_error *error) {
   return measured;
 }
 
-const wf_bench wf_bench_wrappers = {
-    "wrappers",
-    "verify against wrappers that edit llc's output; operands pick them by name",
-    run_wrappers};
+const wf_bench wf_bench_wrappers = {"wrappers",
+                                    "verify against wrappers that edit llc's "
+                                    "output; operands pick them by name",
+                                    run_wrappers};

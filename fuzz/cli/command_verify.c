@@ -18,7 +18,8 @@ static bool choose_sides(const wf_invocation *invocation,
   const char *baseline = wf_option_text(invocation, "--baseline");
   const char *baseline_args = wf_option_text(invocation, "--baseline-args");
   if (invocation->files.count + (given.design != NULL) > 1)
-    return wf_fail(error, "verify takes one design; give another as --baseline");
+    return wf_fail(error,
+                   "verify takes one design; give another as --baseline");
   const char *design =
       invocation->files.count ? invocation->files.items[0] : given.design;
   if (!design && !given.llc)
@@ -29,8 +30,9 @@ static bool choose_sides(const wf_invocation *invocation,
   if (baseline_args && (!baseline || !given.llc))
     return wf_fail(error, "--baseline-args needs --llc and --baseline");
   if (design && given.llc && baseline)
-    return wf_fail(error, "a design with --llc is compared with that llc, so it "
-                          "takes no --baseline");
+    return wf_fail(error,
+                   "a design with --llc is compared with that llc, so it "
+                   "takes no --baseline");
 
   given.design = given.llc ? NULL : design;
   options->subject = given;
@@ -49,7 +51,8 @@ static bool choose_sides(const wf_invocation *invocation,
 
 static uint64_t count_cores(void) {
   cpu_set_t cores;
-  int count = sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
+  int count =
+      sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
   return (uint64_t)(count < MOST_JOBS ? count : MOST_JOBS);
 }
 
@@ -58,7 +61,8 @@ static bool choose_extent(const wf_invocation *invocation,
   uint64_t jobs = count_cores(), bound = WF_SPACE_DEFAULT_THREADS;
   options->seed = 1;
   if (!wf_option_number(invocation, "--jobs", 1, MOST_JOBS, &jobs) ||
-      !wf_option_number(invocation, "--bound", 1, WF_SPACE_MOST_THREADS, &bound) ||
+      !wf_option_number(invocation, "--bound", 1, WF_SPACE_MOST_THREADS,
+                        &bound) ||
       !wf_option_number(invocation, "--runs", 1, INT64_MAX, &options->runs) ||
       !wf_option_number(invocation, "--seed", 0, INT64_MAX, &options->seed))
     return false;
@@ -101,8 +105,9 @@ static bool write_findings(wf_arena *arena, const wf_verification *result,
     for (int i = 0; i < entries->entries.count; i++) {
       const wf_finding *finding = entries->entries.items[i].finding;
       if (finding && wf_list_fails(&result->options, list) &&
-          !wf_write_finding(wf_format(arena, "%s/findings/%s", out, finding->id),
-                            finding, error))
+          !wf_write_finding(
+              wf_format(arena, "%s/findings/%s", out, finding->id), finding,
+              error))
         return false;
     }
   }
@@ -191,8 +196,10 @@ const wf_command wf_command_verify = {
         "Judges the shipped corpus, then every small cycle and every pair of "
         "operations in one wave, then random programs for the time left. A "
         "design fails if it is unsound or breaks a promise. With --llc and "
-        "--baseline, only a program that is sound under the baseline and unsound "
-        "under --llc fails the run. A design with --llc fails if that llc waits "
+        "--baseline, only a program that is sound under the baseline and "
+        "unsound "
+        "under --llc fails the run. A design with --llc fails if that llc "
+        "waits "
         "or uses the caches otherwise than the design says. Without --mcpu, "
         "each family is judged in each mode.",
     .options = options,

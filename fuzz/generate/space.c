@@ -183,18 +183,24 @@ static void add_cycles(wf_space *space, const struct plan *plan, int skeleton) {
           !wf_respell(&cycle, end, *spelling, &space->target))
         continue;
       has_plain = true;
-      *WF_PUSH(space->arena, &space->recipes) = (recipe){(uint8_t)plan->threads, WF_FLOW_COUNT, .skeleton = (uint16_t)skeleton, .spelling = (uint16_t)i, .end = (uint16_t)end};
+      *WF_PUSH(space->arena, &space->recipes) = (recipe){
+          (uint8_t)plan->threads, WF_FLOW_COUNT, .skeleton = (uint16_t)skeleton,
+          .spelling = (uint16_t)i, .end = (uint16_t)end};
     }
   }
 }
 
 static wf_pair pair_of(const wf_space *space, const recipe *entry) {
   const wf_action *actions = space->actions.items;
-  return (wf_pair){&actions[entry->first], entry->second < 0 ? NULL : &actions[entry->second], entry->same_location};
+  return (wf_pair){&actions[entry->first],
+                   entry->second < 0 ? NULL : &actions[entry->second],
+                   entry->same_location};
 }
 
-static void add_pair(wf_space *space, int first, int second, bool same_location) {
-  recipe entry = {1, WF_FLOW_COUNT, .first = (int16_t)first, .second = (int16_t)second, .same_location = same_location};
+static void add_pair(wf_space *space, int first, int second,
+                     bool same_location) {
+  recipe entry = {1, WF_FLOW_COUNT, .first = (int16_t)first,
+                  .second = (int16_t)second, .same_location = same_location};
   if (wf_pair_is_meaningful(pair_of(space, &entry)))
     *WF_PUSH(space->arena, &space->recipes) = entry;
 }
@@ -229,9 +235,11 @@ static bool has_two_accesses(const wf_space *space, const recipe *entry) {
 static void add_flows(wf_space *space, const struct plan *plan) {
   for (int i = 0, count = space->recipes.count; i < count; i++) {
     recipe entry = space->recipes.items[i];
-    if (entry.flow != WF_FLOW_COUNT || entry.threads != plan->threads || !has_two_accesses(space, &entry))
+    if (entry.flow != WF_FLOW_COUNT || entry.threads != plan->threads ||
+        !has_two_accesses(space, &entry))
       continue;
-    entry.flow = entry.threads > 1 ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;
+    entry.flow =
+        entry.threads > 1 ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;
     *WF_PUSH(space->arena, &space->recipes) = entry;
     entry.flow = WF_FLOW_LOOP_CARRIED;
     *WF_PUSH(space->arena, &space->recipes) = entry;
@@ -282,7 +290,8 @@ wf_program *wf_space_program(wf_arena *arena, const wf_space *space,
   if (entry->threads == 1)
     return wf_write_pair(arena, pair_of(space, entry), entry->flow).program;
   wf_cycle cycle = *space->skeletons.items[entry->skeleton];
-  wf_respell(&cycle, entry->end, space->spellings.items[entry->spelling], &space->target);
+  wf_respell(&cycle, entry->end, space->spellings.items[entry->spelling],
+             &space->target);
   int middles[WF_CYCLE_THREADS], thread = varied_thread(entry);
   wf_sketch sketch = wf_write_cycle(arena, &cycle, middles);
   wf_cursor gap = {sketch, thread, middles[thread]};

@@ -78,11 +78,11 @@ static void every_shape_of_the_bound_is_there(void **state) {
 static void the_first_stages_have_every_operation_and_pointer(void **state) {
   (void)state;
   static const wf_feature wanted[] = {
-      WF_FEATURE_THREE_THREADS, WF_FEATURE_CLUSTER,  WF_FEATURE_ONE_AS,
-      WF_FEATURE_TAG,           WF_FEATURE_SEQ_CST,  WF_FEATURE_BARRIER,
-      WF_FEATURE_SILENT_RMW,    WF_FEATURE_CMPXCHG,  WF_FEATURE_DMA,
-      WF_FEATURE_SAMPLE,        WF_FEATURE_BVH,      WF_FEATURE_FLAT,
-      WF_FEATURE_BUFFER,        WF_FEATURE_UNIFORM,  WF_FEATURE_VOLATILE,
+      WF_FEATURE_THREE_THREADS, WF_FEATURE_CLUSTER, WF_FEATURE_ONE_AS,
+      WF_FEATURE_TAG,           WF_FEATURE_SEQ_CST, WF_FEATURE_BARRIER,
+      WF_FEATURE_SILENT_RMW,    WF_FEATURE_CMPXCHG, WF_FEATURE_DMA,
+      WF_FEATURE_SAMPLE,        WF_FEATURE_BVH,     WF_FEATURE_FLAT,
+      WF_FEATURE_BUFFER,        WF_FEATURE_UNIFORM, WF_FEATURE_VOLATILE,
       WF_FEATURE_NONTEMPORAL};
   wf_arena *arena = wf_arena_new();
   wf_target target = wf_family_target(WF_GFX10);

@@ -75,7 +75,8 @@ typedef struct walker {
 
 static const wf_instruction *next_instruction(walker *at) {
   for (; at->function < at->code->count; at->function++, at->index = 0) {
-    const wf_instructions *list = &at->code->functions[at->function].instructions;
+    const wf_instructions *list =
+        &at->code->functions[at->function].instructions;
     if (at->index < list->count)
       return &list->items[at->index++];
   }
@@ -97,7 +98,8 @@ static void spend_wait(walker *at, spending *spent, wf_wait *wait) {
 static const char *cross_gap(walker *at, spending *spent) {
   wf_wait wait = {0};
   const char *landmark = NULL;
-  for (const wf_instruction *next; !landmark && (next = next_instruction(at));) {
+  for (const wf_instruction *next;
+       !landmark && (next = next_instruction(at));) {
     landmark = wf_instruction_class(next);
     if (next->opcode->unit == WF_UNIT_WAIT)
       wait = wf_both_waits(wait, next->wait);
@@ -125,14 +127,16 @@ wf_cost wf_cost_of(const wf_code *code) {
 }
 
 // Differences of less than `least` are passed over.
-static wf_cost_change describe(wf_arena *arena, const spending *spent, int least,
-                               const char *where, const char *landmark) {
+static wf_cost_change describe(wf_arena *arena, const spending *spent,
+                               int least, const char *where,
+                               const char *landmark) {
   wf_cost_change change = {0};
   for (int i = 0; i < spent->count; i++) {
     int excess = spent->items[i].amounts[0] - spent->items[i].amounts[1];
     const char **words = excess > 0 ? &change.more : &change.less;
     if ((excess >= least || -excess >= least) && !*words)
-      *words = wf_format(arena, "%s%s%s", spent->items[i].name, where, landmark);
+      *words =
+          wf_format(arena, "%s%s%s", spent->items[i].name, where, landmark);
   }
   return change;
 }
@@ -155,7 +159,8 @@ wf_cost_change wf_compare_costs(wf_arena *arena, const wf_code *code,
   spending spent = {0};
   cross_all(starts[0], &spent);
   cross_all(starts[1], &spent);
-  return describe(arena, &spent, FULL_WAIT / 2, ", in code of another shape", "");
+  return describe(arena, &spent, FULL_WAIT / 2, ", in code of another shape",
+                  "");
 }
 
 const char *wf_find_extra_cost(const wf_code *code, const wf_code *baseline) {
@@ -194,11 +199,11 @@ static lines lines_of(wf_arena *arena, const wf_code *code) {
     wf_text text = {.arena = arena};
     wf_print_instruction(&text, next);
     *WF_PUSH(arena, &list) = (line){
-        text.data, unit == WF_UNIT_WAIT
-                       ? text.data
-                       : wf_format(arena, "%s %x %d %s", next->opcode->stem,
-                                   next->bits, next->scope,
-                                   next->hint ? next->hint : "")};
+        text.data,
+        unit == WF_UNIT_WAIT
+            ? text.data
+            : wf_format(arena, "%s %x %d %s", next->opcode->stem, next->bits,
+                        next->scope, next->hint ? next->hint : "")};
   }
   return list;
 }
@@ -212,9 +217,10 @@ const char *wf_list_changes(wf_arena *arena, const wf_code *code,
   for (int i = old.count - 1; i >= 0; i--)
     for (int j = new.count - 1; j >= 0; j--) {
       int *cell = &common[i * width + j];
-      *cell = !strcmp(old.items[i].gist, new.items[j].gist) ? cell[width + 1] + 1
-              : cell[width] > cell[1]                       ? cell[width]
-                                                            : cell[1];
+      *cell = !strcmp(old.items[i].gist, new.items[j].gist)
+                  ? cell[width + 1] + 1
+              : cell[width] > cell[1] ? cell[width]
+                                      : cell[1];
     }
   wf_text text = {.arena = arena};
   for (int i = 0, j = 0; i < old.count || j < new.count;) {

@@ -1,5 +1,5 @@
-// What code spends on waits and cache actions, and where two codes of one thread
-// differ in that.
+// What code spends on waits and cache actions, and where two codes of one
+// thread differ in that.
 #ifndef WF_VERIFY_COST_H
 #define WF_VERIFY_COST_H
 
@@ -26,8 +26,7 @@ wf_cost_change wf_compare_costs(wf_arena *arena, const wf_code *code,
 // The first counter or cache action that `code` spends more on, in any gap
 // before one where it has spent less on that same one; or NULL. The two must
 // have the same accesses in the same order.
-const char *wf_find_extra_cost(const wf_code *code,
-                               const wf_code *baseline);
+const char *wf_find_extra_cost(const wf_code *code, const wf_code *baseline);
 
 // A load, a store or an atomic, of any unit.
 bool wf_is_memory_access(const wf_instruction *instruction);

@@ -40,7 +40,8 @@ static const char *name_of(wf_arena *arena, const wf_origin *origin) {
                    origin->llc_args ? origin->llc_args : "", origin->version);
 }
 
-static const char *counted(const account *at, uint64_t count, const char *noun) {
+static const char *counted(const account *at, uint64_t count,
+                           const char *noun) {
   return wf_counted(at->arena, (long long)count, noun);
 }
 
@@ -49,7 +50,8 @@ static const char *headline(const account *at) {
   const char *programs = counted(at, at->result->total.programs, "program");
   wf_arena *arena = at->arena;
   if (!strcmp(word, "inconclusive"))
-    return wf_format(arena, "Inconclusive: %s", wf_verification_doubt(at->result));
+    return wf_format(arena, "Inconclusive: %s",
+                     wf_verification_doubt(at->result));
   if (!strcmp(word, "sound"))
     return wf_format(arena, "Sound: %s, over %s", at->subject, programs);
   if (!strcmp(word, "no-regression"))
@@ -59,8 +61,8 @@ static const char *headline(const account *at) {
     return wf_format(arena, "Match: %s lowers %s as %s says", at->subject,
                      programs, at->other);
   if (!strcmp(word, "mismatch"))
-    return wf_format(arena, "Mismatch: %s does not do what %s says", at->subject,
-                     at->other);
+    return wf_format(arena, "Mismatch: %s does not do what %s says",
+                     at->subject, at->other);
   if (!strcmp(word, "broken-promise"))
     return wf_format(arena, "Broken promise: %s", at->subject);
   if (at->result->options.other.llc)
@@ -78,7 +80,8 @@ static const char *target_words(const account *at, const wf_entry *entry) {
 
 static const char *entry_title(const account *at, const wf_entry *entry) {
   return wf_format(at->arena, "%s (%s%s%s)", entry->key,
-                   entry->finding ? "" : counted(at, entry->programs, "program"),
+                   entry->finding ? ""
+                                  : counted(at, entry->programs, "program"),
                    entry->finding ? "" : "; ", target_words(at, entry));
 }
 
@@ -88,13 +91,13 @@ static void print_finding(const account *at, const wf_finding *finding) {
                     record.summary);
   wf_page_block(at->page, "", record.litmus);
   if (record.listing.count)
-    wf_page_block(at->page, "diff", wf_joined(at->arena, &record.listing, "\n"));
+    wf_page_block(at->page, "diff",
+                  wf_joined(at->arena, &record.listing, "\n"));
   wf_strings assumptions = wf_assumption_lines(at->arena, &record);
-  wf_page_paragraph(at->page, "%s%s%s %s",
-                    wf_joined(at->arena, &record.repair, " "),
-                    record.repair.count ? " " : "",
-                    wf_recheck_sentence(at->arena, &record),
-                    wf_joined(at->arena, &assumptions, " "));
+  wf_page_paragraph(
+      at->page, "%s%s%s %s", wf_joined(at->arena, &record.repair, " "),
+      record.repair.count ? " " : "", wf_recheck_sentence(at->arena, &record),
+      wf_joined(at->arena, &assumptions, " "));
 }
 
 static const char *legend(const account *at, wf_list list,
@@ -102,13 +105,14 @@ static const char *legend(const account *at, wf_list list,
   if (list >= WF_LIST_WAITS_MORE)
     return wf_format(at->arena, "; '-' is %s, and '+' is %s", at->other,
                      at->subject);
-  return wf_starts_with(entry->key, wf_promise_name(WF_PROMISE_SOFT_WAIT_PURITY))
+  return wf_starts_with(entry->key,
+                        wf_promise_name(WF_PROMISE_SOFT_WAIT_PURITY))
              ? "; '-' is with a hard wait, and '+' with the soft one"
              : "";
 }
 
-static void print_example(const account *at, wf_list list, const wf_entry *entry,
-                          bool unfolded) {
+static void print_example(const account *at, wf_list list,
+                          const wf_entry *entry, bool unfolded) {
   wf_page_open_example(at->page, entry_title(at, entry), unfolded);
   if (entry->finding) {
     print_finding(at, entry->finding);
@@ -118,8 +122,8 @@ static void print_example(const account *at, wf_list list, const wf_entry *entry
     wf_page_block(at->page, "", wf_text_string(&litmus));
   }
   if (entry->listing) {
-    wf_page_paragraph(at->page, "P%d on %s%s:", entry->thread, entry->target.name,
-                      legend(at, list, entry));
+    wf_page_paragraph(at->page, "P%d on %s%s:", entry->thread,
+                      entry->target.name, legend(at, list, entry));
     wf_page_block(at->page, "diff", entry->listing);
   }
   wf_page_close_example(at->page);
@@ -132,9 +136,10 @@ static void print_list(const account *at, wf_list list, bool even_if_empty) {
   bool fails = wf_list_fails(options, list);
   if (!entries->programs && !even_if_empty)
     return;
-  const char *title = list == WF_LIST_UNSOUND && options->mode == WF_VERIFY_ALONE
-                          ? "Unsound"
-                          : sections[list].title;
+  const char *title =
+      list == WF_LIST_UNSOUND && options->mode == WF_VERIFY_ALONE
+          ? "Unsound"
+          : sections[list].title;
   wf_page_heading(
       at->page, 2, fails && count ? WF_STYLE_RED : WF_STYLE_BOLD,
       entries->programs
@@ -176,11 +181,11 @@ static void print_separation(const account *at) {
   wf_list list;
   const wf_entry *entry = wf_separating_entry(at->result, &list);
   if (!entry) {
-    wf_page_paragraph(at->page,
-                      "Separating program: none up to this bound. %s and %s give "
-                      "the same code for %s.",
-                      at->subject, at->other,
-                      counted(at, total->compared, "program"));
+    wf_page_paragraph(
+        at->page,
+        "Separating program: none up to this bound. %s and %s give "
+        "the same code for %s.",
+        at->subject, at->other, counted(at, total->compared, "program"));
     return;
   }
   const char *size =
@@ -257,7 +262,8 @@ static void print_bound(const account *at) {
   if (stages == least->stages.count) {
     wf_page_paragraph(
         at->page,
-        "The bound is complete: the corpus, every single-wave pair%s, each also "
+        "The bound is complete: the corpus, every single-wave pair%s, each "
+        "also "
         "across a branch and around a loop.",
         bound < 2 ? ""
                   : wf_format(at->arena,
@@ -336,7 +342,8 @@ void wf_describe_verification(wf_text *text, const wf_verification *result,
   print_promises(&at);
   if (options->other.llc) {
     name_faults(&at, WF_LIST_SHARED, "Unsound under both");
-    name_faults(&at, WF_LIST_UNPAIRED, "Unsound, with no verdict on the baseline");
+    name_faults(&at, WF_LIST_UNPAIRED,
+                "Unsound, with no verdict on the baseline");
   }
   if (options->mode == WF_VERIFY_AGAINST_BASELINE && result->total.compared)
     print_separation(&at);
@@ -345,9 +352,9 @@ void wf_describe_verification(wf_text *text, const wf_verification *result,
   const char *assumptions =
       wf_spell_assumptions(at.arena, options->judge.assumptions);
   if (options->mode == WF_VERIFY_PATCH)
-    wf_page_paragraph(at.page,
-                      "This compares waits, cache actions and cache bits. "
-                      "Whether the design is sound is for a run without --llc.");
+    wf_page_paragraph(
+        at.page, "This compares waits, cache actions and cache bits. "
+                 "Whether the design is sound is for a run without --llc.");
   else
     wf_page_paragraph(at.page, "%s%s%s" WF_NO_GPU_NOTE,
                       *assumptions ? "Assuming " : "", assumptions,

@@ -47,11 +47,12 @@ static json_t *entry_json(wf_arena *arena, const wf_verification *result,
   wf_text litmus = {.arena = arena};
   wf_print_litmus(&litmus, entry->program);
   return json_pack(
-      "{ss so so sI ss si si so so so}", "list", list_name(result, list), "cause",
-      wf_json_text(entry->key), "targets", wf_json_strings(&entry->targets),
-      "programs", (json_int_t)entry->programs, "target", entry->target.name,
-      "thread", entry->thread, "statements", wf_count_statements(entry->program),
-      "litmus", wf_json_text(wf_text_string(&litmus)), "listing",
+      "{ss so so sI ss si si so so so}", "list", list_name(result, list),
+      "cause", wf_json_text(entry->key), "targets",
+      wf_json_strings(&entry->targets), "programs", (json_int_t)entry->programs,
+      "target", entry->target.name, "thread", entry->thread, "statements",
+      wf_count_statements(entry->program), "litmus",
+      wf_json_text(wf_text_string(&litmus)), "listing",
       wf_json_text(entry->listing), "finding",
       entry->finding ? wf_finding_json(entry->finding) : json_null());
 }
@@ -68,9 +69,10 @@ static json_t *coverage_json(const wf_target_coverage *coverage) {
   json_t *stages = json_array(), *object = tally_json(&coverage->tally);
   for (int i = 0, start = 0; i < coverage->stages.count; i++) {
     const wf_stage *stage = &coverage->stages.items[i];
-    json_array_append_new(stages, json_pack("{ss si sb}", "name", stage->name,
-                                            "size", stage->end - start, "complete",
-                                            stage->end <= coverage->completed));
+    json_array_append_new(stages,
+                          json_pack("{ss si sb}", "name", stage->name, "size",
+                                    stage->end - start, "complete",
+                                    stage->end <= coverage->completed));
     start = stage->end;
   }
   json_object_update_new(
@@ -78,8 +80,8 @@ static json_t *coverage_json(const wf_target_coverage *coverage) {
       json_pack("{ss so sb sb so}", "target", coverage->target.name, "skipped",
                 wf_json_text(coverage->skipped), "corpus_complete",
                 coverage->corpus_finished, "space_complete",
-                wf_completed_stages(coverage) == coverage->stages.count, "stages",
-                stages));
+                wf_completed_stages(coverage) == coverage->stages.count,
+                "stages", stages));
   return object;
 }
 
@@ -106,7 +108,8 @@ static void add_lists(wf_arena *arena, const wf_verification *result,
     if (wf_list_fails(&result->options, list))
       json_array_extend(findings, array);
     json_object_set_new(object, name, array);
-    json_object_set_new(counts, name, json_integer((json_int_t)entries->programs));
+    json_object_set_new(counts, name,
+                        json_integer((json_int_t)entries->programs));
     json_object_set_new(tests, name, wf_json_strings(&entries->corpus_tests));
   }
   json_object_set_new(object, "findings", findings);
@@ -118,13 +121,14 @@ static json_t *comparison_json(wf_arena *arena, const wf_verification *result) {
   const wf_tally *total = &result->total;
   wf_list list;
   const wf_entry *entry = wf_separating_entry(result, &list);
-  return json_pack(
-      "{so s{sI sI sI sI sI}}", "separating",
-      entry ? entry_json(arena, result, list, entry) : json_null(), "cost",
-      "programs", (json_int_t)total->compared, "waits",
-      (json_int_t)total->waits[0], "baseline_waits", (json_int_t)total->waits[1],
-      "cache_actions", (json_int_t)total->cache_actions[0],
-      "baseline_cache_actions", (json_int_t)total->cache_actions[1]);
+  return json_pack("{so s{sI sI sI sI sI}}", "separating",
+                   entry ? entry_json(arena, result, list, entry) : json_null(),
+                   "cost", "programs", (json_int_t)total->compared, "waits",
+                   (json_int_t)total->waits[0], "baseline_waits",
+                   (json_int_t)total->waits[1], "cache_actions",
+                   (json_int_t)total->cache_actions[0],
+                   "baseline_cache_actions",
+                   (json_int_t)total->cache_actions[1]);
 }
 
 json_t *wf_verification_json(wf_arena *arena, const wf_verification *result) {
@@ -139,12 +143,13 @@ json_t *wf_verification_json(wf_arena *arena, const wf_verification *result) {
   json_t *object = json_pack(
       "{si ss so so so so so si sI sf}", "format", FORMAT, "verdict",
       wf_verification_word(result), "doubt",
-      wf_json_text(wf_verification_fails(result) ? NULL
-                                                 : wf_verification_doubt(result)),
+      wf_json_text(
+          wf_verification_fails(result) ? NULL : wf_verification_doubt(result)),
       "own_bug", wf_json_text(result->own_bug), "subject",
       origin_json(&result->subject), patch ? "design" : "baseline",
-      origin_json(&result->other), "promises", promises, "bound", options->bound,
-      "seed", (json_int_t)options->seed, "seconds", result->seconds);
+      origin_json(&result->other), "promises", promises, "bound",
+      options->bound, "seed", (json_int_t)options->seed, "seconds",
+      result->seconds);
   json_object_update_new(object, tally_json(&result->total));
   add_lists(arena, result, object);
   if (options->mode == WF_VERIFY_AGAINST_BASELINE)

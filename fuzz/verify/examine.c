@@ -75,8 +75,8 @@ static void check_promises(const exam *state, const wf_code *threads) {
     if (state->worker->run->result.promises & WF_PROMISE_PRECISE)
       breaches[0] = wf_check_precise(arena, state->target, &threads[thread]);
     if (state->engine)
-      breaches[1] = wf_check_purity(arena, state->engine, state->program, thread,
-                                    &threads[thread]);
+      breaches[1] = wf_check_purity(arena, state->engine, state->program,
+                                    thread, &threads[thread]);
     for (int i = 0; i < WF_COUNT(breaches); i++) {
       if (!breaches[i].words)
         continue;
@@ -90,7 +90,8 @@ static void check_promises(const exam *state, const wf_code *threads) {
 }
 
 static void note_change(const exam *state, wf_list list, const char *key,
-                        int thread, const wf_code *ours, const wf_code *theirs) {
+                        int thread, const wf_code *ours,
+                        const wf_code *theirs) {
   wf_entry example = example_of(state, key, thread);
   if (wf_is_best_example(state->worker->run, list, &example))
     example.listing =
@@ -137,7 +138,8 @@ static bool compare_codes(const exam *state, const wf_code *ours,
 
 static wf_verdict screen(const exam *state, const wf_lowered *lowered) {
   if (lowered->status != WF_LOWERED)
-    return (wf_verdict){.soundness = WF_INCONCLUSIVE, .reason = lowered->reason};
+    return (wf_verdict){.soundness = WF_INCONCLUSIVE,
+                        .reason = lowered->reason};
   wf_worker *worker = state->worker;
   wf_verdict verdict =
       wf_judge_code(worker->judge, worker->arena, state->program, state->target,
@@ -183,7 +185,8 @@ static void examine_program(exam *state, const wf_lowered *ours,
   if (verdict.soundness == WF_UNSOUND && list == WF_LIST_UNPAIRED &&
       theirs->status != WF_LOWER_UNSUPPORTED)
     note_inconclusive(state, WF_OTHER, before.reason);
-  state->batch->tally.vacuous += verdict.soundness == WF_SOUND && verdict.vacuous;
+  state->batch->tally.vacuous +=
+      verdict.soundness == WF_SOUND && verdict.vacuous;
 }
 
 static void judge_batch(exam *state) {
@@ -233,8 +236,9 @@ static void compare_with_design(exam *state) {
 }
 
 void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
-  exam state = {
-      .worker = worker, .batch = batch, .target = wf_batch_target(worker, batch)};
+  exam state = {.worker = worker,
+                .batch = batch,
+                .target = wf_batch_target(worker, batch)};
   if (worker->run->result.options.mode == WF_VERIFY_PATCH)
     compare_with_design(&state);
   else

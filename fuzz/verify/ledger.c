@@ -1,6 +1,8 @@
-// The lists of a verification: an entry for each key, with its smallest example.
+// The lists of a verification: an entry for each key, with its smallest
+// example.
 #include "verify/run.h"
 
+#include "generate/features.h"
 #include "program/litmus.h"
 
 #include <stdlib.h>
@@ -8,7 +10,8 @@
 
 static struct wf_count *find_slot(const wf_counts *counts, uint64_t key) {
   size_t mask = counts->capacity - 1, index = key * 0x9e3779b97f4a7c15 >> 32;
-  while (counts->slots[index & mask].key && counts->slots[index & mask].key != key)
+  while (counts->slots[index & mask].key &&
+         counts->slots[index & mask].key != key)
     index++;
   return &counts->slots[index & mask];
 }
@@ -64,8 +67,8 @@ static wf_entry *find_entry(wf_run *run, wf_list list, const char *key) {
 static int compare_examples(const wf_entry *a, const wf_entry *b) {
   int order = wf_count_statements(a->program) - wf_count_statements(b->program);
   if (!order)
-    order = __builtin_popcount(wf_program_traits(a->program)) -
-            __builtin_popcount(wf_program_traits(b->program));
+    order = __builtin_popcountll(wf_program_features(a->program)) -
+            __builtin_popcountll(wf_program_features(b->program));
   if (!order)
     order = strcmp(a->key, b->key);
   if (!order)

@@ -56,7 +56,8 @@ void wf_page_block(wf_page page, const char *language, const char *block) {
   if (page.markdown)
     wf_append_markdown_block(page.text, language, block);
   else
-    wf_append_indented(page.text, wf_printable(page.text->arena, block), "    ");
+    wf_append_indented(page.text, wf_printable(page.text->arena, block),
+                       "    ");
 }
 
 void wf_page_open_example(wf_page page, const char *title, bool unfolded) {
@@ -92,7 +93,10 @@ void wf_page_table(wf_page page, const wf_strings *cells, int columns) {
       wf_appendf(page.text, "| %s %s", wf_markdown(arena, cells->items[i]),
                  last ? "|\n" : "");
     else
-      wf_appendf(page.text, "  %*s%s", last ? 0 : column ? width : -width,
+      wf_appendf(page.text, "  %*s%s",
+                 last     ? 0
+                 : column ? width
+                          : -width,
                  wf_one_line(arena, cells->items[i]), last ? "\n" : "");
     if (!page.markdown || i != columns - 1)
       continue;

@@ -13,7 +13,8 @@ typedef struct wf_page {
 } wf_page;
 
 // Level 1 is the verdict.
-void wf_page_heading(wf_page page, int level, wf_style style, const char *words);
+void wf_page_heading(wf_page page, int level, wf_style style,
+                     const char *words);
 void wf_page_paragraph(wf_page page, const char *format, ...) WF_PRINTF(2, 3);
 void wf_page_item(wf_page page, const char *words);
 void wf_page_block(wf_page page, const char *language, const char *block);

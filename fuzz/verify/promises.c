@@ -1,5 +1,5 @@
-// Checking promises on the final code. What an instruction counts on is the wait
-// checker's account, not the design's.
+// Checking promises on the final code. What an instruction counts on is the
+// wait checker's account, not the design's.
 #include "verify/promises.h"
 
 #include "reports/record.h"

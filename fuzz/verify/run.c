@@ -75,7 +75,9 @@ static bool take_batch(wf_run *run, wf_batch *batch) {
       *batch = next;
     }
   }
-  bool taken = best != UINT64_MAX && !run->result.own_bug && !wf_run_is_over(run) && !(run->result.options.fail_fast && wf_verification_fails(&run->result));
+  bool taken =
+      best != UINT64_MAX && !run->result.own_bug && !wf_run_is_over(run) &&
+      !(run->result.options.fail_fast && wf_verification_fails(&run->result));
   if (taken) {
     wf_frontier *at = &run->frontiers[batch->target];
     if (batch->source == WF_FROM_GENERATOR)
@@ -92,8 +94,8 @@ static void make_programs(wf_worker *worker, wf_batch *batch) {
   wf_run *run = worker->run;
   const wf_verify_options *options = &run->result.options;
   wf_random random = {options->seed};
-  random.state = wf_random_next(&random) + (batch->first << 8) +
-                 (uint64_t)batch->target;
+  random.state =
+      wf_random_next(&random) + (batch->first << 8) + (uint64_t)batch->target;
   random.state = wf_random_next(&random);
   wf_swarm swarm = wf_pick_swarm(&random, wf_batch_target(worker, batch),
                                  options->subject.llc != NULL);
@@ -229,8 +231,8 @@ static bool prepare(wf_run *run, wf_error *error) {
   run->frontiers = WF_NEW(run->arena, wf_frontier, count);
   result->coverage = WF_NEW(run->arena, wf_target_coverage, count);
   for (int i = 0; i < count; i++) {
-    const wf_space *space = wf_new_space(run->arena, &targets[i], options->bound,
-                                         options->subject.llc != NULL);
+    const wf_space *space = wf_new_space(
+        run->arena, &targets[i], options->bound, options->subject.llc != NULL);
     run->frontiers[i] =
         (wf_frontier){.space = space, .first_unfinished = wf_space_size(space)};
     result->coverage[i] = (wf_target_coverage){

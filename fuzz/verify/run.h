@@ -72,7 +72,8 @@ typedef struct wf_alarm {
 typedef WF_LIST(wf_alarm) wf_alarms;
 
 bool wf_run_is_over(const wf_run *run);
-const wf_target *wf_batch_target(const wf_worker *worker, const wf_batch *batch);
+const wf_target *wf_batch_target(const wf_worker *worker,
+                                 const wf_batch *batch);
 
 // examine.c: lowers and judges the batch, and fills in its tally.
 void wf_examine_batch(wf_worker *worker, wf_batch *batch);

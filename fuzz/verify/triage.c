@@ -44,13 +44,11 @@ static bool may_spend_time(const triage *state) {
 static bool is_sampled(const triage *state, const wf_program *program) {
   const uint64_t odd = 0x9e3779b97f4a7c15;
   wf_run *run = state->worker->run;
-  uint64_t key = wf_program_traits(program);
-  if (state->batch->source == WF_FROM_SPACE)
-    key = key * odd + wf_program_features(program);
-  else
-    key &= ((1U << WF_CAUSE_TRAIT_COUNT) - 1) | 1U << WF_TRAIT_DMA |
-           1U << WF_TRAIT_IR_FORM | 1U << WF_TRAIT_OPTIMIZATION_LEVEL |
-           1U << WF_TRAIT_GLOBAL_ISEL;
+  uint64_t key = wf_program_features(program);
+  // Random programs differ too much: only what can tell causes apart counts.
+  if (state->batch->source == WF_FROM_GENERATOR)
+    key = key >> WF_FEATURE_DMA &
+          ~WF_FEATURE_BIT(WF_FEATURE_UNRELATED - WF_FEATURE_DMA);
   key = (key * odd + state->list) * odd + (uint64_t)state->batch->target;
   pthread_mutex_lock(&run->lock);
   uint64_t count = ++*wf_count_of(&run->alarms, key);
@@ -95,8 +93,8 @@ static void find_leads(triage *state, const wf_alarm *alarm) {
   }
 }
 
-// Drops the leads that are among the causes from number `from` on, and gives the
-// number of causes.
+// Drops the leads that are among the causes from number `from` on, and gives
+// the number of causes.
 static int drop_known_leads(triage *state, int from) {
   wf_run *run = state->worker->run;
   wf_arena *arena = state->worker->arena;
@@ -110,8 +108,8 @@ static int drop_known_leads(triage *state, int from) {
   if (!causes)
     return known;
   int *matches = WF_NEW(arena, int, state->leads.count), left = 0;
-  wf_match_causes(&state->reducer, state->leads.items, state->leads.count, causes,
-                  known - from, matches);
+  wf_match_causes(&state->reducer, state->leads.items, state->leads.count,
+                  causes, known - from, matches);
   for (int i = 0; i < state->leads.count; i++) {
     if (matches[i] >= 0) {
       wf_enter_target(run, state->list, from + matches[i],
@@ -157,8 +155,8 @@ static bool use_unreduced(const triage *state, wf_arena *arena, wf_lead lead,
   *finding = (wf_finding){
       .id = finding->id ? finding->id : wf_cause_id(arena, &cause),
       .cause = finding->cause ? finding->cause : wf_spell_cause(arena, &cause),
-      .features = finding->cause ? finding->features
-                                 : wf_cause_features(arena, &cause),
+      .features =
+          finding->cause ? finding->features : wf_cause_features(arena, &cause),
       .program = program,
       .target = reducer->target,
       .origin =
@@ -181,8 +179,8 @@ static void enter_cause(const triage *state, wf_lead lead,
   if (result == WF_REDUCER_MET_OWN_BUG)
     wf_note_own_bug(run, lead.program, &state->reducer.target, reason.message);
   // An unfinished reduction may be a known cause with features too many.
-  bool wanted = result == WF_REDUCED || !known_causes(state) ||
-                !wf_run_is_over(run);
+  bool wanted =
+      result == WF_REDUCED || !known_causes(state) || !wf_run_is_over(run);
   bool reduced = wanted && result <= WF_REDUCED_PARTLY &&
                  still_separates(state, finding->program);
   wf_cause cause;
@@ -243,9 +241,9 @@ void wf_triage_alarms(wf_worker *worker, const wf_batch *batch,
         .worker = worker,
         .batch = batch,
         .list = list,
-        .reducer = {.backend = worker->backends[list == WF_LIST_FIXED
-                                                    ? WF_OTHER
-                                                    : WF_SUBJECT],
+        .reducer = {.backend =
+                        worker->backends[list == WF_LIST_FIXED ? WF_OTHER
+                                                               : WF_SUBJECT],
                     .judge = worker->judge,
                     .target = *wf_batch_target(worker, batch),
                     .assumptions = run->result.options.judge.assumptions,

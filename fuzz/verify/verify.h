@@ -1,5 +1,5 @@
-// Verifying a design or an llc: over the corpus, then the systematic space, then
-// random programs.
+// Verifying a design or an llc: over the corpus, then the systematic space,
+// then random programs.
 #ifndef WF_VERIFY_VERIFY_H
 #define WF_VERIFY_VERIFY_H
 
@@ -23,9 +23,9 @@ typedef struct wf_verify_options {
   uint64_t seed;
   int bound; // threads in a cycle
   int jobs;
-  bool fuzz;     // go on with random programs after the space
+  bool fuzz;      // go on with random programs after the space
   bool fail_fast; // stop at the first entry that fails the run
-  bool progress; // keep a line on standard error
+  bool progress;  // keep a line on standard error
 } wf_verify_options;
 
 typedef enum wf_list {
