@@ -79,8 +79,11 @@ static void print_thread(wf_text *text, const wf_record *record, int thread) {
     if (record->events.items[i].thread != thread)
       continue;
     if (last < 0)
-      wf_appendf(text, "  subgraph cluster_%d {\n    label=\"P%d\";\n", thread,
-                 thread);
+      wf_appendf(text,
+                 "  subgraph cluster_%d {\n    label=\"\";\n    t%d "
+                 "[label=P%d, group=t%d, shape=plain, style=solid];\n    t%d "
+                 "-> e%d [style=invis];\n",
+                 thread, thread, thread, thread, thread, i);
     print_event(text, record, i);
     if (last >= 0)
       wf_appendf(text, "    e%d -> e%d [weight=100%s];\n", last, i,
@@ -92,14 +95,53 @@ static void print_thread(wf_text *text, const wf_record *record, int thread) {
     wf_append(text, "  }\n");
 }
 
-static void print_edge(wf_text *text, int from, int to, const char *label,
-                       bool in_cycle) {
-  const char *colour = in_cycle ? RED : GREY;
+// An edge is ranked from the lower thread to the higher, whichever way it
+// points. The ranks then have no cycle, so no thread is turned upside down.
+static void print_edge(wf_text *text, const wf_record *record,
+                       wf_witness_edge edge) {
+  const wf_record_event *events = record->events.items;
+  bool back = edge.from > edge.to,
+       within = events[edge.from].thread == events[edge.to].thread;
+  const char *colour = edge.in_cycle ? RED : GREY;
   wf_appendf(text,
-             "  e%d -> e%d [constraint=false, label=\" %s \", color=%s, "
+             "  e%d -> e%d [dir=%s, %s, label=\" %s \", color=%s, "
              "fontcolor=%s, %s];\n",
-             from, to, label, colour, colour,
-             in_cycle ? "penwidth=2" : "style=dashed");
+             back ? edge.to : edge.from, back ? edge.from : edge.to,
+             back ? "back" : "forward", within ? "weight=0" : "minlen=0",
+             edge_labels[edge.kind], colour, colour,
+             edge.in_cycle ? "penwidth=2" : "style=dashed");
+}
+
+// Coherence is shown only in the cycle, and an RMW that reads a write needs no
+// second edge to say that it overwrites it.
+static void print_edges(wf_text *text, const wf_record *record) {
+  for (int i = 0; i < record->edges.count; i++) {
+    wf_witness_edge edge = record->edges.items[i];
+    bool shown = edge.kind != WF_EDGE_PROGRAM_ORDER &&
+                 (edge.kind != WF_EDGE_COHERENCE || edge.in_cycle);
+    for (int j = 0; j < record->edges.count; j++) {
+      const wf_witness_edge *twin = &record->edges.items[j];
+      if (twin->from != edge.from || twin->to != edge.to)
+        continue;
+      edge.in_cycle |= twin->in_cycle;
+      shown &=
+          edge.kind != WF_EDGE_COHERENCE || twin->kind != WF_EDGE_READS_FROM;
+    }
+    if (shown)
+      print_edge(text, record, edge);
+  }
+}
+
+// An unseen root holds the threads' names in one rank and in order.
+static void print_column_order(wf_text *text, const wf_record *record) {
+  wf_append(text, "  top [style=invis, shape=point, width=0, ordering=out];\n  "
+                  "top -> {rank=same;");
+  for (int i = 0; i < record->events.count; i++) {
+    int thread = record->events.items[i].thread;
+    if (i == 0 || thread != record->events.items[i - 1].thread)
+      wf_appendf(text, " t%d", thread);
+  }
+  wf_append(text, "} [style=invis];\n");
 }
 
 static void print_caption(wf_text *text, const wf_record *record) {
@@ -114,10 +156,14 @@ static void print_caption(wf_text *text, const wf_record *record) {
                     record->outcome);
   if (record->placement)
     print_paragraph(text, "point-size=\"11\" color=" BLUE, record->placement);
-  print_paragraph(
-      text, "point-size=\"10\" color=" GREY,
-      wf_format(arena, "Issue order runs down. %sYellow: the offending place.",
-                has_cycle ? "Red: the cycle that the source forbids. " : ""));
+  const char *note = "point-size=\"10\" color=" GREY;
+  print_row(text, note,
+            "Issue order runs down. Yellow: the offending instruction.");
+  if (has_cycle)
+    print_row(text, note,
+              record->kind == WF_FAULT_WAIT_HAZARD
+                  ? "Red: the path on which the access stays in flight."
+                  : "Red: the cycle that the source forbids.");
   wf_append(text, END_TABLE ";\n");
 }
 
@@ -125,7 +171,8 @@ const char *wf_witness_graph(wf_arena *arena, const wf_record *record) {
   wf_text text = {.arena = arena};
   wf_append(&text,
             "digraph witness {\n"
-            "  graph [fontname=Helvetica, nodesep=0.6, ranksep=0.3, pad=0.2, "
+            "  graph [newrank=true, fontname=Helvetica, nodesep=0.6, "
+            "ranksep=0.3, pad=0.2, "
             "style=\"rounded,filled\", fillcolor=\"#f3f5f7\", "
             "color=\"#d0d7de\"];\n"
             "  node [fontname=Helvetica, shape=box, style=\"rounded,filled\", "
@@ -134,14 +181,8 @@ const char *wf_witness_graph(wf_arena *arena, const wf_record *record) {
             "color=" GREY "];\n");
   for (int t = 0; t < WF_MAX_THREADS; t++)
     print_thread(&text, record, t);
-  for (int i = 0; i < record->edges.count; i++) {
-    const wf_witness_edge *edge = &record->edges.items[i];
-    if (edge->kind != WF_EDGE_PROGRAM_ORDER)
-      print_edge(&text, edge->from, edge->to, edge_labels[edge->kind],
-                 edge->in_cycle);
-  }
-  if (record->kind == WF_FAULT_WAIT_HAZARD && record->events.count > 1)
-    print_edge(&text, 0, record->events.count - 1, "still in flight", true);
+  print_column_order(&text, record);
+  print_edges(&text, record);
   print_caption(&text, record);
   wf_append(&text, "}\n");
   return text.data;

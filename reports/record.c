@@ -78,13 +78,16 @@ static const char *describe_edit(wf_arena *arena, const wf_finding *finding,
   const char *added = wf_instruction_text(arena, &edit->instruction);
   int thread = edit->place.thread;
   if (!old)
-    return wf_format(arena, "At the end of P%d, insert '%s'.", thread, added);
+    return wf_format(arena, "At the end of P%d, insert `%s`.", thread, added);
   const char *there = wf_instruction_text(arena, old);
   if (edit->kind == WF_EDIT_REPLACE)
-    return wf_format(arena, "In P%d, replace '%s' with '%s'.", thread, there,
+    return wf_format(arena, "In P%d, replace `%s` with `%s`.", thread, there,
                      added);
-  return wf_format(arena, "In P%d, insert '%s' before '%s'.", thread, added,
-                   there);
+  return wf_format(
+      arena, "In P%d, insert `%s` before `%s`%s.", thread, added, there,
+      old->opcode->unit == WF_UNIT_MARKER
+          ? ", an inline assembly statement that reads the register"
+          : "");
 }
 
 static void record_witness(wf_arena *arena, const wf_finding *finding,

@@ -87,7 +87,7 @@ wf_strings wf_assumption_lines(wf_arena *arena, const wf_record *record) {
     bool holds = assumption > WF_ASSUME_DMA_IN_ORDER &&
                  wf_assumes(record->assumptions, assumption);
     *WF_PUSH(arena, &lines) = wf_format(
-        arena, "It goes away with --assume %s%s. It rests on %s that %s.",
+        arena, "It goes away with `--assume %s%s`. It rests on %s that %s.",
         holds ? "no-" : "", wf_assumption_name(assumption),
         holds ? "assuming" : "not assuming", wf_assumption_summary(assumption));
   }

@@ -32,10 +32,8 @@ bool wf_open_code_source(const wf_invocation *invocation,
       (wf_code_source){.assembly_path = wf_option_text(invocation, "--asm")};
   if (source->assembly_path)
     return read_assembly(invocation, source, error);
-  if (backend->llc && backend->design)
-    return wf_fail(error, "either --llc or --design lowers the test, not both");
-  if (backend->llc_args && !backend->llc)
-    return wf_fail(error, "--llc-args needs --llc");
+  if (!wf_check_backend_options(backend, error))
+    return false;
   source->targets = wf_targets_or(invocation, default_targets);
   source->backend = wf_new_backend(backend, error);
   return source->backend != NULL;

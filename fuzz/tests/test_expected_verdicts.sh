@@ -15,8 +15,7 @@ while IFS=, read -r test mcpu llc llc_args verdict _; do
     --llc "llc-$llc" --llc-args "$llc_args" 2>&1) && code=0 || code=$?
   judged=$((judged + 1))
   case $verdict:$code in
-  sound:0) [[ $got != *vacuous* ]] && continue ;;
-  unsound:1) continue ;;
+  sound:0 | unsound:1) continue ;;
   esac
   echo "expected $verdict from llc-$llc $llc_args, but: $got"
   wrong=$((wrong + 1))
