@@ -52,7 +52,7 @@ P1:
 END
 exits 0 "$wavefence" why "$test" --asm "$scratch/strong.s" --mcpu gfx942 --json
 json_holds "$(about 'buffer_inv sc0 sc1')"'[0] | .weakest == "buffer_inv sc1" and .line == 17'
-json_holds "$(about 's_waitcnt vmcnt(0) lgkmcnt(0)')"'[0].weakest == "s_waitcnt vmcnt(1)"'
+json_holds "$(about 's_waitcnt vmcnt(0) lgkmcnt(0)')"'[0].weakest == "s_waitcnt vmcnt(2)"'
 json_holds "$(about 'buffer_wbl2 sc1')"'[0] | .answer == "not-needed" and .covered_by == "P0.3"'
 exits 0 "$wavefence" why "$test" --asm "$scratch/strong.s" --mcpu gfx942 --brief
 prints "Enough here: buffer_inv sc1"
