@@ -216,10 +216,14 @@ static bool decode_wait(const char *name, wf_family family, int64_t value,
 }
 
 // The index of the cache policy among the explicit operands, or -1.
-static int policy_index(const wf_machine_instruction *instruction,
+static int policy_index(const reader *state,
+                        const wf_machine_instruction *instruction,
                         const parts *line) {
   wf_unit unit = instruction->code.opcode->unit;
   if (unit == WF_UNIT_DS || unit == WF_UNIT_IMAGE)
+    return -1;
+  // gfx90a's buffer_wbl2 has the operand, but its encoding has no such bits.
+  if (instruction->kind == WF_MACHINE_CACHE && state->family < WF_GFX942)
     return -1;
   // A buffer's descriptor is followed by two offsets and the policy.
   for (int i = 0; unit == WF_UNIT_BUFFER && i < line->shown.count; i++)
@@ -274,9 +278,9 @@ static bool describe(reader *state, wf_machine_instruction *instruction,
   default:
     return true;
   }
-  wf_decode_cache_policy(state->family,
-                         number_at(line, policy_index(instruction, line)),
-                         &instruction->code);
+  wf_decode_cache_policy(
+      state->family, number_at(line, policy_index(state, instruction, line)),
+      &instruction->code);
   // The numbers at the end are offsets and that policy, which now has names.
   while (line->shown.count &&
          line->shown.items[line->shown.count - 1].kind == WF_OPERAND_NUMBER)
