@@ -346,7 +346,7 @@ static void encode_axioms(model *m, bool placed) {
       axioms[i].encode(m);
 }
 
-bool wf_encode(wf_arena *arena, const wf_subject *subject,
+bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
                const wf_events *events, const wf_questions *questions,
                uint32_t dropped, wf_encoding *encoding) {
   *encoding = (wf_encoding){

@@ -38,7 +38,7 @@ typedef struct wf_encoding {
 } wf_encoding;
 
 // False if there are more than WF_MAX_POINTS points.
-bool wf_encode(wf_arena *arena, const wf_subject *subject,
+bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
                const wf_events *events, const wf_questions *questions,
                uint32_t dropped, wf_encoding *encoding);
 // Completes the problem for one placement, in place of the last.

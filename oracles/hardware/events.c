@@ -14,7 +14,7 @@ typedef struct in_flight {
 
 typedef struct decoder {
   wf_arena *arena;
-  const wf_subject *subject;
+  const wf_traced_program *subject;
   const wf_edits *edits;
   wf_events *out;
   int thread, workgroup, signals, leaves;
@@ -47,7 +47,7 @@ static void apply_wait(decoder *d, wf_wait wait) {
 }
 
 static int add_access(decoder *d, int location, bool writes) {
-  const wf_subject *subject = d->subject;
+  const wf_traced_program *subject = d->subject;
   *WF_PUSH(d->arena, &d->out->accesses) = (wf_cell_access){
       .event = d->out->events.count,
       .cell = wf_memory_slot(subject->layout, subject->program, d->thread,
@@ -188,7 +188,7 @@ static void decode_path(decoder *d, const wf_path *path) {
       d->out->events.items[e].done = WF_NO_EVENT;
 }
 
-bool wf_decode_events(wf_arena *arena, const wf_subject *subject,
+bool wf_decode_events(wf_arena *arena, const wf_traced_program *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason) {
   *events = (wf_events){0};
@@ -208,7 +208,7 @@ bool wf_decode_events(wf_arena *arena, const wf_subject *subject,
   return !d.reason;
 }
 
-bool wf_next_paths(const wf_subject *subject, int *paths) {
+bool wf_next_paths(const wf_traced_program *subject, int *paths) {
   for (int t = 0; t < subject->program->threads.count; t++) {
     if (++paths[t] < subject->traces->threads[t].count)
       return true;

@@ -49,21 +49,21 @@ typedef struct wf_events {
 } wf_events;
 
 // What stays the same throughout the search of one lowered program.
-typedef struct wf_subject {
+typedef struct wf_traced_program {
   const wf_program *program;
   const wf_layout *layout;
   const wf_code *threads;
   const wf_traces *traces;
   wf_machine machine;
-} wf_subject;
+} wf_traced_program;
 
 // `paths` has the index of each thread's path. Edits add no access and change
 // no value, so they are applied to the steps, without running the code again.
 // False, with the reason, for a cache instruction that the target lacks.
-bool wf_decode_events(wf_arena *arena, const wf_subject *subject,
+bool wf_decode_events(wf_arena *arena, const wf_traced_program *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason);
 // Steps to the next combination of paths. False after the last.
-bool wf_next_paths(const wf_subject *subject, int *paths);
+bool wf_next_paths(const wf_traced_program *subject, int *paths);
 
 #endif

@@ -28,7 +28,7 @@ int wf_write_seen(const wf_execution *execution, int cell, int read) {
 }
 
 // Replays the order, and sees that each read gets the value that its run took.
-static bool values_agree(const wf_subject *subject,
+static bool values_agree(const wf_traced_program *subject,
                          const wf_execution *execution) {
   const wf_encoding *encoding = &execution->encoding;
   const wf_events *events = encoding->events;
@@ -89,7 +89,8 @@ static wf_answer solve(wf_inquiry *inquiry, wf_execution *execution) {
 }
 
 wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
-                            const wf_subject *subject, const wf_events *events,
+                            const wf_traced_program *subject,
+                            const wf_events *events,
                             const wf_questions *questions,
                             const wf_placements *placements,
                             wf_execution *execution) {

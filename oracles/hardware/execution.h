@@ -24,7 +24,8 @@ typedef struct wf_execution {
 // Tries each placement in turn. Every execution that it gives has been checked
 // against the clauses, and its values against the question, without a solver.
 wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
-                            const wf_subject *subject, const wf_events *events,
+                            const wf_traced_program *subject,
+                            const wf_events *events,
                             const wf_questions *questions,
                             const wf_placements *placements,
                             wf_execution *execution);

@@ -4,7 +4,7 @@
 #include "hardware/axioms.h"
 
 static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
-                           const wf_subject *subject, const int *paths,
+                           const wf_traced_program *subject, const int *paths,
                            wf_placement placement, wf_outcomes *outcomes) {
   wf_events events;
   wf_questions questions = {0};
@@ -32,7 +32,8 @@ static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
   }
 }
 
-bool wf_list_hardware_outcomes(wf_arena *arena, const wf_subject *subject,
+bool wf_list_hardware_outcomes(wf_arena *arena,
+                               const wf_traced_program *subject,
                                wf_placement placement, wf_outcomes *outcomes) {
   *outcomes = (wf_outcomes){0};
   wf_arena *scratch = wf_arena_new();

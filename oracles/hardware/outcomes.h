@@ -7,7 +7,8 @@
 #include "hardware/placement.h"
 
 // By the native solver. False if a limit was passed.
-bool wf_list_hardware_outcomes(wf_arena *arena, const wf_subject *subject,
+bool wf_list_hardware_outcomes(wf_arena *arena,
+                               const wf_traced_program *subject,
                                wf_placement placement, wf_outcomes *outcomes);
 
 #endif

@@ -93,7 +93,7 @@ static void assign_event(assigner *a, int index, const bool *asked_about) {
     *WF_PUSH(a->arena, &a->points.live) = event->write;
 }
 
-wf_points wf_assign_points(wf_arena *arena, const wf_subject *subject,
+wf_points wf_assign_points(wf_arena *arena, const wf_traced_program *subject,
                            const wf_events *events,
                            const wf_questions *questions) {
   bool *asked_about = WF_NEW(arena, bool, subject->layout->slots.count);

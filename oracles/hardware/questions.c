@@ -8,7 +8,7 @@ typedef WF_LIST(int) indices;
 
 typedef struct walk {
   wf_arena *arena;
-  const wf_subject *subject;
+  const wf_traced_program *subject;
   const int *paths;
   const wf_events *events;
   const wf_outcomes *allowed;
@@ -29,7 +29,7 @@ static uint32_t value_of(const walk *w, int access) {
 }
 
 static uint32_t initial_value(const walk *w, int cell) {
-  const wf_subject *subject = w->subject;
+  const wf_traced_program *subject = w->subject;
   int location = subject->layout->slots.items[cell].index;
   return subject->program->locations.items[location].initial;
 }
@@ -220,7 +220,7 @@ static void index_accesses(walk *w) {
   }
 }
 
-bool wf_ask_for_outcomes(wf_arena *arena, const wf_subject *subject,
+bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_program *subject,
                          const int *paths, const wf_events *events,
                          const wf_outcomes *allowed, wf_questions *questions) {
   int threads = subject->program->threads.count;

@@ -36,7 +36,7 @@ enum { WF_MAX_CANDIDATES = 1 << 22, WF_MAX_QUESTIONS = 1 << 17 };
 // Adds a goal for each way to combine the paths' runs, and then the final
 // writes, that matches nothing in `allowed`. With no `allowed`, lists every
 // outcome. False if that passes one of the two limits.
-bool wf_ask_for_outcomes(wf_arena *arena, const wf_subject *subject,
+bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_program *subject,
                          const int *paths, const wf_events *events,
                          const wf_outcomes *allowed, wf_questions *questions);
 void wf_ask_for_missed_write(wf_arena *arena, int read, int write,

@@ -7,7 +7,7 @@
 typedef struct wf_search {
   wf_arena *arena; // reset for each combination of paths
   wf_inquiry inquiry;
-  wf_subject subject;
+  wf_traced_program subject;
   wf_placements placements;
   const wf_outcomes *allowed;
   wf_edits edits; // the repairs so far

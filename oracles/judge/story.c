@@ -4,7 +4,7 @@
 
 typedef struct teller {
   wf_arena *arena;
-  const wf_subject *subject;
+  const wf_traced_program *subject;
   const wf_execution *execution;
   const wf_events *events;
   const wf_points *points;
@@ -195,7 +195,7 @@ static void tell_pending(teller *t, int index) {
   }
 }
 
-wf_telling wf_tell_event(wf_arena *arena, const wf_subject *subject,
+wf_telling wf_tell_event(wf_arena *arena, const wf_traced_program *subject,
                          const wf_execution *execution, int index) {
   const wf_encoding *encoding = &execution->encoding;
   teller t = {

@@ -72,8 +72,9 @@ static bool is_on(const wf_events *events, int index, channel c, bool writes) {
 
 // By the axioms `store` and `load`, a pair that both go as far as their meeting
 // level cannot miss each other. The solver is asked about the rest.
-static bool falls_short(const wf_subject *subject, const wf_events *events,
-                        wf_placement farthest, int write, int read) {
+static bool falls_short(const wf_traced_program *subject,
+                        const wf_events *events, wf_placement farthest,
+                        int write, int read) {
   const wf_cell_access *accesses = events->accesses.items;
   int needed = wf_meeting_level(events, farthest, write, read);
   if (subject->machine.fine_grained >> accesses[write].location & 1 &&
@@ -83,8 +84,9 @@ static bool falls_short(const wf_subject *subject, const wf_events *events,
          events->events.items[accesses[read].event].level < needed;
 }
 
-static bool keeps_promises(const wf_subject *subject, const wf_events *events,
-                           wf_placement farthest, channel c) {
+static bool keeps_promises(const wf_traced_program *subject,
+                           const wf_events *events, wf_placement farthest,
+                           channel c) {
   promises promised = count_promises(subject->program, c);
   if (!promised.any || promised.all)
     return !promised.any;
@@ -97,7 +99,7 @@ static bool keeps_promises(const wf_subject *subject, const wf_events *events,
   return kept >= promised.sure;
 }
 
-void wf_ask_for_visibility(wf_arena *arena, const wf_subject *subject,
+void wf_ask_for_visibility(wf_arena *arena, const wf_traced_program *subject,
                            const wf_events *events, wf_placement farthest,
                            wf_questions *questions) {
   const wf_cell_access *accesses = events->accesses.items;

@@ -5,7 +5,7 @@
 
 #include "hardware/execution.h"
 
-wf_witness wf_build_witness(wf_arena *arena, const wf_subject *subject,
+wf_witness wf_build_witness(wf_arena *arena, const wf_traced_program *subject,
                             const wf_execution *execution);
 
 #endif

@@ -1,0 +1,263 @@
+// The judge on the engine's code: every axiom and assumption bears on some
+// verdict, and damaged code gets the right fault, story and repair.
+#include "hardware/axioms.h"
+#include "judge/judge.h"
+#include "pipeline/backend.h"
+#include "program/litmus.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define TEST(locations) "AMDGPU test\n{ " locations " }\n"
+#define P(number, agent, workgroup, body)                                      \
+  "P" #number " @ agent " #agent ", wg " #workgroup " {\n" body "\n}\n"
+
+// clang-format off
+static const char message_passing[] = TEST("global data, flag;")
+    P(0, 0, 0, "store data, 1; store release agent flag, 1")
+    P(1, 0, 1, "r0 = load acquire agent flag; r1 = load data");
+static const char workgroup_passing[] = TEST("global data; local flag;")
+    P(0, 0, 0, "store data, 1; store release workgroup flag, 1")
+    P(1, 0, 0, "r0 = load acquire workgroup flag; r1 = load data");
+static const char counter[] = TEST("global x;")
+    P(0, 0, 0, "r0 = atomicrmw add monotonic agent x, 1")
+    P(1, 0, 1, "r0 = atomicrmw add monotonic agent x, 2");
+static const char system_counter[] = TEST("global x;")
+    P(0, 0, 0, "r0 = atomicrmw add monotonic x, 1")
+    P(1, 1, 0, "r0 = atomicrmw add monotonic x, 2");
+static const char own_global[] = TEST("global x;")
+    P(0, 0, 0, "store x, 1; store x, 2; r0 = load x");
+static const char read_read[] = TEST("global x;")
+    P(0, 0, 0, "store monotonic agent x, 1")
+    P(1, 0, 1, "r0 = load monotonic agent x; r1 = load monotonic agent x");
+static const char own_lds[] = TEST("local x;")
+    P(0, 0, 0, "store x, 1; r0 = load x");
+static const char two_dmas[] = TEST("global a = 1, b = 2; local tile;")
+    P(0, 0, 0, "dma tile, a; dma tile, b; r0 = load tile");
+static const char dma_after_acquire[] = TEST("global data, flag; local tile;")
+    P(0, 0, 0, "store data, 1; store release agent flag, 1")
+    P(1, 0, 1, "r0 = load acquire agent flag; dma tile, data; r1 = load tile; store data, 2");
+static const char barrier[] = TEST("local x;")
+    P(0, 0, 0, "store x, 1; fence release workgroup; barrier")
+    P(1, 0, 0, "barrier; fence acquire workgroup; r0 = load x");
+static const char relay[] = TEST("global data, ready, flag;")
+    P(0, 0, 0, "store data, 1; store release workgroup ready, 1")
+    P(1, 0, 0, "r0 = load acquire workgroup ready; store release agent flag, 1")
+    P(2, 0, 1, "r0 = load acquire agent flag; r1 = load data");
+static const char independent_reads[] = TEST("global x, y;")
+    P(0, 0, 0, "store seq_cst agent x, 1")
+    P(1, 0, 1, "store seq_cst agent y, 1")
+    P(2, 0, 2, "r0 = load seq_cst agent x; r1 = load seq_cst agent y")
+    P(3, 0, 3, "r0 = load seq_cst agent y; r1 = load seq_cst agent x");
+static const char racy[] = TEST("global x;")
+    P(0, 0, 0, "store x, 1")
+    P(1, 0, 1, "r0 = load x");
+// clang-format on
+
+typedef struct trial {
+  const char *litmus, *target;
+  // In the assembly, each `from` becomes `to`; a `to` of ";" deletes its line.
+  const char *from, *to;
+  const char *assume;
+  uint32_t dropped_axioms;
+} trial;
+
+static const char *replace_all(wf_arena *arena, const char *text,
+                               const char *from, const char *to) {
+  wf_text result = {.arena = arena};
+  assert_non_null(strstr(text, from));
+  for (const char *hit; (hit = strstr(text, from)); text = hit + strlen(from)) {
+    wf_append_bytes(&result, text, (size_t)(hit - text));
+    wf_append(&result, to);
+  }
+  wf_append(&result, text);
+  return result.data;
+}
+
+static wf_verdict hold(wf_arena *arena, trial t, wf_depth depth) {
+  wf_error error;
+  wf_target target;
+  assert_true(wf_parse_target(t.target, &target, &error));
+  const wf_program *program = wf_read_litmus(arena, "test", t.litmus, &error);
+  assert_non_null(program);
+  wf_backend *backend = wf_new_backend(&(wf_backend_options){0}, &error);
+  wf_lowered lowered = wf_lower_one(backend, arena, &target, program);
+  assert_int_equal(lowered.status, WF_LOWERED);
+  wf_text text = {.arena = arena};
+  wf_print_assembly(&text, &target, lowered.threads, program->threads.count);
+  wf_free_backend(backend);
+
+  wf_module module;
+  assert_true(wf_read_assembly(
+      arena, "test",
+      t.from ? replace_all(arena, text.data, t.from, t.to) : text.data, &target,
+      &module, &error));
+  wf_code threads[4];
+  for (int i = 0; i < program->threads.count; i++)
+    assert_true(wf_extract_code(arena, &module, wf_format(arena, "P%d", i),
+                                &threads[i]));
+  wf_judge_options options = {.dropped_axioms = t.dropped_axioms};
+  assert_true(wf_parse_assumptions(t.assume ? t.assume : "",
+                                   &options.assumptions, &error));
+  wf_judge *judge = wf_new_judge(&options);
+  wf_verdict verdict =
+      wf_judge_code(judge, arena, program, &target, threads, depth);
+  wf_free_judge(judge);
+  assert_false(verdict.own_bug);
+  return verdict;
+}
+
+static void every_axiom_is_needed(void **state) {
+  static const trial needs[WF_AXIOM_COUNT] = {
+      [WF_AXIOM_ISSUE] = {.litmus = own_global, .target = "gfx900"},
+      [WF_AXIOM_ARRIVAL] = {.litmus = own_global, .target = "gfx1250"},
+      [WF_AXIOM_STORE] = {.litmus = message_passing, .target = "gfx900"},
+      [WF_AXIOM_LOAD] = {.litmus = independent_reads, .target = "gfx1030"},
+      // At agent scope, the atomics act below the level at which agents meet.
+      [WF_AXIOM_ATOMIC] = {.litmus = TEST("global x;")
+                               P(0, 0, 0,
+                                 "r0 = atomicrmw add monotonic agent x, 1"),
+                           .target = "gfx1200"},
+      [WF_AXIOM_WRITEBACK] = {.litmus = message_passing, .target = "gfx942"},
+      [WF_AXIOM_INVALIDATE] = {.litmus = message_passing, .target = "gfx900"},
+      [WF_AXIOM_FIFO] = {.litmus = read_read, .target = "gfx900"},
+      [WF_AXIOM_LDS] = {.litmus = own_lds, .target = "gfx900"},
+      [WF_AXIOM_DMA] = {.litmus = dma_after_acquire, .target = "gfx900"},
+      [WF_AXIOM_DMA_ORDER] = {.litmus = two_dmas, .target = "gfx900"},
+      [WF_AXIOM_WAIT] = {.litmus = message_passing, .target = "gfx900"},
+      [WF_AXIOM_BARRIER] = {.litmus = barrier, .target = "gfx1200"},
+      [WF_AXIOM_CU_COMPLETION] = {.litmus = relay, .target = "gfx900"},
+      [WF_AXIOM_OUTCOME] = {.litmus = counter, .target = "gfx900"},
+  };
+  for (int axiom = 0; axiom < WF_AXIOM_COUNT; axiom++) {
+    trial t = needs[axiom];
+    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+    t.dropped_axioms = 1U << axiom;
+    if (hold(*state, t, WF_DEPTH_SCREEN).soundness != WF_UNSOUND)
+      fail_msg("nothing needs the axiom %s", wf_axiom_name((wf_axiom)axiom));
+  }
+}
+
+static void denying_an_assumption_turns_a_pass_into_a_finding(void **state) {
+  static const trial trials[] = {
+      {.litmus = workgroup_passing, .target = "gfx942", .assume = "no-A1"},
+      {.litmus = message_passing, .target = "gfx942", .assume = "no-A2"},
+      {.litmus = relay, .target = "gfx900", .assume = "no-A3"},
+      {.litmus = message_passing, .target = "gfx1200", .assume = "no-A4"},
+      {.litmus = independent_reads, .target = "gfx900", .assume = "no-A5"},
+      {.litmus = system_counter, .target = "gfx90a", .assume = "no-A6"},
+      {.litmus = two_dmas, .target = "gfx900", .assume = "no-dma-in-order"},
+  };
+  for (int i = 0; i < WF_COUNT(trials); i++) {
+    trial t = trials[i];
+    if (hold(*state, t, WF_DEPTH_FULL).soundness != WF_UNSOUND)
+      fail_msg("%s changes nothing", t.assume);
+    t.assume = NULL;
+    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+  }
+}
+
+static bool story_says(const wf_witness *witness, const char *words) {
+  for (int i = 0; i < witness->story.count; i++)
+    if (strstr(witness->story.items[i], words))
+      return true;
+  return false;
+}
+
+static void damage_is_named_told_and_repaired(void **state) {
+  static const struct {
+    const char *litmus, *target, *from, *to, *signature, *story;
+  } cases[] = {
+      {message_passing, "gfx1030", "s_waitcnt_vscnt", ";",
+       "wait:store-before-global", "still counted in vscnt"},
+      {message_passing, "gfx1030", "buffer_gl1_inv", ";", "invalidate:load",
+       "stale in GL1"},
+      {message_passing, "gfx942", "buffer_wbl2", ";", "writeback:before-global",
+       "still dirty in L2"},
+      {message_passing, "gfx900", " glc", "", "scope:load", "stale in L1"},
+      {system_counter, "gfx1200", "SCOPE_SYS", "SCOPE_DEV", "scope:atomic",
+       "L2"},
+      {two_dmas, "gfx942", "s_waitcnt vmcnt(0)", ";", "wait:dma-before-local",
+       "still counted in vmcnt"},
+      {racy, "gfx1200", "s_wait_loadcnt", ";", "wait:load-before-use",
+       "in flight"},
+  };
+  for (int i = 0; i < WF_COUNT(cases); i++) {
+    wf_verdict verdict = hold(*state,
+                              (trial){.litmus = cases[i].litmus,
+                                      .target = cases[i].target,
+                                      .from = cases[i].from,
+                                      .to = cases[i].to},
+                              WF_DEPTH_FULL);
+    assert_int_equal(verdict.faults.count, 1);
+    assert_string_equal(verdict.faults.items[0].signature, cases[i].signature);
+    if (!story_says(&verdict.faults.items[0].witness, cases[i].story))
+      fail_msg("case %d: the story lacks '%s'", i, cases[i].story);
+    assert_true(verdict.repair_rechecked);
+  }
+}
+
+static void a_witness_has_the_forbidden_cycle(void **state) {
+  trial t = {.litmus = message_passing,
+             .target = "gfx900",
+             .from = "buffer_wbinvl1",
+             .to = ";"};
+  const wf_fault *fault = hold(*state, t, WF_DEPTH_FULL).faults.items;
+  assert_string_equal(fault->outcome, "1:r0=1; 1:r1=0;");
+  int in_cycle[WF_EDGE_BARRIER + 1] = {0};
+  for (int i = 0; i < fault->witness.edges.count; i++)
+    in_cycle[fault->witness.edges.items[i].kind] +=
+        fault->witness.edges.items[i].in_cycle;
+  assert_int_equal(in_cycle[WF_EDGE_PROGRAM_ORDER], 2);
+  assert_int_equal(in_cycle[WF_EDGE_READS_FROM], 1);
+  assert_int_equal(in_cycle[WF_EDGE_FROM_READ], 1);
+}
+
+static void a_dropped_store_is_wrong_code(void **state) {
+  trial t = {
+      .litmus = own_lds, .target = "gfx900", .from = "ds_write", .to = ";"};
+  wf_verdict verdict = hold(*state, t, WF_DEPTH_FULL);
+  assert_int_equal(verdict.faults.items[0].kind, WF_FAULT_WRONG_CODE);
+  assert_false(verdict.repair_rechecked);
+}
+
+static void an_unknown_instruction_is_inconclusive(void **state) {
+  trial t = {.litmus = message_passing,
+             .target = "gfx900",
+             .from = "buffer_wbinvl1_vol",
+             .to = "buffer_frobnicate"};
+  assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_INCONCLUSIVE);
+}
+
+static void a_race_alone_is_vacuous(void **state) {
+  trial t = {.litmus = racy, .target = "gfx900"};
+  assert_true(hold(*state, t, WF_DEPTH_FULL).vacuous);
+  t.litmus = message_passing;
+  assert_false(hold(*state, t, WF_DEPTH_FULL).vacuous);
+}
+
+static int set_up(void **state) {
+  *state = wf_arena_new();
+  return 0;
+}
+
+static int tear_down(void **state) {
+  wf_arena_free(*state);
+  return 0;
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(every_axiom_is_needed),
+      cmocka_unit_test(denying_an_assumption_turns_a_pass_into_a_finding),
+      cmocka_unit_test(damage_is_named_told_and_repaired),
+      cmocka_unit_test(a_witness_has_the_forbidden_cycle),
+      cmocka_unit_test(a_dropped_store_is_wrong_code),
+      cmocka_unit_test(an_unknown_instruction_is_inconclusive),
+      cmocka_unit_test(a_race_alone_is_vacuous),
+  };
+  return cmocka_run_group_tests(tests, set_up, tear_down);
+}
