@@ -2,15 +2,16 @@
 // against another.
 #include "cli/command.h"
 
+#include "campaign/campaign.h"
 #include "reports/json.h"
 #include "verify/describe.h"
 
-#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, MOST_JOBS = 256 };
+enum { DEFAULT_SECONDS = 60 };
 
 static bool choose_sides(const wf_invocation *invocation,
                          wf_verify_options *options, wf_error *error) {
@@ -49,18 +50,27 @@ static bool choose_sides(const wf_invocation *invocation,
   return true;
 }
 
-static uint64_t count_cores(void) {
-  cpu_set_t cores;
-  int count =
-      sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
-  return (uint64_t)(count < MOST_JOBS ? count : MOST_JOBS);
+// SIGINT stays blocked, and so pending, until the report has been printed.
+static bool is_interrupted(void *unused) {
+  (void)unused;
+  sigset_t pending;
+  return !sigpending(&pending) && sigismember(&pending, SIGINT) == 1;
+}
+
+static void hold_interrupts(wf_verify_options *options) {
+  sigset_t held;
+  sigemptyset(&held);
+  sigaddset(&held, SIGINT);
+  if (!pthread_sigmask(SIG_BLOCK, &held, NULL))
+    options->interrupted = is_interrupted;
 }
 
 static bool choose_extent(const wf_invocation *invocation,
                           wf_verify_options *options) {
-  uint64_t jobs = count_cores(), bound = WF_SPACE_DEFAULT_THREADS;
+  uint64_t jobs = (uint64_t)wf_available_cores(),
+           bound = WF_SPACE_DEFAULT_THREADS;
   options->seed = 1;
-  if (!wf_option_number(invocation, "--jobs", 1, MOST_JOBS, &jobs) ||
+  if (!wf_option_number(invocation, "--jobs", 1, WF_MAX_JOBS, &jobs) ||
       !wf_option_number(invocation, "--bound", 1, WF_SPACE_MOST_THREADS,
                         &bound) ||
       !wf_option_number(invocation, "--runs", 1, INT64_MAX, &options->runs) ||
@@ -160,6 +170,7 @@ static wf_exit run_verify(const wf_invocation *invocation) {
     return WF_EXIT_BAD_INPUT;
   if (out && !wf_prepare_findings_folder(invocation->arena, out, &error))
     return wf_complain("%s", error.message);
+  hold_interrupts(&options);
   wf_verification *result = wf_verify(&options, &error);
   if (!result)
     return wf_complain("%s", error.message);

@@ -19,12 +19,12 @@ bool wf_verification_fails(const wf_verification *result) {
 }
 
 const char *wf_verification_doubt(const wf_verification *result) {
-  const wf_tally *total = &result->total;
+  const wf_verify_tally *total = &result->total;
   if (result->own_bug)
     return "wavefence disagreed with itself, and stopped";
   for (int i = 0; i < result->options.targets.count; i++)
     if (!result->coverage[i].corpus_finished && !result->coverage[i].skipped)
-      return "time ran out before the corpus was finished";
+      return "the run ended before the corpus was finished";
   if (100 * total->inconclusive > MOST_INCONCLUSIVE_PERCENT * total->programs)
     return "over 5% of the programs were inconclusive";
   if (total->programs == total->vacuous + total->inconclusive)

@@ -34,7 +34,7 @@ static const struct {
 
 static const char *name_of(wf_arena *arena, const wf_origin *origin) {
   if (!origin->version)
-    return origin->name;
+    return wf_format(arena, "design %s", origin->name ? origin->name : "");
   return wf_format(arena, "%s%s%s (%s)", origin->name,
                    origin->llc_args ? " " : "",
                    origin->llc_args ? origin->llc_args : "", origin->version);
@@ -177,7 +177,7 @@ static void name_faults(const account *at, wf_list list, const char *words) {
 }
 
 static void print_separation(const account *at) {
-  const wf_tally *total = &at->result->total;
+  const wf_verify_tally *total = &at->result->total;
   wf_list list;
   const wf_entry *entry = wf_separating_entry(at->result, &list);
   if (!entry) {

@@ -57,7 +57,7 @@ static json_t *entry_json(wf_arena *arena, const wf_verification *result,
       entry->finding ? wf_finding_json(entry->finding) : json_null());
 }
 
-static json_t *tally_json(const wf_tally *tally) {
+static json_t *tally_json(const wf_verify_tally *tally) {
   return json_pack("{sI sI sI sI sI}", "programs", (json_int_t)tally->programs,
                    "vacuous", (json_int_t)tally->vacuous, "inconclusive",
                    (json_int_t)tally->inconclusive, "unsupported",
@@ -118,7 +118,7 @@ static void add_lists(wf_arena *arena, const wf_verification *result,
 }
 
 static json_t *comparison_json(wf_arena *arena, const wf_verification *result) {
-  const wf_tally *total = &result->total;
+  const wf_verify_tally *total = &result->total;
   wf_list list;
   const wf_entry *entry = wf_separating_entry(result, &list);
   return json_pack("{so s{sI sI sI sI sI}}", "separating",

@@ -8,8 +8,8 @@
 #include <string.h>
 
 typedef struct exam {
-  wf_worker *worker;
-  wf_batch *batch;
+  wf_verify_worker *worker;
+  wf_verify_batch *batch;
   const wf_target *target;
   wf_engine *engine; // for the purity of a design that promises it
   wf_alarms alarms;
@@ -53,7 +53,7 @@ static void note_inconclusive(const exam *state, int side, const char *reason) {
 
 // Counts the program, and says whether there is code to look at.
 static bool admit(const exam *state, const wf_lowered *lowered) {
-  wf_batch *batch = state->batch;
+  wf_verify_batch *batch = state->batch;
   if (lowered->status == WF_LOWER_OUT_OF_TIME) {
     batch->cut_short = true;
   } else if (lowered->status == WF_LOWER_UNSUPPORTED) {
@@ -100,7 +100,7 @@ static void note_change(const exam *state, wf_list list, const char *key,
   count_in(state, list);
 }
 
-static void add_cost(wf_tally *tally, int side, wf_cost cost) {
+static void add_cost(wf_verify_tally *tally, int side, wf_cost cost) {
   tally->waits[side] += (uint64_t)cost.waits;
   tally->cache_actions[side] += (uint64_t)cost.cache_actions;
 }
@@ -108,7 +108,7 @@ static void add_cost(wf_tally *tally, int side, wf_cost cost) {
 // Whether the codes differ at all.
 static bool compare_codes(const exam *state, const wf_code *ours,
                           const wf_code *theirs) {
-  wf_tally *tally = &state->batch->tally;
+  wf_verify_tally *tally = &state->batch->tally;
   bool more = false, less = false;
   int differing = -1;
   tally->compared++;
@@ -140,7 +140,7 @@ static wf_verdict screen(const exam *state, const wf_lowered *lowered) {
   if (lowered->status != WF_LOWERED)
     return (wf_verdict){.soundness = WF_INCONCLUSIVE,
                         .reason = lowered->reason};
-  wf_worker *worker = state->worker;
+  wf_verify_worker *worker = state->worker;
   wf_verdict verdict =
       wf_judge_code(worker->judge, worker->arena, state->program, state->target,
                     lowered->threads, WF_DEPTH_SCREEN);
@@ -190,8 +190,8 @@ static void examine_program(exam *state, const wf_lowered *ours,
 }
 
 static void judge_batch(exam *state) {
-  wf_worker *worker = state->worker;
-  wf_batch *batch = state->batch;
+  wf_verify_worker *worker = state->worker;
+  wf_verify_batch *batch = state->batch;
   wf_lowered *lowered[WF_SIDE_COUNT] = {0};
   wf_pending_batch *pending[WF_SIDE_COUNT] = {0};
   for (int side = 0; side < WF_SIDE_COUNT && worker->backends[side]; side++) {
@@ -218,8 +218,8 @@ static void judge_batch(exam *state) {
 }
 
 static void compare_with_design(exam *state) {
-  wf_worker *worker = state->worker;
-  const wf_batch *batch = state->batch;
+  wf_verify_worker *worker = state->worker;
+  const wf_verify_batch *batch = state->batch;
   wf_comparison *results = WF_NEW(worker->arena, wf_comparison, batch->count);
   wf_compare_batch(worker->backends[WF_SUBJECT], worker->backends[WF_OTHER],
                    worker->arena, state->target, batch->programs, batch->count,
@@ -235,7 +235,7 @@ static void compare_with_design(exam *state) {
   }
 }
 
-void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
+void wf_examine_batch(wf_verify_worker *worker, wf_verify_batch *batch) {
   exam state = {.worker = worker,
                 .batch = batch,
                 .target = wf_batch_target(worker, batch)};

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static struct wf_count *find_slot(const wf_counts *counts, uint64_t key) {
-  size_t mask = counts->capacity - 1, index = key * 0x9e3779b97f4a7c15 >> 32;
+  size_t mask = counts->capacity - 1, index = key * WF_ODD_KEY >> 32;
   while (counts->slots[index & mask].key &&
          counts->slots[index & mask].key != key)
     index++;
@@ -35,6 +35,10 @@ uint64_t *wf_count_of(wf_counts *counts, uint64_t key) {
   return &slot->count;
 }
 
+bool wf_has_key(const wf_counts *counts, uint64_t key) {
+  return counts->used && find_slot(counts, key)->key;
+}
+
 static const char *keep(wf_run *run, const char *text) {
   return text ? wf_copy_text(run->arena, text, strlen(text)) : NULL;
 }
@@ -44,7 +48,7 @@ static void add_word(wf_run *run, wf_strings *words, const char *word) {
     *WF_PUSH(run->arena, words) = keep(run, word);
 }
 
-void wf_count_in_list(wf_run *run, wf_list list, const wf_batch *batch,
+void wf_count_in_list(wf_run *run, wf_list list, const wf_verify_batch *batch,
                       const wf_program *program) {
   pthread_mutex_lock(&run->lock);
   wf_entries *entries = &run->result.lists[list];

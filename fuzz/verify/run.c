@@ -3,6 +3,7 @@
 #include "verify/run.h"
 
 #include "base/clock.h"
+#include "campaign/campaign.h"
 #include "generate/generate.h"
 #include "program/litmus.h"
 #include "verify/corpus.h"
@@ -11,14 +12,16 @@
 #include <stdlib.h>
 
 // Enough to hide the start of llc, and little enough to share out a stage.
-enum { BATCH_SIZE = 160 };
+enum { BATCH_SIZE = 160, REMEMBERED_PROGRAMS = 1 << 22 };
 
 bool wf_run_is_over(const wf_run *run) {
-  return run->deadline && wf_wall_seconds() >= run->deadline;
+  const wf_verify_options *options = &run->result.options;
+  return (run->deadline && wf_wall_seconds() >= run->deadline) ||
+         (options->interrupted && options->interrupted(NULL));
 }
 
-const wf_target *wf_batch_target(const wf_worker *worker,
-                                 const wf_batch *batch) {
+const wf_target *wf_batch_target(const wf_verify_worker *worker,
+                                 const wf_verify_batch *batch) {
   return &worker->run->result.coverage[batch->target].target;
 }
 
@@ -35,11 +38,11 @@ int wf_completed_stages(const wf_target_coverage *coverage) {
 
 // The target's next batch, of size 0 if it has none. `rank` is lower for the
 // earlier ones.
-static wf_batch next_of(const wf_run *run, int target, uint64_t *rank) {
+static wf_verify_batch next_of(const wf_run *run, int target, uint64_t *rank) {
   const wf_verify_options *options = &run->result.options;
   const wf_target_coverage *coverage = &run->result.coverage[target];
   const wf_frontier *at = &run->frontiers[target];
-  wf_batch batch = {.target = target};
+  wf_verify_batch batch = {.target = target};
   uint64_t taken = (uint64_t)at->systematic + at->random, left = 0;
   int stage = stage_at(&coverage->stages, at->systematic);
   *rank = (uint64_t)(stage + 1) << 48 | taken;
@@ -65,11 +68,11 @@ static wf_batch next_of(const wf_run *run, int target, uint64_t *rank) {
   return batch;
 }
 
-static bool take_batch(wf_run *run, wf_batch *batch) {
+static bool take_batch(wf_run *run, wf_verify_batch *batch) {
   uint64_t best = UINT64_MAX, rank;
   pthread_mutex_lock(&run->lock);
   for (int i = 0; i < run->result.options.targets.count; i++) {
-    wf_batch next = next_of(run, i, &rank);
+    wf_verify_batch next = next_of(run, i, &rank);
     if (next.size && rank < best) {
       best = rank;
       *batch = next;
@@ -90,7 +93,20 @@ static bool take_batch(wf_run *run, wf_batch *batch) {
   return taken;
 }
 
-static void make_programs(wf_worker *worker, wf_batch *batch) {
+static bool is_new(wf_run *run, const wf_verify_batch *batch,
+                   const wf_program *program) {
+  uint64_t key =
+      wf_hash_program(program) + (uint64_t)batch->target * WF_ODD_KEY;
+  pthread_mutex_lock(&run->lock);
+  bool fresh = batch->source == WF_FROM_GENERATOR
+                   ? !wf_has_key(&run->listed, key) &&
+                         wf_first_sight(&run->generated, key)
+                   : !(*wf_count_of(&run->listed, key))++;
+  pthread_mutex_unlock(&run->lock);
+  return fresh;
+}
+
+static void make_programs(wf_verify_worker *worker, wf_verify_batch *batch) {
   wf_run *run = worker->run;
   const wf_verify_options *options = &run->result.options;
   wf_random random = {options->seed};
@@ -108,15 +124,12 @@ static void make_programs(wf_worker *worker, wf_batch *batch) {
             ? wf_space_program(worker->arena,
                                run->frontiers[batch->target].space, index)
             : wf_generate(worker->arena, &random, &swarm);
-    uint64_t key = wf_hash_program(program) + (uint64_t)batch->target;
-    pthread_mutex_lock(&run->lock);
-    if (!(*wf_count_of(&run->seen, key))++)
+    if (is_new(run, batch, program))
       batch->programs[batch->count++] = program;
-    pthread_mutex_unlock(&run->lock);
   }
 }
 
-static void add_tally(wf_tally *sum, const wf_tally *part) {
+static void add_tally(wf_verify_tally *sum, const wf_verify_tally *part) {
   sum->programs += part->programs;
   sum->vacuous += part->vacuous;
   sum->inconclusive += part->inconclusive;
@@ -129,7 +142,7 @@ static void add_tally(wf_tally *sum, const wf_tally *part) {
   }
 }
 
-static void show_progress(const wf_run *run, const wf_batch *batch) {
+static void show_progress(const wf_run *run, const wf_verify_batch *batch) {
   const wf_verification *result = &run->result;
   const wf_stages *stages = &result->coverage[batch->target].stages;
   int findings = 0;
@@ -145,7 +158,7 @@ static void show_progress(const wf_run *run, const wf_batch *batch) {
               : "random programs");
 }
 
-static void finish_batch(wf_run *run, wf_batch *batch) {
+static void finish_batch(wf_run *run, wf_verify_batch *batch) {
   pthread_mutex_lock(&run->lock);
   wf_frontier *at = &run->frontiers[batch->target];
   wf_target_coverage *coverage = &run->result.coverage[batch->target];
@@ -167,8 +180,8 @@ static void finish_batch(wf_run *run, wf_batch *batch) {
 }
 
 static void *work(void *argument) {
-  wf_worker *worker = argument;
-  for (wf_batch batch; take_batch(worker->run, &batch);) {
+  wf_verify_worker *worker = argument;
+  for (wf_verify_batch batch; take_batch(worker->run, &batch);) {
     make_programs(worker, &batch);
     wf_examine_batch(worker, &batch);
     finish_batch(worker->run, &batch);
@@ -189,11 +202,15 @@ static bool read_corpus(wf_run *run, wf_error *error) {
   return true;
 }
 
-static bool equip_worker(wf_run *run, wf_worker *worker, wf_error *error) {
+static bool equip_worker(wf_run *run, wf_verify_worker *worker,
+                         wf_error *error) {
   const wf_verify_options *options = &run->result.options;
-  *worker = (wf_worker){.run = run,
-                        .judge = wf_new_judge(&options->judge),
-                        .arena = wf_arena_new()};
+  wf_judge_options judging = wf_search_judge_options(
+      &(wf_campaign_options){.judge = options->judge,
+                             .backend = options->subject,
+                             .seconds = options->seconds});
+  *worker = (wf_verify_worker){
+      .run = run, .judge = wf_new_judge(&judging), .arena = wf_arena_new()};
   int sides = options->mode == WF_VERIFY_ALONE ? 1 : WF_SIDE_COUNT;
   for (int side = 0; side < sides; side++) {
     worker->backends[side] = wf_new_backend(
@@ -208,12 +225,13 @@ static bool equip_worker(wf_run *run, wf_worker *worker, wf_error *error) {
 static bool prepare(wf_run *run, wf_error *error) {
   wf_verification *result = &run->result;
   const wf_verify_options *options = &result->options;
-  run->workers = WF_NEW(run->arena, wf_worker, options->jobs);
+  run->workers = WF_NEW(run->arena, wf_verify_worker, options->jobs);
   for (int i = 0; i < options->jobs; i++)
     if (!equip_worker(run, &run->workers[i], error))
       return false;
   if (!read_corpus(run, error))
     return false;
+  run->generated = wf_new_seen(run->arena, REMEMBERED_PROGRAMS);
 
   const wf_program plain = {0};
   wf_backend *const *backends = run->workers[0].backends;
@@ -287,7 +305,7 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
 void wf_free_verification(wf_verification *result) {
   wf_run *run = result->run;
   for (int i = 0; i < result->options.jobs && run->workers[i].run; i++) {
-    wf_worker *worker = &run->workers[i];
+    wf_verify_worker *worker = &run->workers[i];
     for (int side = 0; side < WF_SIDE_COUNT; side++)
       if (worker->backends[side])
         wf_free_backend(worker->backends[side]);
@@ -296,7 +314,7 @@ void wf_free_verification(wf_verification *result) {
   }
   for (int i = 0; i < run->kept.count; i++)
     wf_arena_free(run->kept.items[i]);
-  free(run->seen.slots);
+  free(run->listed.slots);
   free(run->alarms.slots);
   pthread_mutex_destroy(&run->lock);
   wf_arena_free(run->arena);

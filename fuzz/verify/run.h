@@ -2,6 +2,7 @@
 #ifndef WF_VERIFY_RUN_H
 #define WF_VERIFY_RUN_H
 
+#include "campaign/seen.h"
 #include "verify/verify.h"
 
 #include <pthread.h>
@@ -14,18 +15,21 @@ typedef struct wf_counts {
   size_t used, capacity;
 } wf_counts;
 
+#define WF_ODD_KEY 0x9e3779b97f4a7c15 // multiplying by it spreads a key
+
 uint64_t *wf_count_of(wf_counts *counts, uint64_t key);
+bool wf_has_key(const wf_counts *counts, uint64_t key);
 
 enum { WF_SUBJECT, WF_OTHER, WF_SIDE_COUNT };
 
-typedef struct wf_worker {
+typedef struct wf_verify_worker {
   struct wf_run *run;
   wf_backend *backends[WF_SIDE_COUNT]; // the other may be NULL
   wf_judge *judge;
   wf_arena *arena; // reset after each batch
   double triage_seconds;
   pthread_t thread;
-} wf_worker;
+} wf_verify_worker;
 
 // Where the next batch of a target starts.
 typedef struct wf_frontier {
@@ -44,23 +48,25 @@ typedef struct wf_run {
   double start, deadline;
   WF_LIST(const wf_program *) corpus;
   wf_frontier *frontiers;
-  wf_worker *workers;
-  wf_counts seen, alarms;
+  wf_verify_worker *workers;
+  wf_counts listed;  // programs of the corpus and the space
+  wf_seen generated; // random ones, in fixed memory
+  wf_counts alarms;
   WF_LIST(wf_cause) causes[WF_LIST_COUNT]; // in step with the entries
   WF_LIST(wf_arena *) kept;                // that hold findings
 } wf_run;
 
-typedef struct wf_batch {
+typedef struct wf_verify_batch {
   int target;
   enum { WF_FROM_CORPUS, WF_FROM_SPACE, WF_FROM_GENERATOR } source;
   uint64_t first; // index in the source
   int size;       // before duplicates are dropped
   const wf_program **programs;
   int count;
-  wf_tally tally;
+  wf_verify_tally tally;
   const char *refusal; // why the last unsupported program was
   bool cut_short;
-} wf_batch;
+} wf_verify_batch;
 
 // An unsound program, and the code of the side that it is unsound on.
 typedef struct wf_alarm {
@@ -72,17 +78,17 @@ typedef struct wf_alarm {
 typedef WF_LIST(wf_alarm) wf_alarms;
 
 bool wf_run_is_over(const wf_run *run);
-const wf_target *wf_batch_target(const wf_worker *worker,
-                                 const wf_batch *batch);
+const wf_target *wf_batch_target(const wf_verify_worker *worker,
+                                 const wf_verify_batch *batch);
 
 // examine.c: lowers and judges the batch, and fills in its tally.
-void wf_examine_batch(wf_worker *worker, wf_batch *batch);
+void wf_examine_batch(wf_verify_worker *worker, wf_verify_batch *batch);
 // triage.c: finds the causes of a sample of the alarms.
-void wf_triage_alarms(wf_worker *worker, const wf_batch *batch,
+void wf_triage_alarms(wf_verify_worker *worker, const wf_verify_batch *batch,
                       const wf_alarms *alarms);
 
 // ledger.c; each takes the lock.
-void wf_count_in_list(wf_run *run, wf_list list, const wf_batch *batch,
+void wf_count_in_list(wf_run *run, wf_list list, const wf_verify_batch *batch,
                       const wf_program *program);
 // Whether the example would be its key's first or smallest, and so needs its
 // listing or finding.

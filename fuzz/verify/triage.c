@@ -7,8 +7,8 @@
 #include "generate/features.h"
 
 typedef struct triage {
-  wf_worker *worker;
-  const wf_batch *batch;
+  wf_verify_worker *worker;
+  const wf_verify_batch *batch;
   wf_list list;
   wf_reducer reducer; // on the side that has the faults
   double start;
@@ -31,25 +31,24 @@ static bool may_spend_time(const triage *state) {
   const wf_run *run = state->worker->run;
   if (!known_causes(state))
     return true;
-  if (run->result.options.fail_fast || !run->deadline)
-    return !run->result.options.fail_fast;
+  if (run->result.options.fail_fast || wf_run_is_over(run))
+    return false;
   double now = wf_wall_seconds();
   double share = wf_list_fails(&run->result.options, state->list) ? 0.6 : 0.25;
-  return now < run->deadline &&
-         state->worker->triage_seconds + now - state->start <
-             allowance + share * (now - run->start);
+  return !run->deadline || state->worker->triage_seconds + now - state->start <
+                               allowance + share * (now - run->start);
 }
 
 // The first, second, fourth, ... alarm with the same features.
 static bool is_sampled(const triage *state, const wf_program *program) {
-  const uint64_t odd = 0x9e3779b97f4a7c15;
   wf_run *run = state->worker->run;
   uint64_t key = wf_program_features(program);
   // Random programs differ too much: only what can tell causes apart counts.
   if (state->batch->source == WF_FROM_GENERATOR)
     key = key >> WF_FEATURE_DMA &
           ~WF_FEATURE_BIT(WF_FEATURE_UNRELATED - WF_FEATURE_DMA);
-  key = (key * odd + state->list) * odd + (uint64_t)state->batch->target;
+  key = (key * WF_ODD_KEY + state->list) * WF_ODD_KEY +
+        (uint64_t)state->batch->target;
   pthread_mutex_lock(&run->lock);
   uint64_t count = ++*wf_count_of(&run->alarms, key);
   pthread_mutex_unlock(&run->lock);
@@ -233,7 +232,7 @@ static void triage_list(triage *state, const wf_alarms *alarms) {
   follow_leads(state);
 }
 
-void wf_triage_alarms(wf_worker *worker, const wf_batch *batch,
+void wf_triage_alarms(wf_verify_worker *worker, const wf_verify_batch *batch,
                       const wf_alarms *alarms) {
   const wf_run *run = worker->run;
   for (wf_list list = 0; list <= WF_LIST_UNPAIRED && alarms->count; list++) {
@@ -247,7 +246,8 @@ void wf_triage_alarms(wf_worker *worker, const wf_batch *batch,
                     .judge = worker->judge,
                     .target = *wf_batch_target(worker, batch),
                     .assumptions = run->result.options.judge.assumptions,
-                    .deadline = run->deadline},
+                    .deadline = run->deadline,
+                    .interrupted = run->result.options.interrupted},
         .start = wf_wall_seconds()};
     triage_list(&state, alarms);
     worker->triage_seconds += wf_wall_seconds() - state.start;

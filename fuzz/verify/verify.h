@@ -25,7 +25,9 @@ typedef struct wf_verify_options {
   int jobs;
   bool fuzz;      // go on with random programs after the space
   bool fail_fast; // stop at the first entry that fails the run
-  bool progress;  // keep a line on standard error
+  // If it is not NULL and gives true, the run ends as if time had run out.
+  bool (*interrupted)(void *unused);
+  bool progress; // keep a line on standard error
 } wf_verify_options;
 
 typedef enum wf_list {
@@ -60,17 +62,17 @@ typedef struct wf_entries {
   wf_strings corpus_tests;
 } wf_entries;
 
-typedef struct wf_tally {
+typedef struct wf_verify_tally {
   uint64_t programs, vacuous, inconclusive;
   uint64_t unsupported; // not among `programs`
   uint64_t random;      // among them
   uint64_t compared;    // lowered by both; the sums below are over these
   uint64_t waits[2], cache_actions[2]; // the subject's, then the baseline's
-} wf_tally;
+} wf_verify_tally;
 
 typedef struct wf_target_coverage {
   wf_target target;
-  wf_tally tally;
+  wf_verify_tally tally;
   wf_stages stages;
   int completed; // programs of the space, with none left out before them
   bool corpus_finished;
@@ -83,7 +85,7 @@ typedef struct wf_verification {
   unsigned promises;
   wf_entries lists[WF_LIST_COUNT];
   wf_target_coverage *coverage; // for each target
-  wf_tally total;
+  wf_verify_tally total;
   double seconds;
   const char *own_bug; // what stopped the run, or NULL
   struct wf_run *run;
