@@ -66,7 +66,10 @@ bool wf_pair_is_meaningful(wf_pair pair) {
   const wf_action *first = pair.first, *second = pair.second;
   if (!first->space)
     return false;
-  if (!pair.same_location) // A DMA's two sides would give one program twice.
+  if (pair.pairing == WF_PAIR_UNCONSUMED && (!second || second->space))
+    return false;
+  // A DMA's two sides would give one program twice.
+  if (pair.pairing != WF_PAIR_SAME_LOCATION)
     return (first->operation != WF_DMA || first->space == WF_LOCAL) &&
            (!second || second->operation != WF_DMA ||
             second->space == WF_LOCAL);
@@ -97,11 +100,13 @@ wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
                                  space == WF_LOCAL ? "tile" : "data", space);
   wf_statement first = *wf_put_action(&cursor, pair.first, location);
   wf_cursor gap = cursor;
-  if (pair.same_location)
+  if (pair.pairing == WF_PAIR_SAME_LOCATION)
     wf_put_action(&cursor, pair.second, location);
   else if (pair.second)
     wf_put_unrelated(&cursor, pair.second);
 
+  if (pair.pairing == WF_PAIR_UNCONSUMED)
+    return cursor.sketch;
   if (flow == WF_FLOW_BRANCH_AFTER)
     wf_add_flow(gap, flow);
   cursor.index = wf_cursor_thread(&cursor)->statements.count;
@@ -111,7 +116,7 @@ wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
   if (flow == WF_FLOW_LOOP_CARRIED)
     wf_add_flow(gap, first.operation == WF_DMA ? flow : WF_FLOW_LOOP_ROTATED);
   cursor.index = wf_cursor_thread(&cursor)->statements.count;
-  if (first.operation == WF_LOAD && !pair.same_location)
+  if (first.operation == WF_LOAD && pair.pairing == WF_PAIR_UNRELATED)
     wf_put_action(&cursor, &(wf_action){.operation = WF_STORE}, location);
   wf_drop_empty_blocks(wf_cursor_thread(&cursor));
   return cursor.sketch;

@@ -6,10 +6,19 @@
 
 typedef WF_LIST(wf_action) wf_actions;
 
+typedef enum wf_pairing {
+  WF_PAIR_UNRELATED,
+  WF_PAIR_SAME_LOCATION,
+  // Nothing depends on the first, so any wait is the doing of the second: a
+  // fence, a barrier or a soft wait.
+  WF_PAIR_UNCONSUMED,
+  WF_PAIRING_COUNT
+} wf_pairing;
+
 typedef struct wf_pair {
   const wf_action *first;
   const wf_action *second; // or NULL
-  bool same_location;
+  wf_pairing pairing;
 } wf_pair;
 
 // Each operation that the target has, through each pointer into each space.

@@ -17,7 +17,7 @@ typedef struct recipe {
     };
     struct {
       int16_t first, second; // actions; the second may be -1
-      bool same_location;
+      uint8_t pairing;
     };
   };
 } recipe;
@@ -194,13 +194,13 @@ static wf_pair pair_of(const wf_space *space, const recipe *entry) {
   const wf_action *actions = space->actions.items;
   return (wf_pair){&actions[entry->first],
                    entry->second < 0 ? NULL : &actions[entry->second],
-                   entry->same_location};
+                   entry->pairing};
 }
 
 static void add_pair(wf_space *space, int first, int second,
-                     bool same_location) {
+                     wf_pairing pairing) {
   recipe entry = {1, WF_FLOW_COUNT, .first = (int16_t)first,
-                  .second = (int16_t)second, .same_location = same_location};
+                  .second = (int16_t)second, .pairing = (uint8_t)pairing};
   if (wf_pair_is_meaningful(pair_of(space, &entry)))
     *WF_PUSH(space->arena, &space->recipes) = entry;
 }
@@ -209,13 +209,13 @@ static void add_pairs(wf_space *space, const struct plan *plan) {
   const wf_action *actions = space->actions.items;
   for (int a = 0; a < space->actions.count; a++) {
     if (plan->families & SINGLES)
-      add_pair(space, a, -1, false);
+      add_pair(space, a, -1, WF_PAIR_UNRELATED);
     for (int b = 0; plan->families & PAIRS && b < space->actions.count; b++) {
       int departures = !!actions[a].pointer + !!actions[b].pointer;
       if (departures < plan->least || departures > plan->most)
         continue;
-      add_pair(space, a, b, false);
-      add_pair(space, a, b, true);
+      for (wf_pairing pairing = 0; pairing < WF_PAIRING_COUNT; pairing++)
+        add_pair(space, a, b, pairing);
     }
   }
 }
@@ -227,7 +227,7 @@ static int varied_thread(const recipe *entry) {
 
 static bool has_two_accesses(const wf_space *space, const recipe *entry) {
   if (entry->threads == 1)
-    return entry->second >= 0;
+    return entry->second >= 0 && entry->pairing != WF_PAIR_UNCONSUMED;
   int before = (varied_thread(entry) + entry->threads - 1) % entry->threads;
   return !space->skeletons.items[entry->skeleton]->edges[before].passes_on;
 }

@@ -124,7 +124,7 @@ static void make_programs(wf_verify_worker *worker, wf_verify_batch *batch) {
             ? wf_space_program(worker->arena,
                                run->frontiers[batch->target].space, index)
             : wf_generate(worker->arena, &random, &swarm);
-    if (is_new(run, batch, program))
+    if (is_new(run, batch, program) || batch->source == WF_FROM_CORPUS)
       batch->programs[batch->count++] = program;
   }
 }
