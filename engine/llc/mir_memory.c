@@ -184,12 +184,19 @@ typedef struct alias_lists {
   int scopes, excluded;
 } alias_lists;
 
-static alias_lists lists_of(const char *operands) {
-  for (const char *at = operands; (at = strchr(at, '(')); at = operand_end(at))
-    if (spaces_of(at, operand_end(at)) & WF_LOCAL)
-      return (alias_lists){number_after(at, operand_end(at), "!alias.scope !"),
-                           number_after(at, operand_end(at), "!noalias !")};
-  return (alias_lists){-1, -1};
+// The first such operand from `at` on, or NULL.
+static const char *next_lds_operand(const char *at) {
+  while ((at = strchr(at, '(')) && !(spaces_of(at, operand_end(at)) & WF_LOCAL))
+    at = operand_end(at);
+  return at;
+}
+
+static alias_lists lists_of(const char *operand) {
+  if (!operand)
+    return (alias_lists){-1, -1};
+  const char *end = operand_end(operand);
+  return (alias_lists){number_after(operand, end, "!alias.scope !"),
+                       number_after(operand, end, "!noalias !")};
 }
 
 // LangRef asks this of each domain; here an access has scopes of only one.
@@ -204,8 +211,28 @@ static bool excludes(const wf_mir_module *module, alias_lists a,
   return scope_count && found >= scope_count;
 }
 
-// Each alias scope that a DMA writes is an array. Another access is to the one
-// array that it may alias, or to one that no DMA writes.
+// The one array that the access may alias, or 0 if there are several. If there
+// is none, it is one that no DMA writes. A merged access has two operands.
+static int aliased_array(const wf_mir_module *module, const char *operands,
+                         const alias_lists *arrays, int count) {
+  const char *at = next_lds_operand(operands);
+  int found = at ? count + 1 : 0;
+  for (; at; at = next_lds_operand(operand_end(at))) {
+    alias_lists lists = lists_of(at);
+    if (lists.scopes < 0 && lists.excluded < 0)
+      return 0;
+    for (int i = 0; i < count; i++) {
+      if (excludes(module, lists, arrays[i]) || excludes(module, arrays[i], lists))
+        continue;
+      if (found <= count && found != i + 1)
+        return 0;
+      found = i + 1;
+    }
+  }
+  return found;
+}
+
+// Each alias scope that a DMA writes is an array.
 void wf_assign_lds_arrays(const wf_mir_module *module,
                           const wf_mir_access *accesses, int count) {
   alias_lists arrays[WF_MAX_LOCATIONS - 1];
@@ -213,7 +240,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
   for (int i = 0; i < count; i++) {
     if (accesses[i].access->operation != WF_DMA)
       continue;
-    alias_lists lists = lists_of(accesses[i].operands);
+    alias_lists lists = lists_of(next_lds_operand(accesses[i].operands));
     int array = 0;
     while (array < array_count && arrays[array].scopes != lists.scopes)
       array++;
@@ -223,16 +250,8 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
       arrays[array_count++] = lists;
     accesses[i].access->array = array + 1;
   }
-  for (int i = 0; i < count; i++) {
-    wf_access *access = accesses[i].access;
-    alias_lists lists = lists_of(accesses[i].operands);
-    if (access->operation == WF_DMA || (lists.scopes < 0 && lists.excluded < 0))
-      continue;
-    int aliased = 0;
-    access->array = array_count + 1;
-    for (int array = 0; array < array_count; array++)
-      if (!excludes(module, lists, arrays[array]) &&
-          !excludes(module, arrays[array], lists))
-        access->array = aliased++ ? 0 : array + 1;
-  }
+  for (int i = 0; i < count; i++)
+    if (accesses[i].access->operation != WF_DMA)
+      accesses[i].access->array =
+          aliased_array(module, accesses[i].operands, arrays, array_count);
 }

@@ -13,13 +13,16 @@ typedef struct comparer {
   const char *llc_path;
 } comparer;
 
+// What emits no code is left out, since a wait may lie on either side of it.
 static void flatten(wf_arena *arena, const wf_machine_function *function,
                     wf_instructions *list) {
   for (int b = 0; b < function->blocks.count; b++) {
     const wf_machine_instructions *block =
         &function->blocks.items[b].instructions;
     for (int i = 0; i < block->count; i++)
-      *WF_PUSH(arena, list) = block->items[i]->code;
+      if (block->items[i]->kind != WF_MACHINE_META ||
+          block->items[i]->code.opcode->unit == WF_UNIT_LABEL)
+        *WF_PUSH(arena, list) = block->items[i]->code;
   }
 }
 
