@@ -6,6 +6,10 @@ extends: sound
 remove:
   - release-wait-transitive # corpus/litmus/workgroup-then-agent.litmus
   - dma-at-wider-release
+  - release-wait-one-as
+  - acquire-wait-one-as
+  - acquire-wait-lds-flag
+  - acquire-wait-global-flag
 
 select:
   # LLVM #213585, corpus/litmus/buffer-flag.litmus
@@ -32,6 +36,7 @@ pseudos:
 waitcnt:
   soft-waits:
     consumed: first-visit
+  overwrite-retires-xcnt: true
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305

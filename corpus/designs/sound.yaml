@@ -117,6 +117,10 @@ legalizer:
         - {mode: [cu, wgp], orders: local, any: *release-side}
         - {mode: tgsplit, tagged: false, any: *release-side}
     before: soft-wait dscnt(0)
+  release-wait-one-as: # DS and flat accesses to LDS are in no order
+    when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true, releases: true,
+           orders: local, scope: workgroup..system}
+    before: soft-wait dscnt(0)
   dma-at-workgroup-release:
     when: {family: gfx9..gfx10, mode: [cu, wgp], orders: local,
            scope: workgroup, any: *release-side}
@@ -154,6 +158,24 @@ legalizer:
         - {mode: [cu, wgp], accesses: local}
         - {mode: tgsplit, operation: fence, tagged: false}
     after: soft-wait dscnt(0)
+  acquire-wait-one-as: # nor is a later DMA in order with either
+    when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true, acquires: true,
+           accesses: local, scope: workgroup..system}
+    after: soft-wait dscnt(0)
+  # A tag limits the data that a fence orders, not where its flag is.
+  acquire-wait-lds-flag:
+    when: {operation: fence, acquires: true, one-as: false, mode: [cu, wgp],
+           orders: only-global, scope: workgroup..system}
+    after: soft-wait dscnt(0)
+  acquire-wait-global-flag:
+    when:
+      operation: fence
+      acquires: true
+      one-as: false
+      mode: [cu, wgp]
+      orders: only-local
+      any: [{any: *beyond-one-cu}, {scope: workgroup, family: gfx1250}]
+    after: soft-wait loadcnt(0) storecnt(0)
 
   # Then it invalidates the caches that its scope does not share, the outer
   # ones first, so that an inner one cannot refill with a stale line.
@@ -242,7 +264,7 @@ legalizer:
         - family: gfx6..gfx90a
           any: &nontemporal
             - {operation: [load, store, dma], ordering: plain, accesses: global,
-               nontemporal: true, volatile: false}
+               nontemporal: true, volatile: false, instruction: buffer..scratch}
         - {family: gfx10..gfx11.5, operation: store, any: *nontemporal}
     bits: glc
   nontemporal-slc:
@@ -256,7 +278,7 @@ legalizer:
     bits: nt
   nontemporal-gfx12:
     when: {family: gfx12..gfx1250, operation: [load, store], ordering: plain,
-           accesses: global, nontemporal: true}
+           accesses: global, nontemporal: true, instruction: buffer..scratch}
     bits: th:NT
 
   # gfx1250 replays accesses after a page fault, which these must not suffer.
@@ -275,6 +297,8 @@ waitcnt:
   soft-waits:
     consumed: fixed-point
   flush-before-loops: true
+  wait-for-loads-before:
+    [buffer_wbinvl1, buffer_wbinvl1_vol, buffer_gl0_inv, buffer_gl1_inv]
   counters:
     buffer_wbl2: vmcnt
     global_inv: loadcnt

@@ -14,15 +14,20 @@ static void describe_steps(wf_text *text, const wf_rule_steps *steps) {
     wf_appendf(text, "%s;", wf_spell_step(text->arena, &steps->items[i]));
 }
 
-static void describe_counters(wf_text *text, const wf_design *design,
+static void describe_settings(wf_text *text, const wf_lowering *lowering,
                               const wf_machine_instruction *instruction) {
+  const wf_design *design = lowering->design;
   if (instruction->kind == WF_MACHINE_CACHE)
-    wf_appendf(text, " on %x", design->counters[instruction->step->action]);
+    wf_appendf(text, " on %x %d", design->counters[instruction->step->action],
+               design->awaiting_loads >> instruction->step->action & 1);
   else if (instruction->access.operation == WF_DMA)
     wf_appendf(text, " on %x", design->counters[wf_booked_dma(instruction)]);
+  else if (lowering->target.family == WF_GFX1250 && instruction->write_count &&
+           wf_uses_vector_memory(instruction))
+    wf_appendf(text, " %d", design->switches[WF_OVERWRITE_RETIRES_XCNT]);
 }
 
-static void describe_plan(wf_text *text, const wf_design *design,
+static void describe_plan(wf_text *text, const wf_lowering *lowering,
                           const wf_plan *plan) {
   for (int i = 0; i < plan->count; i++) {
     const wf_plan_item *item = &plan->items[i];
@@ -31,7 +36,7 @@ static void describe_plan(wf_text *text, const wf_design *design,
                item->in_flight, wf_spell_step(text->arena, &wait));
     if (item->kind == WF_PLAN_INSTRUCTION) {
       wf_print_instruction(text, &item->instruction->code);
-      describe_counters(text, design, item->instruction);
+      describe_settings(text, lowering, item->instruction);
     }
   }
 }
@@ -68,7 +73,7 @@ static void describe_block(wf_text *text, const wf_lowering *lowering,
   wf_legalize(lowering, text->arena,
               &(wf_machine_function){.blocks = {&alone, 1, 1}});
   wf_plan plan = wf_plan_block(lowering, text->arena, &alone);
-  describe_plan(text, lowering->design, &plan);
+  describe_plan(text, lowering, &plan);
   const wf_rules *rules = &lowering->design->rules[WF_TABLE_LEGALIZER];
   for (int i = 0; i < own.count; i++)
     for (int r = 0; own.items[i]->facts && r < rules->count; r++)
@@ -117,8 +122,8 @@ static const char *describe(const wf_engine *engine, wf_arena *arena,
 bool wf_engines_differ_on(wf_engine *a, wf_engine *b, wf_arena *arena,
                           const wf_statement *statement, unsigned space) {
   if (statement->operation == WF_REPEAT)
-    return a->lowering.design->flush_before_loops !=
-           b->lowering.design->flush_before_loops;
+    return a->lowering.design->switches[WF_FLUSH_BEFORE_LOOPS] !=
+           b->lowering.design->switches[WF_FLUSH_BEFORE_LOOPS];
   if (wf_opens_block(statement) || statement->operation == WF_ELSE ||
       statement->operation == WF_END)
     return false;

@@ -47,22 +47,43 @@ static bool read_counters(wf_design_reader *reader, const wf_yaml *node) {
   return true;
 }
 
-static bool read_waitcnt(wf_design_reader *reader, const wf_yaml *node) {
-  static const char *const keys[] = {"soft-waits", "counters",
-                                     "flush-before-loops", "rules", NULL};
+static bool read_awaiting_loads(wf_design_reader *reader, const wf_yaml *node) {
+  const char *names[WF_CACHE_ACTION_COUNT + 1] = {0};
+  for (int action = 0; action < WF_CACHE_ACTION_COUNT; action++)
+    names[action] = wf_cache_actions[action].name;
+  reader->design->awaiting_loads = 0;
+  return wf_read_choices(reader->arena, node, "cache action", names,
+                         &reader->design->awaiting_loads, reader->error);
+}
+
+static bool read_switches(wf_design_reader *reader, const wf_yaml *node) {
   static const char *const truths[] = {"false", "true", NULL};
+  for (int i = 0; i < WF_SWITCH_COUNT; i++) {
+    const wf_yaml *value = wf_yaml_value(node, wf_switch_words[i]);
+    int truth = reader->design->switches[i];
+    if (value && !wf_read_choice(reader->arena, value, "truth value", truths,
+                                 &truth, reader->error))
+      return false;
+    reader->design->switches[i] = truth;
+  }
+  return true;
+}
+
+static bool read_waitcnt(wf_design_reader *reader, const wf_yaml *node) {
+  enum { OWN_KEYS = 4 };
+  const char *keys[OWN_KEYS + WF_SWITCH_COUNT + 1] = {
+      "soft-waits", "counters", "wait-for-loads-before", "rules"};
+  for (int i = 0; i < WF_SWITCH_COUNT; i++)
+    keys[OWN_KEYS + i] = wf_switch_words[i];
   const wf_yaml *soft_waits = wf_yaml_value(node, "soft-waits");
   const wf_yaml *counters = wf_yaml_value(node, "counters");
-  const wf_yaml *flush = wf_yaml_value(node, "flush-before-loops");
+  const wf_yaml *awaiting = wf_yaml_value(node, "wait-for-loads-before");
   const wf_yaml *rules = wf_yaml_value(node, "rules");
-  int flushes = reader->design->flush_before_loops;
-  if (!wf_expect_mapping(reader->arena, node, "'waitcnt'", keys,
-                         reader->error) ||
-      (flush && !wf_read_choice(reader->arena, flush, "truth value", truths,
-                                &flushes, reader->error)))
-    return false;
-  reader->design->flush_before_loops = flushes;
-  return (!soft_waits || read_soft_waits(reader, soft_waits)) &&
+  return wf_expect_mapping(reader->arena, node, "'waitcnt'", keys,
+                           reader->error) &&
+         read_switches(reader, node) &&
+         (!soft_waits || read_soft_waits(reader, soft_waits)) &&
+         (!awaiting || read_awaiting_loads(reader, awaiting)) &&
          (!counters || read_counters(reader, counters)) &&
          (!rules || wf_read_rules(reader, rules, WF_TABLE_WAITCNT));
 }

@@ -194,6 +194,9 @@ static void mutate_settings(mutator *m) {
           m, WF_MUTATION_SETTING,
           wf_format(m->arena, "%s is not counted", wf_booked_name(booked)))
           ->counters[booked] = 0;
+  if (m->family == WF_GFX1250 && !design->switches[WF_OVERWRITE_RETIRES_XCNT])
+    add_mutant(m, WF_MUTATION_SETTING, "an overwrite retires xcnt")
+        ->switches[WF_OVERWRITE_RETIRES_XCNT] = true;
   for (int i = 0; i < design->pseudos.count; i++)
     if (design->pseudos.items[i].consumed == WF_AT_FIXED_POINT)
       add_mutant(m, WF_MUTATION_SETTING,

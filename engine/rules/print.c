@@ -141,8 +141,16 @@ static void print_waitcnt(wf_text *text, const wf_design *design,
     wf_append(text, "    retire:");
     print_traffic(text, design->soft_waits_retire);
   }
-  wf_appendf(text, "  flush-before-loops: %s\n  counters:\n",
-             design->flush_before_loops ? "true" : "false");
+  for (int i = 0; i < WF_SWITCH_COUNT; i++)
+    wf_appendf(text, "  %s: %s\n", wf_switch_words[i],
+               design->switches[i] ? "true" : "false");
+  wf_append(text, "  wait-for-loads-before:\n");
+  for (unsigned left = design->awaiting_loads; left;) {
+    int action = wf_take_bit(&left);
+    if (wf_family_has_booked(family, action))
+      wf_appendf(text, "    - %s\n", wf_booked_name(action));
+  }
+  wf_append(text, "  counters:\n");
   for (int booked = 0; booked < WF_BOOKED_COUNT; booked++) {
     unsigned left = design->counters[booked];
     if (!left || !wf_family_has_booked(family, booked))

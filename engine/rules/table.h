@@ -55,6 +55,13 @@ enum {
   WF_BOOKED_COUNT
 };
 
+// What waitcnt insertion does or leaves.
+typedef enum wf_switch {
+  WF_FLUSH_BEFORE_LOOPS,
+  WF_OVERWRITE_RETIRES_XCNT,
+  WF_SWITCH_COUNT
+} wf_switch;
+
 struct wf_design {
   const char *name, *description, *text;
   unsigned promises;
@@ -63,12 +70,14 @@ struct wf_design {
   wf_consumed soft_waits_consumed;
   unsigned soft_waits_retire;         // a bit for each wf_traffic
   unsigned counters[WF_BOOKED_COUNT]; // a bit for each wf_counter
-  bool flush_before_loops;
+  unsigned awaiting_loads;            // a bit for each of wf_cache_actions
+  bool switches[WF_SWITCH_COUNT];
 };
 
 // The language's words for bits and values above. Each list ends with NULL.
 extern const char *const wf_promise_words[], *const wf_becomes_words[],
-                                                 *const wf_consumed_words[];
+                                                 *const wf_consumed_words[],
+                                                     *const wf_switch_words[];
 
 const char *wf_table_name(wf_table table);
 const char *wf_booked_name(int booked);

@@ -61,8 +61,12 @@ static void open_if(wf_selector *s, control *flow, open_block *open) {
           statement->negated ? WF_OP_V_UNEQUAL : WF_OP_V_EQUAL, 1, vcc,
           wf_value_operand(s, statement->value),
           wf_vgprs(s->vgpr_of[statement->tested], 1));
-  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_MASK_SAVE_EXEC, 1,
-          wf_mask(s, open->sgpr), vcc);
+  const wf_operand written[] = {wf_mask(s, open->sgpr),
+                                wf_mask(s, WF_SGPR_EXEC)};
+  wf_machine_instruction *save = WF_EMIT(
+      s, WF_MACHINE_SCALAR_ALU, WF_OP_MASK_SAVE_EXEC, 1, written[0], vcc);
+  save->writes = WF_COPY(s->arena, written, WF_COUNT(written));
+  save->write_count = WF_COUNT(written);
   branch_forward(s, flow, open, WF_OP_BRANCH_NO_LANES);
 }
 

@@ -164,6 +164,17 @@ static bool reads_vcc(const wf_machine_instruction *instruction) {
   return false;
 }
 
+// Its place in wf_cache_actions, or -1.
+static int cache_action_of(const wf_machine_instruction *instruction) {
+  if (instruction->step)
+    return instruction->step->action;
+  int action = WF_CACHE_ACTION_COUNT - 1;
+  while (action >= 0 && strcmp(instruction->code.opcode->name,
+                               wf_cache_actions[action].name) != 0)
+    action--;
+  return action;
+}
+
 void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
                       const wf_machine_instruction *instruction,
                       wf_wait *wait) {
@@ -175,6 +186,11 @@ void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
     addresses.read_count = addresses.read_count > 0;
     addresses.write_count = addresses.write_count > 0;
     need_registers(counting, board, &addresses, wait);
+  } else if (instruction->kind == WF_MACHINE_CACHE) {
+    int action = cache_action_of(instruction);
+    if (action >= 0 && board->depth[counting->load] &&
+        counting->lowering->design->awaiting_loads >> action & 1)
+      wf_tighten_wait(wait, counting->load, 0);
   } else if (board->entries.count) {
     need_registers(counting, board, instruction, wait);
   }
@@ -218,12 +234,15 @@ static void drop_translations(wf_wait *wait) {
 
 void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
                             const wf_machine_instruction *instruction,
-                            wf_wait *needed, const wf_wait *soft) {
-  // A vector access is translated after those before it (LLVM #164357).
+                            wf_wait *needed, wf_wait *soft) {
+  // A vector access is translated after those before it (LLVM #164357), so it
+  // need not wait to overwrite their sources.
   if (needed->counters >> WF_XCNT & 1 && wf_uses_vector_memory(instruction)) {
-    wf_retire(board, WF_XCNT, needed->count[WF_XCNT]);
+    if (counting->lowering->design->switches[WF_OVERWRITE_RETIRES_XCNT])
+      wf_retire(board, WF_XCNT, needed->count[WF_XCNT]);
     drop_translations(needed);
   }
+  wf_relax_wait(board, soft);
   wf_combine_waits(needed, soft);
   if (counting->limit[WF_XCNT] &&
       (scalar_wait_translates(board, needed) ||
@@ -232,8 +251,15 @@ void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
     drop_translations(needed);
 }
 
+bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,
+                             unsigned requested) {
+  const unsigned loads = 1U << WF_LOADCNT;
+  return wait->counters >> WF_STORECNT & 1 && !(earlier & loads) &&
+         (!(requested & loads) || wait->counters >> WF_DSCNT & 1);
+}
+
 void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
-                   const wf_wait *wait) {
+                  const wf_wait *wait) {
   const uint16_t xcnt = 1U << WF_XCNT;
   if (counting->limit[WF_XCNT] && load_wait_translates(board, wait)) {
     if (!(board->unordered & xcnt))
@@ -289,6 +315,8 @@ static void count_translation(const issuer *is, bool is_vector) {
   wf_count_operation(board, WF_XCNT, is_vector);
   hold_operands(is, WF_XCNT, is->instruction->reads,
                 is->instruction->read_count, 0);
+  if (is_vector) // a replay reads EXEC again, too
+    wf_hold(is->arena, board, WF_XCNT, mark(WF_SGPR_EXEC), 0);
 }
 
 static void issue_dma(const issuer *is) {
@@ -357,17 +385,12 @@ static void issue_access(const issuer *is) {
 }
 
 static void issue_cache_action(const issuer *is) {
-  const wf_design *design = is->counting->lowering->design;
-  const wf_machine_instruction *instruction = is->instruction;
-  for (int action = 0; action < WF_CACHE_ACTION_COUNT; action++) {
-    const wf_cache_action *row = &wf_cache_actions[action];
-    if (instruction->step ? instruction->step->action != action
-                          : strcmp(instruction->code.opcode->name, row->name))
-      continue;
-    for (unsigned left = design->counters[action]; left;)
-      count_traffic(is, (wf_counter)wf_take_bit(&left), row->traffic,
-                    instruction->code.opcode->unit != WF_UNIT_SMEM);
-  }
+  int action = cache_action_of(is->instruction);
+  const unsigned *counters = is->counting->lowering->design->counters;
+  for (unsigned left = action < 0 ? 0 : counters[action]; left;)
+    count_traffic(is, (wf_counter)wf_take_bit(&left),
+                  wf_cache_actions[action].traffic,
+                  is->instruction->code.opcode->unit != WF_UNIT_SMEM);
 }
 
 void wf_cross_call(const wf_counting *counting, wf_arena *arena,

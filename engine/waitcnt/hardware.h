@@ -31,14 +31,20 @@ void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
 void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
                      unsigned traffic,
                      const wf_machine_instruction *instruction, wf_wait *wait);
-// Adds `soft` to `needed`, but for a count on xcnt that is implied by the other
-// counts or by the instruction, which may be NULL.
+// Relaxes `soft` and adds it to `needed`, but for a count on xcnt that is
+// implied by the other counts or by the instruction, which may be NULL.
 void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
                             const wf_machine_instruction *instruction,
-                            wf_wait *needed, const wf_wait *soft);
+                            wf_wait *needed, wf_wait *soft);
+// A wait for loads clears xcnt only if no store is in flight, so with a wait
+// for both it matters which is credited first. Either is safe, and this is
+// llc's choice, given the counters from `earlier` visits and those `requested`
+// now.
+bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,
+                             unsigned requested);
 
 void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
-                   const wf_wait *wait);
+                  const wf_wait *wait);
 void wf_issue(const wf_counting *counting, wf_arena *arena,
               wf_scoreboard *board, const wf_machine_instruction *instruction);
 

@@ -38,7 +38,7 @@ static bool is_due(inserter *w, const block_state *state, wf_plan_item *item) {
 
 static void flush_if_preheader(inserter *w, int block) {
   block_state *state = &w->states[block];
-  if (!w->counting->lowering->design->flush_before_loops)
+  if (!w->counting->lowering->design->switches[WF_FLUSH_BEFORE_LOOPS])
     return;
   if (!state->weighed_loop)
     state->flushes = wf_flushes_before_loop(w->counting, w->arena, w->function,
@@ -56,14 +56,19 @@ static void settle(inserter *w, wf_plan_item *item) {
   wf_wait needed = {0};
   if (instruction)
     wf_need_operands(w->counting, &w->board, instruction, &needed);
+  bool stores_first = false;
   if (needed.counters | w->soft.counters | w->hard.counters) {
-    wf_relax_wait(&w->board, &w->soft);
+    unsigned earlier = item->wait.counters;
     wf_settle_translations(w->counting, &w->board, instruction, &needed,
                            &w->soft);
     wf_combine_waits(&item->wait, &needed);
     wf_combine_waits(&item->wait, &w->hard);
+    stores_first = wf_credits_stores_first(&item->wait, earlier,
+                                           w->soft.counters | w->hard.counters);
     w->hard = w->soft = (wf_wait){0};
   }
+  if (stores_first)
+    wf_retire(&w->board, WF_STORECNT, item->wait.count[WF_STORECNT]);
   if (item->wait.counters)
     wf_pass_wait(w->counting, &w->board, &item->wait);
   if (instruction)
