@@ -142,13 +142,14 @@ typedef struct wf_instruction {
   int operand_count;
   uint32_t bits;
   uint8_t scope;
+  bool inline_assembly;    // between ;;#ASMSTART and ;;#ASMEND
   int32_t offset, offset1; // offset: or offset0:, and offset1:
   const char *hint;        // the value of th:, or NULL
   const char *modifiers;   // all others as written, or NULL
   wf_wait wait;            // of a WF_UNIT_WAIT, which then has no operands
   const struct wf_instruction *dual; // the half after "::"
   int line;                          // in the text that was read, or 0
-  bool inline_assembly;              // between ;;#ASMSTART and ;;#ASMEND
+  uint32_t address;                  // in a listing, or 0
 } wf_instruction;
 
 const char *wf_counter_name(wf_counter counter);

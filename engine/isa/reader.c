@@ -17,6 +17,7 @@ struct wf_assembly_reader {
   bool target_given, target_known;
   const char *function_name; // of the open function, or NULL
   bool function_declared;    // its end is the next declared name, or its .size
+  bool function_sized; // its .size has been seen; its descriptor may follow
   bool in_data, in_comment, in_listing, in_inline_assembly;
   const char *skip_to; // the directive that ends the block being skipped
   int skip_line;
@@ -50,6 +51,20 @@ static void describe(const wf_assembly_reader *reader, wf_function *function) {
   function->lds_bytes = kernel->lds_bytes;
 }
 
+// Labels alone are no function, and nor is the padding that a listing shows
+// under the name of its section.
+static bool has_code(const wf_function *function) {
+  for (int i = 0; i < function->instructions.count; i++) {
+    const wf_opcode *opcode = function->instructions.items[i].opcode;
+    bool pads =
+        function->name[0] == '.' && (strcmp(opcode->name, "s_nop") == 0 ||
+                                     strcmp(opcode->name, "s_code_end") == 0);
+    if (opcode->unit != WF_UNIT_LABEL && !pads)
+      return true;
+  }
+  return false;
+}
+
 static bool end_function(wf_assembly_reader *reader) {
   if (!reader->function_name)
     return true;
@@ -60,7 +75,7 @@ static bool end_function(wf_assembly_reader *reader) {
                        &function.instructions))
     return false;
   describe(reader, &function);
-  if (function.instructions.count)
+  if (has_code(&function))
     reader->sink(reader->context, &reader->target, &function);
   return true;
 }
@@ -73,13 +88,14 @@ static bool begin_function(wf_assembly_reader *reader, wf_span name,
   reader->function_name =
       wf_copy_text(reader->syntax.arena, name.start, wf_span_length(name));
   reader->function_declared = declared;
+  reader->function_sized = false;
   return true;
 }
 
 // Code before any label is a function too.
 static bool ensure_function(wf_assembly_reader *reader) {
   static const char name[] = "<unnamed>";
-  return reader->function_name ||
+  return (reader->function_name && !reader->function_sized) ||
          begin_function(reader, (wf_span){name, strchr(name, 0)}, false);
 }
 
@@ -96,7 +112,7 @@ static bool read_label(wf_assembly_reader *reader, wf_span name) {
            wf_add_label(&reader->builder, &reader->syntax, name);
   bool declared =
       wf_find_name(&reader->declared, name.start, wf_span_length(name));
-  if (declared || !reader->function_name ||
+  if (declared || !reader->function_name || reader->function_sized ||
       (!reader->function_declared && wf_function_is_closed(&reader->builder)))
     return begin_function(reader, name, declared);
   return wf_add_label(&reader->builder, &reader->syntax, name);
@@ -149,13 +165,21 @@ static void declare(wf_assembly_reader *reader, wf_span name) {
               wf_span_length(name), 0);
 }
 
-static void begin_descriptor(wf_assembly_reader *reader, wf_span name) {
+static void add_descriptor(wf_assembly_reader *reader, wf_span name,
+                           wf_function kernel) {
   declare(reader, name);
   wf_set_name(reader->syntax.scratch, &reader->descriptors, name.start,
               wf_span_length(name), reader->kernels.count);
-  *WF_PUSH(reader->syntax.scratch, &reader->kernels) =
-      (wf_function){.wave32 = reader->target.family >= WF_GFX10};
-  reader->in_descriptor = true;
+  *WF_PUSH(reader->syntax.scratch, &reader->kernels) = kernel;
+}
+
+void wf_declare_function(wf_assembly_reader *reader,
+                         const wf_function *function) {
+  wf_span name = {function->name, strchr(function->name, 0)};
+  if (function->is_kernel)
+    add_descriptor(reader, name, *function);
+  else
+    declare(reader, name);
 }
 
 static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
@@ -199,6 +223,7 @@ static bool read_instruction(wf_assembly_reader *reader, wf_span text,
       !wf_read_instruction(&reader->syntax, text, &instruction))
     return false;
   instruction.inline_assembly = reader->in_inline_assembly;
+  instruction.address = address < 0 ? 0 : (uint32_t)address;
   wf_add_instruction(&reader->builder, &reader->syntax, instruction, address);
   return true;
 }
@@ -258,14 +283,17 @@ static bool read_directive(wf_assembly_reader *reader, wf_span name,
   } else if (wf_span_is(name, ".size")) {
     if (reader->function_name &&
         wf_span_is(take_symbol(&rest), reader->function_name))
-      return end_function(reader);
+      reader->function_sized = true;
   } else if (wf_span_is(name, ".amdhsa_kernel")) {
-    begin_descriptor(reader, take_symbol(&rest));
+    add_descriptor(reader, take_symbol(&rest),
+                   (wf_function){.wave32 = reader->target.family >= WF_GFX10});
+    reader->in_descriptor = true;
   } else if (wf_span_is(name, ".amdgcn_target") ||
              wf_span_is(name, ".amd_amdgpu_isa")) {
     return read_target(reader, rest);
   } else if (!skip_block(reader, name) && !reader->in_data &&
-             reader->function_name && span_is_any(name, code_directives)) {
+             reader->function_name && !reader->function_sized &&
+             span_is_any(name, code_directives)) {
     return read_instruction(reader, (wf_span){name.start, rest.end}, address);
   }
   return true;
@@ -324,8 +352,11 @@ static bool read_listed_symbol(wf_assembly_reader *reader, wf_span text) {
   // Hand-written code leaves its labels in the symbol table, and the listing
   // then names them in its branches.
   bool is_label =
-      reader->function_name && (made_up || reader->builder.awaited > 0 ||
-                                wf_function_falls_through(&reader->builder));
+      reader->declared.count
+          ? !wf_find_name(&reader->declared, name.start, wf_span_length(name))
+          : made_up || reader->builder.awaited > 0 ||
+                wf_function_falls_through(&reader->builder);
+  is_label = is_label && reader->function_name && *reader->function_name != '.';
   reader->in_listing = true;
   return is_label ? wf_add_label(&reader->builder, &reader->syntax, name)
                   : begin_function(reader, name, true);
@@ -380,6 +411,8 @@ static wf_span without_block_comments(wf_assembly_reader *reader,
 // Where the first comment of any kind starts, or the line's end.
 static const char *find_comment(wf_span line) {
   for (const char *at = line.start; at < line.end; at++) {
+    while (line.end - at > 8 && memcmp(at, "        ", 8) == 0)
+      at += 8; // Half of a listing is the blanks before its comments.
     if (*at == ';' ||
         (*at == '/' && at + 1 < line.end && (at[1] == '/' || at[1] == '*')))
       return at;
@@ -396,14 +429,14 @@ static void read_comment(wf_assembly_reader *reader, wf_span comment) {
     reader->in_inline_assembly = true;
   else if (wf_span_is(comment, ";#ASMEND"))
     reader->in_inline_assembly = false;
-  else if (reader->function_name && reader->target_known &&
+  else if (reader->function_name && !reader->function_sized &&
+           reader->target_known &&
            wf_read_marker(&reader->syntax, comment, &marker))
     wf_add_instruction(&reader->builder, &reader->syntax, marker, -1);
 }
 
-bool wf_read_assembly_line(wf_assembly_reader *reader, const char *line,
-                           size_t length, wf_error *error) {
-  reader->syntax.error = error;
+static bool read_line(wf_assembly_reader *reader, const char *line,
+                      size_t length) {
   reader->syntax.line++;
   reader->syntax.line_start = line;
   wf_span whole = wf_trim_span((wf_span){line, line + length});
@@ -436,6 +469,22 @@ bool wf_read_assembly_line(wf_assembly_reader *reader, const char *line,
   if (is_listed_symbol(text))
     return read_listed_symbol(reader, text);
   return read_statement(reader, text, address);
+}
+
+bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,
+                            wf_error *error) {
+  reader->syntax.error = error;
+  while (*text) {
+    const char *end = strchrnul(text, '\n');
+    if (!read_line(reader, text, (size_t)(end - text)))
+      return false;
+    text = end + (*end != 0);
+  }
+  return true;
+}
+
+int wf_assembly_line_count(const wf_assembly_reader *reader) {
+  return reader->syntax.line;
 }
 
 bool wf_end_assembly(wf_assembly_reader *reader, wf_error *error) {
@@ -496,13 +545,8 @@ bool wf_read_assembly(wf_arena *arena, const char *path, const char *text,
   collector into = {arena, module};
   wf_assembly_reader *reader =
       wf_new_assembly_reader(arena, arena, path, target, collect, &into);
-  bool ok = true;
-  while (ok && *text) {
-    const char *end = strchrnul(text, '\n');
-    ok = wf_read_assembly_line(reader, text, (size_t)(end - text), error);
-    text = end + (*end != 0);
-  }
-  ok = ok && wf_end_assembly(reader, error);
+  bool ok = wf_read_assembly_lines(reader, text, error) &&
+            wf_end_assembly(reader, error);
   if (ok && !reader->target_known)
     ok = wf_fail_at(error, path, 0, 0,
                     "no .amdgcn_target; name the processor with --mcpu");

@@ -18,10 +18,15 @@ wf_assembly_reader *
 wf_new_assembly_reader(wf_arena *lasting_arena, wf_arena *function_arena,
                        const char *path, const wf_target *target,
                        wf_function_sink *sink, void *context);
+// Says, before the text, that a function has this name and, if it is a kernel,
+// this descriptor. A listing's other symbols are then labels.
+void wf_declare_function(wf_assembly_reader *reader,
+                         const wf_function *function);
 void wf_free_assembly_reader(wf_assembly_reader *reader);
-// `line` is without its newline.
-bool wf_read_assembly_line(wf_assembly_reader *reader, const char *line,
-                           size_t length, wf_error *error);
+// Any number of whole lines.
+bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,
+                            wf_error *error);
+int wf_assembly_line_count(const wf_assembly_reader *reader); // so far
 bool wf_end_assembly(wf_assembly_reader *reader, wf_error *error);
 
 // The processor of a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-".

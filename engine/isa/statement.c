@@ -25,6 +25,8 @@ typedef struct draft {
 wf_span wf_trim_span(wf_span span) {
   while (span.start < span.end && wf_is_blank(*span.start))
     span.start++;
+  while (wf_span_length(span) >= 8 && memcmp(span.end - 8, "        ", 8) == 0)
+    span.end -= 8;
   while (span.start < span.end && wf_is_blank(span.end[-1]))
     span.end--;
   return span;
@@ -76,7 +78,13 @@ const wf_opcode *wf_intern_opcode(wf_syntax *syntax, wf_span name) {
     return syntax->opcodes.items[known->value];
   const wf_opcode *opcode = wf_opcode_named(
       syntax->lasting, wf_copy_text(syntax->scratch, name.start, length));
-  if (!(opcode->families >> syntax->family & 1)) {
+  // llc 21 gives gfx1250 the waits of gfx12, for counters that it lacks.
+  wf_family family = syntax->family == WF_GFX1250 &&
+                             opcode->unit == WF_UNIT_WAIT &&
+                             opcode->families >> WF_GFX12 & 1
+                         ? WF_GFX12
+                         : syntax->family;
+  if (!(opcode->families >> family & 1)) {
     wf_opcode *foreign = WF_COPY(syntax->lasting, opcode, 1);
     foreign->unit = WF_UNIT_UNKNOWN;
     foreign->verb = WF_VERB_NONE;

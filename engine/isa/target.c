@@ -11,63 +11,64 @@
 static const struct processor {
   const char *name;
   wf_family family;
+  unsigned elf_machine; // EF_AMDGPU_MACH
   const char *aliases[4];
 } processors[] = {
-    {"gfx600", WF_GFX6, {"tahiti"}},
-    {"gfx601", WF_GFX6, {"pitcairn", "verde"}},
-    {"gfx602", WF_GFX6, {"hainan", "oland"}},
-    {"gfx700", WF_GFX7, {"kaveri"}},
-    {"gfx701", WF_GFX7, {"hawaii"}},
-    {"gfx702", WF_GFX7, {0}},
-    {"gfx703", WF_GFX7, {"kabini", "mullins"}},
-    {"gfx704", WF_GFX7, {"bonaire"}},
-    {"gfx705", WF_GFX7, {0}},
-    {"gfx801", WF_GFX8, {"carrizo"}},
-    {"gfx802", WF_GFX8, {"iceland", "tonga"}},
-    {"gfx803", WF_GFX8, {"fiji", "polaris10", "polaris11"}},
-    {"gfx805", WF_GFX8, {"tongapro"}},
-    {"gfx810", WF_GFX8, {"stoney"}},
-    {"gfx900", WF_GFX9, {0}},
-    {"gfx902", WF_GFX9, {0}},
-    {"gfx904", WF_GFX9, {0}},
-    {"gfx906", WF_GFX9, {0}},
-    {"gfx908", WF_GFX9, {0}},
-    {"gfx909", WF_GFX9, {0}},
-    {"gfx90c", WF_GFX9, {0}},
-    {"gfx9-generic", WF_GFX9, {0}},
-    {"gfx90a", WF_GFX90A, {0}},
-    {"gfx942", WF_GFX942, {0}},
-    {"gfx940", WF_GFX942, {0}},
-    {"gfx941", WF_GFX942, {0}},
-    {"gfx950", WF_GFX942, {0}},
-    {"gfx9-4-generic", WF_GFX942, {0}},
-    {"gfx1010", WF_GFX10, {0}},
-    {"gfx1011", WF_GFX10, {0}},
-    {"gfx1012", WF_GFX10, {0}},
-    {"gfx1013", WF_GFX10, {0}},
-    {"gfx10-1-generic", WF_GFX10, {0}},
-    {"gfx1030", WF_GFX10, {0}},
-    {"gfx1031", WF_GFX10, {0}},
-    {"gfx1032", WF_GFX10, {0}},
-    {"gfx1033", WF_GFX10, {0}},
-    {"gfx1034", WF_GFX10, {0}},
-    {"gfx1035", WF_GFX10, {0}},
-    {"gfx1036", WF_GFX10, {0}},
-    {"gfx10-3-generic", WF_GFX10, {0}},
-    {"gfx1100", WF_GFX11, {0}},
-    {"gfx1101", WF_GFX11, {0}},
-    {"gfx1102", WF_GFX11, {0}},
-    {"gfx1103", WF_GFX11, {0}},
-    {"gfx11-generic", WF_GFX11, {0}},
-    {"gfx1150", WF_GFX11_5, {0}},
-    {"gfx1151", WF_GFX11_5, {0}},
-    {"gfx1152", WF_GFX11_5, {0}},
-    {"gfx1153", WF_GFX11_5, {0}},
-    {"gfx1200", WF_GFX12, {0}},
-    {"gfx1201", WF_GFX12, {0}},
-    {"gfx12-generic", WF_GFX12, {0}},
-    {"gfx1250", WF_GFX1250, {0}},
-    {"gfx1251", WF_GFX1250, {0}},
+    {"gfx600", WF_GFX6, 0x20, {"tahiti"}},
+    {"gfx601", WF_GFX6, 0x21, {"pitcairn", "verde"}},
+    {"gfx602", WF_GFX6, 0x3a, {"hainan", "oland"}},
+    {"gfx700", WF_GFX7, 0x22, {"kaveri"}},
+    {"gfx701", WF_GFX7, 0x23, {"hawaii"}},
+    {"gfx702", WF_GFX7, 0x24, {0}},
+    {"gfx703", WF_GFX7, 0x25, {"kabini", "mullins"}},
+    {"gfx704", WF_GFX7, 0x26, {"bonaire"}},
+    {"gfx705", WF_GFX7, 0x3b, {0}},
+    {"gfx801", WF_GFX8, 0x28, {"carrizo"}},
+    {"gfx802", WF_GFX8, 0x29, {"iceland", "tonga"}},
+    {"gfx803", WF_GFX8, 0x2a, {"fiji", "polaris10", "polaris11"}},
+    {"gfx805", WF_GFX8, 0x3c, {"tongapro"}},
+    {"gfx810", WF_GFX8, 0x2b, {"stoney"}},
+    {"gfx900", WF_GFX9, 0x2c, {0}},
+    {"gfx902", WF_GFX9, 0x2d, {0}},
+    {"gfx904", WF_GFX9, 0x2e, {0}},
+    {"gfx906", WF_GFX9, 0x2f, {0}},
+    {"gfx908", WF_GFX9, 0x30, {0}},
+    {"gfx909", WF_GFX9, 0x31, {0}},
+    {"gfx90c", WF_GFX9, 0x32, {0}},
+    {"gfx9-generic", WF_GFX9, 0x51, {0}},
+    {"gfx90a", WF_GFX90A, 0x3f, {0}},
+    {"gfx942", WF_GFX942, 0x4c, {0}},
+    {"gfx940", WF_GFX942, 0x40, {0}},
+    {"gfx941", WF_GFX942, 0x4b, {0}},
+    {"gfx950", WF_GFX942, 0x4f, {0}},
+    {"gfx9-4-generic", WF_GFX942, 0x5f, {0}},
+    {"gfx1010", WF_GFX10, 0x33, {0}},
+    {"gfx1011", WF_GFX10, 0x34, {0}},
+    {"gfx1012", WF_GFX10, 0x35, {0}},
+    {"gfx1013", WF_GFX10, 0x42, {0}},
+    {"gfx10-1-generic", WF_GFX10, 0x52, {0}},
+    {"gfx1030", WF_GFX10, 0x36, {0}},
+    {"gfx1031", WF_GFX10, 0x37, {0}},
+    {"gfx1032", WF_GFX10, 0x38, {0}},
+    {"gfx1033", WF_GFX10, 0x39, {0}},
+    {"gfx1034", WF_GFX10, 0x3e, {0}},
+    {"gfx1035", WF_GFX10, 0x3d, {0}},
+    {"gfx1036", WF_GFX10, 0x45, {0}},
+    {"gfx10-3-generic", WF_GFX10, 0x53, {0}},
+    {"gfx1100", WF_GFX11, 0x41, {0}},
+    {"gfx1101", WF_GFX11, 0x46, {0}},
+    {"gfx1102", WF_GFX11, 0x47, {0}},
+    {"gfx1103", WF_GFX11, 0x44, {0}},
+    {"gfx11-generic", WF_GFX11, 0x54, {0}},
+    {"gfx1150", WF_GFX11_5, 0x43, {0}},
+    {"gfx1151", WF_GFX11_5, 0x4a, {0}},
+    {"gfx1152", WF_GFX11_5, 0x55, {0}},
+    {"gfx1153", WF_GFX11_5, 0x58, {0}},
+    {"gfx1200", WF_GFX12, 0x48, {0}},
+    {"gfx1201", WF_GFX12, 0x4e, {0}},
+    {"gfx12-generic", WF_GFX12, 0x59, {0}},
+    {"gfx1250", WF_GFX1250, 0x49, {0}},
+    {"gfx1251", WF_GFX1250, 0x5a, {0}},
 };
 
 static const struct family {
@@ -125,6 +126,17 @@ static const struct processor *processor_named(const char *name) {
         return &processors[i];
   }
   return NULL;
+}
+
+bool wf_target_of_elf_machine(unsigned machine, wf_target *target) {
+  for (int i = 0; i < WF_COUNT(processors); i++)
+    if (processors[i].elf_machine == machine) {
+      *target = (wf_target){.processor = processors[i].name,
+                            .family = processors[i].family};
+      wf_name_target(target);
+      return true;
+    }
+  return false;
 }
 
 static bool refuse_processor(const char *name, wf_error *error) {

@@ -35,6 +35,8 @@ bool wf_parse_target(const char *text, wf_target *target, wf_error *error);
 // modes (cumode, tgsplit).
 bool wf_parse_targets(wf_arena *arena, const char *text, wf_targets *targets,
                       wf_error *error);
+// `machine` is the low byte of the e_flags of a code object.
+bool wf_target_of_elf_machine(unsigned machine, wf_target *target);
 const char *wf_family_name(wf_family family);
 // The processor that stands for its family.
 wf_target wf_family_target(wf_family family);

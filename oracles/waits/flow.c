@@ -144,13 +144,17 @@ static int last_writer(const builder *with, const wf_block *block, int at,
 }
 
 // Compiled functions open by waiting for whatever their caller left in flight.
+static bool is_entry_wait(const wf_instruction *instruction) {
+  return instruction->opcode->unit == WF_UNIT_WAIT &&
+         __builtin_popcount(instruction->wait.counters) > 1;
+}
+
 static bool opens_like_a_callee(const builder *with) {
   const wf_instruction *at = with->code;
   const wf_instruction *end = at + with->function->instructions.count;
   while (at < end && at->opcode->unit == WF_UNIT_LABEL)
     at++;
-  return at < end && at->opcode->unit == WF_UNIT_WAIT &&
-         __builtin_popcount(at->wait.counters) > 1;
+  return at < end && is_entry_wait(at);
 }
 
 // Whether the instruction before the addition at `at` reads the PC.
@@ -241,10 +245,10 @@ static bool give_up(builder *with, int at) {
   } else if (opcode->families) {
     wf_appendf(&text, "'%s' is not an instruction of %s", opcode->name,
                with->target->processor);
+  } else if (opcode->name[0] == '.') {
+    wf_appendf(&text, "'%s' hides code that could not be read", opcode->name);
   } else {
-    wf_appendf(&text, "unknown %s '%s'",
-               opcode->name[0] == '.' ? "code from" : "instruction",
-               opcode->name);
+    wf_appendf(&text, "unknown instruction '%s'", opcode->name);
   }
   with->report->not_checked = wf_text_string(&text);
   with->report->not_checked_at = at;
@@ -261,6 +265,14 @@ static bool is_stray(const builder *with, const wf_block *block) {
          with->code[block->end - 1].opcode->unit == WF_UNIT_CONTROL;
 }
 
+// A stripped object shows a function as the tail of the one before it.
+static bool is_stray_function(const builder *with, const wf_block *block) {
+  for (int i = block->first; i < block->end; i++)
+    if (with->code[i].address && is_entry_wait(&with->code[i]))
+      return true;
+  return false;
+}
+
 // Stray code in a function that jumps through a register is probably where the
 // jump goes: a jump table, or a subroutine that keeps no calling convention.
 static bool check_followed(builder *with) {
@@ -272,6 +284,12 @@ static bool check_followed(builder *with) {
       return give_up(with, block->end - 1);
     if (block->reachable && block->how == WF_BLOCK_CALLS && register_jump < 0)
       register_jump = block->end - 1;
+    if (!block->reachable && is_stray_function(with, block)) {
+      with->report->not_checked =
+          "no branch leads here: this may be a function that has no symbol";
+      with->report->not_checked_at = block->first;
+      return false;
+    }
     has_stray_code = has_stray_code || is_stray(with, block);
   }
   return !has_stray_code || register_jump < 0 || give_up(with, register_jump);

@@ -1,0 +1,26 @@
+// What a listing does not say about a code object: its processor, its
+// functions and its kernel descriptors. Private to the audit.
+#ifndef WF_AUDIT_ELF_H
+#define WF_AUDIT_ELF_H
+
+#include "audit/extent.h"
+#include "isa/assembly.h"
+
+typedef struct wf_code_object {
+  wf_extent extent; // all of it
+  unsigned machine; // EF_AMDGPU_MACH
+  bool linked;      // its sections have addresses of their own
+  bool tgsplit;
+  WF_LIST(wf_function) functions; // with no instructions
+  WF_LIST(uint64_t) addresses;    // of the functions, sorted
+} wf_code_object;
+
+// Whether a 64-bit AMDGPU ELF header is at `offset`.
+bool wf_is_code_object(wf_extent file, uint64_t offset);
+// False for a 64-bit ELF file, of any machine, that ends before its sections.
+bool wf_elf_is_whole(wf_extent file);
+// False if it is cut short or damaged.
+bool wf_read_code_object(wf_arena *arena, wf_extent file, uint64_t offset,
+                         wf_code_object *object);
+
+#endif

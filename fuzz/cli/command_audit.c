@@ -1,0 +1,89 @@
+// wavefence audit: checks the waits in any AMDGPU code.
+#include "cli/command.h"
+
+#include "audit/inputs.h"
+#include "waits/waits.h"
+
+static void check_function(void *log, wf_arena *arena,
+                           const wf_audit_source *source,
+                           const wf_function *function) {
+  wf_wait_report report;
+  wf_check_waits(arena, &source->target, function, &report);
+  wf_log_audited_function(log, arena, source, function, &report);
+}
+
+static void skip_object(void *log, const wf_audit_source *source,
+                        const char *reason) {
+  wf_log_audit_skip(log, source, reason);
+}
+
+static wf_exit exit_of(const wf_audit_log *log) {
+  if (log->totals.hazards || (log->strict && log->totals.possible))
+    return WF_EXIT_FINDING;
+  if (log->error_count)
+    return WF_EXIT_BAD_INPUT;
+  return log->totals.not_checked ? WF_EXIT_INCONCLUSIVE : WF_EXIT_SOUND;
+}
+
+static wf_exit run_audit(const wf_invocation *invocation) {
+  const wf_backend_options *backend = &invocation->backend;
+  bool sarif = wf_option_text(invocation, "--sarif");
+  if (!invocation->files.count)
+    return wf_complain("audit needs a file; see 'wavefence audit --help'");
+  if (sarif && invocation->json)
+    return wf_complain("either --json or --sarif is printed, not both");
+  if (backend->llc_args && !backend->llc)
+    return wf_complain("--llc-args needs --llc");
+  wf_error error;
+  wf_llc llc;
+  if (backend->llc && !wf_open_llc(invocation->arena, backend->llc,
+                                   backend->llc_seconds, &llc, &error))
+    return wf_complain("%s", error.message);
+  wf_audit_log log = wf_start_audit_log(sarif              ? WF_AUDIT_AS_SARIF
+                                        : invocation->json ? WF_AUDIT_AS_JSON
+                                                           : WF_AUDIT_AS_TEXT,
+                                        invocation->colour,
+                                        wf_option_text(invocation, "--strict"));
+  wf_auditor auditor = {.targets = invocation->targets,
+                        .llc = backend->llc ? &llc : NULL,
+                        .llc_args = backend->llc_args,
+                        .objdump = wf_option_text(invocation, "--objdump"),
+                        .visit = check_function,
+                        .skip = skip_object,
+                        .context = &log};
+  for (int i = 0; i < invocation->files.count; i++)
+    if (!wf_audit_file(&auditor, invocation->files.items[i], &error)) {
+      wf_log_audit_error(&log, invocation->files.items[i], error.message);
+      wf_complain("%s", error.message);
+    }
+  wf_exit exit = exit_of(&log);
+  wf_finish_audit_log(&log);
+  return exit;
+}
+
+static const wf_option options[] = {
+    {"--strict", NULL, "fail on possible hazards too"},
+    {"--sarif", NULL, "print a SARIF 2.1.0 log"},
+    {"--objdump", "PATH",
+     "the llvm-objdump that lists code objects (default: the newest on PATH)"},
+    {0},
+};
+
+const wf_command wf_command_audit = {
+    .name = "audit",
+    .operands = "FILE...",
+    .summary = "Check the waits in assembly, IR, code objects or libraries",
+    .description =
+        "Proves, over all paths of each function, that no register is read or "
+        "overwritten while an access to it is in flight, and that no LDS is "
+        "touched before its DMA is complete. A file is assembly, a listing by "
+        "llvm-objdump, IR (with --llc), a code object, an offload bundle or a "
+        "host library; '-' is standard input. The target is read from the "
+        "file. --mcpu overrides that of text, and chooses among code objects.",
+    .options = options,
+    .examples = "wavefence audit kernel.s\n"
+                "wavefence audit kernel.ll --llc llc-22 --mcpu gfx942,gfx1200\n"
+                "wavefence audit librocrand.so.1 --mcpu gfx90a --sarif\n",
+    .ignores = WF_OPTIONS_DESIGN | WF_OPTIONS_MODELS | WF_OPTIONS_TIME,
+    .run = run_audit,
+};

@@ -1,0 +1,57 @@
+// What `audit` prints: each hazard as it is found, then exact totals; or one
+// JSON or SARIF document at the end.
+#ifndef WF_REPORTS_AUDIT_H
+#define WF_REPORTS_AUDIT_H
+
+#include "reports/json.h"
+#include "verdict/hazard.h"
+
+enum { WF_AUDIT_FORMAT = 1 };
+
+// Where a function was found.
+typedef struct wf_audit_source {
+  enum {
+    WF_AUDIT_TEXT,     // lines are those of the file
+    WF_AUDIT_COMPILED, // lines are those of llc's output
+    WF_AUDIT_OBJECT,   // there are addresses instead
+  } kind;
+  const char *path;
+  const char *name; // the path, or a part of it: "libx.so(3.gfx90a)"
+  wf_target target; // its processor is NULL if that is unknown
+} wf_audit_source;
+
+typedef enum wf_audit_style {
+  WF_AUDIT_AS_TEXT,
+  WF_AUDIT_AS_JSON,
+  WF_AUDIT_AS_SARIF,
+} wf_audit_style;
+
+typedef struct wf_audit_totals {
+  const char *target; // NULL for the sum of all
+  long long functions, instructions, hazards, possible, not_checked;
+} wf_audit_totals;
+
+typedef struct wf_audit_log {
+  wf_arena *arena;
+  wf_audit_style style;
+  bool colour, strict;
+  wf_audit_totals totals;
+  WF_LIST(wf_audit_totals) targets;
+  int error_count;
+  json_t *document; // NULL for text
+} wf_audit_log;
+
+wf_audit_log wf_start_audit_log(wf_audit_style style, bool colour, bool strict);
+void wf_log_audited_function(wf_audit_log *log, wf_arena *arena,
+                             const wf_audit_source *source,
+                             const wf_function *function,
+                             const wf_wait_report *report);
+// A whole code object was not checked.
+void wf_log_audit_skip(wf_audit_log *log, const wf_audit_source *source,
+                       const char *reason);
+// Counts an error, which the caller prints.
+void wf_log_audit_error(wf_audit_log *log, const char *path,
+                        const char *message);
+void wf_finish_audit_log(wf_audit_log *log);
+
+#endif
