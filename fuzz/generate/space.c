@@ -39,6 +39,7 @@ typedef enum family {
   MESSAGE_PASSING = 1 << 3,
   OTHER_CYCLES = 1 << 4,
   FLOWS = 1 << 5, // of all before it with that many threads
+  SIMPLE = ONE_LOCATION | MESSAGE_PASSING,
 } family;
 
 enum { ANY = 99 };
@@ -49,24 +50,35 @@ static const struct plan {
   int threads;
   unsigned families;
   int least, most;
+  enum { ANY_POINTER, DIRECT, INDIRECT } pointers;
 } plans[] = {
-    {"each operation and its use", 1, SINGLES, 0, ANY},
-    {"two threads, plain spellings", 2, ONE_LOCATION | MESSAGE_PASSING, 0, 0},
-    {"message passing through a relay", 3, MESSAGE_PASSING, 0, 0},
-    {"single-wave pairs, direct pointers", 1, PAIRS, 0, 0},
-    {"two threads, one departure", 2, ONE_LOCATION | MESSAGE_PASSING, 1, 1},
-    {"other cycles of two threads", 2, OTHER_CYCLES, 0, 1},
-    {"single-wave pairs, other pointers", 1, PAIRS, 1, ANY},
-    {"other cycles of three threads", 3, OTHER_CYCLES, 0, 0},
-    {"a relay, one departure", 3, MESSAGE_PASSING, 1, 1},
-    {"message passing, every spelling", 2, MESSAGE_PASSING, 2, ANY},
-    {"single-wave pairs, with a branch and with a loop", 1, FLOWS, 0, ANY},
-    {"other cycles of three threads, one departure", 3, OTHER_CYCLES, 1, 1},
-    {"two threads, with a branch and with a loop", 2, FLOWS, 0, ANY},
-    {"three threads, with a branch and with a loop", 3, FLOWS, 0, ANY},
-    {"cycles of four threads", 4, MESSAGE_PASSING | OTHER_CYCLES, 0, 0},
-    {"four threads, with a branch and with a loop", 4, FLOWS, 0, ANY},
+    {"each operation and its use", 1, SINGLES, 0, ANY, ANY_POINTER},
+    {"two threads, plain spellings", 2, SIMPLE, 0, 0, ANY_POINTER},
+    {"message passing through a relay", 3, MESSAGE_PASSING, 0, 0, ANY_POINTER},
+    {"two threads, other pointers", 2, SIMPLE, 1, 1, INDIRECT},
+    {"single-wave pairs, direct pointers", 1, PAIRS, 0, ANY, DIRECT},
+    {"other cycles of two threads", 2, OTHER_CYCLES, 0, 0, ANY_POINTER},
+    {"two threads, one departure", 2, SIMPLE, 1, 1, DIRECT},
+    {"single-wave pairs, other pointers", 1, PAIRS, 0, ANY, INDIRECT},
+    {"other cycles of three threads", 3, OTHER_CYCLES, 0, 0, ANY_POINTER},
+    {"a relay, one departure", 3, MESSAGE_PASSING, 1, 1, ANY_POINTER},
+    {"other cycles of two threads, one departure", 2, OTHER_CYCLES, 1, 1,
+     ANY_POINTER},
+    {"message passing, every spelling", 2, MESSAGE_PASSING, 2, ANY,
+     ANY_POINTER},
+    {"single-wave pairs, branches and loops", 1, FLOWS, 0, ANY, ANY_POINTER},
+    {"other cycles of three threads, one departure", 3, OTHER_CYCLES, 1, 1,
+     ANY_POINTER},
+    {"two threads, branches and loops", 2, FLOWS, 0, ANY, ANY_POINTER},
+    {"three threads, branches and loops", 3, FLOWS, 0, ANY, ANY_POINTER},
+    {"cycles of four threads", 4, MESSAGE_PASSING | OTHER_CYCLES, 0, 0,
+     ANY_POINTER},
+    {"four threads, branches and loops", 4, FLOWS, 0, ANY, ANY_POINTER},
 };
+
+static bool takes_pointers(const struct plan *plan, bool indirect) {
+  return plan->pointers != (indirect ? DIRECT : INDIRECT);
+}
 
 static family family_of(const wf_cycle *cycle) {
   const wf_edge *last = &cycle->edges[cycle->threads - 1];
@@ -174,9 +186,10 @@ static void add_cycles(wf_space *space, const struct plan *plan, int skeleton) {
     const wf_spelling *spelling = &space->spellings.items[i];
     if (spelling->departures > plan->most)
       break;
-    for (int end = 0;
-         spelling->departures >= plan->least && end < 2 * plan->threads;
-         end++) {
+    if (spelling->departures < plan->least ||
+        !takes_pointers(plan, spelling->pointer))
+      continue;
+    for (int end = 0; end < 2 * plan->threads; end++) {
       wf_cycle cycle = *space->skeletons.items[skeleton];
       // The first spelling changes nothing, so one end of it is enough.
       if ((i == 0 && has_plain) ||
@@ -211,8 +224,7 @@ static void add_pairs(wf_space *space, const struct plan *plan) {
     if (plan->families & SINGLES)
       add_pair(space, a, -1, WF_PAIR_UNRELATED);
     for (int b = 0; plan->families & PAIRS && b < space->actions.count; b++) {
-      int departures = !!actions[a].pointer + !!actions[b].pointer;
-      if (departures < plan->least || departures > plan->most)
+      if (!takes_pointers(plan, actions[a].pointer || actions[b].pointer))
         continue;
       for (wf_pairing pairing = 0; pairing < WF_PAIRING_COUNT; pairing++)
         add_pair(space, a, b, pairing);

@@ -87,7 +87,7 @@ static void the_first_stages_have_every_operation_and_pointer(void **state) {
   wf_arena *arena = wf_arena_new();
   wf_target target = wf_family_target(WF_GFX10);
   const wf_space *space = wf_new_space(arena, &target, 3, true);
-  int end = wf_space_stages(space).items[4].end;
+  int end = wf_space_stages(space).items[6].end;
   assert_in_range(end, 1000, 5000);
   uint64_t features = 0;
   for (int i = 0; i < end; i++)

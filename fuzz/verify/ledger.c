@@ -66,22 +66,25 @@ static wf_entry *find_entry(wf_run *run, wf_list list, const char *key) {
   return NULL;
 }
 
+static int compare_numbers(uint64_t a, uint64_t b) {
+  return (a > b) - (a < b);
+}
+
 // By size, then by plainness; the rest only makes the choice independent of
 // which worker came first.
 static int compare_examples(const wf_entry *a, const wf_entry *b) {
   int order = wf_count_statements(a->program) - wf_count_statements(b->program);
-  if (!order)
-    order = __builtin_popcountll(wf_program_features(a->program)) -
-            __builtin_popcountll(wf_program_features(b->program));
-  if (!order)
-    order = strcmp(a->key, b->key);
-  if (!order)
-    order = strcmp(a->target.name, b->target.name);
   if (order)
     return order;
-  uint64_t first = wf_hash_program(a->program);
-  uint64_t second = wf_hash_program(b->program);
-  return (first > second) - (first < second);
+  uint64_t first = wf_program_features(a->program),
+           second = wf_program_features(b->program);
+  order = __builtin_popcountll(first) - __builtin_popcountll(second);
+  order = order ? order : compare_numbers(first, second);
+  order = order ? order : strcmp(a->key, b->key);
+  order = order ? order : strcmp(a->target.name, b->target.name);
+  return order ? order
+               : compare_numbers(wf_hash_program(a->program),
+                                 wf_hash_program(b->program));
 }
 
 bool wf_is_best_example(wf_run *run, wf_list list, const wf_entry *example) {
