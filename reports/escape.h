@@ -23,6 +23,9 @@ const char *wf_markdown_cell_code(wf_arena *arena, const char *words);
 // A fenced block, which no line of `block` can close.
 void wf_append_markdown_block(wf_text *text, const char *language,
                               const char *block);
+// A sentence in which backticks set off code, as Markdown or as HTML.
+const char *wf_markdown_sentence(wf_arena *arena, const char *sentence);
+const char *wf_html_sentence(wf_arena *arena, const char *sentence);
 // A relative or absolute path as a URI reference.
 const char *wf_uri_path(wf_arena *arena, const char *path);
 

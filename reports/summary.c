@@ -6,26 +6,12 @@
 #include "reports/prose.h"
 #include "reports/wording.h"
 
-#include <string.h>
-
-// Backticks in the sentence set off code.
-static void print_sentence(wf_text *text, const char *sentence) {
-  wf_arena *arena = text->arena;
-  wf_append(text, " ");
-  for (bool code = false; *sentence; code = !code) {
-    size_t length = strcspn(sentence, "`");
-    const char *part = wf_copy_text(arena, sentence, length);
-    wf_appendf(text, "%s%s", *part == ' ' ? " " : "",
-               code ? wf_markdown_code(arena, part) : wf_markdown(arena, part));
-    sentence += length + (sentence[length] == '`');
-  }
-}
-
 static void print_paragraph(wf_text *text, const char *lead,
                             const wf_strings *sentences, const char *last) {
   wf_appendf(text, "\n**%s.**", lead);
   for (int i = 0; i < sentences->count; i++)
-    print_sentence(text, sentences->items[i]);
+    wf_appendf(text, " %s",
+               wf_markdown_sentence(text->arena, sentences->items[i]));
   wf_appendf(text, " %s\n", wf_markdown(text->arena, last));
 }
 

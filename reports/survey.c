@@ -29,10 +29,12 @@ int wf_count_causes(const wf_survey *survey, wf_survey_status status) {
   return count;
 }
 
-const char *wf_describe_cause(const wf_survey_cause *cause) {
-  return cause->note     ? cause->note
-         : cause->record ? cause->record->summary
-                         : "";
+const char *wf_describe_cause(wf_arena *arena, const wf_survey_cause *cause) {
+  if (cause->record && cause->note)
+    return wf_format(arena, "%s (%s)", cause->record->summary, cause->note);
+  return cause->record ? cause->record->summary
+         : cause->note ? cause->note
+                       : "";
 }
 
 const char *wf_survey_headline(const wf_survey *survey) {
@@ -101,7 +103,8 @@ static wf_survey_cause *find_cause(wf_survey *survey, const char *id,
   return NULL;
 }
 
-static void add_cause(wf_survey *survey, const json_t *json) {
+static void add_cause(wf_survey *survey, const json_t *json,
+                      const char *origin) {
   wf_arena *arena = survey->arena;
   wf_survey_cause given = {.id = wf_text_member(arena, json, "id", ""),
                            .cause = wf_text_member(arena, json, "cause", ""),
@@ -120,20 +123,26 @@ static void add_cause(wf_survey *survey, const json_t *json) {
   if (found_after > 0 &&
       (cause->found_after <= 0 || found_after < cause->found_after))
     cause->found_after = found_after;
+  include(arena, &cause->origins, origin);
   cause->hits += wf_number_member(json, "hits");
   wf_strings targets = wf_strings_member(arena, json, "targets");
   for (int i = 0; i < targets.count; i++)
     include(arena, &cause->targets, targets.items[i]);
 }
 
-static const char *settings(wf_arena *arena, const json_t *campaign) {
+static const char *origin_words(wf_arena *arena, const json_t *campaign) {
   const json_t *json = json_object_get(campaign, "origin");
   bool llc = strcmp(wf_text_member(arena, json, "kind", ""), "llc") == 0;
   wf_origin origin = {.kind = llc ? WF_ORIGIN_LLC : WF_ORIGIN_ENGINE,
                       .name = wf_text_member(arena, json, "name", ""),
                       .version = wf_text_member(arena, json, "version", NULL)};
+  return wf_origin_words(arena, &origin);
+}
+
+static const char *settings(wf_arena *arena, const json_t *campaign) {
+  const json_t *json = json_object_get(campaign, "origin");
   wf_text text = {.arena = arena};
-  wf_append(&text, wf_origin_words(arena, &origin));
+  wf_append(&text, origin_words(arena, campaign));
   const struct {
     const json_t *object;
     const char *key, *lead;
@@ -170,7 +179,7 @@ static void add_run(wf_survey *survey, const char *folder, const json_t *json) {
   for (size_t i = 0; i < json_array_size(targets); i++)
     add_target(survey, json_array_get(targets, i));
   for (size_t i = 0; i < json_array_size(findings); i++)
-    add_cause(survey, json_array_get(findings, i));
+    add_cause(survey, json_array_get(findings, i), origin_words(arena, json));
   for (size_t i = 0; i < json_array_size(progress); i++) {
     const json_t *item = json_array_get(progress, i);
     *WF_PUSH(arena, &run.progress) = (wf_survey_moment){
@@ -209,6 +218,7 @@ static void attach_record(wf_survey *survey, wf_survey_cause *cause,
                           const wf_record *record, const char *name) {
   wf_arena *arena = survey->arena;
   include(arena, &cause->targets, record->target.name);
+  include(arena, &cause->origins, wf_origin_words(arena, &record->origin));
   if (cause->record)
     return;
   cause->record = record;

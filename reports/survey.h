@@ -42,7 +42,7 @@ typedef enum wf_survey_status {
 typedef struct wf_survey_cause {
   const char *id, *cause;
   wf_survey_status status;
-  wf_strings targets;
+  wf_strings targets, origins; // where it was met, and in whose code
   double hits, found_after;
   const char *note, *test; // from the list of known causes, or NULL
   // Its folder under the survey's own, and what that holds; or NULL.
@@ -70,8 +70,8 @@ wf_survey wf_merge_folders(wf_arena *arena, const wf_strings *folders);
 const char *wf_survey_status_name(wf_survey_status status);
 const char *wf_survey_status_title(wf_survey_status status);
 int wf_count_causes(const wf_survey *survey, wf_survey_status status);
-// Its note or its summary; "" if it has neither.
-const char *wf_describe_cause(const wf_survey_cause *cause);
+// Its summary and its note; "" if it has neither.
+const char *wf_describe_cause(wf_arena *arena, const wf_survey_cause *cause);
 
 // One page that needs no other file.
 void wf_print_survey_page(wf_text *text, const wf_survey *survey);

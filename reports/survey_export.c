@@ -24,7 +24,7 @@ static void print_causes(wf_text *text, const wf_survey *survey,
                  wf_markdown_cell_code(arena, cause->cause),
                  wf_markdown(arena, wf_joined(arena, &cause->targets, ", ")),
                  cause->hits > 0 ? wf_grouped(arena, cause->hits) : "",
-                 wf_markdown(arena, wf_describe_cause(cause)));
+                 wf_markdown(arena, wf_describe_cause(arena, cause)));
   }
 }
 
@@ -96,7 +96,7 @@ json_t *wf_survey_sarif(const wf_survey *survey) {
         .level = known ? "note" : "error",
         .message = wf_format(arena, "%s on %s. %s", cause->cause,
                              wf_joined(arena, &cause->targets, ", "),
-                             wf_describe_cause(cause)),
+                             wf_describe_cause(arena, cause)),
         .place = {.path = test_path(survey, cause), .line = 1},
         .fingerprint = cause->id,
         .suppression = known ? "It is in the list of known causes." : NULL};

@@ -13,10 +13,11 @@ static void print_element(wf_text *text, const char *tag, const char *words) {
   wf_appendf(text, "<%s>%s</%s>\n", tag, wf_xml(text->arena, words), tag);
 }
 
-static void print_elements(wf_text *text, const char *tag,
-                           const wf_strings *lines) {
+static void print_sentences(wf_text *text, const char *tag,
+                            const wf_strings *lines) {
   for (int i = 0; i < lines->count; i++)
-    print_element(text, tag, lines->items[i]);
+    wf_appendf(text, "<%s>%s</%s>\n", tag,
+               wf_html_sentence(text->arena, lines->items[i]), tag);
 }
 
 static void print_tile(wf_text *text, double count, const char *label,
@@ -85,7 +86,7 @@ static void print_witness(wf_text *text, const wf_survey_cause *cause) {
   wf_appendf(text, "<h3>How it happens</h3>\n<p>%s <code>%s</code></p>\n<ol>",
              wf_xml(arena, wf_contrast_sentence(arena, record)),
              wf_xml(arena, record->outcome ? record->outcome : ""));
-  print_elements(text, "li", &record->story);
+  print_sentences(text, "li", &record->story);
   wf_append(text, "</ol>\n");
   if (cause->picture)
     wf_appendf(text,
@@ -102,11 +103,11 @@ static void print_record(wf_text *text, const wf_survey_cause *cause) {
   print_code(text, record);
   print_witness(text, cause);
   wf_append(text, "<h3>Repair</h3>\n");
-  print_elements(text, "p", &record->repair);
+  print_sentences(text, "p", &record->repair);
   print_element(text, "p", wf_recheck_sentence(arena, record));
   wf_append(text, "<h3>Assumptions</h3>\n");
   wf_strings assumptions = wf_assumption_lines(arena, record);
-  print_elements(text, "p", &assumptions);
+  print_sentences(text, "p", &assumptions);
   wf_appendf(text, "<h3>Replay, in <code>%s</code></h3>\n",
              wf_xml(arena, cause->folder));
   print_element(text, "pre", wf_folder_commands(arena, record));
@@ -116,8 +117,9 @@ static void print_cause(wf_text *text, const wf_survey_cause *cause,
                         bool open) {
   wf_arena *arena = text->arena;
   wf_text facts = {.arena = arena};
-  wf_appendf(&facts, "%s \u00B7 %s", wf_joined(arena, &cause->targets, ", "),
-             cause->id);
+  wf_appendf(&facts, "%s \u00B7 %s \u00B7 %s",
+             wf_joined(arena, &cause->origins, ", "),
+             wf_joined(arena, &cause->targets, ", "), cause->id);
   if (cause->hits > 0)
     wf_appendf(&facts, " \u00B7 %s hit%s", wf_grouped(arena, cause->hits),
                cause->hits > 1 ? "s" : "");
@@ -129,14 +131,14 @@ static void print_cause(wf_text *text, const wf_survey_cause *cause,
              "<span class=faint>%s</span></summary>\n",
              wf_survey_status_name(cause->status), open ? " open" : "",
              wf_xml(arena, cause->cause),
-             wf_xml(arena, wf_describe_cause(cause)),
+             wf_xml(arena, wf_describe_cause(arena, cause)),
              wf_xml(arena, facts.data));
-  if (cause->test)
-    wf_appendf(text, "<p>Its regression test is <code>%s</code>.</p>\n",
-               wf_xml(arena, cause->test));
   if (cause->record)
     print_record(text, cause);
-  else if (!cause->test)
+  else if (cause->test)
+    wf_appendf(text, "<p>Its test is <code>%s</code>.</p>\n",
+               wf_xml(arena, cause->test));
+  else
     print_element(text, "p", "No folder was kept for it.");
   wf_append(text, "</details>\n");
 }

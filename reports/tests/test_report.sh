@@ -89,7 +89,7 @@ cat >"$scratch/frame.html" <<'END'
     coverage: texts('.coverage tr:not(.total) td'),
     lines: page.querySelectorAll('svg .line').length})"></iframe>
 END
-exits 0 timeout 120 chromium "${flags[@]}" --allow-file-access-from-files --dump-dom "file://$scratch/frame.html"
+exits 0 timeout 120 chromium "${flags[@]}" --allow-file-access-from-files --log-level=3 --dump-dom "file://$scratch/frame.html"
 sed -i 's/<[^>]*>//g' "$scratch/out"
 json_holds '. == {injected: 0, shown: true, pictures: [true], fits: true, lines: 6,
   headings: ["New (1)", "Known (1)", "No longer reproducing (1)", "Progress", "Coverage"],
