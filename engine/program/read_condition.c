@@ -148,10 +148,13 @@ static int read_chain(condition_reader *state, wf_term_kind kind) {
 void wf_read_condition(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   // herd's list of further things to print changes no verdict.
-  if (wf_scan_if(scanner, "locations"))
-    while (scanner->token.kind != WF_TOKEN_END &&
-           !(wf_scan_if(scanner, "]") && scanner->token.starts_line))
-      wf_scan(scanner);
+  if (wf_scan_if(scanner, "locations")) {
+    wf_scan_expect(scanner, "[");
+    for (int depth = 1; depth > 0 && scanner->token.kind != WF_TOKEN_END;
+         wf_scan(scanner))
+      depth +=
+          wf_token_is(scanner->token, "[") - wf_token_is(scanner->token, "]");
+  }
   if (wf_token_is(scanner->token, "filter"))
     wf_scan_fail(scanner, scanner->token,
                  "unsupported: filter; join it to the condition with /\\");
