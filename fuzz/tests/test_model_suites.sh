@@ -37,7 +37,7 @@ refused portedFromC11/manual/imm-E3.5.litmus
 refused portedFromC11/manual/imm-E3.7.litmus
 END
 cd "$suites/opencl"
-mapfile -t tests < <(cut -d, -f1 OPENCL-expected.csv)
+mapfile -t tests < <(cut -d, -f1 OPENCL-expected.csv | sort -u)
 exits 2 "$wavefence" model --json "${tests[@]}"
 # A test counts as race-free if Dartagnan says so, or if it says nothing and no
 # read races here.

@@ -78,6 +78,9 @@ static const rule rules[] = {
   {"writes keep their order", WF_NEVER,
    P0("store monotonic x, 1; store monotonic x, 2")
    FAR(1, "store monotonic x, 3; r0 = load monotonic x"), "x=1", 0},
+  {"some write is the last", WF_NEVER,
+   P0("store monotonic x, 1") FAR(1, "store monotonic x, 2")
+   FAR(2, "store monotonic x, 3"), "x=0", 0},
   {"RMWs do not read each other both ways", WF_NEVER,
    P0("r0 = atomicrmw xchg monotonic x, 1")
    FAR(1, "r0 = atomicrmw xchg monotonic x, 2"), "0:r0=2 /\\ 1:r0=1", 0},
@@ -329,14 +332,18 @@ static void z3_keeps_every_rule(void **unused) {
 
 static void dropping_any_axiom_flips_a_test(void **unused) {
   (void)unused;
+  wf_solver *solver = wf_new_solver(60);
   for (int i = 0; wf_source_axiom_name(i); i++) {
-    wf_source_options options = {.dropped_axiom = wf_source_axiom_name(i)};
+    wf_source_options options = {.solver = solver,
+                                 .kind = WF_SOLVER_Z3,
+                                 .dropped_axiom = wf_source_axiom_name(i)};
     bool flipped = false;
     for (int j = 0; !flipped && j < WF_COUNT(rules); j++)
       flipped = observe(&rules[j], options) != rules[j].expected;
     if (!flipped)
       fail_msg("no test needs %s", options.dropped_axiom);
   }
+  wf_free_solver(solver);
 }
 
 static void visibility_is_promised_to_inclusive_pairs(void **unused) {
