@@ -46,7 +46,7 @@ static void ask_axioms(comparison *c, wf_tracer *tracer) {
                    &traces);
   if (traces.status != WF_TRACED)
     fail_msg("%s\n%s", traces.reason, c->made.assembly);
-  wf_subject subject = {
+  wf_traced_program subject = {
       c->program, &c->layout, threads, &traces,
       wf_describe_machine(&target, c->program, c->assumptions)};
   assert_true(wf_list_hardware_outcomes(
