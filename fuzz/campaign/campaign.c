@@ -260,6 +260,7 @@ void wf_finish_campaign(wf_campaign *campaign) {
   join_workers(campaign);
   pthread_mutex_lock(&campaign->lock);
   campaign->ended = wf_wall_seconds();
+  wf_shelve_merged(campaign);
   if (campaign->options.minimize_corpus)
     wf_prune_corpus(campaign);
   wf_save_record(campaign);

@@ -29,8 +29,8 @@ static bool move(const char *from, const char *folder, const char *to,
 // The record moves last, so that a run that is killed here starts again.
 static bool set_aside(wf_campaign *campaign, wf_error *error) {
   static const char *const names[] = {
-      "findings", "gone",          "crashes",    "differences",  "corpus",
-      "steering", "wavefence-bug", "found.yaml", "campaign.json"};
+      "findings", "gone",     "merged",        "crashes",    "differences",
+      "corpus",   "steering", "wavefence-bug", "found.yaml", "campaign.json"};
   wf_arena *arena = campaign->arena;
   if (!wf_path_exists(wf_campaign_path(campaign, arena, "campaign.json")))
     return true;
@@ -120,7 +120,7 @@ static void continue_counts(wf_campaign *campaign, json_t *record) {
 
 // The record knows on which other targets the cause was found, and how often.
 static void restore_row(wf_campaign *campaign, wf_arena *arena, const char *id,
-                        const char *cause) {
+                        const wf_cause *cause) {
   const json_t *rows = json_object_get(campaign->earlier, "findings");
   for (size_t i = 0; i < json_array_size(rows); i++) {
     const json_t *row = json_array_get(rows, i);
@@ -131,10 +131,9 @@ static void restore_row(wf_campaign *campaign, wf_arena *arena, const char *id,
     for (int t = 0; t < names.count; t++) {
       wf_target target;
       wf_error ignored;
-      bool fresh;
       wf_sighting *sighting =
           wf_parse_target(names.items[t], &target, &ignored)
-              ? wf_sight(campaign, arena, cause, &target, &fresh)
+              ? wf_restore_sighting(campaign, cause, &target)
               : NULL;
       if (!sighting)
         continue;
@@ -145,18 +144,25 @@ static void restore_row(wf_campaign *campaign, wf_arena *arena, const char *id,
   }
 }
 
+bool wf_shelve_finding(wf_campaign *campaign, const char *id, const char *shelf,
+                       wf_error *error) {
+  wf_arena *arena = campaign->arena;
+  const char *folder = wf_campaign_path(campaign, arena, shelf);
+  return move(
+      wf_campaign_path(campaign, arena, wf_format(arena, "findings/%s", id)),
+      folder, wf_format(arena, "%s/%s", folder, id), error);
+}
+
 static bool retire(wf_campaign *campaign, const wf_saved_finding *saved,
-                   const char *folder, wf_error *error) {
+                   const char *name, wf_error *error) {
   wf_arena *arena = campaign->arena;
   wf_sighting *sighting = WF_PUSH(arena, &campaign->sightings);
   *sighting =
       (wf_sighting){.cause = saved->cause,
-                    .id = wf_cause_id(arena, &saved->cause),
+                    .id = name,
                     .target = wf_format(arena, "%s", saved->target.name),
                     .status = WF_STATUS_GONE};
-  const char *gone = wf_campaign_path(campaign, arena, "gone");
-  return move(folder, gone, wf_format(arena, "%s/%s", gone, sighting->id),
-              error);
+  return wf_shelve_finding(campaign, name, "gone", error);
 }
 
 // The compiler may have been rebuilt under the same name, so each finding is
@@ -175,12 +181,10 @@ static bool resume_finding(wf_campaign *campaign, const char *folder,
                                       saved.program, WF_DEPTH_CAUSE, NULL);
   if (verdict.soundness != WF_INCONCLUSIVE &&
       !wf_find_fault(&verdict, saved.cause.signature, -1))
-    return retire(campaign, &saved, folder, error);
-  const char *cause = wf_spell_cause(arena, &saved.cause);
+    return retire(campaign, &saved, strrchr(folder, '/') + 1, error);
   const char *id = wf_cause_id(arena, &saved.cause);
-  bool fresh;
-  wf_sight(campaign, arena, cause, &saved.target, &fresh);
-  restore_row(campaign, arena, id, cause);
+  wf_restore_sighting(campaign, &saved.cause, &saved.target);
+  restore_row(campaign, arena, id, &saved.cause);
   *WF_PUSH(arena, &campaign->exhibits) =
       (wf_exhibit){.id = id,
                    .statements = wf_count_statements(saved.program),
@@ -202,9 +206,7 @@ bool wf_resume(wf_campaign *campaign, wf_error *error) {
   }
   const char *parent = wf_campaign_path(campaign, arena, "findings");
   wf_strings names = wf_list_folder(arena, parent);
-  // Backwards, a cause with a relay comes before the same without, which would
-  // hide it.
-  for (int i = names.count; i--;)
+  for (int i = 0; i < names.count; i++)
     if (!resume_finding(
             campaign, wf_format(arena, "%s/%s", parent, names.items[i]), error))
       return false;

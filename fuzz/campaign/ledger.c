@@ -3,10 +3,11 @@
 
 #include "base/clock.h"
 
+#include <math.h>
 #include <string.h>
 
 bool wf_silences(const wf_sighting *sighting, const wf_target *target) {
-  return strcmp(sighting->target, target->name) == 0 &&
+  return !sighting->merged && strcmp(sighting->target, target->name) == 0 &&
          (sighting->entry || sighting->status != WF_STATUS_GONE);
 }
 
@@ -76,27 +77,68 @@ void wf_replay_known(wf_worker *worker, int target) {
   }
 }
 
-wf_sighting *wf_sight(wf_campaign *campaign, wf_arena *arena,
-                      const char *spelling, const wf_target *target,
-                      bool *fresh) {
-  wf_cause cause;
-  wf_error ignored;
-  *fresh = false;
-  if (!wf_parse_cause(arena, spelling, &cause, &ignored))
-    return NULL;
+static wf_sighting *add_sighting(wf_campaign *campaign, const wf_cause *cause,
+                                 const wf_target *target) {
+  wf_arena *arena = campaign->arena;
+  wf_sighting *sighting = WF_PUSH(arena, &campaign->sightings);
+  *sighting = (wf_sighting){.id = wf_cause_id(arena, cause),
+                            .target = wf_format(arena, "%s", target->name)};
+  wf_error ignored; // this is how a cause is copied
+  wf_parse_cause(arena, wf_spell_cause(arena, cause), &sighting->cause,
+                 &ignored);
+  return sighting;
+}
+
+static wf_sighting *find_cover(const wf_campaign *campaign,
+                               const wf_cause *cause, const wf_target *target) {
   for (int i = 0; i < campaign->sightings.count; i++) {
     wf_sighting *sighting = &campaign->sightings.items[i];
     if (wf_silences(sighting, target) &&
-        wf_cause_covers(&sighting->cause, &cause))
+        wf_cause_covers(&sighting->cause, cause))
       return sighting;
   }
-  *fresh = wf_parse_cause(campaign->arena, spelling, &cause, &ignored);
-  wf_sighting *sighting = WF_PUSH(campaign->arena, &campaign->sightings);
-  *sighting =
-      (wf_sighting){.cause = cause,
-                    .id = wf_cause_id(campaign->arena, &cause),
-                    .target = wf_format(campaign->arena, "%s", target->name)};
+  return NULL;
+}
+
+wf_sighting *wf_restore_sighting(wf_campaign *campaign, const wf_cause *cause,
+                                 const wf_target *target) {
+  wf_sighting *sighting = find_cover(campaign, cause, target);
+  if (sighting && sighting->entry)
+    return NULL;
+  if (!sighting || !wf_cause_covers(cause, &sighting->cause))
+    sighting = add_sighting(campaign, cause, target);
+  sighting->resumed = true;
   return sighting;
+}
+
+// The first test of a cause may have needed more features than a later one.
+static void merge_into(wf_campaign *campaign, wf_sighting *heir,
+                       const wf_target *target) {
+  for (int i = 0; i < campaign->sightings.count; i++) {
+    wf_sighting *other = &campaign->sightings.items[i];
+    if (other == heir || other->entry || other->resumed ||
+        !wf_silences(other, target) ||
+        !wf_cause_covers(&heir->cause, &other->cause))
+      continue;
+    other->merged = true;
+    heir->hits += other->hits;
+    heir->found_after = fmin(heir->found_after, other->found_after);
+  }
+}
+
+void wf_shelve_merged(wf_campaign *campaign) {
+  for (int i = 0; i < campaign->exhibits.count; i++) {
+    const char *id = campaign->exhibits.items[i].id;
+    bool merged = false, stands = false;
+    for (int s = 0; s < campaign->sightings.count; s++) {
+      const wf_sighting *sighting = &campaign->sightings.items[s];
+      if (sighting->status == WF_STATUS_NEW && strcmp(sighting->id, id) == 0)
+        *(sighting->merged ? &merged : &stands) = true;
+    }
+    wf_error error;
+    if (merged && !stands && !wf_shelve_finding(campaign, id, "merged", &error))
+      wf_abort_campaign(campaign, error.message, false);
+  }
 }
 
 wf_exhibit *wf_find_exhibit(const wf_campaign *campaign, const char *id) {
@@ -125,16 +167,20 @@ static void save_exhibit(wf_campaign *campaign, wf_arena *arena,
 
 bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
                       wf_finding *finding, uint64_t batch, bool minimal) {
-  bool fresh;
-  wf_sighting *sighting =
-      wf_sight(campaign, arena, finding->cause, &finding->target, &fresh);
-  if (!sighting)
+  wf_cause cause;
+  wf_error ignored; // the reducer has spelt it
+  wf_parse_cause(arena, finding->cause, &cause, &ignored);
+  wf_sighting *sighting = find_cover(campaign, &cause, &finding->target);
+  if (sighting) {
+    sighting->hits++;
     return false;
-  sighting->hits++;
-  if (!fresh)
-    return false;
+  }
+  sighting = add_sighting(campaign, &cause, &finding->target);
+  sighting->hits = 1;
   sighting->found_after = finding->found_after =
       wf_wall_seconds() - campaign->started;
+  if (minimal)
+    merge_into(campaign, sighting, &finding->target);
   wf_exhibit *exhibit = wf_find_exhibit(campaign, sighting->id);
   if (exhibit && (exhibit->batch <= batch || !minimal))
     return true;

@@ -68,6 +68,8 @@ typedef struct wf_sighting {
   const char *id, *target;
   wf_status status;
   const wf_known_entry *entry; // if --known lists it
+  bool resumed;                // an earlier run has reported it
+  bool merged;                 // into a cause found later, which covers it
   uint64_t hits;
   double found_after;
 } wf_sighting;
@@ -191,16 +193,16 @@ void wf_triage(wf_worker *worker, wf_lane *lane, const wf_parcel *parcel);
 // ledger.c
 // Whether a lead on the target that has this cause is nothing new.
 bool wf_silences(const wf_sighting *sighting, const wf_target *target);
-// Locked. Adds the cause as new unless the target has it. NULL if it is
-// misspelt.
-wf_sighting *wf_sight(wf_campaign *campaign, wf_arena *arena,
-                      const char *spelling, const wf_target *target,
-                      bool *fresh);
 void wf_list_known(wf_campaign *campaign);
 void wf_replay_known(wf_worker *worker, int target);
 // Locked. False if the target had the cause already.
 bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
                       wf_finding *finding, uint64_t batch, bool minimal);
+// Enters an earlier run's finding, unless it is known now. NULL if it is.
+wf_sighting *wf_restore_sighting(wf_campaign *campaign, const wf_cause *cause,
+                                 const wf_target *target);
+// Moves aside the folders of the causes that were merged on every target.
+void wf_shelve_merged(wf_campaign *campaign);
 wf_exhibit *wf_find_exhibit(const wf_campaign *campaign, const char *id);
 
 // corpus.c
@@ -213,6 +215,9 @@ bool wf_save_steering(const wf_campaign *campaign, wf_arena *arena,
 void wf_prune_corpus(wf_campaign *campaign);
 
 // folder.c
+// Moves findings/ID to SHELF/ID.
+bool wf_shelve_finding(wf_campaign *campaign, const char *id, const char *shelf,
+                       wf_error *error);
 bool wf_take_folder(wf_campaign *campaign, wf_error *error);
 bool wf_resume(wf_campaign *campaign, wf_error *error);
 

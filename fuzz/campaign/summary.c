@@ -55,6 +55,8 @@ static void gather_causes(const wf_campaign *campaign, wf_arena *arena,
   qsort(sorted, (size_t)count, sizeof *sorted, compare_sightings);
   wf_cause_row *row = NULL;
   for (const wf_sighting *at = sorted; at < sorted + count; at++) {
+    if (at->merged)
+      continue;
     if (!row || row->status != at->status || strcmp(row->id, at->id) != 0) {
       row = WF_PUSH(arena, &summary->causes);
       *row = start_row(campaign, arena, at);

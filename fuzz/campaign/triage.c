@@ -2,7 +2,7 @@
 //  - A lead that lacks a feature of every cause in its lane is new, for
 //  certain,
 //    and is reduced.
-//  - One that keeps its fault with only a cause's features left is that cause.
+//  - One that wf_match_causes puts down to a cause is only counted.
 //  - The rest are suspects. After N reductions in a row that gave nothing new,
 //    one suspect in N squared is reduced, and never fewer than one in a
 //    hundred.
@@ -42,9 +42,10 @@ static wf_parcel *parcel_for(wf_campaign *campaign, wf_lane *lane,
 void wf_queue_leads(wf_campaign *campaign, const wf_batch *batch) {
   for (int i = 0; i < batch->leads.count; i++) {
     wf_lead lead = batch->leads.items[i];
-    wf_lane *lane = find_lane(campaign, batch->target, lead.signature);
+    wf_lane *lane = find_lane(campaign, batch->target,
+                              wf_cause_signature(batch->arena, lead.signature));
     wf_parcel *parcel = parcel_for(campaign, lane, batch->number);
-    lead.signature = lane->signature;
+    lead.signature = wf_format(parcel->arena, "%s", lead.signature);
     lead.program = wf_copy_program(parcel->arena, lead.program);
     // The smallest first: it is the quickest to reduce.
     int size = wf_count_statements(lead.program);

@@ -1,6 +1,5 @@
-// A cause: a fault's signature, and the features that its test cannot lose.
-// Each thread is compiled alone, so the features are those of the thread with
-// the fault; the others only observe it.
+// A cause: the repair and the kind of access that it completes, and the
+// features that the smallest test cannot lose.
 #ifndef WF_REDUCE_CAUSE_H
 #define WF_REDUCE_CAUSE_H
 
@@ -8,19 +7,26 @@
 #include "reduce/traits.h"
 
 typedef struct wf_cause {
-  const char *signature;
+  const char *signature; // as wf_cause_signature gives it
   wf_traits traits;
   unsigned form;
   wf_strings flags; // llc's, sorted
 } wf_cause;
 
-// With every feature that the thread has, needed or not.
+// A fault's signature without the kind of access that comes next, since one
+// lost wait shows before any: "wait:store" for "wait:store-before-global". A
+// wait for a register is "hazard:load".
+const char *wf_cause_signature(wf_arena *arena, const char *signature);
+// With every feature that the program has, needed or not.
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread);
 // Whether they have one signature, and `whole` has each feature of `part`.
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
-// Whether `found` is `cause` again. A third thread may be needed only to
-// observe the fault, so a relay on its own does not make another cause.
+// Whether it has any but a relay, which may only be needed to observe a fault.
+bool wf_has_features(const wf_cause *cause);
+// Whether `found` is `cause` again. A test that needs all the features of a
+// cause is put down to it, even if it needs more to keep the schedule in place.
+// A cause with no features would explain anything, so it covers only its like.
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
 
 // "loop", "form=call", "-global-isel".

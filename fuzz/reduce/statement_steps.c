@@ -60,10 +60,12 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
     if (wf_opens_block(&statements[middle]))
       middle = wf_matching_end(thread, middle);
   statement_list kept = {0};
-  if (spot.variant != WF_KEEP_ELSE)
+  if (spot.variant == WF_KEEP_THEN || spot.variant == WF_KEEP_BOTH)
     append(draft->arena, &kept, statements, spot.index + 1, middle);
   if (spot.variant != WF_KEEP_THEN)
     append(draft->arena, &kept, statements, middle + 1, end);
+  if (spot.variant == WF_KEEP_BOTH_SWAPPED)
+    append(draft->arena, &kept, statements, spot.index + 1, middle);
   splice(draft, spot, end, &kept);
   return true;
 }

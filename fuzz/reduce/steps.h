@@ -38,7 +38,13 @@ bool wf_merge_agents(wf_draft *draft, wf_spot spot);
 bool wf_renumber(wf_draft *draft, wf_spot spot);
 
 // statement_steps.c
-enum { WF_KEEP_THEN, WF_KEEP_ELSE, WF_KEEP_BOTH, WF_FLATTEN_VARIANTS };
+enum {
+  WF_KEEP_THEN,
+  WF_KEEP_ELSE,
+  WF_KEEP_BOTH,
+  WF_KEEP_BOTH_SWAPPED,
+  WF_FLATTEN_VARIANTS
+};
 enum { WF_ATTRIBUTE_VARIANTS = WF_TRAIT_UNIFORM - WF_TRAIT_TAG + 1 };
 bool wf_remove_statement(wf_draft *draft, wf_spot spot);
 bool wf_flatten_branch(wf_draft *draft, wf_spot spot);

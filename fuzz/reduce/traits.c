@@ -12,14 +12,17 @@ static const char *const trait_names[WF_TRAIT_COUNT] = {
     [WF_TRAIT_FLAT] = "flat",
     [WF_TRAIT_BUFFER] = "buffer",
     [WF_TRAIT_UNIFORM] = "uniform",
+    [WF_TRAIT_DMA] = "dma",
+    [WF_TRAIT_SAMPLE] = "sample",
+    [WF_TRAIT_BVH] = "bvh",
 };
 
 #define TRAIT(name) (1U << WF_TRAIT_##name)
 
 static const wf_traits operation_traits[WF_OPERATION_COUNT] = {
-    [WF_IF] = TRAIT(BRANCH),
-    [WF_IF_CHOICE] = TRAIT(BRANCH),
-    [WF_REPEAT] = TRAIT(LOOP),
+    [WF_DMA] = TRAIT(DMA),          [WF_SAMPLE] = TRAIT(SAMPLE),
+    [WF_BVH] = TRAIT(BVH),          [WF_IF] = TRAIT(BRANCH),
+    [WF_IF_CHOICE] = TRAIT(BRANCH), [WF_REPEAT] = TRAIT(LOOP),
 };
 
 static const wf_traits pointer_traits[WF_POINTER_COUNT] = {
@@ -37,11 +40,14 @@ static wf_traits statement_traits(const wf_statement *statement) {
          (statement->nontemporal ? TRAIT(NONTEMPORAL) : 0);
 }
 
-wf_traits wf_thread_traits(const wf_program *program, int thread) {
+wf_traits wf_traits_of(const wf_program *program, int faulty_thread) {
   wf_traits traits = program->threads.count > 2 ? TRAIT(RELAY) : 0;
-  const wf_thread *body = &program->threads.items[thread];
-  for (int i = 0; i < body->statements.count; i++)
-    traits |= statement_traits(&body->statements.items[i]);
+  for (int thread = 0; thread < program->threads.count; thread++) {
+    const wf_thread *body = &program->threads.items[thread];
+    wf_traits counted = thread == faulty_thread ? ~0U : TRAIT(DMA) - 1;
+    for (int i = 0; i < body->statements.count; i++)
+      traits |= statement_traits(&body->statements.items[i]) & counted;
+  }
   return traits;
 }
 

@@ -1,4 +1,4 @@
-// The traits of a thread that tell one cause from another.
+// The traits of a program that tell one cause from another.
 #ifndef WF_REDUCE_TRAITS_H
 #define WF_REDUCE_TRAITS_H
 
@@ -15,12 +15,17 @@ typedef enum wf_trait {
   WF_TRAIT_FLAT,
   WF_TRAIT_BUFFER,
   WF_TRAIT_UNIFORM,
+  // These count only in the thread with the fault. Elsewhere they are a way to
+  // observe it, which no step can turn into another.
+  WF_TRAIT_DMA,
+  WF_TRAIT_SAMPLE,
+  WF_TRAIT_BVH,
   WF_TRAIT_COUNT
 } wf_trait;
 
 typedef uint32_t wf_traits; // a bit for each
 
-wf_traits wf_thread_traits(const wf_program *program, int thread);
+wf_traits wf_traits_of(const wf_program *program, int faulty_thread);
 const char *wf_trait_name(wf_trait trait);
 // Leaves out `else` and `end`.
 int wf_count_statements(const wf_program *program);
