@@ -6,7 +6,9 @@ extends: sound
 remove:
   - release-wait-transitive # corpus/litmus/workgroup-then-agent.litmus
   - dma-at-wider-release
+  - release-wait-seq-cst
   - release-wait-one-as
+  - acquire-wait-*-before-writeback
   - acquire-wait-one-as
   - acquire-wait-lds-flag
   - acquire-wait-global-flag
@@ -37,6 +39,7 @@ waitcnt:
   soft-waits:
     consumed: first-visit
   overwrite-retires-xcnt: true
+  overwrite-ignores-flat: true
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305

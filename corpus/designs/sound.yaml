@@ -72,7 +72,31 @@ legalizer:
            ordering: monotonic..seq_cst, scope: system}
     bits: scope:SCOPE_SYS
 
-  # A release writes back the caches that can hold dirty lines.
+  # A release writes back the caches that can hold dirty lines. A fence that also
+  # acquires passes on what it acquired, so its flag must have been read first.
+
+  acquire-wait-lds-before-writeback:
+    when:
+      operation: fence
+      ordering: acq_rel..seq_cst
+      one-as: false
+      orders: global
+      mode: [cu, wgp]
+      any:
+        - {family: [gfx90a..gfx942, gfx12..gfx1250], scope: system}
+        - {family: gfx942, scope: cluster..agent}
+        - {family: gfx1250, scope: agent}
+    before: soft-wait dscnt(0)
+  acquire-wait-global-before-writeback:
+    when:
+      operation: fence
+      ordering: acq_rel..seq_cst
+      orders: global
+      any:
+        - {family: [gfx90a..gfx942, gfx12..gfx1250], scope: system}
+        - {family: gfx942, mode: tgsplit, scope: cluster..agent}
+        - {family: gfx1250, scope: agent}
+    before: soft-wait loadcnt(0) storecnt(0)
 
   gfx90a-system-writeback:
     when: {family: gfx90a, releases: true, orders: global, scope: system}
@@ -109,6 +133,10 @@ legalizer:
     when: {family: gfx6..gfx90a, mode: cu, releases: true, orders: global,
            scope: workgroup}
     before: soft-wait vmcnt(0)
+  release-wait-seq-cst: # the total order runs on through wider scopes, too
+    when: {family: gfx6..gfx942, mode: cu, operation: load, ordering: seq_cst,
+           orders: global, scope: workgroup}
+    before: soft-wait vmcnt(0)
   release-wait-lds: # LDS is in order, so only the other space needs this
     when:
       one-as: false
@@ -118,8 +146,8 @@ legalizer:
         - {mode: tgsplit, tagged: false, any: *release-side}
     before: soft-wait dscnt(0)
   release-wait-one-as: # DS and flat accesses to LDS are in no order
-    when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true, releases: true,
-           orders: local, scope: workgroup..system}
+    when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true,
+           orders: local, scope: workgroup..system, any: *release-side}
     before: soft-wait dscnt(0)
   dma-at-workgroup-release:
     when: {family: gfx9..gfx10, mode: [cu, wgp], orders: local,

@@ -59,6 +59,7 @@ enum {
 typedef enum wf_switch {
   WF_FLUSH_BEFORE_LOOPS,
   WF_OVERWRITE_RETIRES_XCNT,
+  WF_OVERWRITE_IGNORES_FLAT,
   WF_SWITCH_COUNT
 } wf_switch;
 

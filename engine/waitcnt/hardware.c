@@ -91,7 +91,7 @@ static void need_held(const wf_counting *counting, const wf_scoreboard *board,
   }
 }
 
-// 0 for an instruction whose results keep no order with any other's.
+// 0 for an instruction that may overtake any other: a flat one may hit LDS.
 static unsigned result_path(const wf_machine_instruction *instruction) {
   if (!wf_uses_vector_memory(instruction) ||
       instruction->access.unit == WF_UNIT_FLAT)
@@ -301,8 +301,11 @@ static void count_traffic(const issuer *is, wf_counter counter,
   wf_count_operation(is->board, counter, ordered);
   wf_hold(is->arena, is->board, counter,
           mark(WF_HELD_BY_TRAFFIC + (int)traffic), 0);
-  hold_operands(is, counter, instruction->writes, instruction->write_count,
-                result_path(instruction));
+  unsigned path = result_path(instruction);
+  if (instruction->access.unit == WF_UNIT_FLAT && traffic == WF_TRAFFIC_LOAD &&
+      !is->counting->lowering->design->switches[WF_OVERWRITE_IGNORES_FLAT])
+    path = BY_PLAIN;
+  hold_operands(is, counter, instruction->writes, instruction->write_count, path);
 }
 
 static void count_translation(const issuer *is, bool is_vector) {

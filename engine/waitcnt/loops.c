@@ -65,23 +65,27 @@ static const bool *loop_after(wf_arena *arena,
   return repeats && rank[preheader] < rank[header] ? inside : NULL;
 }
 
-enum { READ = 1, LOADED = 2 };
+// What a loop does with a VGPR.
+enum { READ = 1, FROM_MEMORY = 2, FROM_LDS = 4 };
 
 typedef struct loop_summary {
   uint8_t vgprs[WF_HELD_BY_FLAT];
+  unsigned reads_own; // FROM_MEMORY and FROM_LDS
+  bool reads_outer_memory, reads_outer_lds;
   bool loads, stores;
-  bool reads_outer_load, reads_own_load;
+  bool lds_store_is_last; // with no barrier after it
 } loop_summary;
 
-static void note_vgprs(loop_summary *loop, const wf_operand *operand,
-                       uint8_t role) {
-  wf_held held;
-  if (!wf_operand_holds(operand, &held) || held.first < WF_HELD_VGPRS)
-    return;
-  for (int vgpr = held.first; vgpr <= held.last; vgpr++) {
+static bool note_vgprs(loop_summary *loop, const wf_operand *operand,
+                       uint8_t role, wf_held *held) {
+  if (!wf_operand_holds(operand, held) || held->first < WF_HELD_VGPRS)
+    return false;
+  for (int vgpr = held->first; vgpr <= held->last; vgpr++) {
     loop->vgprs[vgpr] |= role;
-    loop->reads_own_load |= loop->vgprs[vgpr] == (READ | LOADED);
+    if (loop->vgprs[vgpr] & READ)
+      loop->reads_own |= loop->vgprs[vgpr];
   }
+  return true;
 }
 
 static void summarize(const wf_counting *counting, const wf_scoreboard *board,
@@ -89,29 +93,57 @@ static void summarize(const wf_counting *counting, const wf_scoreboard *board,
                       loop_summary *loop) {
   wf_held held;
   for (int i = 0; i < instruction->read_count; i++) {
-    note_vgprs(loop, &instruction->reads[i], READ);
-    loop->reads_outer_load |= wf_operand_holds(&instruction->reads[i], &held) &&
-                              wf_is_held(board, held, counting->vector_results);
+    if (!note_vgprs(loop, &instruction->reads[i], READ, &held))
+      continue;
+    if (wf_is_held(board, held, counting->vector_results))
+      loop->reads_outer_memory = true;
+    else if (wf_is_held(board, held, 1U << counting->lds))
+      loop->reads_outer_lds = true;
   }
-  if (!wf_uses_vector_memory(instruction))
-    return;
   wf_operation operation = instruction->access.operation;
-  loop->loads |= operation != WF_STORE;
-  loop->stores |= operation == WF_STORE;
-  for (int i = 0; i < instruction->write_count; i++)
-    note_vgprs(loop, &instruction->writes[i], LOADED);
+  uint8_t role = 0;
+  if (wf_uses_vector_memory(instruction)) {
+    role = FROM_MEMORY;
+    loop->loads |= operation != WF_STORE;
+    loop->stores |= operation == WF_STORE;
+  } else if (instruction->access.unit == WF_UNIT_DS) {
+    role = operation == WF_LOAD ? FROM_LDS : 0;
+    loop->lds_store_is_last |= operation != WF_LOAD;
+  } else if (instruction->kind == WF_MACHINE_BARRIER) {
+    loop->lds_store_is_last = false;
+  }
+  for (int i = 0; role && i < instruction->write_count; i++)
+    note_vgprs(loop, &instruction->writes[i], role, &held);
 }
 
-bool wf_flushes_before_loop(const wf_counting *counting, wf_arena *arena,
-                            const wf_machine_function *function,
-                            const int *rank, int block,
-                            const wf_scoreboard *board) {
+// A loop that uses what it loads waits on each trip anyway. From gfx12, so does
+// one that loads from memory at all: each load waits for the last to its VGPR.
+static unsigned worth_flushing(const wf_counting *counting,
+                               const loop_summary *loop) {
+  bool is_gfx12 = counting->family >= WF_GFX12;
+  bool spoils_wait = loop->loads
+                         ? !is_gfx12
+                         : loop->stores && counting->store == counting->load;
+  unsigned counters = 0;
+  if (loop->reads_outer_memory && !(loop->reads_own & FROM_MEMORY) &&
+      spoils_wait)
+    counters |= counting->vector_results;
+  if (is_gfx12 && loop->reads_outer_lds && !(loop->reads_own & FROM_LDS) &&
+      !loop->lds_store_is_last)
+    counters |= 1U << counting->lds;
+  return counters;
+}
+
+unsigned wf_flushed_before_loop(const wf_counting *counting, wf_arena *arena,
+                                const wf_machine_function *function,
+                                const int *rank, int block,
+                                const wf_scoreboard *board) {
   if (!wf_is_held(board, (wf_held){WF_HELD_VGPRS, WF_HELD_BY_FLAT - 1},
-                  counting->vector_results))
-    return false;
+                  counting->vector_results | 1U << counting->lds))
+    return 0;
   const bool *inside = loop_after(arena, function, rank, block);
   if (!inside)
-    return false;
+    return 0;
   loop_summary loop = {0};
   for (int b = 0; b < function->blocks.count; b++) {
     const wf_machine_instructions *body =
@@ -119,11 +151,5 @@ bool wf_flushes_before_loop(const wf_counting *counting, wf_arena *arena,
     for (int i = 0; inside[b] && i < body->count; i++)
       summarize(counting, board, body->items[i], &loop);
   }
-  // A loop that uses what it loads waits on each trip anyway. So does one that
-  // loads at all from gfx12 on, where a load waits for the last to its
-  // register.
-  if (!loop.reads_outer_load || loop.reads_own_load)
-    return false;
-  return loop.loads ? counting->family < WF_GFX12
-                    : loop.stores && counting->store == counting->load;
+  return worth_flushing(counting, &loop);
 }

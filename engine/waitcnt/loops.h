@@ -8,12 +8,10 @@
 int wf_order_blocks(wf_arena *arena, const wf_machine_function *function,
                     int *order);
 
-// Whether `block` is a loop's preheader, and had better wait for the loads in
-// flight at its end. A wait for them in the loop would, on each trip, also wait
-// for the loop's own accesses. `rank` is each block's place in the order.
-bool wf_flushes_before_loop(const wf_counting *counting, wf_arena *arena,
-                            const wf_machine_function *function,
-                            const int *rank, int block,
-                            const wf_scoreboard *board);
+// If `block` is a loop's preheader, the counters, a bit for each, that had better
+// be drained at its end. A wait on them in the loop would, on each trip, also
+// wait for the loop's own accesses. `rank` is each block's place in the order.
+unsigned wf_flushed_before_loop(const wf_counting *counting, wf_arena *arena,
+  const wf_machine_function *function, const int *rank, int block, const wf_scoreboard *board);
 
 #endif

@@ -10,7 +10,8 @@ typedef struct block_state {
   wf_plan plan;
   wf_scoreboard entry;
   bool reached, dirty, visited;
-  bool weighed_loop, flushes;
+  bool weighed_loop;
+  wf_wait flush; // at its end, if it is a loop's preheader
 } block_state;
 
 typedef struct inserter {
@@ -41,13 +42,9 @@ static void flush_if_preheader(inserter *w, int block) {
   if (!w->counting->lowering->design->switches[WF_FLUSH_BEFORE_LOOPS])
     return;
   if (!state->weighed_loop)
-    state->flushes = wf_flushes_before_loop(w->counting, w->arena, w->function,
-                                            w->rank, block, &w->board);
+    state->flush.counters = (uint16_t)wf_flushed_before_loop(w->counting, w->arena, w->function, w->rank, block, &w->board);
   state->weighed_loop = true;
-  if (state->flushes)
-    wf_combine_waits(
-        &w->soft,
-        &(wf_wait){.counters = (uint16_t)w->counting->vector_results});
+  wf_combine_waits(&w->soft, &state->flush);
 }
 
 // Turns the requests, and what the instruction needs, into its one wait.
