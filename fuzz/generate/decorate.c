@@ -217,6 +217,7 @@ static bool only_publishes(const wf_cursor *gap) {
     const wf_statement *statement = &thread->statements.items[i];
     if (statement->operation == WF_BARRIER ||
         (wf_accesses_memory(statement) && statement->operation != WF_STORE &&
+         statement->operation != WF_DMA &&
          wf_users_of(gap->sketch.program, statement->location) !=
              1U << gap->thread))
       return false;
@@ -231,6 +232,7 @@ static void add_loop(wf_picker picker, wf_cursor gap) {
       [WF_FLOW_LOOP_CARRIED] = 25,
       [WF_FLOW_LOOP_AROUND] = repeatable ? 20 : 6,
       [WF_FLOW_LOOP_ROTATED] = repeatable ? 45 : 0,
+      [WF_FLOW_LOOP_ONCE] = repeatable ? 20 : 0,
       [WF_FLOW_LOOP_PIPELINED] = alone ? 25 : 0,
       [WF_FLOW_LOOP_BETWEEN] = 10,
   };

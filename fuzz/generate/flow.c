@@ -81,16 +81,19 @@ static wf_arms put_loop(wf_cursor *cursor, half first, half second) {
   return arms;
 }
 
-static wf_arms put_carried_loop(wf_cursor *cursor, half first, half second,
-                                int trip_register) {
+// `each` runs on every trip, and then `taken` on this one or `other` on the
+// rest.
+static wf_arms put_loop_by_trip(wf_cursor *cursor, half each, uint32_t trip,
+                                half taken, half other, int trip_register) {
   wf_put_keyword(cursor, WF_REPEAT)->count = TRIPS;
+  put_each_trip(cursor, each);
   wf_statement *set = wf_put_keyword(cursor, WF_SET);
   set->result = trip_register;
   set->value.kind = WF_VALUE_TRIP;
   wf_statement *test = wf_put_keyword(cursor, WF_IF);
   test->tested = trip_register;
-  test->value.number = 1;
-  wf_arms arms = put_arms(cursor, first, second);
+  test->value.number = trip;
+  wf_arms arms = put_arms(cursor, taken, other);
   wf_put_keyword(cursor, WF_END);
   return arms;
 }
@@ -123,7 +126,9 @@ wf_arms wf_add_flow(wf_cursor gap, wf_flow flow) {
     put_half(&cursor, a);
     return put_branch(&cursor, b, flow == WF_FLOW_TWIN_TAILS ? b : none);
   case WF_FLOW_LOOP_CARRIED:
-    return put_carried_loop(&cursor, a, b, trip_register);
+    return put_loop_by_trip(&cursor, none, TRIPS, b, a, trip_register);
+  case WF_FLOW_LOOP_ONCE:
+    return put_loop_by_trip(&cursor, b, 1, a, none, trip_register);
   case WF_FLOW_LOOP_AROUND:
     return put_loop(&cursor, a, b);
   case WF_FLOW_LOOP_PIPELINED:

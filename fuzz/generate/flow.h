@@ -12,9 +12,10 @@ typedef enum wf_flow {
   WF_FLOW_BRANCH_BETWEEN, // A; if choice { } else { }; B
   WF_FLOW_BRANCH_AFTER,   // A; if choice { B } else { }
   WF_FLOW_TWIN_TAILS,     // A; if choice { B } else { B }
-  WF_FLOW_LOOP_CARRIED,   // repeat 2 { on trip 1 A, on trip 2 B }
+  WF_FLOW_LOOP_CARRIED,   // repeat 2 { on trip 2 B, else A }
   WF_FLOW_LOOP_AROUND,    // repeat 2 { A; B }
   WF_FLOW_LOOP_ROTATED,   // repeat 2 { B; A }
+  WF_FLOW_LOOP_ONCE,      // repeat 2 { B; on trip 1 A }
   WF_FLOW_LOOP_PIPELINED, // A; repeat 2 { B; A }
   WF_FLOW_LOOP_BETWEEN,   // A; repeat 2 { }; B
   WF_FLOW_COUNT

@@ -57,6 +57,7 @@ static const struct plan {
     {"message passing through a relay", 3, MESSAGE_PASSING, 0, 0, ANY_POINTER},
     {"two threads, other pointers", 2, SIMPLE, 1, 1, INDIRECT},
     {"single-wave pairs, direct pointers", 1, PAIRS, 0, ANY, DIRECT},
+    {"plain spellings, branches and loops", 2, FLOWS, 0, 0, ANY_POINTER},
     {"other cycles of two threads", 2, OTHER_CYCLES, 0, 0, ANY_POINTER},
     {"two threads, one departure", 2, SIMPLE, 1, 1, DIRECT},
     {"single-wave pairs, other pointers", 1, PAIRS, 0, ANY, INDIRECT},
@@ -69,7 +70,7 @@ static const struct plan {
     {"single-wave pairs, branches and loops", 1, FLOWS, 0, ANY, ANY_POINTER},
     {"other cycles of three threads, one departure", 3, OTHER_CYCLES, 1, 1,
      ANY_POINTER},
-    {"two threads, branches and loops", 2, FLOWS, 0, ANY, ANY_POINTER},
+    {"two threads, branches and loops", 2, FLOWS, 1, ANY, ANY_POINTER},
     {"three threads, branches and loops", 3, FLOWS, 0, ANY, ANY_POINTER},
     {"cycles of four threads", 4, MESSAGE_PASSING | OTHER_CYCLES, 0, 0,
      ANY_POINTER},
@@ -178,6 +179,11 @@ static void add_skeletons(wf_space *space, int threads) {
   cycle.edges[0].to.operation = WF_ATOMICRMW;
   cycle.edges[0].to.rmw = WF_RMW_ADD;
   add_placements(space, cycle);
+  // A volatile write, which a volatile read must come to see.
+  cycle.edges[1].link = WF_LINK_FROM_READ;
+  cycle.edges[0].to = (wf_action){WF_LOAD, WF_GLOBAL, .is_volatile = true};
+  cycle.edges[1].to = (wf_action){WF_STORE, WF_GLOBAL, .is_volatile = true};
+  add_placements(space, cycle);
 }
 
 static void add_cycles(wf_space *space, const struct plan *plan, int skeleton) {
@@ -244,11 +250,24 @@ static bool has_two_accesses(const wf_space *space, const recipe *entry) {
   return !space->skeletons.items[entry->skeleton]->edges[before].passes_on;
 }
 
+// The early stage of flows takes message passing in its plain spellings, and
+// the late one all that is left.
+static bool is_planned(const wf_space *space, const struct plan *plan,
+                       const recipe *entry) {
+  if (entry->flow != WF_FLOW_COUNT || entry->threads != plan->threads)
+    return false;
+  if (entry->threads != 2)
+    return true;
+  bool early =
+      !space->spellings.items[entry->spelling].departures &&
+      family_of(space->skeletons.items[entry->skeleton]) == MESSAGE_PASSING;
+  return early == !plan->most;
+}
+
 static void add_flows(wf_space *space, const struct plan *plan) {
   for (int i = 0, count = space->recipes.count; i < count; i++) {
     recipe entry = space->recipes.items[i];
-    if (entry.flow != WF_FLOW_COUNT || entry.threads != plan->threads ||
-        !has_two_accesses(space, &entry))
+    if (!is_planned(space, plan, &entry) || !has_two_accesses(space, &entry))
       continue;
     entry.flow =
         entry.threads > 1 ? WF_FLOW_BRANCH_BEFORE : WF_FLOW_BRANCH_AFTER;

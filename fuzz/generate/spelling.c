@@ -58,10 +58,11 @@ static bool decode(int number, wf_spelling *spelling) {
   // After a silent update, a fence must wait on the counter of stores.
   bool usual_fence =
       !spelling->carrier || (carrier->silent && !carrier->departures);
+  // A tag changes most at the wider scopes, so the two together count once.
   spelling->departures =
       (uint8_t)(carrier->departures + (spelling->fenced && !usual_fence) +
                 !!spelling->ordering + !!spelling->pointer + spelling->one_as +
-                spelling->tagged + !!spelling->scope + !!spelling->hint);
+                (spelling->tagged || spelling->scope) + !!spelling->hint);
   return number == 0;
 }
 
@@ -224,7 +225,7 @@ bool wf_respell(wf_cycle *cycle, int end, wf_spelling spelling,
       at.action->operation != WF_DMA)
     return false;
   at.action->pointer = spelling.pointer;
-  at.action->is_volatile = spelling.hint == VOLATILE;
+  at.action->is_volatile |= spelling.hint == VOLATILE;
   at.action->nontemporal = spelling.hint == NONTEMPORAL;
   return wf_target_takes(target, at.action);
 }

@@ -46,7 +46,7 @@ static int count_accesses(const wf_program *program) {
 
 // From the necklaces over rf, fr and co: 6 of two threads and 11
 // of three. With one thread reduced to a single write there are CoRR, CoRW and
-// the six of the WRC kind. Atomicity adds a second update to rf-co.
+// the six of the WRC kind. Atomicity and visibility take two accesses.
 static void every_shape_of_the_bound_is_there(void **state) {
   (void)state;
   wf_arena *lasting = wf_arena_new(), *arena = wf_arena_new();
@@ -69,7 +69,7 @@ static void every_shape_of_the_bound_is_there(void **state) {
     *WF_PUSH(lasting, &shapes) = wf_format(lasting, "%s", shape);
     by_accesses[accesses]++;
   }
-  const int expected[7] = {[2] = 1, [3] = 2, [4] = 6, [5] = 6, [6] = 11};
+  const int expected[7] = {[2] = 2, [3] = 2, [4] = 6, [5] = 6, [6] = 11};
   assert_memory_equal(by_accesses, expected, sizeof expected);
   wf_arena_free(arena);
   wf_arena_free(lasting);
@@ -87,8 +87,8 @@ static void the_first_stages_have_every_operation_and_pointer(void **state) {
   wf_arena *arena = wf_arena_new();
   wf_target target = wf_family_target(WF_GFX10);
   const wf_space *space = wf_new_space(arena, &target, 3, true);
-  int end = wf_space_stages(space).items[6].end;
-  assert_in_range(end, 1000, 5000);
+  int end = wf_space_stages(space).items[7].end;
+  assert_in_range(end, 1000, 6000);
   uint64_t features = 0;
   for (int i = 0; i < end; i++)
     features |= wf_program_features(wf_space_program(arena, space, i));
