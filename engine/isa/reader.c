@@ -56,10 +56,8 @@ static void describe(const wf_assembly_reader *reader, wf_function *function) {
 static bool has_code(const wf_function *function) {
   for (int i = 0; i < function->instructions.count; i++) {
     const wf_opcode *opcode = function->instructions.items[i].opcode;
-    bool pads =
-        function->name[0] == '.' && (strcmp(opcode->name, "s_nop") == 0 ||
-                                     strcmp(opcode->name, "s_code_end") == 0);
-    if (opcode->unit != WF_UNIT_LABEL && !pads)
+    bool pads = opcode->unit < WF_UNIT_CONTROL || strcmp(opcode->name, "s_nop") == 0 || strcmp(opcode->name, "s_code_end") == 0;
+    if (function->name[0] == '.' ? !pads : opcode->unit != WF_UNIT_LABEL)
       return true;
   }
   return false;

@@ -82,10 +82,7 @@ static bool runs_into(wf_checker *checker, const wf_claim *claim, int at,
     return false;
   wf_hazard_kind kind = WF_HAZARD_READ_AFTER_WRITE;
   if (claim->key.kind == WF_CLAIM_SOURCE) {
-    // Addresses are translated in order, so a later vector access cannot
-    // overwrite the sources of an earlier one too soon (#164357).
-    if (!touch.writes || (claim->key.queue == WF_QUEUE_VECTOR_ADDRESS &&
-                          is_vector_memory(instruction)))
+    if (!touch.writes)
       return false;
     kind = WF_HAZARD_WRITE_AFTER_READ;
   } else if (!touch.reads) {
@@ -115,12 +112,26 @@ static bool may_conflict(const wf_checker *checker, int at) {
   return false;
 }
 
+// Addresses are translated in order, so a vector access may overwrite the
+// sources of an earlier one, which then counts as waited for (#164357).
+static void await_overwritten(wf_checker *checker, wf_touch result) {
+ wf_wait wait = {0};
+ for (int c = 0; c < checker->pending.count; c++) {
+ const wf_claim *claim = &checker->pending.items[c];
+ if (claim->key.queue == WF_QUEUE_VECTOR_ADDRESS && wf_halves_overlap(claim->key.halves, wf_widen_halves(result.halves)))
+ wait = wf_both_waits(wait, wf_wait_to_leave(WF_GFX1250, WF_QUEUE_VECTOR_ADDRESS, claim->younger));
+ }
+ wf_apply_wait(&checker->pending, WF_GFX1250, wait);
+}
+
 static void check_registers(wf_checker *checker, int at) {
   if (!may_conflict(checker, at))
     return;
   wf_touch touches[WF_TOUCH_LIMIT];
   int count = wf_touches_of(checker->target->family, &checker->code[at],
                             checker->banks, touches);
+  if (checker->target->family == WF_GFX1250 && count && touches[0].writes && is_vector_memory(&checker->code[at]))
+ await_overwritten(checker, touches[0]);
   wf_pending *pending = &checker->pending;
   int kept = 0;
   for (int c = 0; c < pending->count; c++) {
