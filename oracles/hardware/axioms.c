@@ -285,6 +285,12 @@ static void claim_first(model *m, int p, int q, int a, int b) {
 
 static void encode_claim(model *m, wf_claim claim) {
   int r = claim.read, w = claim.write;
+  if (claim.kind == WF_CLAIM_OVERTAKES) {
+    const wf_event_points *earlier = points(m, access(m, w)->event);
+    add(m, &m->problem.option_clauses, 0, 0, I(m, access(m, r)->event),
+        earlier->finish[earlier->finish_count - 1]);
+    return;
+  }
   if (claim.kind == WF_CLAIM_MISSES) {
     add(m, &m->problem.option_clauses, 0, 0, T(m, w, event_of(m, w)->level),
         I(m, access(m, r)->event));
@@ -342,19 +348,19 @@ const char *wf_axiom_name(wf_axiom axiom) {
 
 static void encode_axioms(model *m, bool placed) {
   for (int i = 0; i < WF_AXIOM_COUNT; i++)
-    if (axioms[i].placed == placed && !(m->dropped >> i & 1))
+    if (axioms[i].placed == placed && !(m->machine->dropped_axioms >> i & 1))
       axioms[i].encode(m);
 }
 
 bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
                const wf_events *events, const wf_questions *questions,
-               uint32_t dropped, wf_encoding *encoding) {
+               wf_encoding *encoding) {
   *encoding = (wf_encoding){
       .arena = arena,
       .machine = &subject->machine,
       .events = events,
       .questions = questions,
-      .dropped = dropped,
+
       .points = wf_assign_points(arena, subject, events, questions)};
   if (encoding->points.count > WF_MAX_POINTS)
     return false;

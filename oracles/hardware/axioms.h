@@ -30,7 +30,7 @@ typedef struct wf_encoding {
   const wf_machine *machine;
   const wf_events *events;
   const wf_questions *questions;
-  uint32_t dropped; // axioms, a bit for each
+
   wf_points points;
   wf_placement placement;
   wf_order_problem problem;
@@ -40,7 +40,7 @@ typedef struct wf_encoding {
 // False if there are more than WF_MAX_POINTS points.
 bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
                const wf_events *events, const wf_questions *questions,
-               uint32_t dropped, wf_encoding *encoding);
+               wf_encoding *encoding);
 // Completes the problem for one placement, in place of the last.
 void wf_encode_placement(wf_encoding *encoding, wf_placement placement);
 

@@ -97,8 +97,7 @@ wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
   if (questions->questions.count == 0)
     return WF_UNSATISFIABLE;
   wf_encoding *encoding = &execution->encoding;
-  if (!wf_encode(arena, subject, events, questions, inquiry->dropped_axioms,
-                 encoding))
+  if (!wf_encode(arena, subject, events, questions, encoding))
     return give_up(inquiry, "the execution has more points in time than the "
                             "limit of 4096");
   for (int i = 0; i < placements->count; i++) {
@@ -111,7 +110,8 @@ wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
     // Without one of the axioms, an order need not give values at all.
     if (answer == WF_SATISFIABLE &&
         (!wf_order_holds(&encoding->problem, &execution->order) ||
-         (!inquiry->dropped_axioms && !values_agree(subject, execution))))
+         (!subject->machine.dropped_axioms &&
+          !values_agree(subject, execution))))
       return report_own_bug(inquiry, "a witness fails its check");
     return answer;
   }

@@ -9,7 +9,7 @@ typedef struct wf_inquiry {
   wf_arena *scratch; // reset for each query
   // With both, Z3 decides and the native solver must agree.
   bool native, z3;
-  uint32_t dropped_axioms;
+
   double deadline; // on wf_wall_seconds
   int queries;
   const char *reason; // for WF_UNKNOWN

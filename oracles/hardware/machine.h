@@ -16,8 +16,9 @@ typedef struct wf_machine {
   // The farthest level at which two threads of one workgroup, or of one agent,
   // may first meet.
   int workgroup_level, agent_level;
-  uint32_t assumed;      // the assumptions that hold here, a bit for each
-  uint64_t fine_grained; // locations for which L2 is as good as the root
+  uint32_t assumed;        // the assumptions that hold here, a bit for each
+  uint32_t dropped_axioms; // of axioms.h, a bit for each; to test the model
+  uint64_t fine_grained;   // locations for which L2 is as good as the root
 } wf_machine;
 
 wf_machine wf_describe_machine(const wf_target *target,

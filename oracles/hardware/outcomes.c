@@ -13,7 +13,7 @@ static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
   if (!wf_decode_events(arena, subject, paths, &(wf_edits){0}, &events,
                         &reason) ||
       !wf_ask_for_outcomes(arena, subject, paths, &events, NULL, &questions) ||
-      !wf_encode(arena, subject, &events, &questions, 0, &encoding))
+      !wf_encode(arena, subject, &events, &questions, &encoding))
     return false;
   wf_encode_placement(&encoding, placement);
   for (;;) {

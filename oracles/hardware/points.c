@@ -99,8 +99,10 @@ wf_points wf_assign_points(wf_arena *arena, const wf_traced_program *subject,
   bool *asked_about = WF_NEW(arena, bool, subject->layout->slots.count);
   for (int i = 0; i < questions->claims.count; i++) {
     const wf_claim *claim = &questions->claims.items[i];
-    int access = claim->read >= 0 ? claim->read : claim->write;
-    asked_about[events->accesses.items[access].cell] = true;
+    if (claim->read >= 0)
+      asked_about[events->accesses.items[claim->read].cell] = true;
+    if (claim->write >= 0)
+      asked_about[events->accesses.items[claim->write].cell] = true;
   }
   assigner a = {
       arena, &subject->machine, events,

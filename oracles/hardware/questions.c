@@ -252,10 +252,10 @@ static void add_claim(wf_arena *arena, wf_questions *questions,
   *WF_PUSH(arena, &questions->claims) = claim;
 }
 
-void wf_ask_for_missed_write(wf_arena *arena, int read, int write,
-                             wf_questions *questions) {
+void wf_ask_for_claim(wf_arena *arena, wf_claim claim,
+                      wf_questions *questions) {
   wf_goals *goals = &questions->goals;
-  add_claim(arena, questions, (wf_claim){WF_CLAIM_MISSES, read, write});
+  add_claim(arena, questions, claim);
   close_demand(arena, goals, goals->options.count - 1);
   close_goal(arena, questions, goals->demands.count - 1, (wf_question){0});
 }

@@ -13,12 +13,16 @@ typedef struct wf_claim {
     WF_CLAIM_READS_FROM, // a `write` of -1 is the initial value
     WF_CLAIM_LAST_WRITE,
     WF_CLAIM_MISSES, // the read starts after the write is complete, in vain
+    // Two accesses of one wave, of any kind: the later one, `read`, is issued
+    // before the earlier one, `write`, is performed.
+    WF_CLAIM_OVERTAKES,
   } kind;
   int read, write;
 } wf_claim;
 
 typedef struct wf_question {
-  const wf_run *const *runs; // of each thread; NULL for a missed write
+  const wf_run *const
+      *runs; // of each thread; NULL if no outcome is in question
   // The outcome, as far as the slot that makes it forbidden. Cells before that
   // one count only if a claim names their last write.
   const uint32_t *values;
@@ -39,8 +43,8 @@ enum { WF_MAX_CANDIDATES = 1 << 22, WF_MAX_QUESTIONS = 1 << 17 };
 bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_program *subject,
                          const int *paths, const wf_events *events,
                          const wf_outcomes *allowed, wf_questions *questions);
-void wf_ask_for_missed_write(wf_arena *arena, int read, int write,
-                             wf_questions *questions);
+// Adds a goal that is this claim alone.
+void wf_ask_for_claim(wf_arena *arena, wf_claim claim, wf_questions *questions);
 // The questions with one goal alone, and only the claims that it makes.
 wf_questions wf_isolate_question(wf_arena *arena, const wf_questions *questions,
                                  int goal);

@@ -3,6 +3,7 @@
 
 #include "judge/repair.h"
 #include "judge/witness.h"
+#include "waits/counters.h"
 #include <string.h>
 
 typedef struct naming {
@@ -27,12 +28,15 @@ static naming name_event(const wf_event *event) {
                                       : (naming){"store", "store"};
 }
 
-// What a wait holds back: something that leaves the workgroup, something that
-// stays in it, or a cache action.
-static const char *reach_of(const wf_event *site) {
-  if (site->kind == WF_EVENT_CACHE)
-    return site->action.writes_back_to ? "writeback" : "invalidate";
-  return site->lds || site->kind == WF_EVENT_SIGNAL ? "local" : "global";
+// To a wait, an atomic is a load if it returns a value, and otherwise a store.
+static const char *awaited_word(const wf_repairer *repairer,
+                                const wf_event *event) {
+  if (event->kind != WF_EVENT_ATOMIC || event->lds)
+    return name_event(event).word;
+  return wf_returns_value(wf_placed_instruction(
+             repairer->search->subject.threads, event->place))
+             ? "load"
+             : "store";
 }
 
 static void name_fault(wf_repairer *repairer, wf_fix *fix, wf_fault *fault) {
@@ -45,7 +49,7 @@ static void name_fault(wf_repairer *repairer, wf_fix *fix, wf_fault *fault) {
     wf_event event = wf_awaited_event(repairer, fix);
     naming awaited = name_event(&event);
     fault->signature =
-        wf_format(arena, "wait:%s-before-%s", awaited.word, reach_of(site));
+        wf_format(arena, "wait:%s", awaited_word(repairer, &event));
     fault->summary = wf_format(
         arena, "P%d issues the marked %s without waiting for its earlier %s.",
         thread, at.noun, awaited.noun);
@@ -58,7 +62,7 @@ static void name_fault(wf_repairer *repairer, wf_fix *fix, wf_fault *fault) {
         thread, at.noun);
     break;
   case WF_FIX_WRITEBACK:
-    fault->signature = wf_format(arena, "writeback:before-%s", reach_of(site));
+    fault->signature = "writeback";
     fault->summary = wf_format(
         arena,
         "P%d issues the marked %s before earlier writes are written back.",
@@ -183,10 +187,13 @@ bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
   wf_answer answer = wf_find_repair(&repairer, search, arena, scratch);
   search->inquiry.queries = repairer.inquiry.queries;
   search->inquiry.own_bug |= repairer.inquiry.own_bug;
-  bool missed = !repairer.question.questions.items[0].runs;
-  const wf_fault common = {.kind = missed ? WF_FAULT_INVISIBLE_WRITE
-                                          : WF_FAULT_FORBIDDEN_OUTCOME,
-                           .outcome = missed ? NULL : print_outcome(&repairer)};
+  wf_fault common = {.kind = WF_FAULT_FORBIDDEN_OUTCOME};
+  if (repairer.question.questions.items[0].runs)
+    common.outcome = print_outcome(&repairer);
+  else if (repairer.question.claims.items[0].kind == WF_CLAIM_MISSES)
+    common.kind = WF_FAULT_INVISIBLE_WRITE;
+  else
+    common.kind = WF_FAULT_WAIT_HAZARD;
   if (answer != WF_UNSATISFIABLE) {
     add_unrepaired(&repairer, common, answer == WF_SATISFIABLE, with_witness,
                    verdict);

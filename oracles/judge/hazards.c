@@ -4,6 +4,7 @@
 
 #include "judge/faults.h"
 #include "waits/waits.h"
+#include <string.h>
 
 // The place in the given code of an instruction of the edited function.
 static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
@@ -71,16 +72,30 @@ bool wf_has_hazard(wf_arena *arena, wf_hazard_search *search) {
   return false;
 }
 
-static const struct {
-  const char *word, *verb;
-} kinds[WF_HAZARD_KIND_COUNT] = {
-    [WF_HAZARD_REPLAY] = {"replayable-atomic", "issues an atomic on"},
-    [WF_HAZARD_READ_AFTER_WRITE] = {"use", "reads"},
-    [WF_HAZARD_WRITE_AFTER_WRITE] = {"overwrite", "overwrites"},
-    [WF_HAZARD_WRITE_AFTER_READ] = {"source-overwrite", "overwrites"},
-    [WF_HAZARD_LDS_AFTER_DMA] = {"lds", "accesses"},
-    [WF_HAZARD_PENDING_AT_RETURN] = {"return", "returns with"},
+static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
+    [WF_HAZARD_READ_AFTER_WRITE] = "reads",
+    [WF_HAZARD_WRITE_AFTER_WRITE] = "overwrites",
+    [WF_HAZARD_WRITE_AFTER_READ] = "overwrites",
+    [WF_HAZARD_LDS_AFTER_DMA] = "accesses",
+    [WF_HAZARD_PENDING_AT_RETURN] = "returns with",
+    [WF_HAZARD_REPLAY] = "issues an atomic on",
 };
+
+static const char *producer_noun(wf_arena *arena, const wf_hazard *hazard) {
+  const char *word = hazard->producer_class;
+  if (strcmp(word, "lds") == 0)
+    return "LDS access";
+  bool adjective = strcmp(word, "flat") == 0 || strcmp(word, "scalar") == 0;
+  return adjective ? wf_format(arena, "%s access", word) : word;
+}
+
+static const char *signature_of(wf_arena *arena, const wf_hazard *hazard) {
+  if (hazard->kind == WF_HAZARD_REPLAY)
+    return "wait:translation";
+  if (hazard->kind == WF_HAZARD_WRITE_AFTER_READ)
+    return "hazard:source";
+  return wf_format(arena, "hazard:%s", hazard->producer_class);
+}
 
 static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
                            const wf_edits *edits, wf_place function) {
@@ -93,9 +108,9 @@ static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
                               NULL};
     if (i == hazard->path.count - 1)
       event.label =
-          wf_format(arena, "%s %s", kinds[hazard->kind].verb, hazard->resource);
+          wf_format(arena, "%s %s", verbs[hazard->kind], hazard->resource);
     else if (function.instruction == hazard->producer && i == 0)
-      event = (wf_witness_event){event.place, hazard->producer_class,
+      event = (wf_witness_event){event.place, producer_noun(arena, hazard),
                                  "still in flight"};
     *WF_PUSH(arena, &witness.events) = event;
     int last = witness.events.count - 1;
@@ -104,13 +119,15 @@ static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
           (wf_witness_edge){WF_EDGE_PROGRAM_ORDER, last - 1, last, true};
   }
   *WF_PUSH(arena, &witness.story) =
-      wf_format(arena, "P%d's %s, which %s %s, is in flight.", function.thread,
-                hazard->producer_class,
-                hazard->kind == WF_HAZARD_WRITE_AFTER_READ ? "reads" : "writes",
+      wf_format(arena, "P%d's %s is in flight, and has yet to %s %s.",
+                function.thread, producer_noun(arena, hazard),
+                hazard->kind == WF_HAZARD_REPLAY ? "translate its address in"
+                : hazard->kind == WF_HAZARD_WRITE_AFTER_READ ? "read"
+                                                             : "write",
                 hazard->resource);
   *WF_PUSH(arena, &witness.story) =
       wf_format(arena, "No wait on this path completes it before P%d %s %s.",
-                function.thread, kinds[hazard->kind].verb, hazard->resource);
+                function.thread, verbs[hazard->kind], hazard->resource);
   return witness;
 }
 
@@ -120,11 +137,10 @@ static wf_fault describe(wf_arena *arena, wf_family family,
   place.instruction = hazard->consumer;
   wf_fault fault = {
       .kind = WF_FAULT_WAIT_HAZARD,
-      .signature = wf_format(arena, "wait:%s-before-%s", hazard->producer_class,
-                             kinds[hazard->kind].word),
+      .signature = signature_of(arena, hazard),
       .summary = wf_format(arena, "P%d %s %s while its %s is still in flight.",
-                           place.thread, kinds[hazard->kind].verb,
-                           hazard->resource, hazard->producer_class),
+                           place.thread, verbs[hazard->kind], hazard->resource,
+                           producer_noun(arena, hazard)),
       .place = place_before_edits(edits, place),
       .witness = timeline(arena, hazard, edits, place)};
   wf_insert_wait(arena, family, fault.place, hazard->repair, &fault.repair);

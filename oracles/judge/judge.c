@@ -177,11 +177,12 @@ static void judge_memory(trial *t) {
                   .scratch = judge->query_arena,
                   .native = t->native,
                   .z3 = t->z3,
-                  .dropped_axioms = judge->options.dropped_axioms,
+
                   .deadline = t->deadline},
       .subject = {t->program, &layout, t->threads, traces,
                   wf_describe_machine(t->target, t->program, t->assumptions)},
       .allowed = &allowed};
+  search.subject.machine.dropped_axioms = judge->options.dropped_axioms;
   if (!wf_list_placements(t->arena, &search.subject.machine, t->program,
                           &search.placements))
     give_up(t, "the threads have more placements than the limit of 20000");
@@ -251,8 +252,7 @@ static void recheck_repairs(trial *t) {
   t->verdict.repair_rechecked = again.verdict.soundness == WF_SOUND;
   for (int i = 0; i < t->verdict.faults.count; i++) {
     wf_fault *fault = &t->verdict.faults.items[i];
-    if (fault->kind != WF_FAULT_WAIT_HAZARD)
-      fault->rests_on = find_assumptions(t, fault);
+    fault->rests_on = find_assumptions(t, fault);
   }
 }
 

@@ -1,9 +1,10 @@
-// Each combination of paths is asked two things: whether a completed write can
-// stay invisible, and whether a forbidden outcome can happen.
+// Each combination of paths is asked first about the promises that no outcome
+// shows, and then whether a forbidden outcome can happen.
 #include "judge/search.h"
 
 #include "base/clock.h"
 #include "judge/visibility.h"
+#include "judge/volatile.h"
 
 static wf_answer ask(wf_search *search) {
   return wf_find_execution(&search->inquiry, search->arena, &search->subject,
@@ -26,6 +27,8 @@ static wf_answer search_paths(wf_search *search) {
   search->questions = (wf_questions){0};
   wf_ask_for_visibility(arena, &search->subject, &search->events,
                         search->placements.items[0], &search->questions);
+  wf_ask_for_volatile_order(arena, &search->subject, &search->events,
+                            &search->questions);
   wf_answer answer = ask(search);
   if (answer != WF_UNSATISFIABLE)
     return answer;

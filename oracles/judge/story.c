@@ -8,7 +8,7 @@ typedef struct teller {
   const wf_execution *execution;
   const wf_events *events;
   const wf_points *points;
-  const wf_run *const *runs; // NULL when the question was a missed write
+  const wf_run *const *runs; // NULL if no outcome is in question
   wf_text sentence;
   wf_telling telling;
 } teller;

@@ -115,7 +115,7 @@ void wf_ask_for_visibility(wf_arena *arena, const wf_traced_program *subject,
       if (c.writer != c.reader &&
           falls_short(subject, events, farthest, w, r) &&
           !keeps_promises(subject, events, farthest, c))
-        wf_ask_for_missed_write(arena, r, w, questions);
+        wf_ask_for_claim(arena, (wf_claim){WF_CLAIM_MISSES, r, w}, questions);
     }
   }
 }

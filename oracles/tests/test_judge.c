@@ -1,6 +1,7 @@
 // The judge on the engine's code: every axiom and assumption bears on some
 // verdict, and damaged code gets the right fault, story and repair.
 #include "hardware/axioms.h"
+#include "hardware/outcomes.h"
 #include "judge/judge.h"
 #include "pipeline/backend.h"
 #include "program/litmus.h"
@@ -52,6 +53,8 @@ static const char independent_reads[] = TEST("global x, y;")
     P(1, 0, 1, "store seq_cst agent y, 1")
     P(2, 0, 2, "r0 = load seq_cst agent x; r1 = load seq_cst agent y")
     P(3, 0, 3, "r0 = load seq_cst agent y; r1 = load seq_cst agent x");
+static const char volatiles[] = TEST("global x, y;")
+    P(0, 0, 0, "store volatile x, 1; store volatile y, 1");
 static const char racy[] = TEST("global x;")
     P(0, 0, 0, "store x, 1")
     P(1, 0, 1, "r0 = load x");
@@ -61,7 +64,7 @@ typedef struct trial {
   const char *litmus, *target;
   // In the assembly, each `from` becomes `to`; a `to` of ";" deletes its line.
   const char *from, *to;
-  const char *assume;
+  const char *assume, *design;
   uint32_t dropped_axioms;
 } trial;
 
@@ -83,7 +86,8 @@ static wf_verdict hold(wf_arena *arena, trial t, wf_depth depth) {
   assert_true(wf_parse_target(t.target, &target, &error));
   const wf_program *program = wf_read_litmus(arena, "test", t.litmus, &error);
   assert_non_null(program);
-  wf_backend *backend = wf_new_backend(&(wf_backend_options){0}, &error);
+  wf_backend *backend =
+      wf_new_backend(&(wf_backend_options){.design = t.design}, &error);
   wf_lowered lowered = wf_lower_one(backend, arena, &target, program);
   assert_int_equal(lowered.status, WF_LOWERED);
   wf_text text = {.arena = arena};
@@ -116,11 +120,7 @@ static void every_axiom_is_needed(void **state) {
       [WF_AXIOM_ARRIVAL] = {.litmus = own_global, .target = "gfx1250"},
       [WF_AXIOM_STORE] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_LOAD] = {.litmus = independent_reads, .target = "gfx1030"},
-      // At agent scope, the atomics act below the level at which agents meet.
-      [WF_AXIOM_ATOMIC] = {.litmus = TEST("global x;")
-                               P(0, 0, 0,
-                                 "r0 = atomicrmw add monotonic agent x, 1"),
-                           .target = "gfx1200"},
+
       [WF_AXIOM_WRITEBACK] = {.litmus = message_passing, .target = "gfx942"},
       [WF_AXIOM_INVALIDATE] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_FIFO] = {.litmus = read_read, .target = "gfx900"},
@@ -129,11 +129,15 @@ static void every_axiom_is_needed(void **state) {
       [WF_AXIOM_DMA_ORDER] = {.litmus = two_dmas, .target = "gfx900"},
       [WF_AXIOM_WAIT] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_BARRIER] = {.litmus = barrier, .target = "gfx1200"},
-      [WF_AXIOM_CU_COMPLETION] = {.litmus = relay, .target = "gfx900"},
+      [WF_AXIOM_CU_COMPLETION] = {.litmus = relay,
+                                  .target = "gfx900",
+                                  .design = "llvm-22"},
       [WF_AXIOM_OUTCOME] = {.litmus = counter, .target = "gfx900"},
   };
   for (int axiom = 0; axiom < WF_AXIOM_COUNT; axiom++) {
     trial t = needs[axiom];
+    if (axiom == WF_AXIOM_ATOMIC) // it bears only on racy atomics: see below
+      continue;
     assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
     t.dropped_axioms = 1U << axiom;
     if (hold(*state, t, WF_DEPTH_SCREEN).soundness != WF_UNSOUND)
@@ -141,11 +145,50 @@ static void every_axiom_is_needed(void **state) {
   }
 }
 
+static int count_outcomes(wf_arena *arena, uint32_t dropped_axioms) {
+  static const char litmus[] =
+      TEST("global x;") P(0, 0, 0, "r0 = atomicrmw xchg monotonic agent x, 1")
+          P(1, 1, 0, "store x, 2");
+  wf_error error;
+  wf_target target = wf_family_target(WF_GFX12);
+  const wf_program *program = wf_read_litmus(arena, "test", litmus, &error);
+  wf_backend *backend = wf_new_backend(&(wf_backend_options){0}, &error);
+  const wf_code *threads =
+      wf_lower_one(backend, arena, &target, program).threads;
+  wf_layout layout = wf_outcome_layout(arena, program);
+  wf_tracer *tracer = wf_new_tracer();
+  wf_traces traces;
+  wf_trace_program(tracer, arena, program, &layout, &target, threads, &traces);
+  wf_traced_program subject = {
+      program, &layout, threads, &traces,
+      wf_describe_machine(&target, program, (wf_assumptions){0})};
+  subject.machine.dropped_axioms = dropped_axioms;
+  wf_placements placements;
+  wf_outcomes outcomes;
+  assert_true(
+      wf_list_placements(arena, &subject.machine, program, &placements));
+  assert_true(wf_list_hardware_outcomes(arena, &subject, placements.items[0],
+                                        &outcomes));
+  wf_free_tracer(tracer);
+  wf_free_backend(backend);
+  return outcomes.count;
+}
+
+// An exchange that is too narrow can lose the other agent's store, but cannot
+// both read it and be overwritten by it.
+static void an_atomic_writes_after_it_reads(void **state) {
+  assert_int_equal(count_outcomes(*state, 0), 3);
+  assert_int_equal(count_outcomes(*state, 1U << WF_AXIOM_ATOMIC), 4);
+}
+
 static void denying_an_assumption_turns_a_pass_into_a_finding(void **state) {
   static const trial trials[] = {
       {.litmus = workgroup_passing, .target = "gfx942", .assume = "no-A1"},
       {.litmus = message_passing, .target = "gfx942", .assume = "no-A2"},
-      {.litmus = relay, .target = "gfx900", .assume = "no-A3"},
+      {.litmus = relay,
+       .target = "gfx900",
+       .design = "llvm-22",
+       .assume = "no-A3"},
       {.litmus = message_passing, .target = "gfx1200", .assume = "no-A4"},
       {.litmus = independent_reads, .target = "gfx900", .assume = "no-A5"},
       {.litmus = system_counter, .target = "gfx90a", .assume = "no-A6"},
@@ -171,19 +214,20 @@ static void damage_is_named_told_and_repaired(void **state) {
   static const struct {
     const char *litmus, *target, *from, *to, *signature, *story;
   } cases[] = {
-      {message_passing, "gfx1030", "s_waitcnt_vscnt", ";",
-       "wait:store-before-global", "still counted in vscnt"},
+      {message_passing, "gfx1030", "s_waitcnt_vscnt", ";", "wait:store",
+       "still counted in vscnt"},
       {message_passing, "gfx1030", "buffer_gl1_inv", ";", "invalidate:load",
        "stale in GL1"},
-      {message_passing, "gfx942", "buffer_wbl2", ";", "writeback:before-global",
+      {message_passing, "gfx942", "buffer_wbl2", ";", "writeback",
        "still dirty in L2"},
       {message_passing, "gfx900", " glc", "", "scope:load", "stale in L1"},
       {system_counter, "gfx1200", "SCOPE_SYS", "SCOPE_DEV", "scope:atomic",
        "L2"},
-      {two_dmas, "gfx942", "s_waitcnt vmcnt(0)", ";", "wait:dma-before-local",
+      {two_dmas, "gfx942", "s_waitcnt vmcnt(0)", ";", "wait:dma",
        "still counted in vmcnt"},
-      {racy, "gfx1200", "s_wait_loadcnt", ";", "wait:load-before-use",
-       "in flight"},
+      {volatiles, "gfx1200", "s_wait_storecnt", ";", "wait:store",
+       "still counted in storecnt"},
+      {racy, "gfx1200", "s_wait_loadcnt", ";", "hazard:load", "in flight"},
   };
   for (int i = 0; i < WF_COUNT(cases); i++) {
     wf_verdict verdict = hold(*state,
@@ -252,6 +296,7 @@ static int tear_down(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_axiom_is_needed),
+      cmocka_unit_test(an_atomic_writes_after_it_reads),
       cmocka_unit_test(denying_an_assumption_turns_a_pass_into_a_finding),
       cmocka_unit_test(damage_is_named_told_and_repaired),
       cmocka_unit_test(a_witness_has_the_forbidden_cycle),
