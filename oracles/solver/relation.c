@@ -258,12 +258,12 @@ const uint64_t *wf_evaluate(wf_relation *relation) {
   return relation->pairs;
 }
 
-bool wf_axiom_holds(const wf_axiom *axiom) {
-  const wf_algebra *algebra = axiom->relation->algebra;
-  const uint64_t *pairs = wf_evaluate(axiom->relation);
-  if (axiom->demand == WF_EMPTY)
+bool wf_constraint_holds(const wf_constraint *constraint) {
+  const wf_algebra *algebra = constraint->relation->algebra;
+  const uint64_t *pairs = wf_evaluate(constraint->relation);
+  if (constraint->demand == WF_EMPTY)
     return is_empty(algebra, pairs);
-  if (axiom->demand == WF_ACYCLIC) {
+  if (constraint->demand == WF_ACYCLIC) {
     apply(algebra, WF_RELATION_CLOSURE, algebra->scratch, pairs, pairs);
     pairs = algebra->scratch;
   }

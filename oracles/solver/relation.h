@@ -48,10 +48,10 @@ struct wf_relation {
 
 typedef enum wf_demand { WF_EMPTY, WF_IRREFLEXIVE, WF_ACYCLIC } wf_demand;
 
-typedef struct wf_axiom {
+typedef struct wf_constraint {
   wf_demand demand;
   wf_relation *relation;
-} wf_axiom;
+} wf_constraint;
 
 wf_algebra *wf_new_algebra(wf_arena *arena, int size);
 // Empty. Fill it with wf_relate before it is used in an expression.
@@ -68,7 +68,7 @@ wf_relation *wf_combine(wf_operator kind, wf_relation *const *operands,
 void wf_assign_pair(wf_relation *variable, int from, int to, bool holds);
 // Recomputes only what the assignments since the last call have changed.
 const uint64_t *wf_evaluate(wf_relation *relation);
-bool wf_axiom_holds(const wf_axiom *axiom);
+bool wf_constraint_holds(const wf_constraint *constraint);
 
 static inline bool wf_matrix_has(const wf_algebra *algebra,
                                  const uint64_t *matrix, int from, int to) {

@@ -5,13 +5,15 @@
 #include "solver/formula.h"
 #include "solver/relation.h"
 
-typedef struct wf_encoding wf_encoding;
+typedef struct wf_relation_terms wf_relation_terms;
 
 // For the relations that the algebra has now.
-wf_encoding *wf_new_encoding(wf_query *query, const wf_algebra *algebra);
+wf_relation_terms *wf_new_relation_terms(wf_query *query,
+                                         const wf_algebra *algebra);
 // Each pair that a variable may hold is an unknown of its own.
-wf_formula *wf_pair_formula(wf_encoding *encoding, const wf_relation *relation,
-                            int from, int to);
-void wf_require_axiom(wf_encoding *encoding, const wf_axiom *axiom);
+wf_formula *wf_pair_formula(wf_relation_terms *terms,
+                            const wf_relation *relation, int from, int to);
+void wf_require_constraint(wf_relation_terms *terms,
+                           const wf_constraint *constraint);
 
 #endif

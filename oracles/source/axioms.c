@@ -183,7 +183,8 @@ const char *wf_source_axiom_name(int index) {
   return index < WF_COUNT(axioms) ? axioms[index].name : NULL;
 }
 
-wf_source_model wf_path_model(const wf_program *program, const wf_path *path,
+wf_source_model wf_path_model(const wf_program *program,
+                              const wf_source_path *path,
                               const wf_source_options *options) {
   const wf_ground ground = wf_path_ground(program, path, options->assumptions);
   wf_source_model model = {.algebra = ground.algebra};
@@ -205,7 +206,7 @@ wf_source_model wf_path_model(const wf_program *program, const wf_path *path,
     if (options->dropped_axiom &&
         !strcmp(options->dropped_axiom, axioms[i].name))
       continue;
-    wf_axiom axiom = {axioms[i].demand, axioms[i].relation(&d)};
+    wf_constraint axiom = {axioms[i].demand, axioms[i].relation(&d)};
     if (axiom.relation != ground.algebra->nothing)
       *WF_PUSH(path->arena, &model.axioms) = axiom;
   }

@@ -11,7 +11,7 @@ typedef struct wf_source_model {
   // An execution gives each atomic read one write in `rf` or puts it in
   // `unsourced`, and holds each pair of the bound of `co` one way round.
   wf_relation *rf, *unsourced, *co;
-  WF_LIST(wf_axiom) axioms;
+  WF_LIST(wf_constraint) axioms;
   wf_relation *mo;
   wf_relation *racing; // the reads that give undef
   // From the write whose value each read gives, or would give but for a race.
@@ -20,7 +20,8 @@ typedef struct wf_source_model {
   wf_relation *contested;   // the writes that leave their cell undefined
 } wf_source_model;
 
-wf_source_model wf_path_model(const wf_program *program, const wf_path *path,
+wf_source_model wf_path_model(const wf_program *program,
+                              const wf_source_path *path,
                               const wf_source_options *options);
 
 #endif

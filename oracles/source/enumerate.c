@@ -20,8 +20,8 @@ typedef struct write_pair {
 } write_pair;
 
 typedef struct search {
-  wf_inquiry *inquiry;
-  const wf_path *path;
+  wf_source_inquiry *inquiry;
+  const wf_source_path *path;
   const wf_source_model *model;
   const wf_source_event *events;
   int count;
@@ -47,8 +47,9 @@ static bool is_consistent(search *state, unsigned open_variables) {
   state->stopped |= state->inquiry->failed ||
                     (state->may_give_up && state->effort > PATIENCE);
   for (int i = 0; !state->stopped && i < state->model->axioms.count; i++) {
-    const wf_axiom *axiom = &state->model->axioms.items[i];
-    if (!(axiom->relation->falls & open_variables) && !wf_axiom_holds(axiom))
+    const wf_constraint *axiom = &state->model->axioms.items[i];
+    if (!(axiom->relation->falls & open_variables) &&
+        !wf_constraint_holds(axiom))
       return false;
   }
   return !state->stopped;
@@ -141,7 +142,7 @@ static bool races(const search *state, const wf_suspect *suspect) {
 }
 
 static bool may_bring_news(search *state) {
-  wf_inquiry *inquiry = state->inquiry;
+  wf_source_inquiry *inquiry = state->inquiry;
   if (wf_state_is_news(inquiry, state->state) ||
       (state->branches_on_undef && !inquiry->allowed.undefined_control &&
        (inquiry->allowed.races || !state->sources_open)))
@@ -298,7 +299,8 @@ static void index_events(search *state) {
   }
 }
 
-bool wf_enumerate_executions(wf_inquiry *inquiry, const wf_path *path,
+bool wf_enumerate_executions(wf_source_inquiry *inquiry,
+                             const wf_source_path *path,
                              const wf_source_model *model, bool may_give_up) {
   wf_arena *arena = path->arena;
   int count = path->events.count;

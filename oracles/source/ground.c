@@ -5,7 +5,7 @@ enum { BOTH = WF_GLOBAL | WF_LOCAL };
 
 typedef struct grounder {
   const wf_program *program;
-  const wf_path *path;
+  const wf_source_path *path;
   const wf_source_event *events;
   int count;
   wf_assumptions assumptions;
@@ -246,7 +246,7 @@ static wf_view make_view(const grounder *state, unsigned spaces) {
   return view;
 }
 
-wf_ground wf_path_ground(const wf_program *program, const wf_path *path,
+wf_ground wf_path_ground(const wf_program *program, const wf_source_path *path,
                          wf_assumptions assumptions) {
   wf_ground ground = {.algebra =
                           wf_new_algebra(path->arena, path->events.count)};

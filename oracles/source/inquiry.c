@@ -8,12 +8,12 @@
 
 enum { WORDS_PER_THREAD = WF_MAX_STATEMENTS / 64, FIRST_TABLE_SIZE = 64 };
 
-static size_t state_size(const wf_inquiry *inquiry) {
+static size_t state_size(const wf_source_inquiry *inquiry) {
   return (size_t)inquiry->layout->slots.count *
          (sizeof(uint32_t) + sizeof(bool));
 }
 
-wf_state wf_new_state(wf_arena *arena, const wf_inquiry *inquiry) {
+wf_state wf_new_state(wf_arena *arena, const wf_source_inquiry *inquiry) {
   uint32_t *values = wf_allocate(arena, 1, state_size(inquiry) + 1);
   return (wf_state){values, (bool *)(values + inquiry->layout->slots.count)};
 }
@@ -32,12 +32,12 @@ int wf_term_slot(const wf_program *program, const wf_layout *layout,
   return -1;
 }
 
-static double time_limit(const wf_inquiry *inquiry) {
+static double time_limit(const wf_source_inquiry *inquiry) {
   double seconds = inquiry->options->seconds;
   return seconds > 0 ? seconds : WF_SOURCE_DEFAULT_SECONDS;
 }
 
-void wf_start_inquiry(wf_inquiry *inquiry) {
+void wf_start_inquiry(wf_source_inquiry *inquiry) {
   wf_arena *arena = inquiry->arena;
   const wf_program *program = inquiry->program;
   inquiry->deadline = wf_wall_seconds() + time_limit(inquiry);
@@ -55,7 +55,7 @@ void wf_start_inquiry(wf_inquiry *inquiry) {
                                           &program->condition->terms.items[i]);
 }
 
-bool wf_inquiry_has_time(wf_inquiry *inquiry) {
+bool wf_inquiry_has_time(wf_source_inquiry *inquiry) {
   if (!inquiry->failed && wf_wall_seconds() > inquiry->deadline)
     inquiry->failed =
         !wf_fail(inquiry->reason, "the source model passed its limit of %g s",
@@ -63,7 +63,7 @@ bool wf_inquiry_has_time(wf_inquiry *inquiry) {
   return !inquiry->failed;
 }
 
-static unsigned observe_term(const wf_inquiry *inquiry, wf_state state,
+static unsigned observe_term(const wf_source_inquiry *inquiry, wf_state state,
                              int index) {
   const wf_term *term = &inquiry->program->condition->terms.items[index];
   unsigned left = inquiry->term_observations[term->left];
@@ -86,7 +86,7 @@ static unsigned observe_term(const wf_inquiry *inquiry, wf_state state,
   }
 }
 
-unsigned wf_observe_state(wf_inquiry *inquiry, wf_state state) {
+unsigned wf_observe_state(wf_source_inquiry *inquiry, wf_state state) {
   const wf_condition *condition = inquiry->program->condition;
   unsigned observation = WF_ALWAYS;
   for (int i = 0; condition && i < condition->terms.count; i++) {
@@ -97,7 +97,8 @@ unsigned wf_observe_state(wf_inquiry *inquiry, wf_state state) {
 }
 
 // The entry that holds the state, or the empty one where it belongs.
-static int *table_entry(const wf_inquiry *inquiry, const uint32_t *block) {
+static int *table_entry(const wf_source_inquiry *inquiry,
+                        const uint32_t *block) {
   size_t size = state_size(inquiry);
   for (uint64_t at = XXH3_64bits(block, size);; at++) {
     int *entry = &inquiry->table[at & (uint64_t)(inquiry->table_size - 1)];
@@ -107,13 +108,13 @@ static int *table_entry(const wf_inquiry *inquiry, const uint32_t *block) {
   }
 }
 
-bool wf_state_is_news(wf_inquiry *inquiry, wf_state state) {
+bool wf_state_is_news(wf_source_inquiry *inquiry, wf_state state) {
   if (inquiry->wants_outcomes)
     return !*table_entry(inquiry, state.values);
   return wf_observe_state(inquiry, state) & ~inquiry->observation;
 }
 
-static void grow_table(wf_inquiry *inquiry) {
+static void grow_table(wf_source_inquiry *inquiry) {
   const wf_outcomes *outcomes = &inquiry->allowed.outcomes;
   inquiry->table_size *= 4;
   inquiry->table = WF_NEW(inquiry->arena, int, inquiry->table_size);
@@ -121,7 +122,7 @@ static void grow_table(wf_inquiry *inquiry) {
     *table_entry(inquiry, outcomes->items[i].values) = i + 1;
 }
 
-void wf_record_state(wf_inquiry *inquiry, wf_state state) {
+void wf_record_state(wf_source_inquiry *inquiry, wf_state state) {
   if (!inquiry->wants_outcomes) {
     inquiry->observation |= wf_observe_state(inquiry, state);
     return;
@@ -146,7 +147,7 @@ void wf_record_state(wf_inquiry *inquiry, wf_state state) {
     grow_table(inquiry);
 }
 
-void wf_undefine_state(const wf_inquiry *inquiry, wf_state state) {
+void wf_undefine_state(const wf_source_inquiry *inquiry, wf_state state) {
   for (int i = 0; i < inquiry->layout->slots.count; i++)
     if (inquiry->layout->slots.items[i].kind != WF_SLOT_CHOICE) {
       state.values[i] = 0;
@@ -154,23 +155,24 @@ void wf_undefine_state(const wf_inquiry *inquiry, wf_state state) {
     }
 }
 
-static uint64_t *racing_word(const wf_inquiry *inquiry,
+static uint64_t *racing_word(const wf_source_inquiry *inquiry,
                              const wf_suspect *suspect) {
   return &inquiry->racing[suspect->thread * WORDS_PER_THREAD +
                           suspect->statement / 64];
 }
 
-bool wf_known_to_race(const wf_inquiry *inquiry, const wf_suspect *suspect) {
+bool wf_known_to_race(const wf_source_inquiry *inquiry,
+                      const wf_suspect *suspect) {
   return *racing_word(inquiry, suspect) >> suspect->statement % 64 & 1;
 }
 
-void wf_record_race(wf_inquiry *inquiry, const wf_suspect *suspect) {
+void wf_record_race(wf_source_inquiry *inquiry, const wf_suspect *suspect) {
   *racing_word(inquiry, suspect) |= UINT64_C(1) << suspect->statement % 64;
   inquiry->allowed.races = true;
 }
 
 // Whether the outcome is still there with the slots of `mask` undefined too.
-static bool is_covered(const wf_inquiry *inquiry, wf_outcome outcome,
+static bool is_covered(const wf_source_inquiry *inquiry, wf_outcome outcome,
                        const bool *mask, wf_state probe) {
   bool wider = false;
   for (int i = 0; i < inquiry->layout->slots.count; i++) {
@@ -184,7 +186,7 @@ static bool is_covered(const wf_inquiry *inquiry, wf_outcome outcome,
   return wider && *table_entry(inquiry, probe.values);
 }
 
-static void drop_covered_outcomes(wf_inquiry *inquiry) {
+static void drop_covered_outcomes(wf_source_inquiry *inquiry) {
   wf_outcomes *outcomes = &inquiry->allowed.outcomes;
   size_t slots = (size_t)inquiry->layout->slots.count;
   WF_LIST(const bool *) masks = {0};
@@ -212,7 +214,7 @@ static void drop_covered_outcomes(wf_inquiry *inquiry) {
   *outcomes = kept;
 }
 
-void wf_finish_inquiry(wf_inquiry *inquiry) {
+void wf_finish_inquiry(wf_source_inquiry *inquiry) {
   drop_covered_outcomes(inquiry);
   for (int i = 0; i < inquiry->program->threads.count * WORDS_PER_THREAD; i++)
     for (uint64_t bits = inquiry->racing[i]; bits; bits &= bits - 1)

@@ -7,7 +7,7 @@ typedef struct cell_use {
   bool needs_events; // even in one thread: a DMA is outside program order
 } cell_use;
 
-struct wf_paths {
+struct wf_unroller {
   wf_arena *arena;
   const wf_program *program;
   const wf_layout *layout;
@@ -19,8 +19,8 @@ struct wf_paths {
 };
 
 typedef struct walker {
-  wf_paths *paths;
-  wf_path *path;
+  wf_unroller *unroller;
+  wf_source_path *path;
   int forks_passed;
   int thread;
   const wf_statement *statements;
@@ -30,25 +30,26 @@ typedef struct walker {
 
 enum { ZERO }; // the first expression
 
-static int cell_of(const wf_paths *paths, int thread, int location) {
-  return paths->cells[thread * paths->program->locations.count + location];
+static int cell_of(const wf_unroller *unroller, int thread, int location) {
+  return unroller
+      ->cells[thread * unroller->program->locations.count + location];
 }
 
-static bool has_events(const wf_paths *paths, int cell) {
-  const cell_use *use = &paths->uses[cell];
+static bool has_events(const wf_unroller *unroller, int cell) {
+  const cell_use *use = &unroller->uses[cell];
   return use->written &&
          (use->needs_events || (use->threads & (use->threads - 1)));
 }
 
-static cell_use *note_use(wf_paths *paths, int thread, int location) {
+static cell_use *note_use(wf_unroller *unroller, int thread, int location) {
   int *cell =
-      &paths->cells[thread * paths->program->locations.count + location];
-  *cell = wf_memory_slot(paths->layout, paths->program, thread, location);
-  return &paths->uses[*cell];
+      &unroller->cells[thread * unroller->program->locations.count + location];
+  *cell = wf_memory_slot(unroller->layout, unroller->program, thread, location);
+  return &unroller->uses[*cell];
 }
 
-static void note_thread(wf_paths *paths, int index) {
-  const wf_thread *thread = &paths->program->threads.items[index];
+static void note_thread(wf_unroller *unroller, int index) {
+  const wf_thread *thread = &unroller->program->threads.items[index];
   bool has_dma = false;
   for (int i = 0; i < thread->statements.count; i++)
     has_dma |= thread->statements.items[i].operation == WF_DMA;
@@ -57,7 +58,7 @@ static void note_thread(wf_paths *paths, int index) {
     if (!wf_accesses_memory(statement))
       continue;
     wf_operation operation = statement->operation;
-    cell_use *use = note_use(paths, index, statement->location);
+    cell_use *use = note_use(unroller, index, statement->location);
     if (operation != WF_SAMPLE && operation != WF_BVH)
       use->threads |= 1U << index;
     use->written |= operation == WF_STORE || operation == WF_ATOMICRMW ||
@@ -65,16 +66,16 @@ static void note_thread(wf_paths *paths, int index) {
     use->needs_events |=
         operation == WF_DMA || (has_dma && wf_releases(statement->ordering));
     if (operation == WF_DMA) {
-      use = note_use(paths, index, statement->destination);
+      use = note_use(unroller, index, statement->destination);
       use->written = use->needs_events = true;
     }
   }
 }
 
-wf_paths *wf_program_paths(wf_arena *arena, const wf_program *program,
-                           const wf_layout *layout) {
-  wf_paths *paths = WF_NEW(arena, wf_paths, 1);
-  *paths = (wf_paths){
+wf_unroller *wf_new_unroller(wf_arena *arena, const wf_program *program,
+                             const wf_layout *layout) {
+  wf_unroller *unroller = WF_NEW(arena, wf_unroller, 1);
+  *unroller = (wf_unroller){
       .arena = arena,
       .program = program,
       .layout = layout,
@@ -82,27 +83,27 @@ wf_paths *wf_program_paths(wf_arena *arena, const wf_program *program,
           WF_NEW(arena, int, program->threads.count * program->locations.count),
       .uses = WF_NEW(arena, cell_use, layout->slots.count)};
   for (int i = 0; i < program->threads.count; i++)
-    note_thread(paths, i);
-  return paths;
+    note_thread(unroller, i);
+  return unroller;
 }
 
 static bool take_fork(walker *walk) {
-  wf_paths *paths = walk->paths;
-  if (walk->forks_passed == paths->forks.count)
-    *WF_PUSH(paths->arena, &paths->forks) = false;
-  return paths->forks.items[walk->forks_passed++];
+  wf_unroller *unroller = walk->unroller;
+  if (walk->forks_passed == unroller->forks.count)
+    *WF_PUSH(unroller->arena, &unroller->forks) = false;
+  return unroller->forks.items[walk->forks_passed++];
 }
 
-static int add_expression(wf_path *path, wf_expression expression) {
+static int add_expression(wf_source_path *path, wf_expression expression) {
   *WF_PUSH(path->arena, &path->expressions) = expression;
   return path->expressions.count - 1;
 }
 
-static int number(wf_path *path, uint32_t value) {
+static int number(wf_source_path *path, uint32_t value) {
   return value ? add_expression(path, (wf_expression){.number = value}) : ZERO;
 }
 
-static bool is_number(const wf_path *path, int expression) {
+static bool is_number(const wf_source_path *path, int expression) {
   return path->expressions.items[expression].kind == WF_EXPRESSION_NUMBER;
 }
 
@@ -113,7 +114,7 @@ static int operand(walker *walk, wf_value value, int trip) {
                 value.kind == WF_VALUE_TRIP ? (uint32_t)trip : value.number);
 }
 
-static int updated(wf_path *path, wf_rmw rmw, int old, int change) {
+static int updated(wf_source_path *path, wf_rmw rmw, int old, int change) {
   const wf_expression *expressions = path->expressions.items;
   if (rmw == WF_RMW_XCHG)
     return change;
@@ -128,7 +129,7 @@ static int updated(wf_path *path, wf_rmw rmw, int old, int change) {
 
 // Forks, unless the path so far already decides the comparison.
 static bool are_equal(walker *walk, int left, int right, bool is_branch) {
-  wf_path *path = walk->path;
+  wf_source_path *path = walk->path;
   const wf_expression *expressions = path->expressions.items;
   if (is_number(path, left) && is_number(path, right))
     return expressions[left].number == expressions[right].number;
@@ -147,15 +148,15 @@ static bool are_equal(walker *walk, int left, int right, bool is_branch) {
 
 static wf_source_event *add_event(walker *walk, const wf_statement *statement,
                                   int location) {
-  wf_path *path = walk->path;
-  const wf_program *program = walk->paths->program;
+  wf_source_path *path = walk->path;
+  const wf_program *program = walk->unroller->program;
   bool is_fence = statement->operation == WF_FENCE;
   unsigned tag = statement->tag ? statement->tag : WF_GLOBAL | WF_LOCAL;
   wf_source_event *event = WF_PUSH(path->arena, &path->events);
   *event = (wf_source_event){
       .thread = walk->thread,
-      .cell =
-          is_fence ? WF_NO_CELL : cell_of(walk->paths, walk->thread, location),
+      .cell = is_fence ? WF_NO_CELL
+                       : cell_of(walk->unroller, walk->thread, location),
       .is_fence = is_fence,
       .is_dma = statement->operation == WF_DMA,
       .one_as = statement->one_as && statement->ordering != WF_PLAIN,
@@ -173,8 +174,8 @@ static void add_suspect(walker *walk, const wf_statement *statement,
 }
 
 static int read_cell(walker *walk, const wf_statement *statement, int cell) {
-  wf_path *path = walk->path;
-  if (!has_events(walk->paths, cell))
+  wf_source_path *path = walk->path;
+  if (!has_events(walk->unroller, cell))
     return path->slots[cell];
   int event = path->events.count;
   add_event(walk, statement, statement->location)->reads = true;
@@ -186,10 +187,10 @@ static int read_cell(walker *walk, const wf_statement *statement, int cell) {
 // The sampler and the ray unit are outside the scope rules: nothing orders them
 // with a write.
 static int read_image(walker *walk, const wf_statement *statement, int cell) {
-  if (!walk->paths->uses[cell].written)
+  if (!walk->unroller->uses[cell].written)
     return walk->path->slots[cell];
   add_suspect(walk, statement, WF_NO_EVENT);
-  const wf_location *locations = walk->paths->program->locations.items;
+  const wf_location *locations = walk->unroller->program->locations.items;
   return add_expression(
       walk->path,
       (wf_expression){.kind = WF_EXPRESSION_UNDEF,
@@ -199,9 +200,9 @@ static int read_image(walker *walk, const wf_statement *statement, int cell) {
 // Returns what the access reads.
 static int access_memory(walker *walk, const wf_statement *statement,
                          int trip) {
-  wf_path *path = walk->path;
+  wf_source_path *path = walk->path;
   wf_operation operation = statement->operation;
-  int cell = cell_of(walk->paths, walk->thread, statement->location);
+  int cell = cell_of(walk->unroller, walk->thread, statement->location);
   if (operation == WF_SAMPLE || operation == WF_BVH)
     return read_image(walk, statement, cell);
   int old = operation == WF_STORE ? ZERO : read_cell(walk, statement, cell);
@@ -210,17 +211,17 @@ static int access_memory(walker *walk, const wf_statement *statement,
   int written = operand(walk, statement->value, trip);
   if (operation == WF_DMA) {
     written = old;
-    cell = cell_of(walk->paths, walk->thread, statement->destination);
+    cell = cell_of(walk->unroller, walk->thread, statement->destination);
     add_event(walk, statement, statement->destination);
   } else if (operation == WF_ATOMICRMW) {
     written = updated(path, statement->rmw, old, written);
-  } else if (operation == WF_STORE && has_events(walk->paths, cell)) {
+  } else if (operation == WF_STORE && has_events(walk->unroller, cell)) {
     add_event(walk, statement, statement->location);
   }
   bool writes =
       operation != WF_CMPXCHG ||
       are_equal(walk, old, operand(walk, statement->expected, trip), false);
-  if (has_events(walk->paths, cell)) {
+  if (has_events(walk->unroller, cell)) {
     wf_source_event *event = &path->events.items[path->events.count - 1];
     event->writes = writes;
     event->written = written;
@@ -248,7 +249,8 @@ static bool takes_branch(walker *walk, int index, int trip) {
 
 // The index of the `else` or `end` that closes the block starting at `index`.
 static int skip_block(const walker *walk, int index) {
-  const wf_thread *thread = &walk->paths->program->threads.items[walk->thread];
+  const wf_thread *thread =
+      &walk->unroller->program->threads.items[walk->thread];
   for (;; index++) {
     const wf_statement *statement = &walk->statements[index];
     if (statement->operation == WF_ELSE || statement->operation == WF_END)
@@ -279,7 +281,8 @@ static int walk_repeat(walker *walk, int index) {
 }
 
 static int walk_block(walker *walk, int index, int trip) {
-  const wf_thread *thread = &walk->paths->program->threads.items[walk->thread];
+  const wf_thread *thread =
+      &walk->unroller->program->threads.items[walk->thread];
   for (; index < thread->statements.count; index++) {
     const wf_statement *statement = &walk->statements[index];
     switch (statement->operation) {
@@ -317,9 +320,10 @@ static int walk_block(walker *walk, int index, int trip) {
 }
 
 static void walk_thread(walker *walk) {
-  wf_path *path = walk->path;
-  const wf_layout *layout = walk->paths->layout;
-  const wf_thread *thread = &walk->paths->program->threads.items[walk->thread];
+  wf_source_path *path = walk->path;
+  const wf_layout *layout = walk->unroller->layout;
+  const wf_thread *thread =
+      &walk->unroller->program->threads.items[walk->thread];
   int slot = layout->first_slot[walk->thread];
   int end = layout->first_slot[walk->thread + 1];
   walk->statements = thread->statements.items;
@@ -336,14 +340,15 @@ static void walk_thread(walker *walk) {
     path->slots[i] = walk->registers[layout->slots.items[i].index];
 }
 
-static void initialize_memory(const wf_paths *paths, wf_path *path) {
-  const wf_layout *layout = paths->layout;
-  for (int cell = layout->first_slot[paths->program->threads.count];
+static void initialize_memory(const wf_unroller *unroller,
+                              wf_source_path *path) {
+  const wf_layout *layout = unroller->layout;
+  for (int cell = layout->first_slot[unroller->program->threads.count];
        cell < layout->slots.count; cell++) {
     const wf_location *location =
-        &paths->program->locations.items[layout->slots.items[cell].index];
+        &unroller->program->locations.items[layout->slots.items[cell].index];
     path->slots[cell] = number(path, location->initial);
-    if (!has_events(paths, cell))
+    if (!has_events(unroller, cell))
       continue;
     *WF_PUSH(path->arena, &path->events) =
         (wf_source_event){.thread = WF_NO_THREAD,
@@ -355,22 +360,23 @@ static void initialize_memory(const wf_paths *paths, wf_path *path) {
   }
 }
 
-wf_path *wf_next_path(wf_paths *paths, wf_arena *scratch) {
-  if (paths->started) {
-    while (paths->forks.count && paths->forks.items[paths->forks.count - 1])
-      paths->forks.count--;
+wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch) {
+  if (unroller->started) {
+    while (unroller->forks.count &&
+           unroller->forks.items[unroller->forks.count - 1])
+      unroller->forks.count--;
     if (!paths->forks.count)
       return NULL;
-    paths->forks.items[paths->forks.count - 1] = true;
+    unroller->forks.items[unroller->forks.count - 1] = true;
   }
-  paths->started = true;
-  wf_path *path = WF_NEW(scratch, wf_path, 1);
+  unroller->started = true;
+  wf_source_path *path = WF_NEW(scratch, wf_source_path, 1);
   path->arena = scratch;
-  path->slots = WF_NEW(scratch, int, paths->layout->slots.count);
+  path->slots = WF_NEW(scratch, int, unroller->layout->slots.count);
   add_expression(path, (wf_expression){.number = 0});
-  initialize_memory(paths, path);
-  walker walk = {.paths = paths, .path = path};
-  for (; walk.thread < paths->program->threads.count; walk.thread++)
+  initialize_memory(unroller, path);
+  walker walk = {.unroller = unroller, .path = path};
+  for (; walk.thread < unroller->program->threads.count; walk.thread++)
     walk_thread(&walk);
   return path;
 }

@@ -46,7 +46,7 @@ typedef struct wf_suspect {
   int event, thread, statement;
 } wf_suspect;
 
-typedef struct wf_path {
+typedef struct wf_source_path {
   wf_arena *arena;
   WF_LIST(wf_source_event) events;
   WF_LIST(wf_expression) expressions;
@@ -54,13 +54,13 @@ typedef struct wf_path {
   WF_LIST(wf_suspect) suspects;
   int barriers[WF_MAX_THREADS]; // that each thread passes in all
   int *slots; // the expression that each ends as, or -1 for a cell with events
-} wf_path;
+} wf_source_path;
 
-typedef struct wf_paths wf_paths;
+typedef struct wf_unroller wf_unroller;
 
-wf_paths *wf_program_paths(wf_arena *arena, const wf_program *program,
-                           const wf_layout *layout);
+wf_unroller *wf_new_unroller(wf_arena *arena, const wf_program *program,
+                             const wf_layout *layout);
 // The next path, in `scratch`, or NULL after the last.
-wf_path *wf_next_path(wf_paths *paths, wf_arena *scratch);
+wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch);
 
 #endif

@@ -1,7 +1,8 @@
 // Puts a question to the source model, one path at a time.
 #include "source/inquiry.h"
 
-static void search_path(wf_inquiry *inquiry, const wf_path *path) {
+static void search_path(wf_source_inquiry *inquiry,
+                        const wf_source_path *path) {
   const wf_source_options *options = inquiry->options;
   bool native = options->kind == WF_SOLVER_NATIVE;
   int limit = native ? WF_MAX_RELATION_SIZE : WF_SOURCE_MAX_Z3_EVENTS;
@@ -20,13 +21,13 @@ static void search_path(wf_inquiry *inquiry, const wf_path *path) {
     wf_solve_executions(inquiry, path, &model);
 }
 
-static bool inquire(wf_inquiry *inquiry, wf_allowed *allowed) {
+static bool inquire(wf_source_inquiry *inquiry, wf_allowed *allowed) {
   wf_start_inquiry(inquiry);
-  wf_paths *paths =
-      wf_program_paths(inquiry->arena, inquiry->program, inquiry->layout);
+  wf_unroller *unroller =
+      wf_new_unroller(inquiry->arena, inquiry->program, inquiry->layout);
   wf_arena *scratch = wf_arena_new();
   for (int count = 0; !inquiry->failed; count++) {
-    wf_path *path = wf_next_path(paths, scratch);
+    wf_source_path *path = wf_unroll_next_path(unroller, scratch);
     if (!path)
       break;
     if (count == WF_SOURCE_MAX_PATHS)
@@ -48,7 +49,7 @@ bool wf_source_outcomes(wf_arena *arena, const wf_program *program,
                         const wf_layout *layout,
                         const wf_source_options *options, wf_allowed *allowed,
                         wf_error *reason) {
-  wf_inquiry inquiry = {
+  wf_source_inquiry inquiry = {
       arena,           program, layout, options, .wants_outcomes = true,
       .reason = reason};
   return inquire(&inquiry, allowed);
@@ -58,7 +59,8 @@ bool wf_source_observe(wf_arena *arena, const wf_program *program,
                        const wf_layout *layout,
                        const wf_source_options *options, wf_allowed *allowed,
                        wf_observation *observation, wf_error *reason) {
-  wf_inquiry inquiry = {arena, program, layout, options, .reason = reason};
+  wf_source_inquiry inquiry = {arena, program, layout, options,
+                               .reason = reason};
   bool answered = inquire(&inquiry, allowed);
   *observation = (wf_observation)inquiry.observation;
   return answered;

@@ -10,11 +10,11 @@ typedef struct symbol {
 } symbol;
 
 typedef struct encoder {
-  wf_inquiry *inquiry;
-  const wf_path *path;
+  wf_source_inquiry *inquiry;
+  const wf_source_path *path;
   const wf_source_model *model;
   wf_query *query;
-  wf_encoding *encoding;
+  wf_relation_terms *terms;
   symbol *expressions, *slots;
   wf_formula *branches_on_undef;
   wf_formula *may_hold, *may_fail; // the condition's proposition
@@ -23,7 +23,7 @@ typedef struct encoder {
 
 static wf_formula *pair(encoder *state, const wf_relation *relation, int from,
                         int to) {
-  return wf_pair_formula(state->encoding, relation, from, to);
+  return wf_pair_formula(state->terms, relation, from, to);
 }
 
 static wf_formula *equal(encoder *state, wf_formula *a, wf_formula *b) {
@@ -55,7 +55,7 @@ static void require_execution(encoder *state) {
       wf_require(state->query, sourced);
   }
   for (int i = 0; i < model->axioms.count; i++)
-    wf_require_axiom(state->encoding, &model->axioms.items[i]);
+    wf_require_constraint(state->terms, &model->axioms.items[i]);
 }
 
 static wf_formula *apply_rmw(wf_query *query, wf_rmw rmw, wf_formula *old,
@@ -236,7 +236,7 @@ static wf_formula *races(encoder *state, const wf_suspect *suspect) {
 
 static void require_news(encoder *state) {
   wf_query *query = state->query;
-  const wf_inquiry *inquiry = state->inquiry;
+  const wf_source_inquiry *inquiry = state->inquiry;
   wf_formula *news = state->new_outcome;
   if (!inquiry->wants_outcomes && !(inquiry->observation & WF_ALWAYS))
     news = wf_or(query, news, state->may_hold);
@@ -252,7 +252,7 @@ static void require_news(encoder *state) {
 
 static void record_solution(encoder *state, wf_state found) {
   wf_query *query = state->query;
-  wf_inquiry *inquiry = state->inquiry;
+  wf_source_inquiry *inquiry = state->inquiry;
   for (int i = 0; i < inquiry->layout->slots.count; i++) {
     found.undefined[i] = wf_truth_found(query, state->slots[i].undefined);
     found.values[i] =
@@ -266,14 +266,14 @@ static void record_solution(encoder *state, wf_state found) {
       wf_record_race(inquiry, &state->path->suspects.items[i]);
 }
 
-void wf_solve_executions(wf_inquiry *inquiry, const wf_path *path,
+void wf_solve_executions(wf_source_inquiry *inquiry, const wf_source_path *path,
                          const wf_source_model *model) {
   wf_query *query = wf_begin_query(path->arena, inquiry->options->solver);
   encoder state = {.inquiry = inquiry,
                    .path = path,
                    .model = model,
                    .query = query,
-                   .encoding = wf_new_encoding(query, model->algebra),
+                   .terms = wf_new_relation_terms(query, model->algebra),
                    .new_outcome = inquiry->wants_outcomes
                                       ? wf_unknown_truth(query)
                                       : wf_truth(query, false)};
