@@ -32,7 +32,7 @@ same_result() {
 
 comments() { printf '// née\n(* a\n b *)\n' && cat; }
 semicolons() { sed '/store\|load/s/$/;/'; }
-capitals() { sed -E '/"/!s/\b(store|load|release|acquire|agent|repeat|global|exists)\b/\U&/g'; }
+capitals() { sed -E '1,2!s/\b(store|load|release|acquire|agent|repeat|global|exists)\b/\U&/g'; }
 other_spellings() { sed -E 's/monotonic/relaxed/; s/(release|acquire) agent/\1 syncscope("agent")/'; }
 same_result 1 $test "tabs comments semicolons capitals other_spellings" check --mcpu gfx900 --design llvm-22
 
