@@ -365,7 +365,7 @@ wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch) {
     while (unroller->forks.count &&
            unroller->forks.items[unroller->forks.count - 1])
       unroller->forks.count--;
-    if (!paths->forks.count)
+    if (!unroller->forks.count)
       return NULL;
     unroller->forks.items[unroller->forks.count - 1] = true;
   }
