@@ -1,0 +1,50 @@
+#!/bin/bash
+# verify on compilers: two releases, wrappers that edit the output, and an llc
+# against a design. `wavefence bench wrappers` has the full set of wrappers.
+# shellcheck source=fuzz/tests/expect.sh
+. fuzz/tests/expect.sh
+needs jq llc-19 llc-22
+
+exits 1 "$wavefence" verify --llc llc-22 --baseline llc-19 \
+  --mcpu gfx1030+cumode --runs 1 --json
+json_holds '.corpus_tests_in_list.fixed | index("workgroup-then-agent")'
+json_holds '.corpus_tests_in_list.newly_unsound | index("buffer-flag")'
+json_holds '.corpus_tests_in_list.shared | index("uniform-load-after-acquire")'
+json_holds 'all(.findings[]; .cause | test("buffer")) and .waits_more != []'
+json_holds 'any(.fixed[]; .cause | test("wait:store.*relay"))'
+
+# Faults that both have fail nothing.
+exits 0 "$wavefence" verify --llc llc-22 --baseline llc-22 --mcpu gfx942 --runs 1
+prints 'Unsound under both'
+prints 'none up to this bound'
+
+# One harmful and one harmless wrapper on each of five families.
+while read -r target harmful harmless; do
+  exits 0 "$wavefence" bench wrappers "$harmful" "$harmless" --mcpu "$target" \
+    --runs 40
+  prints 'Caught 1 of 1 harmful; passed 1 of 1 harmless.'
+done <<'END'
+gfx900 no-wbinvl1 stronger-waits
+gfx90a no-invl2 split-and-reordered-waits
+gfx942 agent-inv-to-workgroup wider-invalidates
+gfx1030 gl0-before-gl1 both-invalidates
+gfx1200 no-bvhcnt wider-scopes
+END
+
+exits 0 "$wavefence" verify llvm-22 --llc llc-22 --mcpu gfx942 --runs 1
+prints 'Match'
+exits 1 "$wavefence" verify no-dma-wait --llc llc-22 --mcpu gfx942 --runs 1 --json
+json_holds 'any(.mismatches[]; .litmus | test("dma "))'
+
+# A compiler that fails on everything passes nothing.
+cat >"$scratch/broken" <<'END'
+#!/bin/bash
+[[ $* == *--version* ]] && exec llc-22 --version
+llc-22 "$@" | sed 's/global_store_dword/global_stash_dword/'
+END
+chmod +x "$scratch/broken"
+exits 3 "$wavefence" verify --llc "$scratch/broken" --baseline llc-22 \
+  --mcpu gfx900 --runs 1
+prints 'Inconclusive'
+exits 2 "$wavefence" verify --llc llc-22 --baseline "$scratch/absent"
+exits 2 "$wavefence" verify sound --llc llc-22 --baseline llc-19
