@@ -8,6 +8,7 @@
 #include "judge/hazards.h"
 #include "judge/memo.h"
 #include "judge/vacuity.h"
+#include "judge/visibility.h"
 #include <string.h>
 #include <xxhash.h>
 
@@ -147,6 +148,7 @@ static void search_executions(trial *t, wf_search *search) {
   if (answer == WF_UNKNOWN)
     give_up(t, search->inquiry.reason);
   t->verdict.vacuous = t->verdict.soundness == WF_SOUND && !search->forbids &&
+                       !wf_promises_any_visibility(t->program) &&
                        !wf_orders_own_accesses(
                            t->program, search->subject.layout, search->allowed);
   t->verdict.placements = search->placements.count;

@@ -119,3 +119,14 @@ void wf_ask_for_visibility(wf_arena *arena, const wf_traced_program *subject,
     }
   }
 }
+
+bool wf_promises_any_visibility(const wf_program *program) {
+  for (channel c = {0}; c.writer < program->threads.count; c.writer++)
+    for (c.reader = 0; c.reader < program->threads.count; c.reader++)
+      for (c.location = 0; c.location < program->locations.count; c.location++)
+        if (c.writer != c.reader &&
+            program->locations.items[c.location].space == WF_GLOBAL &&
+            count_promises(program, c).any)
+          return true;
+  return false;
+}

@@ -11,5 +11,6 @@
 void wf_ask_for_visibility(wf_arena *arena, const wf_traced_program *subject,
                            const wf_events *events, wf_placement farthest,
                            wf_questions *questions);
+bool wf_promises_any_visibility(const wf_program *program);
 
 #endif

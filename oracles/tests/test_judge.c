@@ -124,7 +124,7 @@ static void every_axiom_is_needed(void **state) {
       [WF_AXIOM_WRITEBACK] = {.litmus = message_passing, .target = "gfx942"},
       [WF_AXIOM_INVALIDATE] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_FIFO] = {.litmus = read_read, .target = "gfx900"},
-      [WF_AXIOM_LDS] = {.litmus = own_lds, .target = "gfx900"},
+      [WF_AXIOM_LDS] = {.litmus = barrier, .target = "gfx900"},
       [WF_AXIOM_DMA] = {.litmus = dma_after_acquire, .target = "gfx900"},
       [WF_AXIOM_DMA_ORDER] = {.litmus = two_dmas, .target = "gfx900"},
       [WF_AXIOM_WAIT] = {.litmus = message_passing, .target = "gfx900"},
@@ -190,7 +190,7 @@ static void denying_an_assumption_turns_a_pass_into_a_finding(void **state) {
        .design = "llvm-22",
        .assume = "no-A3"},
       {.litmus = message_passing, .target = "gfx1200", .assume = "no-A4"},
-      {.litmus = independent_reads, .target = "gfx900", .assume = "no-A5"},
+      {.litmus = independent_reads, .target = "gfx1030", .assume = "no-A5"},
       {.litmus = system_counter, .target = "gfx90a", .assume = "no-A6"},
       {.litmus = two_dmas, .target = "gfx900", .assume = "no-dma-in-order"},
   };

@@ -96,7 +96,7 @@ typedef enum wf_soundness {
 
 typedef struct wf_verdict {
   wf_soundness soundness;
-  bool vacuous;       // the source forbids none of the candidate outcomes
+  bool vacuous;       // the source forbids nothing
   const char *reason; // why it is inconclusive
   // The native solver and Z3 disagreed, or a witness failed its check. A bug of
   // ours: the verdict is inconclusive, and a search must stop.
