@@ -38,9 +38,9 @@ static const char own_lds[] = TEST("local x;")
     P(0, 0, 0, "store x, 1; r0 = load x");
 static const char two_dmas[] = TEST("global a = 1, b = 2; local tile;")
     P(0, 0, 0, "dma tile, a; dma tile, b; r0 = load tile");
-static const char dma_after_acquire[] = TEST("global data, flag; local tile;")
-    P(0, 0, 0, "store data, 1; store release agent flag, 1")
-    P(1, 0, 1, "r0 = load acquire agent flag; dma tile, data; r1 = load tile; store data, 2");
+static const char dma_after_acquire[] = TEST("global source = 2; local tile, flag;")
+    P(0, 0, 0, "store tile, 1; store release workgroup flag, 1")
+    P(1, 0, 0, "r0 = load acquire workgroup flag; dma tile, source");
 static const char barrier[] = TEST("local x;")
     P(0, 0, 0, "store x, 1; fence release workgroup; barrier")
     P(1, 0, 0, "barrier; fence acquire workgroup; r0 = load x");
