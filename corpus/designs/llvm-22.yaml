@@ -6,7 +6,7 @@ extends: sound
 remove:
   - release-wait-transitive # corpus/litmus/workgroup-then-agent.litmus
   - dma-at-wider-release
-  - release-wait-seq-cst
+  - seq-cst-store-wait
   - release-wait-one-as
   - acquire-wait-*-before-writeback
   - acquire-wait-one-as

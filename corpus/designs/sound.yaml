@@ -133,10 +133,6 @@ legalizer:
     when: {family: gfx6..gfx90a, mode: cu, releases: true, orders: global,
            scope: workgroup}
     before: soft-wait vmcnt(0)
-  release-wait-seq-cst: # the total order runs on through wider scopes, too
-    when: {family: gfx6..gfx942, mode: cu, operation: load, ordering: seq_cst,
-           orders: global, scope: workgroup}
-    before: soft-wait vmcnt(0)
   release-wait-lds: # LDS is in order, so only the other space needs this
     when:
       one-as: false
@@ -157,6 +153,14 @@ legalizer:
     when: {family: gfx9..gfx10, mode: [cu, wgp], releases: true,
            orders: only-local, scope: cluster..system}
     before: S_WAITCNT_lds_direct
+
+  # The total order runs on through workgroup operations, which here do not wait
+  # for a store that must be seen beyond the workgroup.
+
+  seq-cst-store-wait:
+    when: {family: gfx6..gfx942, mode: cu, operation: store, ordering: seq_cst,
+           accesses: global, scope: cluster..system}
+    after: soft-wait vmcnt(0)
 
   # An acquire waits for the read that it synchronizes through. For a fence,
   # that is any earlier atomic, with or without a result.
