@@ -7,38 +7,37 @@ remove: [release-wait-*, acquire-wait-*, dma-at-*]
 
 pseudos:
   RELEASE_FENCE:
-    operands: [scope, orders, one-as]
+    operands: [scope, orders]
     becomes:
       - when:
           orders: global
-          any:
-            - {scope: cluster..system}
-            - {family: [gfx6..gfx90a, gfx10..gfx1250]}
-            - {mode: tgsplit}
+          any: [{scope: cluster..system}, {mode: tgsplit},
+                {family: [gfx6..gfx90a, gfx10..gfx1250]}]
         steps: retire load store sample bvh dma writeback invalidate
-      - when: {orders: local}
-        steps: retire dma
-      - when: {orders: local, one-as: false}
-        steps: retire lds
-  ACQUIRE_FENCE:
-    operands: [scope, accesses, one-as]
+      - {when: {orders: local}, steps: retire lds dma}
+  ACQUIRE_FENCE: # a fence's flag may be in either space
+    operands: [operation, scope, accesses]
     becomes:
       - when:
-          accesses: global
-          any: [{scope: cluster..system}, {mode: [wgp, tgsplit]},
-                {family: gfx1250}]
+          any:
+            - {accesses: global, any: &beyond-one-cu [
+                {scope: cluster..system}, {mode: [wgp, tgsplit]},
+                {family: gfx1250}]}
+            - {operation: fence, any: *beyond-one-cu}
         steps: retire load store
-      - when: {accesses: local, one-as: false}
-        steps: retire lds
+      - {when: {any: [{accesses: local}, {operation: fence}]}, steps: retire lds}
 
 legalizer:
+  acquire-fence:
+    when: {scope: workgroup..system, acquires: true}
+    before: {when: {operation: fence}, steps: ACQUIRE_FENCE}
+    after: {when: {operation: load..cmpxchg}, steps: ACQUIRE_FENCE}
+    precedes: gfx90a-system-writeback
   release-fence:
     when:
       scope: workgroup..system
       any: [{releases: true}, {operation: load, ordering: seq_cst}]
     before: RELEASE_FENCE
     follows: gfx12-system-writeback
-  acquire-fence:
-    when: {scope: workgroup..system, acquires: true}
-    after: ACQUIRE_FENCE
-    follows: release-fence
+  seq-cst-store-wait:
+    after: RELEASE_FENCE

@@ -64,6 +64,15 @@ int wf_booked_dma(const wf_machine_instruction *dma) {
                                             : WF_BOOKED_GLOBAL_DMA;
 }
 
+// Before gfx10 a flat access leaves early from the counter of the space that it
+// does not touch (the manual, "Memory Model GFX6-GFX9").
+static bool counts_in_order(const wf_counting *counting, const wf_scoreboard *board, wf_counter counter) {
+  unsigned flat_counters = 1U << counting->load | 1U << counting->lds;
+  return !(board->unordered >> counter & 1) &&
+         (counting->family >= WF_GFX10 || !(flat_counters >> counter & 1) ||
+          !wf_is_held(board, mark(WF_HELD_BY_FLAT), flat_counters));
+}
+
 // The weakest count that retires the entry.
 static void need_entry(const wf_counting *counting, const wf_scoreboard *board,
                        const wf_in_flight *entry, wf_wait *wait) {
@@ -71,13 +80,7 @@ static void need_entry(const wf_counting *counting, const wf_scoreboard *board,
   int count = entry->younger;
   if (count >= counting->limit[counter])
     count = counting->limit[counter] - 1;
-  // Before gfx10 a flat access leaves early from the counter of the space that
-  // it does not touch (the manual, "Memory Model GFX6-GFX9").
-  if (board->unordered >> counter & 1 ||
-      (count && counting->family < WF_GFX10 &&
-       wf_is_held(board, mark(WF_HELD_BY_FLAT),
-                  1U << counting->load | 1U << counting->lds) &&
-       counter != WF_EXPCNT))
+  if (count && !counts_in_order(counting, board, counter))
     count = 0;
   wf_tighten_wait(wait, counter, count);
 }
@@ -275,7 +278,8 @@ void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
   }
   for (unsigned left = wait->counters; left;) {
     wf_counter counter = (wf_counter)wf_take_bit(&left);
-    wf_retire(board, counter, wait->count[counter]);
+    if (!wait->count[counter] || counts_in_order(counting, board, counter))
+      wf_retire(board, counter, wait->count[counter]);
   }
 }
 
