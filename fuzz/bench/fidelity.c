@@ -6,7 +6,7 @@
 #include "generate/generate.h"
 #include "program/litmus.h"
 
-enum { ORDERS_TRIED = 8 };
+enum { ORDERS_TRIED = 8, MUTATIONS = 6 };
 
 // NULL if the traces agree with the source.
 static const char *compare(wf_arena *arena, wf_random *random,
@@ -40,8 +40,12 @@ void wf_measure_fidelity(wf_backend *backend, const wf_target *target,
   wf_random random = {seed};
   wf_swarm swarm = wf_pick_swarm(&random, target, wf_backend_llc(backend));
   const wf_program **programs = WF_NEW(arena, const wf_program *, count);
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
     programs[i] = wf_generate(arena, &random, &swarm);
+    // Mutants have the odd shapes that the generator does not make.
+    for (int edits = i % 2 * MUTATIONS; edits > 0; edits--)
+      programs[i] = wf_mutate(arena, &random, &swarm, programs[i]);
+  }
   wf_lowered *lowered = WF_NEW(arena, wf_lowered, count);
   wf_lower_batch(backend, arena, target, programs, count, lowered);
   for (int i = 0; i < count; i++) {

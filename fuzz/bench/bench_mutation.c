@@ -1,0 +1,103 @@
+// `wavefence bench mutation`: how many single weakenings of a design the
+// oracles catch on each target. Each survivor is listed on standard error.
+#include "bench/bench.h"
+#include "bench/mutation.h"
+#include "program/litmus.h"
+
+#include <stdio.h>
+
+enum { DEFAULT_RUNS = 30000 };
+
+typedef struct tally {
+  int weakenings, caught, explained, strengthenings, alarms;
+} tally;
+
+static void count_fate(const wf_target *target, const wf_mutant_fate *fate,
+                       tally *sum, int *excused) {
+  if (fate->mutant.mutation == WF_MUTATION_STRENGTHEN) {
+    sum->strengthenings++;
+    sum->alarms += fate->killer != NULL;
+    return;
+  }
+  const wf_excuse *excuse = fate->killer ? NULL : wf_excuse_for(target, fate);
+  sum->weakenings++;
+  sum->caught += fate->killer != NULL;
+  sum->explained += excuse != NULL;
+  if (excuse && excused)
+    excused[excuse - wf_excuses]++;
+}
+
+static void log_fate(wf_arena *arena, const wf_target *target,
+                     const wf_mutant_fate *fate) {
+  bool stronger = fate->mutant.mutation == WF_MUTATION_STRENGTHEN;
+  if (stronger && fate->killer) {
+    wf_text text = {.arena = arena};
+    wf_print_litmus(&text, fate->killer);
+    fprintf(stderr, "%s: %s: FALSE ALARM on\n%s", target->name,
+            fate->mutant.description, wf_text_string(&text));
+  } else if (!stronger && !fate->killer) {
+    const wf_excuse *excuse = wf_excuse_for(target, fate);
+    fprintf(stderr, "%s: %s: survives %d programs that it changes: %s\n",
+            target->name, fate->mutant.description, fate->changed,
+            excuse ? excuse->name : "UNEXPLAINED");
+  }
+}
+
+static double percent(int part, int whole) {
+  return whole ? 100.0 * part / whole : 100;
+}
+
+static void print_row(const char *name, const tally *t) {
+  printf("| %s | %d | %d | %.1f%% | %d | %d | %.1f%% | %d | %d |\n", name,
+         t->weakenings, t->caught, percent(t->caught, t->weakenings),
+         t->explained, t->weakenings - t->caught - t->explained,
+         percent(t->caught, t->weakenings - t->explained), t->strengthenings,
+         t->alarms);
+  fflush(stdout);
+}
+
+static bool run(const wf_bench_options *options, wf_error *error) {
+  wf_targets targets = options->targets;
+  if (options->backend.llc)
+    return wf_fail(error, "mutation changes a design, so it takes no --llc");
+  const char *name =
+      options->backend.design ? options->backend.design : "sound";
+  const wf_design *design = wf_load_design(options->arena, name, error);
+  if (!design || (!targets.count &&
+                  !wf_parse_targets(options->arena, "all", &targets, error)))
+    return false;
+  int runs = !options->runs              ? DEFAULT_RUNS
+             : options->runs > INT32_MAX ? INT32_MAX
+                                         : (int)options->runs;
+  puts("| Target | Weakenings | Caught | Of all | Explained | Unexplained | Of "
+       "the rest | Strengthenings | False alarms |\n"
+       "|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+  int *excused = WF_NEW(options->arena, int, wf_excuse_count);
+  tally all = {0};
+  for (const wf_target *target = targets.items;
+       target < targets.items + targets.count; target++) {
+    wf_arena *arena = wf_arena_new();
+    wf_mutant_fates fates =
+        wf_run_mutants(arena, design, target,
+                       (wf_mutation_plan){runs, runs / 3, options->seed});
+    tally here = {0};
+    for (int i = 0; i < fates.count; i++) {
+      count_fate(target, &fates.items[i], &here, NULL);
+      count_fate(target, &fates.items[i], &all, excused);
+      log_fate(arena, target, &fates.items[i]);
+    }
+    print_row(target->name, &here);
+    wf_arena_free(arena);
+  }
+  print_row("all", &all);
+  puts("\n| Survivors | Kind | Why no program shows them |\n|--:|---|---|");
+  for (int i = 0; i < wf_excuse_count; i++)
+    if (excused[i])
+      printf("| %d | %s | %s |\n", excused[i], wf_excuses[i].name,
+             wf_excuses[i].explanation);
+  return true;
+}
+
+const wf_bench wf_bench_mutation = {
+    "mutation",
+    "weaken each rule of a design, and count what the oracles catch", run};

@@ -1,0 +1,99 @@
+// Each program is lowered by the design, and by each live mutant of a rule that
+// it used. Code that is the same is not judged again.
+#include "bench/mutation.h"
+
+#include "generate/generate.h"
+#include "generate/space.h"
+#include "judge/judge.h"
+
+typedef struct hunt {
+  wf_arena *arena, *scratch;
+  const wf_target *target;
+  wf_engine *original;
+  wf_judge *screen, *z3;
+  wf_mutant_fates fates;
+} hunt;
+
+typedef struct lowering {
+  wf_code threads[WF_MAX_THREADS];
+  uint64_t hash;
+} lowering;
+
+static bool lower(const hunt *h, wf_engine *engine, const wf_program *program,
+                  lowering *result) {
+  wf_error error;
+  result->hash = 0;
+  for (int t = 0; t < program->threads.count; t++) {
+    if (!wf_engine_lower(engine, h->scratch, program, t, &result->threads[t],
+                         &error))
+      return false;
+    result->hash = 31 * result->hash + wf_hash_code(&result->threads[t]);
+  }
+  return true;
+}
+
+static wf_soundness judge(const hunt *h, wf_judge *by,
+                          const wf_program *program, const lowering *code) {
+  return wf_judge_code(by, h->scratch, program, h->target, code->threads,
+                       WF_DEPTH_SCREEN)
+      .soundness;
+}
+
+static uint64_t rule_uses(const hunt *h, const wf_mutant_fate *fate) {
+  int rule = fate->mutant.rule;
+  return rule < 0 ? 0 : wf_engine_rule_uses(h->original, rule);
+}
+
+static void try_program(hunt *h, const wf_program *program) {
+  uint64_t *uses_before = WF_NEW(h->scratch, uint64_t, h->fates.count);
+  for (int i = 0; i < h->fates.count; i++)
+    uses_before[i] = rule_uses(h, &h->fates.items[i]);
+  lowering original, changed;
+  if (!lower(h, h->original, program, &original))
+    return;
+  for (int i = 0; i < h->fates.count; i++) {
+    wf_mutant_fate *fate = &h->fates.items[i];
+    if (fate->killer ||
+        (fate->mutant.rule >= 0 && rule_uses(h, fate) == uses_before[i]) ||
+        !lower(h, fate->engine, program, &changed) ||
+        changed.hash == original.hash)
+      continue;
+    fate->changed++;
+    if (judge(h, h->screen, program, &changed) == WF_UNSOUND &&
+        judge(h, h->screen, program, &original) == WF_SOUND &&
+        judge(h, h->z3, program, &changed) == WF_UNSOUND)
+      fate->killer = wf_copy_program(h->arena, program);
+  }
+}
+
+wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
+                               const wf_target *target, wf_mutation_plan plan) {
+  hunt h = {.arena = arena,
+            .scratch = wf_arena_new(),
+            .target = target,
+            .original = wf_new_engine(arena, design, target),
+            .screen =
+                wf_new_judge(&(wf_judge_options){.solver = WF_SOLVER_NATIVE}),
+            .z3 = wf_new_judge(&(wf_judge_options){.solver = WF_SOLVER_Z3})};
+  wf_design_mutants mutants = wf_mutate_design(arena, design, target);
+  for (int i = 0; i < mutants.count; i++)
+    *WF_PUSH(arena, &h.fates) = (wf_mutant_fate){
+        .mutant = mutants.items[i],
+        .engine = wf_new_engine(arena, mutants.items[i].design, target)};
+  const wf_space *space =
+      wf_new_space(arena, target, WF_SPACE_DEFAULT_THREADS, false);
+  for (int i = 0; i < plan.systematic && i < wf_space_size(space); i++) {
+    wf_arena_reset(h.scratch);
+    try_program(&h, wf_space_program(h.scratch, space, i));
+  }
+  wf_random random = {plan.seed};
+  for (int i = 0; i < plan.random; i++) {
+    wf_arena_reset(h.scratch);
+    wf_swarm swarm = wf_pick_swarm(&random, target, false);
+    try_program(&h, wf_generate(h.scratch, &random, &swarm));
+  }
+  wf_free_judge(h.screen);
+  wf_free_judge(h.z3);
+  wf_arena_free(h.scratch);
+  return h.fates;
+}

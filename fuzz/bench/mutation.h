@@ -1,0 +1,41 @@
+// Mutation testing of the oracles: each small change to a sound design lowers
+// programs until one of them is rejected.
+#ifndef WF_BENCH_MUTATION_H
+#define WF_BENCH_MUTATION_H
+
+#include "lower/engine.h"
+#include "rules/mutate.h"
+
+typedef struct wf_mutant_fate {
+  wf_design_mutant mutant;
+  wf_engine *engine;
+  int changed;              // programs that it lowered differently
+  const wf_program *killer; // rejected, by Z3 too, and sound without the change
+} wf_mutant_fate;
+
+typedef WF_LIST(wf_mutant_fate) wf_mutant_fates;
+
+typedef struct wf_mutation_plan {
+  int systematic; // programs, from the start of generate/space.h
+  int random;     // and then generated ones
+  uint64_t seed;
+} wf_mutation_plan;
+
+wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
+                               const wf_target *target, wf_mutation_plan plan);
+
+// ---- survivors.c
+
+// Why no program can show some weakenings of the design `sound`.
+typedef struct wf_excuse {
+  const char *name, *explanation;
+} wf_excuse;
+
+extern const wf_excuse wf_excuses[];
+extern const int wf_excuse_count;
+
+// NULL if there is none. It is asked only about mutants that have survived.
+const wf_excuse *wf_excuse_for(const wf_target *target,
+                               const wf_mutant_fate *fate);
+
+#endif
