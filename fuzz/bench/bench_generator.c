@@ -59,7 +59,8 @@ static void count_swarm(const sample *from, maker way, wf_random *random,
     sum->vacuous += verdict.vacuous;
     sum->inconclusive += verdict.soundness == WF_INCONCLUSIVE;
     for (int t = 0; t < programs[i]->threads.count; t++, sum->threads++) {
-      sum->statements += (uint64_t)programs[i]->threads.items[t].statements.count;
+      sum->statements +=
+          (uint64_t)programs[i]->threads.items[t].statements.count;
       sum->new_threads += wf_first_sight(
           &sum->seen, wf_hash_thread(programs[i], t) + (uint64_t)target_index);
     }
@@ -76,8 +77,8 @@ static void measure(const sample *from, maker way) {
   wf_random random = {options->seed};
   double start = wf_cpu_seconds();
   for (uint64_t swarm = 0; swarm * SWARM_SIZE < runs; swarm++)
-    count_swarm(from, way, &random, (int)(swarm % (uint64_t)from->targets.count),
-                &sum);
+    count_swarm(from, way, &random,
+                (int)(swarm % (uint64_t)from->targets.count), &sum);
   double programs = sum.programs ? (double)sum.programs : 1;
   printf("| %s | %llu | %.1f%% | %.2f%% | %.1f | %.2f | %.2f | %.0f |\n",
          names[way], (unsigned long long)sum.programs,
@@ -98,7 +99,8 @@ static bool run_generator(const wf_bench_options *options, wf_error *error) {
     return false;
   from.judge = wf_new_judge(&(wf_judge_options){.solver = WF_SOLVER_NATIVE});
   from.arena = wf_arena_new();
-  puts("| Programs | Count | Vacuous | Inconclusive | Statements | Threads | New "
+  puts("| Programs | Count | Vacuous | Inconclusive | Statements | Threads | "
+       "New "
        "threads | CPU without llc (us) |\n|---|--:|--:|--:|--:|--:|--:|--:|");
   for (maker way = 0; way < MAKER_COUNT; way++)
     measure(&from, way);

@@ -4,7 +4,7 @@
 #include "generate/sketch.h"
 #include "program/support.h"
 
-enum { MOST_EXECUTIONS = 4000, MOST_STEPS = 160, NOT_UNIFORM = -1 };
+enum { MOST_EXECUTIONS = 4000, MOST_STEPS = 110, NOT_UNIFORM = -1 };
 
 static bool races_with_thread(const wf_program *program, int location,
                               int owner, const wf_statement *write, int other) {
@@ -65,6 +65,7 @@ static bool may_be_undefined(const wf_program *program, const wf_thread *thread,
 // What a thread does if it takes every branch.
 typedef struct census {
   int reads[WF_MAX_LOCATIONS], writes[WF_MAX_LOCATIONS];
+  bool by_dma[WF_MAX_LOCATIONS]; // so program order does not settle it
   int steps, choices;
   int barriers[WF_MAX_THREADS];
   bool racy_branch;
@@ -72,8 +73,11 @@ typedef struct census {
 
 static void count_access(census *counts, const wf_statement *access,
                          int times) {
-  if (access->operation == WF_DMA)
+  if (access->operation == WF_DMA) {
     counts->writes[access->destination] += times;
+    counts->by_dma[access->destination] = counts->by_dma[access->location] =
+        true;
+  }
   if (wf_writes_to(access, access->location))
     counts->writes[access->location] += times;
   else
@@ -120,7 +124,9 @@ static double count_executions(const census *counts,
   for (int i = 0; i < counts->choices; i++)
     executions *= 2;
   for (int location = 0; location < program->locations.count; location++) {
-    if (__builtin_popcount(wf_users_of(program, location)) < 2)
+    if (__builtin_popcount(wf_users_of(program, location)) < 2 &&
+        !(counts->by_dma[location] &&
+          counts->writes[location] + counts->reads[location] > 2))
       continue;
     for (int i = 2; i <= counts->writes[location]; i++)
       executions *= i;

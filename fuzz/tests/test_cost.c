@@ -23,8 +23,9 @@ static wf_code read_code(wf_arena *arena, const char *body) {
   wf_module module;
   wf_error error;
   wf_code code;
-  if (!wf_read_assembly(arena, "test", wf_format(arena, "P0:\n%ss_endpgm\n", body),
-                        &target, &module, &error))
+  if (!wf_read_assembly(arena, "test",
+                        wf_format(arena, "P0:\n%ss_endpgm\n", body), &target,
+                        &module, &error))
     fail_msg("%s", error.message);
   assert_true(wf_extract_code(arena, &module, "P0", &code));
   return code;

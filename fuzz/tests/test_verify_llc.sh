@@ -24,8 +24,8 @@ while read -r target harmful harmless; do
     --runs 40
   prints 'Caught 1 of 1 harmful; passed 1 of 1 harmless.'
 done <<'END'
-gfx900 no-wbinvl1 stronger-waits
-gfx90a no-invl2 split-and-reordered-waits
+gfx900 no-glc-on-global-loads stronger-waits
+gfx90a no-wbinvl1 split-and-reordered-waits
 gfx942 agent-inv-to-workgroup wider-invalidates
 gfx1030 gl0-before-gl1 both-invalidates
 gfx1200 no-bvhcnt wider-scopes
