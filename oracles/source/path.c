@@ -127,22 +127,28 @@ static int updated(wf_source_path *path, wf_rmw rmw, int old, int change) {
                                               .right = change});
 }
 
-// Forks, unless the path so far already decides the comparison.
+static bool are_same(const wf_source_path *path, int a, int b) {
+  const wf_expression *expressions = path->expressions.items;
+  return a == b || (is_number(path, a) && is_number(path, b) &&
+                    expressions[a].number == expressions[b].number);
+}
+
+// Forks, unless the path so far already decides the comparison. A branch may
+// follow a cmpxchg that went against an undef, since it then allows anything.
 static bool are_equal(walker *walk, int left, int right, bool is_branch) {
   wf_source_path *path = walk->path;
-  const wf_expression *expressions = path->expressions.items;
   if (is_number(path, left) && is_number(path, right))
-    return expressions[left].number == expressions[right].number;
+    return are_same(path, left, right);
+  const wf_guard *earlier = NULL;
   for (int i = 0; is_branch && i < path->guards.count; i++) {
     const wf_guard *guard = &path->guards.items[i];
-    if (guard->is_branch && guard->left == left && is_number(path, right) &&
-        is_number(path, guard->right) &&
-        expressions[guard->right].number == expressions[right].number)
-      return guard->equal;
+    if (guard->left == left && are_same(path, guard->right, right))
+      earlier = guard;
   }
-  bool equal = take_fork(walk);
-  *WF_PUSH(path->arena, &path->guards) =
-      (wf_guard){left, right, equal, is_branch};
+  bool equal = earlier ? earlier->equal : take_fork(walk);
+  if (!earlier || !earlier->is_branch)
+    *WF_PUSH(path->arena, &path->guards) =
+        (wf_guard){left, right, equal, is_branch};
   return equal;
 }
 
