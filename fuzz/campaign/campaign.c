@@ -53,7 +53,7 @@ wf_reducer wf_worker_reducer(wf_worker *worker, const wf_target *target) {
   wf_campaign *campaign = worker->campaign;
   // The last finding needs a moment more, to be confirmed.
   wf_set_backend_deadline(worker->backend,
-                          campaign->deadline > 0 ? campaign->deadline + 1 : 0);
+                          campaign->deadline > 0 ? campaign->deadline + 3 : 0);
   return (wf_reducer){
       .backend = worker->backend,
       .judge = worker->judge,
@@ -73,7 +73,7 @@ wf_judge_options wf_search_judge_options(const wf_campaign_options *options) {
     judge.recheck_period = options->backend.llc ? 200 : 2000;
   if (judge.seconds <= 0)
     judge.seconds =
-        options->seconds > 0 ? fmin(5, 1 + options->seconds / 20) : 20;
+        options->seconds > 0 ? fmin(10, 3 + options->seconds / 20) : 20;
   return judge;
 }
 

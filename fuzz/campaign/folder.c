@@ -185,11 +185,11 @@ static bool resume_finding(wf_campaign *campaign, const char *folder,
   const char *id = wf_cause_id(arena, &saved.cause);
   wf_restore_sighting(campaign, &saved.cause, &saved.target);
   restore_row(campaign, arena, id, &saved.cause);
-  *WF_PUSH(arena, &campaign->exhibits) =
-      (wf_exhibit){.id = id,
-                   .statements = wf_count_statements(saved.program),
-                   .minimal = true,
-                   .saved = true};
+  *WF_PUSH(arena, &campaign->exhibits) = (wf_exhibit){.id = id,
+                                                      .cause = saved.cause,
+                                                      .program = saved.program,
+                                                      .minimal = true,
+                                                      .saved = true};
   return true;
 }
 

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define ELLIPSIS "..."
+
 typedef struct reader {
   wf_arena *arena;
   const char *path;
@@ -68,23 +70,45 @@ static bool read_targets(const reader *in, const wf_yaml *node,
   return true;
 }
 
-static bool read_entry(const reader *in, const wf_yaml *node,
-                       wf_known_entry *entry) {
+// A listed cause covers those with more features only if it ends with "...".
+static bool read_cause(const reader *in, const wf_yaml *node, wf_cause *cause) {
+  const char *text = text_of(in, node);
+  if (!text)
+    return false;
+  bool open = wf_ends_with(text, " " ELLIPSIS);
+  size_t length = strlen(text) - (open ? strlen(ELLIPSIS) : 0);
+  wf_error why;
+  if (!wf_parse_cause(in->arena, wf_copy_text(in->arena, text, length), cause,
+                      &why))
+    return refuse(in, node, why.message);
+  cause->open = open;
+  return true;
+}
+
+// Gives one entry for each of its causes.
+static bool read_entry(const reader *in, const wf_yaml *node, wf_known *known) {
   static const char *const keys[] = {"cause", "targets", "test", "note"};
   if (!check_keys(in, node, "an entry", keys, WF_COUNT(keys), 3))
     return false;
-  const wf_yaml *cause = wf_yaml_value(node, "cause");
+  const wf_yaml *causes = wf_yaml_value(node, "cause");
   const wf_yaml *test = wf_yaml_value(node, "test");
   const wf_yaml *note = wf_yaml_value(node, "note");
-  if (!text_of(in, cause) || !text_of(in, test) || (note && !text_of(in, note)))
+  if (!wf_yaml_count(causes))
+    return refuse(in, causes, "expected a cause, or a list of them");
+  if (!text_of(in, test) || (note && !text_of(in, note)))
     return false;
-  *entry = (wf_known_entry){.test = test->text,
-                            .note = note ? note->text : NULL,
-                            .line = test->site.line};
-  wf_error why;
-  return (wf_parse_cause(in->arena, cause->text, &entry->cause, &why) ||
-          refuse(in, cause, why.message)) &&
-         read_targets(in, wf_yaml_value(node, "targets"), &entry->targets);
+  wf_known_entry entry = {.test = test->text,
+                          .note = note ? note->text : NULL,
+                          .line = test->site.line};
+  if (!read_targets(in, wf_yaml_value(node, "targets"), &entry.targets))
+    return false;
+  for (int i = 0; i < wf_yaml_count(causes); i++) {
+    if (!read_cause(in, wf_yaml_item(causes, i), &entry.cause))
+      return false;
+    entry.tested = i ? entry.tested : entry.cause.signature;
+    *WF_PUSH(in->arena, known) = entry;
+  }
+  return true;
 }
 
 bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
@@ -106,7 +130,7 @@ bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
     return false;
   const wf_yaml *entries = wf_yaml_value(root, "known");
   for (int i = 0; i < wf_yaml_count(entries); i++)
-    if (!read_entry(&in, wf_yaml_item(entries, i), WF_PUSH(arena, known)))
+    if (!read_entry(&in, wf_yaml_item(entries, i), known))
       return false;
   return true;
 }
@@ -144,7 +168,10 @@ void wf_print_known(wf_text *text, const wf_known *known) {
   for (int i = 0; i < known->count; i++) {
     const wf_known_entry *entry = &known->items[i];
     wf_append(text, "  - cause: ");
-    print_quoted(text, wf_spell_cause(text->arena, &entry->cause));
+    const char *cause = wf_spell_cause(text->arena, &entry->cause);
+    print_quoted(text, entry->cause.open
+                           ? wf_format(text->arena, "%s, " ELLIPSIS, cause)
+                           : cause);
     wf_append(text, "\n    targets: [");
     for (int t = 0; t < entry->targets.count; t++)
       wf_appendf(text, "%s%s", t ? ", " : "", entry->targets.items[t].name);

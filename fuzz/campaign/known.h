@@ -10,8 +10,9 @@ enum { WF_KNOWN_FORMAT = 1, WF_KNOWN_SIZE_LIMIT = 4 << 20 };
 typedef struct wf_known_entry {
   wf_cause cause;
   wf_targets targets;
-  const char *test; // its path
-  const char *note; // or NULL
+  const char *test;   // its path
+  const char *tested; // the signature that the test shows: its first cause's
+  const char *note;   // or NULL
   const wf_program *program;
   int line;
 } wf_known_entry;

@@ -72,7 +72,7 @@ void wf_replay_known(wf_worker *worker, int target) {
         wf_judge_code(worker->judge, arena, programs.items[i], &reducer.target,
                       lowered[i].threads, WF_DEPTH_CAUSE);
     if (verdict.soundness != WF_INCONCLUSIVE &&
-        !wf_find_fault(&verdict, entries.items[i]->cause.signature, -1))
+        !wf_find_fault(&verdict, entries.items[i]->tested, -1))
       mark_gone(campaign, entries.items[i], &reducer.target);
   }
 }
@@ -165,32 +165,41 @@ static void save_exhibit(wf_campaign *campaign, wf_arena *arena,
     wf_abort_campaign(campaign, error.message, false);
 }
 
+wf_sighting *wf_enter_cause(wf_campaign *campaign, const wf_cause *cause,
+                            const wf_target *target, bool minimal) {
+  wf_sighting *sighting = find_cover(campaign, cause, target);
+  if (sighting) {
+    sighting->hits++;
+    return NULL;
+  }
+  sighting = add_sighting(campaign, cause, target);
+  sighting->hits = 1;
+  sighting->found_after = wf_wall_seconds() - campaign->started;
+  if (minimal)
+    merge_into(campaign, sighting, target);
+  return sighting;
+}
+
 bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
                       wf_finding *finding, uint64_t batch, bool minimal) {
   wf_cause cause;
   wf_error ignored; // the reducer has spelt it
   wf_parse_cause(arena, finding->cause, &cause, &ignored);
-  wf_sighting *sighting = find_cover(campaign, &cause, &finding->target);
-  if (sighting) {
-    sighting->hits++;
+  const wf_sighting *sighting =
+      wf_enter_cause(campaign, &cause, &finding->target, minimal);
+  if (!sighting)
     return false;
-  }
-  sighting = add_sighting(campaign, &cause, &finding->target);
-  sighting->hits = 1;
-  sighting->found_after = finding->found_after =
-      wf_wall_seconds() - campaign->started;
-  if (minimal)
-    merge_into(campaign, sighting, &finding->target);
+  finding->found_after = sighting->found_after;
   wf_exhibit *exhibit = wf_find_exhibit(campaign, sighting->id);
   if (exhibit && (exhibit->batch <= batch || !minimal))
     return true;
   if (!exhibit) {
     exhibit = WF_PUSH(campaign->arena, &campaign->exhibits);
-    *exhibit = (wf_exhibit){.id = sighting->id};
+    *exhibit = (wf_exhibit){.id = sighting->id, .cause = sighting->cause};
   }
   exhibit->batch = batch;
   exhibit->minimal = minimal;
-  exhibit->statements = wf_count_statements(finding->program);
+  exhibit->program = wf_copy_program(campaign->arena, finding->program);
   save_exhibit(campaign, arena, exhibit, finding);
   return true;
 }

@@ -93,7 +93,7 @@ static void print_counts(wf_text *text, const wf_summary *summary) {
                summary->target_tallies[i].programs,
                summary->target_tallies[i].unsound);
   if (tally->unsupported)
-    wf_appendf(text, "Skipped %s that this llc cannot compile.\n",
+    wf_appendf(text, "Skipped %s that could not be lowered.\n",
                wf_counted(arena, (long long)tally->unsupported, "program"));
   if (summary->unreduced)
     wf_appendf(text, "Passed over %s that matched no cause, to save time.\n",

@@ -77,8 +77,9 @@ typedef struct wf_sighting {
 // The folder of a cause, which its targets share.
 typedef struct wf_exhibit {
   const char *id;
+  wf_cause cause;
+  const wf_program *program;
   uint64_t batch; // that it came from: of two targets' tests, the earlier stays
-  int statements;
   bool minimal, saved;
   const char *printed[2];
 } wf_exhibit;
@@ -195,6 +196,9 @@ void wf_triage(wf_worker *worker, wf_lane *lane, const wf_parcel *parcel);
 bool wf_silences(const wf_sighting *sighting, const wf_target *target);
 void wf_list_known(wf_campaign *campaign);
 void wf_replay_known(wf_worker *worker, int target);
+// Locked. NULL if the target had the cause already.
+wf_sighting *wf_enter_cause(wf_campaign *campaign, const wf_cause *cause,
+                            const wf_target *target, bool minimal);
 // Locked. False if the target had the cause already.
 bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
                       wf_finding *finding, uint64_t batch, bool minimal);

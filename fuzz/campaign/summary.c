@@ -29,7 +29,7 @@ static wf_cause_row start_row(const wf_campaign *campaign, wf_arena *arena,
     row.folder =
         exhibit->saved ? wf_format(arena, "findings/%s", row.id) : NULL;
     row.note = exhibit->minimal ? NULL : "time ran out before it was minimal";
-    row.statements = exhibit->statements;
+    row.statements = wf_count_statements(exhibit->program);
     memcpy(row.printed, exhibit->printed, sizeof row.printed);
   }
   if (row.folder)

@@ -42,10 +42,9 @@ static wf_parcel *parcel_for(wf_campaign *campaign, wf_lane *lane,
 void wf_queue_leads(wf_campaign *campaign, const wf_batch *batch) {
   for (int i = 0; i < batch->leads.count; i++) {
     wf_lead lead = batch->leads.items[i];
-    wf_lane *lane = find_lane(campaign, batch->target,
-                              wf_cause_signature(batch->arena, lead.signature));
+    wf_lane *lane = find_lane(campaign, batch->target, lead.signature);
     wf_parcel *parcel = parcel_for(campaign, lane, batch->number);
-    lead.signature = wf_format(parcel->arena, "%s", lead.signature);
+    lead.signature = lane->signature;
     lead.program = wf_copy_program(parcel->arena, lead.program);
     // The smallest first: it is the quickest to reduce.
     int size = wf_count_statements(lead.program);
@@ -135,6 +134,37 @@ static bool reduce(triage *work, wf_lead lead, bool keep_partial) {
   return fresh;
 }
 
+// Targets share most faults, and trying another's test is far cheaper than a
+// reduction. Which tests there are depends on timing, so a run that must repeat
+// does without.
+static bool borrow_finding(triage *work, wf_lead lead) {
+  wf_campaign *campaign = work->campaign;
+  wf_cause whole =
+      wf_cause_of(work->arena, lead.signature, lead.program, lead.thread);
+  WF_LIST(wf_exhibit) offers = {0};
+  pthread_mutex_lock(&campaign->lock);
+  for (int i = 0; !campaign->options.runs && i < campaign->exhibits.count;
+       i++) {
+    const wf_exhibit *exhibit = &campaign->exhibits.items[i];
+    if (exhibit->minimal && wf_cause_within(&exhibit->cause, &whole))
+      *WF_PUSH(work->arena, &offers) = *exhibit;
+  }
+  pthread_mutex_unlock(&campaign->lock);
+  for (int i = offers.count; i--;) { // the later have fewer features
+    wf_verdict verdict =
+        wf_try_program(&work->reducer, work->arena, offers.items[i].program,
+                       WF_DEPTH_FULL, NULL);
+    if (!wf_find_fault(&verdict, lead.signature, -1))
+      continue;
+    pthread_mutex_lock(&campaign->lock);
+    bool fresh = wf_enter_cause(campaign, &offers.items[i].cause,
+                                &work->reducer.target, true) != NULL;
+    pthread_mutex_unlock(&campaign->lock);
+    return fresh;
+  }
+  return false;
+}
+
 // True if the lead gave a new cause.
 static bool consider(triage *work, wf_lead lead) {
   wf_lane *lane = work->lane;
@@ -146,7 +176,8 @@ static bool consider(triage *work, wf_lead lead) {
     count(work->campaign, -1);
     return false;
   }
-  bool fresh = reduce(work, lead, urgent);
+  bool fresh =
+      (certain && borrow_finding(work, lead)) || reduce(work, lead, urgent);
   lane->passed_over = 0;
   lane->wasted = fresh ? 0 : lane->wasted + (lane->wasted < WASTE_LIMIT);
   return fresh;

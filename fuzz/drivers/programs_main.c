@@ -11,13 +11,11 @@ static wf_mutator *mutator;
 
 // Features of the assembly count as coverage, since llc has none to give.
 #ifdef __AFL_COMPILER
-extern uint8_t *__afl_area_ptr; // NOLINT(bugprone-reserved-identifier)
-extern uint32_t __afl_map_size; // NOLINT(bugprone-reserved-identifier)
-#define COUNTER(feature) __afl_area_ptr[(feature) % __afl_map_size]
+#define COUNT(feature) wf_count_for_afl(feature)
 #else
 __attribute__((section("__libfuzzer_extra_counters"),
                used)) static uint8_t counters[WF_STEERING_FEATURES];
-#define COUNTER(feature) counters[feature]
+#define COUNT(feature) (counters[feature] = 1)
 #endif
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv) {
@@ -40,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     abort();
   }
   for (int i = 0; i < features.count; i++)
-    COUNTER(features.items[i]) |= 1;
+    COUNT(features.items[i]);
   return 0;
 }
 

@@ -41,20 +41,15 @@ static void add_flag(wf_arena *arena, wf_cause *cause, const char *flag) {
   *at = flag;
 }
 
-const char *wf_cause_signature(wf_arena *arena, const char *signature) {
-  const char *before = strstr(signature, "before-"),
-             *colon = strchr(signature, ':');
-  if (!before || !colon || colon > before)
-    return wf_format(arena, "%s", signature);
-  if (wf_ends_with(before, "-use") || wf_ends_with(before, "-overwrite"))
-    return wf_format(arena, "hazard%.*s", (int)(before - 1 - colon), colon);
-  return wf_copy_text(arena, signature, (size_t)(before - 1 - signature));
+static bool has_features(const wf_cause *cause) {
+  return cause->traits & ~(wf_traits)WF_INCIDENTAL_TRAITS || cause->form ||
+         cause->flags.count;
 }
 
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread) {
   wf_cause cause = {
-      .signature = wf_cause_signature(arena, signature),
+      .signature = wf_format(arena, "%s", signature),
       .traits = wf_traits_of(program, thread),
       .form = program->form,
   };
@@ -65,6 +60,7 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
   wf_strings flags = wf_split_flags(arena, program->llc_args);
   for (int i = 0; i < flags.count; i++)
     add_flag(arena, &cause, flags.items[i]);
+  cause.open = has_features(&cause);
   return cause;
 }
 
@@ -76,14 +72,11 @@ bool wf_cause_within(const wf_cause *part, const wf_cause *whole) {
          strcmp(part->signature, whole->signature) == 0;
 }
 
-bool wf_has_features(const wf_cause *cause) {
-  return cause->traits & ~(1U << WF_TRAIT_RELAY) || cause->form ||
-         cause->flags.count;
-}
-
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
+  wf_cause widest = *cause;
+  widest.traits |= WF_INCIDENTAL_TRAITS;
   return wf_cause_within(cause, found) &&
-         wf_has_features(cause) == wf_has_features(found);
+         (cause->open || wf_cause_within(found, &widest));
 }
 
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {
@@ -131,8 +124,7 @@ bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
                     wf_error *error) {
   const char *with = strstr(text, " with ");
   size_t length = with ? (size_t)(with - text) : strlen(text);
-  *cause = (wf_cause){.signature = wf_cause_signature(
-                          arena, wf_copy_text(arena, text, length))};
+  *cause = (wf_cause){.signature = wf_copy_text(arena, text, length)};
   if (!length)
     return wf_fail(error, "a cause starts with its signature");
   wf_strings words = split(arena, with ? with + strlen(" with ") : "", " \t\n");
@@ -142,6 +134,7 @@ bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
     if (!add_feature(arena, cause, wf_copy_text(arena, word, size), error))
       return false;
   }
+  cause->open = has_features(cause);
   return true;
 }
 

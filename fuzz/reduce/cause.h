@@ -7,26 +7,22 @@
 #include "reduce/traits.h"
 
 typedef struct wf_cause {
-  const char *signature; // as wf_cause_signature gives it
+  const char *signature;
   wf_traits traits;
   unsigned form;
   wf_strings flags; // llc's, sorted
+  // It also covers the causes that have more features, which a test may need
+  // just to keep the schedule in place. One with no features of its own would
+  // explain anything, so it starts out closed.
+  bool open;
 } wf_cause;
 
-// A fault's signature without the kind of access that comes next, since one
-// lost wait shows before any: "wait:store" for "wait:store-before-global". A
-// wait for a register is "hazard:load".
-const char *wf_cause_signature(wf_arena *arena, const char *signature);
 // With every feature that the program has, needed or not.
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread);
 // Whether they have one signature, and `whole` has each feature of `part`.
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
-// Whether it has any but a relay, which may only be needed to observe a fault.
-bool wf_has_features(const wf_cause *cause);
-// Whether `found` is `cause` again. A test that needs all the features of a
-// cause is put down to it, even if it needs more to keep the schedule in place.
-// A cause with no features would explain anything, so it covers only its like.
+// Whether `found` is `cause` again.
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
 
 // "loop", "form=call", "-global-isel".

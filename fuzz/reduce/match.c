@@ -21,19 +21,17 @@ static void remove_operation(wf_draft *draft, wf_operation operation) {
   }
 }
 
-// The lead without the features of `unwanted`. `side` is what to keep of each
-// branch.
-static wf_draft strip(wf_arena *arena, wf_lead lead, const wf_cause *unwanted,
-                      int side) {
+// The lead without the `unwanted` traits, spelt as the cause has it. `side` is
+// what to keep of each branch.
+static wf_draft strip(wf_arena *arena, wf_lead lead, const wf_cause *cause,
+                      wf_traits unwanted, int side) {
   wf_draft draft = wf_new_draft(arena, lead.program, lead.thread);
-  draft.program->form &= ~unwanted->form;
-  wf_strings flags = wf_split_flags(arena, lead.program->llc_args);
-  for (int i = flags.count; i--;)
-    if (wf_has_word(&unwanted->flags, flags.items[i]))
-      wf_drop_flag(&draft, (wf_spot){.index = i});
+  draft.program->form = cause->form;
+  draft.program->llc_args =
+      cause->flags.count ? wf_joined(arena, &cause->flags, " ") : NULL;
   static const wf_operation operations[] = {WF_DMA, WF_SAMPLE, WF_BVH};
   for (int trait = 0; trait < WF_TRAIT_COUNT; trait++) {
-    if (!(unwanted->traits >> trait & 1))
+    if (!(unwanted >> trait & 1))
       continue;
     if (trait == WF_TRAIT_BRANCH)
       take_everywhere(&draft, wf_flatten_branch, side);
@@ -47,65 +45,54 @@ static wf_draft strip(wf_arena *arena, wf_lead lead, const wf_cause *unwanted,
   return draft;
 }
 
-// A question about one lead and one cause, and the trials that answer it.
 typedef struct probe {
   int lead, cause;
-  int first_trial, end_trial;
 } probe;
 
-static void add_trials(const wf_reducer *reducer, wf_arena *arena,
-                       wf_trials *trials, wf_lead lead,
-                       const wf_cause *unwanted) {
-  int sides = unwanted->traits >> WF_TRAIT_BRANCH & 1 ? WF_FLATTEN_VARIANTS : 1;
-  for (int side = 0; side < sides; side++) {
-    wf_draft draft = strip(arena, lead, unwanted, side);
-    // A loop may be too long to unroll.
-    if (!(wf_traits_of(draft.program, draft.thread) & unwanted->traits &
-          ~(1U << WF_TRAIT_RELAY)))
-      wf_add_trial(reducer, trials, draft);
-  }
-}
+typedef struct probes {
+  wf_arena *arena;
+  wf_trials trials;
+  WF_LIST(probe) purposes; // of each trial
+} probes;
 
-// A lead that has no feature but the cause's has nothing else to be put down
-// to.
-static bool matches_at_sight(const wf_cause *cause, const wf_cause *whole) {
-  wf_cause relayed = *cause;
-  relayed.traits |= 1U << WF_TRAIT_RELAY;
-  return wf_cause_within(cause, whole) && wf_cause_within(whole, &relayed);
+static void add_probes(const wf_reducer *reducer, probes *all, wf_lead lead,
+                       const wf_cause *cause, wf_traits unwanted,
+                       probe purpose) {
+  int sides = unwanted >> WF_TRAIT_BRANCH & 1 ? WF_FLATTEN_VARIANTS : 1;
+  for (int side = 0; side < sides; side++) {
+    wf_draft draft = strip(all->arena, lead, cause, unwanted, side);
+    // A loop may have been too long to unroll.
+    wf_cause left =
+        wf_cause_of(all->arena, lead.signature, draft.program, draft.thread);
+    if (wf_cause_covers(cause, &left) &&
+        wf_add_trial(reducer, &all->trials, draft))
+      *WF_PUSH(all->arena, &all->purposes) = purpose;
+  }
 }
 
 void wf_match_causes(const wf_reducer *reducer, const wf_lead *leads, int count,
                      const wf_cause *causes, int cause_count, int *matches) {
-  wf_arena *arena = wf_arena_new();
-  wf_trials trials = {0};
-  WF_LIST(probe) probes = {0};
+  probes all = {.arena = wf_arena_new()};
   for (int i = 0; i < count; i++) {
-    wf_cause whole = wf_cause_of(arena, leads[i].signature, leads[i].program,
-                                 leads[i].thread);
+    wf_cause whole = wf_cause_of(all.arena, leads[i].signature,
+                                 leads[i].program, leads[i].thread);
     matches[i] = -1;
     for (int c = 0; c < cause_count && matches[i] < 0; c++)
-      if (matches_at_sight(&causes[c], &whole))
+      if (wf_cause_covers(&causes[c], &whole))
         matches[i] = c;
-    for (int c = 0; c < cause_count && matches[i] < 0; c++) {
-      if (!wf_cause_within(&causes[c], &whole))
-        continue;
-      int first = trials.count;
-      add_trials(reducer, arena, &trials, leads[i],
-                 wf_has_features(&causes[c]) ? &causes[c] : &whole);
-      *WF_PUSH(arena, &probes) = (probe){i, c, first, trials.count};
-    }
+    for (int c = 0; c < cause_count && matches[i] < 0; c++)
+      if (wf_cause_within(&causes[c], &whole))
+        add_probes(reducer, &all, leads[i], &causes[c],
+                   whole.traits & ~(causes[c].traits | WF_INCIDENTAL_TRAITS),
+                   (probe){i, c});
   }
-  wf_lower_trials(reducer, arena, &trials);
-  for (int i = 0; i < probes.count; i++) {
-    probe asked = probes.items[i];
-    if (matches[asked.lead] >= 0)
-      continue;
-    const wf_cause *cause = &causes[asked.cause];
-    bool survives = false;
-    for (int t = asked.first_trial; t < asked.end_trial && !survives; t++)
-      survives = wf_trial_fails(reducer, &trials.items[t], cause->signature);
-    if (survives != wf_has_features(cause) && !wf_out_of_time(reducer))
-      matches[asked.lead] = asked.cause;
+  wf_lower_trials(reducer, all.arena, &all.trials);
+  for (int i = 0; i < all.trials.count; i++) {
+    probe purpose = all.purposes.items[i];
+    if (matches[purpose.lead] < 0 &&
+        wf_trial_fails(reducer, &all.trials.items[i],
+                       leads[purpose.lead].signature))
+      matches[purpose.lead] = purpose.cause;
   }
-  wf_arena_free(arena);
+  wf_arena_free(all.arena);
 }

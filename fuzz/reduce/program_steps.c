@@ -140,14 +140,14 @@ bool wf_merge_agents(wf_draft *draft, wf_spot spot) {
   return true;
 }
 
-static void renumber_registers(wf_thread *thread) {
-  int numbers[WF_MAX_REGISTERS] = {0}, count = 0; // each new number, plus one
+// In the order of their first assignments, from `count` on. Returns the next
+// number.
+static int renumber_registers(wf_thread *thread, int count) {
+  int numbers[WF_MAX_REGISTERS] = {0}; // each new number, plus one
   EACH_STATEMENT(statement, thread) {
     if (statement->result != WF_NO_REGISTER && !numbers[statement->result])
       numbers[statement->result] = ++count;
   }
-  for (int i = 0; i < WF_MAX_REGISTERS; i++)
-    numbers[i] = numbers[i] ? numbers[i] : ++count;
   EACH_STATEMENT(statement, thread) {
     if (statement->result != WF_NO_REGISTER)
       statement->result = numbers[statement->result] - 1;
@@ -158,6 +158,7 @@ static void renumber_registers(wf_thread *thread) {
       if (values[i]->kind == WF_VALUE_REGISTER)
         values[i]->number = (uint32_t)numbers[values[i]->number] - 1;
   }
+  return count;
 }
 
 bool wf_renumber(wf_draft *draft, wf_spot spot) {
@@ -166,6 +167,33 @@ bool wf_renumber(wf_draft *draft, wf_spot spot) {
   uint64_t before = wf_hash_program(draft->program);
   place_threads(draft, false);
   for (int i = 0; i < draft->program->threads.count; i++)
-    renumber_registers(&draft->program->threads.items[i]);
+    renumber_registers(&draft->program->threads.items[i], 0);
   return wf_hash_program(draft->program) != before;
+}
+
+// One thread does the work of two that hand over to each other, which takes a
+// relay out of a chain. The variant gives the second, and whose place to take.
+bool wf_fuse_threads(wf_draft *draft, wf_spot spot) {
+  wf_program *program = draft->program;
+  int first = spot.index, second = spot.variant / 2;
+  if (first >= program->threads.count || second >= program->threads.count ||
+      first == second || first == draft->thread || second == draft->thread)
+    return false;
+  wf_thread a = program->threads.items[first],
+            b = program->threads.items[second];
+  bool together = a.agent == b.agent && a.workgroup == b.workgroup;
+  if (together && spot.variant % 2)
+    return false;
+  renumber_registers(&b, renumber_registers(&a, 0));
+  wf_thread fused = spot.variant % 2 ? b : a;
+  memset(&fused.statements, 0, sizeof fused.statements);
+  EACH_STATEMENT(statement, &a) {
+    *WF_PUSH(draft->arena, &fused.statements) = *statement;
+  }
+  EACH_STATEMENT(statement, &b) {
+    if (!together || statement->operation != WF_BARRIER) // it has been passed
+      *WF_PUSH(draft->arena, &fused.statements) = *statement;
+  }
+  program->threads.items[first] = fused;
+  return wf_remove_thread(draft, (wf_spot){.index = second});
 }

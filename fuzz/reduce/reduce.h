@@ -46,9 +46,8 @@ bool wf_reduce(const wf_reducer *reducer, wf_arena *arena,
                wf_finding *finding, wf_error *reason);
 
 // Tells, without reducing them, which leads are causes already found: those
-// that lose their fault with the cause's features, or, if it has none, keep it
-// with none. matches[i] is the cause of lead i, or -1. It takes one batch of
-// lowering.
+// that a cause covers, as they are or once the features that it lacks are gone.
+// matches[i] is the cause of lead i, or -1. It takes one batch of lowering.
 void wf_match_causes(const wf_reducer *reducer, const wf_lead *leads, int count,
                      const wf_cause *causes, int cause_count, int *matches);
 
@@ -57,8 +56,7 @@ void wf_match_causes(const wf_reducer *reducer, const wf_lead *leads, int count,
 wf_verdict wf_try_program(const wf_reducer *reducer, wf_arena *arena,
                           const wf_program *program, wf_depth depth,
                           const wf_code **threads);
-// The verdict's first fault with this signature, its own or its cause's, in
-// `thread` (any, if it is -1).
+// The verdict's first fault with the signature in `thread` (any, if it is -1).
 const wf_fault *wf_find_fault(const wf_verdict *verdict, const char *signature,
                               int thread);
 

@@ -14,6 +14,7 @@ enum { GROUP_SIZE = 6, PROGRAM_SPOTS = WF_MAX_LOCATIONS };
 static const wf_shrink_step groups[][GROUP_SIZE] = {
     {{WF_AT_PROGRAM, 1, wf_drop_all_spelling}},
     {{WF_AT_PROGRAM, 1, wf_remove_thread}},
+    {{WF_AT_PROGRAM, WF_FUSE_VARIANTS, wf_fuse_threads}},
     {{WF_AT_PROGRAM, 1, wf_remove_location}},
     {{WF_AT_STATEMENT, 1, wf_remove_statement},
      {WF_AT_STATEMENT, WF_FLATTEN_VARIANTS, wf_flatten_branch},

@@ -31,6 +31,8 @@ bool wf_drop_all_spelling(wf_draft *draft, wf_spot spot);
 bool wf_drop_flag(wf_draft *draft, wf_spot spot);
 bool wf_drop_form(wf_draft *draft, wf_spot spot);
 bool wf_remove_thread(wf_draft *draft, wf_spot spot);
+enum { WF_FUSE_VARIANTS = 16 };
+bool wf_fuse_threads(wf_draft *draft, wf_spot spot);
 bool wf_remove_location(wf_draft *draft, wf_spot spot);
 bool wf_clear_initial_value(wf_draft *draft, wf_spot spot);
 bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot);

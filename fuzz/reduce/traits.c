@@ -40,13 +40,27 @@ static wf_traits statement_traits(const wf_statement *statement) {
          (statement->nontemporal ? TRAIT(NONTEMPORAL) : 0);
 }
 
+// A branch on the trip count only makes one trip differ from another, and so is
+// part of its loop.
+static bool tests_trip(const wf_thread *body, int index) {
+  const wf_statement *branch = &body->statements.items[index];
+  while (branch->operation == WF_IF && index--) {
+    const wf_statement *earlier = &body->statements.items[index];
+    if (earlier->result == branch->tested)
+      return earlier->operation == WF_SET &&
+             earlier->value.kind == WF_VALUE_TRIP;
+  }
+  return false;
+}
+
 wf_traits wf_traits_of(const wf_program *program, int faulty_thread) {
   wf_traits traits = program->threads.count > 2 ? TRAIT(RELAY) : 0;
   for (int thread = 0; thread < program->threads.count; thread++) {
     const wf_thread *body = &program->threads.items[thread];
     wf_traits counted = thread == faulty_thread ? ~0U : TRAIT(DMA) - 1;
     for (int i = 0; i < body->statements.count; i++)
-      traits |= statement_traits(&body->statements.items[i]) & counted;
+      if (!tests_trip(body, i))
+        traits |= statement_traits(&body->statements.items[i]) & counted;
   }
   return traits;
 }

@@ -25,6 +25,10 @@ typedef enum wf_trait {
 
 typedef uint32_t wf_traits; // a bit for each
 
+// Traits that a test may need just to show a fault: another thread to see it,
+// or a volatile access to drain the counters first.
+enum { WF_INCIDENTAL_TRAITS = 1 << WF_TRAIT_RELAY | 1 << WF_TRAIT_VOLATILE };
+
 wf_traits wf_traits_of(const wf_program *program, int faulty_thread);
 const char *wf_trait_name(wf_trait trait);
 // Leaves out `else` and `end`.

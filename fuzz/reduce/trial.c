@@ -12,17 +12,13 @@ wf_lead wf_lead_of(const wf_program *program, const wf_fault *fault) {
 
 const wf_fault *wf_find_fault(const wf_verdict *verdict, const char *signature,
                               int thread) {
-  wf_arena *arena = wf_arena_new();
-  const wf_fault *found = NULL;
-  for (int i = 0; i < verdict->faults.count && !found; i++) {
+  for (int i = 0; i < verdict->faults.count; i++) {
     const wf_fault *fault = &verdict->faults.items[i];
-    if ((thread < 0 || fault->place.thread == thread) &&
-        (strcmp(fault->signature, signature) == 0 ||
-         strcmp(wf_cause_signature(arena, fault->signature), signature) == 0))
-      found = fault;
+    if (strcmp(fault->signature, signature) == 0 &&
+        (thread < 0 || fault->place.thread == thread))
+      return fault;
   }
-  wf_arena_free(arena);
-  return found;
+  return NULL;
 }
 
 wf_verdict wf_try_program(const wf_reducer *reducer, wf_arena *arena,
