@@ -23,9 +23,8 @@ static int label_number(wf_builder *builder, const char *name, size_t length) {
 
 static wf_instruction make_label(wf_syntax *syntax, wf_operand label,
                                  int line) {
-  static const char name[] = WF_LABEL_OPCODE;
   return (wf_instruction){
-      .opcode = wf_intern_opcode(syntax, (wf_span){name, strchr(name, 0)}),
+      .opcode = wf_intern_opcode(syntax, wf_span_of(WF_LABEL_OPCODE)),
       .operands = WF_COPY(syntax->arena, &label, 1),
       .operand_count = 1,
       .line = line};

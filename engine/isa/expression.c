@@ -144,9 +144,9 @@ static bool read_binary(expression *text, int weakest, uint64_t *value) {
   return true;
 }
 
-bool wf_evaluate_expression(const wf_names *symbols, const char *start,
-                            const char *end, int64_t *value) {
-  expression text = {symbols, start, end, 0};
+bool wf_evaluate_constant(const wf_syntax *syntax, wf_span span,
+                          int64_t *value) {
+  expression text = {&syntax->symbols, span.start, span.end, 0};
   uint64_t result = 0;
   if (!read_binary(&text, 1, &result) || peek(&text))
     return false;

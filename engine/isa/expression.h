@@ -2,10 +2,10 @@
 #ifndef WF_ISA_EXPRESSION_H
 #define WF_ISA_EXPRESSION_H
 
-#include "isa/names.h"
+#include "isa/syntax.h"
 
-// False unless all of [start, end) is an expression over numbers and `symbols`.
-bool wf_evaluate_expression(const wf_names *symbols, const char *start,
-                            const char *end, int64_t *value);
+// False unless all of `span` is an expression over numbers and known symbols.
+bool wf_evaluate_constant(const wf_syntax *syntax, wf_span span,
+                          int64_t *value);
 
 #endif

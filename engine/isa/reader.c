@@ -1,62 +1,17 @@
 // Splits assembly into comments, labels, directives and instructions, and
 // decides where functions begin and end.
-#include "isa/reader.h"
+#include "isa/reading.h"
 
-#include "isa/builder.h"
-#include "isa/expression.h"
-
-#include <stdlib.h>
 #include <string.h>
-
-struct wf_assembly_reader {
-  wf_syntax syntax;
-  wf_builder builder;
-  wf_function_sink *sink;
-  void *context;
-  wf_target target;
-  bool target_given, target_known;
-  const char *function_name; // of the open function, or NULL
-  bool function_declared;    // its end is the next declared name, or its .size
-  bool function_sized; // its .size has been seen; its descriptor may follow
-  bool in_data, in_comment, in_listing, in_inline_assembly;
-  const char *skip_to; // the directive that ends the block being skipped
-  int skip_line;
-  wf_names declared;    // the names that start functions
-  wf_names descriptors; // indices into `kernels`
-  WF_LIST(wf_function) kernels;
-  bool in_descriptor;
-  wf_text line_copy;
-};
-
-bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error) {
-  // The processor follows the architecture, vendor, system and environment.
-  const char *processor = strstr(id, "-gfx");
-  const char *gap = strstr(id, "--");
-  return wf_parse_target(processor ? processor + 1
-                         : gap     ? gap + 2
-                                   : id,
-                         target, error);
-}
-
-static void describe(const wf_assembly_reader *reader, wf_function *function) {
-  const wf_name *known = wf_find_name(&reader->descriptors, function->name,
-                                      strlen(function->name));
-  if (!known)
-    return;
-  const wf_function *kernel = &reader->kernels.items[known->value];
-  function->is_kernel = true;
-  function->wave32 = kernel->wave32;
-  function->has_workitem_y = kernel->has_workitem_y;
-  function->user_sgprs = kernel->user_sgprs;
-  function->lds_bytes = kernel->lds_bytes;
-}
 
 // Labels alone are no function, and nor is the padding that a listing shows
 // under the name of its section.
 static bool has_code(const wf_function *function) {
   for (int i = 0; i < function->instructions.count; i++) {
     const wf_opcode *opcode = function->instructions.items[i].opcode;
-    bool pads = opcode->unit < WF_UNIT_CONTROL || strcmp(opcode->name, "s_nop") == 0 || strcmp(opcode->name, "s_code_end") == 0;
+    bool pads = opcode->unit < WF_UNIT_CONTROL ||
+                strcmp(opcode->name, "s_nop") == 0 ||
+                strcmp(opcode->name, "s_code_end") == 0;
     if (function->name[0] == '.' ? !pads : opcode->unit != WF_UNIT_LABEL)
       return true;
   }
@@ -72,7 +27,7 @@ static bool end_function(wf_assembly_reader *reader) {
   if (!wf_end_function(&reader->builder, &reader->syntax,
                        &function.instructions))
     return false;
-  describe(reader, &function);
+  wf_apply_descriptor(reader, &function);
   if (has_code(&function))
     reader->sink(reader->context, &reader->target, &function);
   return true;
@@ -92,9 +47,8 @@ static bool begin_function(wf_assembly_reader *reader, wf_span name,
 
 // Code before any label is a function too.
 static bool ensure_function(wf_assembly_reader *reader) {
-  static const char name[] = "<unnamed>";
   return (reader->function_name && !reader->function_sized) ||
-         begin_function(reader, (wf_span){name, strchr(name, 0)}, false);
+         begin_function(reader, wf_span_of("<unnamed>"), false);
 }
 
 static bool is_local_name(wf_span name) {
@@ -116,100 +70,6 @@ static bool read_label(wf_assembly_reader *reader, wf_span name) {
   return wf_add_label(&reader->builder, &reader->syntax, name);
 }
 
-static wf_span take_symbol(wf_span *rest) {
-  const char *close = NULL;
-  if (rest->start < rest->end && *rest->start == '"')
-    close = memchr(rest->start + 1, '"', wf_span_length(*rest) - 1);
-  if (!close)
-    return wf_take_name(rest);
-  wf_span name = {rest->start + 1, close};
-  *rest = wf_trim_span((wf_span){close + 1, rest->end});
-  return name;
-}
-
-static bool read_target(wf_assembly_reader *reader, wf_span rest) {
-  if (reader->target_known)
-    return true;
-  wf_span id = take_symbol(&rest);
-  wf_error error;
-  if (!wf_parse_target_id(
-          wf_copy_text(reader->syntax.scratch, id.start, wf_span_length(id)),
-          &reader->target, &error))
-    return wf_syntax_error(&reader->syntax, id.start, "%s", error.message);
-  reader->target_known = true;
-  reader->syntax.family = reader->target.family;
-  return true;
-}
-
-static bool evaluate(wf_assembly_reader *reader, wf_span text, int64_t *value) {
-  return wf_evaluate_expression(&reader->syntax.symbols, text.start, text.end,
-                                value);
-}
-
-// `rest` starts with the ',' or '=' before the value.
-static void set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest) {
-  int64_t value = 0;
-  // llc gives every function a dozen symbols such as "f.num_vgpr".
-  if (rest.start == rest.end || name.start == name.end ||
-      memchr(name.start + 1, '.', wf_span_length(name) - 1))
-    return;
-  if (evaluate(reader, (wf_span){rest.start + 1, rest.end}, &value))
-    wf_set_name(reader->syntax.scratch, &reader->syntax.symbols, name.start,
-                wf_span_length(name), value);
-}
-
-static void declare(wf_assembly_reader *reader, wf_span name) {
-  wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
-              wf_span_length(name), 0);
-}
-
-static void add_descriptor(wf_assembly_reader *reader, wf_span name,
-                           wf_function kernel) {
-  declare(reader, name);
-  wf_set_name(reader->syntax.scratch, &reader->descriptors, name.start,
-              wf_span_length(name), reader->kernels.count);
-  *WF_PUSH(reader->syntax.scratch, &reader->kernels) = kernel;
-}
-
-void wf_declare_function(wf_assembly_reader *reader,
-                         const wf_function *function) {
-  wf_span name = {function->name, strchr(function->name, 0)};
-  if (function->is_kernel)
-    add_descriptor(reader, name, *function);
-  else
-    declare(reader, name);
-}
-
-static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
-                                  wf_span rest) {
-  wf_function *kernel = &reader->kernels.items[reader->kernels.count - 1];
-  wf_target *target = &reader->target;
-  int64_t value = 0;
-  if (wf_span_is(name, ".end_amdhsa_kernel"))
-    reader->in_descriptor = false;
-  if (wf_span_length(name) < sizeof ".amdhsa_" ||
-      !evaluate(reader, rest, &value))
-    return;
-  name.start += strlen(".amdhsa_");
-  for (int i = 0; wf_user_sgpr_fields[i].name; i++)
-    if (value && wf_span_is(name, wf_user_sgpr_fields[i].name))
-      kernel->user_sgprs |= 1U << i;
-  if (wf_span_is(name, "wavefront_size32")) {
-    kernel->wave32 = value != 0;
-  } else if (wf_span_is(name, "system_vgpr_workitem_id")) {
-    kernel->has_workitem_y = value != 0;
-  } else if (wf_span_is(name, "group_segment_fixed_size")) {
-    kernel->lds_bytes = (int)value;
-  } else if (!reader->target_given && wf_span_is(name, "tg_split")) {
-    target->tgsplit = value && wf_family_has_tgsplit(target->family);
-    wf_name_target(target);
-  } else if (!reader->target_given &&
-             wf_span_is(name, "workgroup_processor_mode")) {
-    target->cumode = !value && wf_family_has_cumode(target->family);
-    wf_name_target(target);
-  }
-}
-
 static bool read_instruction(wf_assembly_reader *reader, wf_span text,
                              int64_t address) {
   if (!reader->target_known)
@@ -217,8 +77,12 @@ static bool read_instruction(wf_assembly_reader *reader, wf_span text,
                            "no .amdgcn_target comes before this line; name the "
                            "processor with --mcpu");
   wf_instruction instruction;
+  // A listing shows data as instructions too, so there nonsense is no error.
   if (!ensure_function(reader) ||
-      !wf_read_instruction(&reader->syntax, text, &instruction))
+      !(wf_read_instruction(&reader->syntax, text, &instruction) ||
+        (address >= 0 &&
+         wf_read_instruction(&reader->syntax, wf_span_of(".long"),
+                             &instruction))))
     return false;
   instruction.inline_assembly = reader->in_inline_assembly;
   instruction.address = address < 0 ? 0 : (uint32_t)address;
@@ -226,91 +90,22 @@ static bool read_instruction(wf_assembly_reader *reader, wf_span text,
   return true;
 }
 
-static bool span_is_any(wf_span span, const char *const *words) {
-  for (; *words; words++)
-    if (wf_span_is(span, *words))
-      return true;
-  return false;
-}
-
-static bool skip_block(wf_assembly_reader *reader, wf_span name) {
-  static const char *const blocks[][2] = {
-      {".amdgpu_metadata", ".end_amdgpu_metadata"},
-      {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata"},
-      {".amd_amdgpu_hsa_metadata", ".end_amd_amdgpu_hsa_metadata"},
-      {".amd_kernel_code_t", ".end_amd_kernel_code_t"},
-      {".macro", ".endm"},
-  };
-  for (int i = 0; i < WF_COUNT(blocks); i++)
-    if (wf_span_is(name, blocks[i][0])) {
-      reader->skip_to = blocks[i][1];
-      reader->skip_line = reader->syntax.line;
-      return true;
-    }
-  return false;
-}
-
-// Directives that put code into a function, or choose it. They are kept as
-// unknown instructions, so that nothing is concluded from half of the code.
-static const char *const code_directives[] = {
-    ".long",  ".int",   ".word",  ".quad",    ".byte",   ".short",
-    ".4byte", ".8byte", ".2byte", ".inst",    ".rept",   ".rep",
-    ".irp",   ".irpc",  ".if",    ".ifdef",   ".ifndef", ".ifeq",
-    ".ifne",  ".ifc",   ".ifnc",  ".ifb",     ".ifnb",   ".ifgt",
-    ".iflt",  ".ifge",  ".ifle",  ".include", ".incbin", NULL};
-
-static bool read_directive(wf_assembly_reader *reader, wf_span name,
-                           wf_span rest, int64_t address) {
-  static const char *const assignments[] = {".set", ".equ", ".equiv", NULL};
-  static const char *const data_sections[] = {".data", ".rodata", ".bss", NULL};
-  if (reader->in_descriptor) {
-    read_descriptor_field(reader, name, rest);
-  } else if (span_is_any(name, assignments)) {
-    wf_span symbol = take_symbol(&rest);
-    set_symbol(reader, symbol, rest);
-  } else if (wf_span_is(name, ".section")) {
-    wf_span section = take_symbol(&rest);
-    reader->in_data =
-        !memmem(section.start, wf_span_length(section), "text", 4) &&
-        !memmem(rest.start, wf_span_length(rest), "\"ax", 3);
-  } else if (wf_span_is(name, ".text") || span_is_any(name, data_sections)) {
-    reader->in_data = !wf_span_is(name, ".text");
-  } else if (wf_span_is(name, ".type") || wf_span_is(name, ".globl") ||
-             wf_span_is(name, ".global")) {
-    declare(reader, take_symbol(&rest));
-  } else if (wf_span_is(name, ".size")) {
-    if (reader->function_name &&
-        wf_span_is(take_symbol(&rest), reader->function_name))
-      reader->function_sized = true;
-  } else if (wf_span_is(name, ".amdhsa_kernel")) {
-    add_descriptor(reader, take_symbol(&rest),
-                   (wf_function){.wave32 = reader->target.family >= WF_GFX10});
-    reader->in_descriptor = true;
-  } else if (wf_span_is(name, ".amdgcn_target") ||
-             wf_span_is(name, ".amd_amdgpu_isa")) {
-    return read_target(reader, rest);
-  } else if (!skip_block(reader, name) && !reader->in_data &&
-             reader->function_name && !reader->function_sized &&
-             span_is_any(name, code_directives)) {
-    return read_instruction(reader, (wf_span){name.start, rest.end}, address);
-  }
-  return true;
-}
-
 static bool read_statement(wf_assembly_reader *reader, wf_span text,
                            int64_t address) {
   while (text.start < text.end) {
     wf_span rest = text;
-    wf_span name = take_symbol(&rest);
+    wf_span name = wf_take_symbol(&rest);
     char next =
         name.start < name.end && rest.start < rest.end ? *rest.start : (char)0;
     if (next == '=') {
-      set_symbol(reader, name, rest);
+      wf_set_symbol(reader, name, rest);
       return true;
     }
-    if (next != ':' || (rest.start + 1 < rest.end && rest.start[1] == ':'))
-      return *text.start == '.' ? read_directive(reader, name, rest, address)
-                                : read_instruction(reader, text, address);
+    if (next != ':' || (rest.start + 1 < rest.end && rest.start[1] == ':')) {
+      bool is_code = *text.start != '.';
+      return (is_code || wf_read_directive(reader, name, rest, &is_code)) &&
+             (!is_code || read_instruction(reader, text, address));
+    }
     if (!read_label(reader, name))
       return false;
     text = wf_trim_span((wf_span){rest.start + 1, rest.end});
@@ -549,7 +344,7 @@ bool wf_read_assembly(wf_arena *arena, const char *path, const char *text,
     ok = wf_fail_at(error, path, 0, 0,
                     "no .amdgcn_target; name the processor with --mcpu");
   for (int i = 0; i < module->functions.count; i++)
-    describe(reader, &module->functions.items[i]);
+    wf_apply_descriptor(reader, &module->functions.items[i]);
   module->target = reader->target;
   wf_free_assembly_reader(reader);
   return ok;

@@ -9,7 +9,8 @@ typedef struct relay {
 } relay;
 
 static void pass_on(void *context, wf_arena *arena,
-                    const wf_audit_source *source, const wf_function *function) {
+                    const wf_audit_source *source,
+                    const wf_function *function) {
   const relay *to = context;
   to->visit(to->context, arena, source, function);
 }

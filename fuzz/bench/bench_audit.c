@@ -36,12 +36,13 @@ static bool measure_files(const wf_bench_options *options, wf_error *error) {
   double own = wf_cpu_seconds() - start;
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  printf("| Instructions and labels | Largest function | llvm-objdump | Reading "
-         "and checking | Checking alone | Peak memory |\n"
-         "|--:|--:|--:|--:|--:|--:|\n"
-         "| %lld | %d | %.2f s | %.2f s | %.3f s | %ld MB |\n\n",
-         sum.instructions, sum.largest, listing, own, sum.checking_seconds,
-         usage.ru_maxrss / 1024);
+  printf(
+      "| Instructions and labels | Largest function | llvm-objdump | Reading "
+      "and checking | Checking alone | Peak memory |\n"
+      "|--:|--:|--:|--:|--:|--:|\n"
+      "| %lld | %d | %.2f s | %.2f s | %.3f s | %ld MB |\n\n",
+      sum.instructions, sum.largest, listing, own, sum.checking_seconds,
+      usage.ru_maxrss / 1024);
   return true;
 }
 
@@ -52,14 +53,15 @@ static const char *kernel_of(wf_arena *arena, int loops) {
   wf_append(&text, "kernel:\n.Louter:\n");
   for (int i = 0; i < loops; i++) {
     int v = 8 + i % 100 * 2;
-    wf_appendf(&text,
-               "global_load_dword v%d, v[0:1], off\n.Lloop%d:\n"
-               "ds_read_b32 v%d, v2\ns_load_dword s8, s[0:1], 0\n"
-               "s_cbranch_execz .Lskip%d\nglobal_store_dword v[0:1], v3, off\n"
-               ".Lskip%d:\ns_waitcnt vmcnt(0) lgkmcnt(0)\n"
-               "v_fma_f32 v3, v%d, v%d, s8\nglobal_load_dword v%d, v[0:1], off\n"
-               "s_cbranch_scc1 .Lloop%d\n",
-               v, i, v + 1, i, i, v, v + 1, v, i);
+    wf_appendf(
+        &text,
+        "global_load_dword v%d, v[0:1], off\n.Lloop%d:\n"
+        "ds_read_b32 v%d, v2\ns_load_dword s8, s[0:1], 0\n"
+        "s_cbranch_execz .Lskip%d\nglobal_store_dword v[0:1], v3, off\n"
+        ".Lskip%d:\ns_waitcnt vmcnt(0) lgkmcnt(0)\n"
+        "v_fma_f32 v3, v%d, v%d, s8\nglobal_load_dword v%d, v[0:1], off\n"
+        "s_cbranch_scc1 .Lloop%d\n",
+        v, i, v + 1, i, i, v, v + 1, v, i);
   }
   wf_append(&text, "s_cbranch_vccnz .Louter\ns_endpgm\n");
   return wf_text_string(&text);

@@ -4,6 +4,7 @@
 
 #include "waits/lds.h"
 #include "waits/pending.h"
+#include "waits/waits.h"
 
 typedef struct wf_block_state {
   wf_pending pending; // on entry
@@ -27,6 +28,8 @@ typedef struct wf_checker {
   int block;
   bool reporting; // the fixed point is reached
   wf_wait_report *report;
+  const wf_instruction *probe; // the wait whose effect is asked for, or NULL
+  wf_wait_effect effect;
 } wf_checker;
 
 // Takes the checker's state across one instruction.

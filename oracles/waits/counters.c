@@ -215,10 +215,10 @@ static bool drains_xcnt(const wf_opcode *opcode) {
 
 // A wait for N vector accesses is one for N translations too (MM GFX125x).
 static wf_wait with_implied_xcnt(wf_wait wait) {
- for (wf_counter each = WF_LOADCNT; each <= WF_STORECNT; each++)
- if (wait.counters >> each & 1)
- wait = wf_both_waits(wait, wait_for(WF_XCNT, wait.count[each]));
- return wait;
+  for (wf_counter each = WF_LOADCNT; each <= WF_STORECNT; each++)
+    if (wait.counters >> each & 1)
+      wait = wf_both_waits(wait, wait_for(WF_XCNT, wait.count[each]));
+  return wait;
 }
 
 wf_wait wf_awaited_by(const wf_target *target,
@@ -228,7 +228,8 @@ wf_wait wf_awaited_by(const wf_target *target,
     // gfx12 still accepts s_waitcnt, and then waits for everything (#92306).
     if (target->family >= WF_GFX12 && strcmp(opcode->name, "s_waitcnt") == 0)
       return (wf_wait){.counters = (1 << WF_COUNTER_COUNT) - 1};
-    return target->family == WF_GFX1250 ? with_implied_xcnt(instruction->wait) : instruction->wait;
+    return target->family == WF_GFX1250 ? with_implied_xcnt(instruction->wait)
+                                        : instruction->wait;
   }
   if (opcode->unit == WF_UNIT_INTERPOLATE && target->family >= WF_GFX11 &&
       opcode->verb != WF_VERB_LOAD) {

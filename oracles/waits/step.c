@@ -115,13 +115,16 @@ static bool may_conflict(const wf_checker *checker, int at) {
 // Addresses are translated in order, so a vector access may overwrite the
 // sources of an earlier one, which then counts as waited for (#164357).
 static void await_overwritten(wf_checker *checker, wf_touch result) {
- wf_wait wait = {0};
- for (int c = 0; c < checker->pending.count; c++) {
- const wf_claim *claim = &checker->pending.items[c];
- if (claim->key.queue == WF_QUEUE_VECTOR_ADDRESS && wf_halves_overlap(claim->key.halves, wf_widen_halves(result.halves)))
- wait = wf_both_waits(wait, wf_wait_to_leave(WF_GFX1250, WF_QUEUE_VECTOR_ADDRESS, claim->younger));
- }
- wf_apply_wait(&checker->pending, WF_GFX1250, wait);
+  wf_wait wait = {0};
+  for (int c = 0; c < checker->pending.count; c++) {
+    const wf_claim *claim = &checker->pending.items[c];
+    if (claim->key.queue == WF_QUEUE_VECTOR_ADDRESS &&
+        wf_halves_overlap(claim->key.halves, wf_widen_halves(result.halves)))
+      wait = wf_both_waits(wait,
+                           wf_wait_to_leave(WF_GFX1250, WF_QUEUE_VECTOR_ADDRESS,
+                                            claim->younger));
+  }
+  wf_apply_wait(&checker->pending, WF_GFX1250, wait);
 }
 
 static void check_registers(wf_checker *checker, int at) {
@@ -130,8 +133,9 @@ static void check_registers(wf_checker *checker, int at) {
   wf_touch touches[WF_TOUCH_LIMIT];
   int count = wf_touches_of(checker->target->family, &checker->code[at],
                             checker->banks, touches);
-  if (checker->target->family == WF_GFX1250 && count && touches[0].writes && is_vector_memory(&checker->code[at]))
- await_overwritten(checker, touches[0]);
+  if (checker->target->family == WF_GFX1250 && count && touches[0].writes &&
+      is_vector_memory(&checker->code[at]))
+    await_overwritten(checker, touches[0]);
   wf_pending *pending = &checker->pending;
   int kept = 0;
   for (int c = 0; c < pending->count; c++) {
@@ -244,7 +248,8 @@ static void claim_completion(wf_checker *checker, int at, wf_queue queue,
     return;
   }
   key.kind = WF_CLAIM_ACCESS;
-  if (checker->flow.callable && instruction->opcode->verb != WF_VERB_CACHE)
+  if (checker->probe ||
+      (checker->flow.callable && instruction->opcode->verb != WF_VERB_CACHE))
     claim(checker, at, key);
   if (!checker->registers_only && instruction->opcode->verb == WF_VERB_LOAD &&
       wf_is_lds_dma(instruction)) {
@@ -303,6 +308,20 @@ static void step_control(wf_checker *checker, int at) {
     checker->banks = (unsigned)instruction->operands[0].number & 0xff;
 }
 
+static void note_effect(wf_checker *checker, wf_wait wait) {
+  for (int c = 0; c < checker->pending.count; c++) {
+    const wf_claim *held = &checker->pending.items[c];
+    wf_wait_effect effect =
+        held->key.kind == WF_CLAIM_RESULT   ? WF_WAIT_BRINGS_RESULTS
+        : held->key.kind == WF_CLAIM_SOURCE ? WF_WAIT_FREES_SOURCES
+                                            : WF_WAIT_ORDERS_MEMORY;
+    if (effect > checker->effect &&
+        wf_has_left(checker->target->family, held->key.queue, held->younger,
+                    wait))
+      checker->effect = effect;
+  }
+}
+
 void wf_step_checker(wf_checker *checker, int at) {
   const wf_instruction *instruction = &checker->code[at];
   wf_family family = checker->target->family;
@@ -313,6 +332,8 @@ void wf_step_checker(wf_checker *checker, int at) {
     return;
   }
   wf_wait wait = wf_awaited_by(checker->target, instruction);
+  if (instruction == checker->probe)
+    note_effect(checker, wait);
   if (wait.counters)
     wf_apply_wait(&checker->pending, family, wait);
   if (unit == WF_UNIT_WAIT)
@@ -326,8 +347,8 @@ void wf_step_checker(wf_checker *checker, int at) {
   if (counting.joins & QUEUE(VECTOR_ADDRESS))
     wf_drop_queues(&checker->pending, QUEUE(SCALAR_ADDRESS));
   if (checker->pending.count) {
-    check_registers(checker, at);
     check_access(checker, at, counting.joins);
+    check_registers(checker, at);
     wf_age_claims(&checker->pending, family, counting.ages);
   }
   if (counting.joins)

@@ -169,3 +169,15 @@ void wf_check_register_waits(wf_arena *arena, const wf_target *target,
                       .flat_reaches_lds = flat_reaches_lds,
                       .report = report});
 }
+
+wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_target *target,
+                                 const wf_function *function, int at) {
+  wf_wait_report report;
+  wf_checker checker = {.arena = arena,
+                        .target = target,
+                        .function = function,
+                        .report = &report,
+                        .probe = &function->instructions.items[at]};
+  check(&checker);
+  return checker.effect;
+}

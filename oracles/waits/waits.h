@@ -15,4 +15,15 @@ void wf_check_register_waits(wf_arena *arena, const wf_target *target,
                              const bool *flat_reaches_lds,
                              wf_wait_report *report);
 
+// The most that a wait completes on any path.
+typedef enum wf_wait_effect {
+  WF_WAIT_IS_IDLE, // nothing that it covers can be in flight
+  WF_WAIT_FREES_SOURCES,
+  WF_WAIT_ORDERS_MEMORY, // accesses that write no register
+  WF_WAIT_BRINGS_RESULTS,
+} wf_wait_effect;
+
+wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_target *target,
+                                 const wf_function *function, int at);
+
 #endif

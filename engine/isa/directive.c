@@ -1,0 +1,174 @@
+// Reads the directives that say what the code is: the target, the functions and
+// their descriptors, sections, and constants.
+#include "isa/reading.h"
+
+#include "isa/expression.h"
+
+#include <string.h>
+
+bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error) {
+  // The processor follows the architecture, vendor, system and environment.
+  const char *processor = strstr(id, "-gfx");
+  const char *gap = strstr(id, "--");
+  return wf_parse_target(processor ? processor + 1
+                         : gap     ? gap + 2
+                                   : id,
+                         target, error);
+}
+
+void wf_apply_descriptor(const wf_assembly_reader *reader,
+                         wf_function *function) {
+  const wf_name *known = wf_find_name(&reader->descriptors, function->name,
+                                      strlen(function->name));
+  if (!known)
+    return;
+  const wf_function *kernel = &reader->kernels.items[known->value];
+  function->is_kernel = true;
+  function->wave32 = kernel->wave32;
+  function->has_workitem_y = kernel->has_workitem_y;
+  function->user_sgprs = kernel->user_sgprs;
+  function->lds_bytes = kernel->lds_bytes;
+}
+
+static bool read_target(wf_assembly_reader *reader, wf_span rest) {
+  if (reader->target_known)
+    return true;
+  wf_span id = wf_take_symbol(&rest);
+  wf_error error;
+  if (!wf_parse_target_id(
+          wf_copy_text(reader->syntax.scratch, id.start, wf_span_length(id)),
+          &reader->target, &error))
+    return wf_syntax_error(&reader->syntax, id.start, "%s", error.message);
+  reader->target_known = true;
+  reader->syntax.family = reader->target.family;
+  return true;
+}
+
+void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest) {
+  int64_t value = 0;
+  // llc gives every function a dozen symbols such as "f.num_vgpr".
+  if (rest.start == rest.end || name.start == name.end ||
+      memchr(name.start + 1, '.', wf_span_length(name) - 1))
+    return;
+  if (wf_evaluate_constant(&reader->syntax, (wf_span){rest.start + 1, rest.end},
+                           &value))
+    wf_set_name(reader->syntax.scratch, &reader->syntax.symbols, name.start,
+                wf_span_length(name), value);
+}
+
+static void declare(wf_assembly_reader *reader, wf_span name) {
+  wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
+              wf_span_length(name), 0);
+}
+
+static void add_descriptor(wf_assembly_reader *reader, wf_span name,
+                           wf_function kernel) {
+  declare(reader, name);
+  wf_set_name(reader->syntax.scratch, &reader->descriptors, name.start,
+              wf_span_length(name), reader->kernels.count);
+  *WF_PUSH(reader->syntax.scratch, &reader->kernels) = kernel;
+}
+
+void wf_declare_function(wf_assembly_reader *reader,
+                         const wf_function *function) {
+  wf_span name = wf_span_of(function->name);
+  if (function->is_kernel)
+    add_descriptor(reader, name, *function);
+  else
+    declare(reader, name);
+}
+
+static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
+                                  wf_span rest) {
+  wf_function *kernel = &reader->kernels.items[reader->kernels.count - 1];
+  wf_target *target = &reader->target;
+  int64_t value = 0;
+  if (wf_span_is(name, ".end_amdhsa_kernel"))
+    reader->in_descriptor = false;
+  if (wf_span_length(name) < sizeof ".amdhsa_" ||
+      !wf_evaluate_constant(&reader->syntax, rest, &value))
+    return;
+  name.start += strlen(".amdhsa_");
+  for (int i = 0; wf_user_sgpr_fields[i].name; i++)
+    if (value && wf_span_is(name, wf_user_sgpr_fields[i].name))
+      kernel->user_sgprs |= 1U << i;
+  if (wf_span_is(name, "wavefront_size32")) {
+    kernel->wave32 = value != 0;
+  } else if (wf_span_is(name, "system_vgpr_workitem_id")) {
+    kernel->has_workitem_y = value != 0;
+  } else if (wf_span_is(name, "group_segment_fixed_size")) {
+    kernel->lds_bytes = (int)value;
+  } else if (!reader->target_given && wf_span_is(name, "tg_split")) {
+    target->tgsplit = value && wf_family_has_tgsplit(target->family);
+    wf_name_target(target);
+  } else if (!reader->target_given &&
+             wf_span_is(name, "workgroup_processor_mode")) {
+    target->cumode = !value && wf_family_has_cumode(target->family);
+    wf_name_target(target);
+  }
+}
+
+static bool skip_block(wf_assembly_reader *reader, wf_span name) {
+  static const char *const blocks[][2] = {
+      {".amdgpu_metadata", ".end_amdgpu_metadata"},
+      {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata"},
+      {".amd_amdgpu_hsa_metadata", ".end_amd_amdgpu_hsa_metadata"},
+      {".amd_kernel_code_t", ".end_amd_kernel_code_t"},
+      {".macro", ".endm"},
+  };
+  for (int i = 0; i < WF_COUNT(blocks); i++)
+    if (wf_span_is(name, blocks[i][0])) {
+      reader->skip_to = blocks[i][1];
+      reader->skip_line = reader->syntax.line;
+      return true;
+    }
+  return false;
+}
+
+// Directives that put code into a function, or choose it. They are kept as
+// unknown instructions, so that nothing is concluded from half of the code.
+static const char *const code_directives[] = {
+    ".long",  ".int",   ".word",  ".quad",    ".byte",   ".short",
+    ".4byte", ".8byte", ".2byte", ".inst",    ".rept",   ".rep",
+    ".irp",   ".irpc",  ".if",    ".ifdef",   ".ifndef", ".ifeq",
+    ".ifne",  ".ifc",   ".ifnc",  ".ifb",     ".ifnb",   ".ifgt",
+    ".iflt",  ".ifge",  ".ifle",  ".include", ".incbin", NULL};
+
+bool wf_read_directive(wf_assembly_reader *reader, wf_span name, wf_span rest,
+                       bool *hides_code) {
+  static const char *const assignments[] = {".set", ".equ", ".equiv", NULL};
+  static const char *const data_sections[] = {".data", ".rodata", ".bss", NULL};
+  if (reader->in_descriptor) {
+    read_descriptor_field(reader, name, rest);
+  } else if (wf_span_index(name, assignments) >= 0) {
+    wf_span symbol = wf_take_symbol(&rest);
+    wf_set_symbol(reader, symbol, rest);
+  } else if (wf_span_is(name, ".section")) {
+    wf_span section = wf_take_symbol(&rest);
+    reader->in_data =
+        !memmem(section.start, wf_span_length(section), "text", 4) &&
+        !memmem(rest.start, wf_span_length(rest), "\"ax", 3);
+  } else if (wf_span_is(name, ".text") ||
+             wf_span_index(name, data_sections) >= 0) {
+    reader->in_data = !wf_span_is(name, ".text");
+  } else if (wf_span_is(name, ".type") || wf_span_is(name, ".globl") ||
+             wf_span_is(name, ".global")) {
+    declare(reader, wf_take_symbol(&rest));
+  } else if (wf_span_is(name, ".size")) {
+    if (reader->function_name &&
+        wf_span_is(wf_take_symbol(&rest), reader->function_name))
+      reader->function_sized = true;
+  } else if (wf_span_is(name, ".amdhsa_kernel")) {
+    add_descriptor(reader, wf_take_symbol(&rest),
+                   (wf_function){.wave32 = reader->target.family >= WF_GFX10});
+    reader->in_descriptor = true;
+  } else if (wf_span_is(name, ".amdgcn_target") ||
+             wf_span_is(name, ".amd_amdgpu_isa")) {
+    return read_target(reader, rest);
+  } else if (!skip_block(reader, name) && !reader->in_data &&
+             reader->function_name && !reader->function_sized &&
+             wf_span_index(name, code_directives) >= 0) {
+    *hides_code = true;
+  }
+  return true;
+}

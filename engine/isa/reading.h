@@ -1,0 +1,38 @@
+// The state of a reader, shared by the parts that read lines and directives.
+#ifndef WF_ISA_READING_H
+#define WF_ISA_READING_H
+
+#include "isa/builder.h"
+#include "isa/reader.h"
+
+struct wf_assembly_reader {
+  wf_syntax syntax;
+  wf_builder builder;
+  wf_function_sink *sink;
+  void *context;
+  wf_target target;
+  bool target_given, target_known;
+  const char *function_name; // of the open function, or NULL
+  bool function_declared;    // its end is the next declared name, or its .size
+  bool function_sized; // its .size has been seen; its descriptor may follow
+  bool in_data, in_comment, in_listing, in_inline_assembly;
+  const char *skip_to; // the directive that ends the block being skipped
+  int skip_line;
+  wf_names declared;    // the names that start functions
+  wf_names descriptors; // indices into `kernels`
+  WF_LIST(wf_function) kernels;
+  bool in_descriptor;
+  wf_text line_copy;
+};
+
+// Acts on a directive. One that hides code is left to the caller, which is told
+// by `hides_code`.
+bool wf_read_directive(wf_assembly_reader *reader, wf_span name, wf_span rest,
+                       bool *hides_code);
+// `rest` starts with the ',' or '=' before the value.
+void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest);
+// Gives the function what its kernel descriptor said, if there has been one.
+void wf_apply_descriptor(const wf_assembly_reader *reader,
+                         wf_function *function);
+
+#endif

@@ -1,0 +1,482 @@
+// The wait checker on small programs, one for each rule and each trap. A
+// program's lines are separated by '|'.
+#include "waits/waits.h"
+
+#include "base/random.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+// `expected` is "" for no hazard, "not checked", or for each hazard its kind,
+// resource, consumer's line, and repair.
+typedef struct example {
+  const char *target, *code, *expected;
+} example;
+
+#define LOAD "global_load_dword v1, v[8:9], off|"
+#define LOAD2 "global_load_dword v2, v[8:9], off|"
+#define STORE "global_store_dword v[8:9], v3, off|"
+#define FLAT "flat_load_dword v1, v[8:9]|"
+#define READ "ds_read_b32 v1, v8|"
+#define SCALAR "s_load_dword s1, s[8:9], 0|"
+#define USE "v_mov_b32 v0, v1|"
+#define IMAGE(name) name " v1, v8, s[0:7], s[8:11] dmask:1|"
+#define ENTRY "s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)|"
+#define RETURN "s_setpc_b64 s[30:31]|"
+#define KERNEL ".amdhsa_kernel k|.end_amdhsa_kernel|k:|"
+#define DMA "global_load_lds_dword v[8:9], off|"
+#define TIMES3(text) text text text
+#define TIMES7(text) TIMES3(text) TIMES3(text) text
+#define TIMES15(text) TIMES7(text) TIMES7(text) text
+#define RAW "read-after-write "
+#define WAW "write-after-write "
+#define WAR "write-after-read "
+
+static const example counters[] = {
+    {"gfx900", LOAD USE, RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD LOAD2 "s_waitcnt vmcnt(1)|" USE, ""},
+    {"gfx900", LOAD LOAD2 "s_waitcnt vmcnt(2)|" USE,
+     RAW "v1 4 s_waitcnt vmcnt(1)"},
+    {"gfx900", LOAD STORE "s_waitcnt vmcnt(1)|" USE, ""},
+    {"gfx1030", LOAD STORE "s_waitcnt vmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt vmcnt(0)"},
+    {"gfx1030", "global_atomic_add v1, v[8:9], v3, off glc|" USE,
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1030", "global_atomic_add v[0:1], v3, off|" USE, ""},
+    {"gfx1200",
+     "buffer_atomic_add_u32 v1, off, s[0:3], null th:TH_ATOMIC_RETURN|" USE,
+     RAW "v1 2 s_wait_loadcnt 0x0"},
+    {"gfx1200",
+     "buffer_atomic_add_u32 v1, off, s[0:3], null th:TH_ATOMIC_NT_RETURN|" USE,
+     RAW "v1 2 s_wait_loadcnt 0x0"},
+    {"gfx1200",
+     "buffer_atomic_add_u32 v1, off, s[0:3], null th:TH_ATOMIC_NT|" USE, ""},
+    {"gfx900",
+     SCALAR "s_load_dword s2, s[8:9], 0|s_waitcnt lgkmcnt(1)|s_mov_b32 s0, s1",
+     RAW "s1 4 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", READ SCALAR "s_waitcnt lgkmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", READ SCALAR "ds_write_b32 v8, v3|s_waitcnt lgkmcnt(1)|" USE, ""},
+    {"gfx900", READ "ds_write_b32 v8, v3 gds|s_waitcnt lgkmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", FLAT USE, RAW "v1 2 s_waitcnt vmcnt(0) lgkmcnt(0)"},
+    {"gfx900", LOAD "flat_store_dword v[8:9], v3|s_waitcnt vmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt vmcnt(0)"},
+    {"gfx1030",
+     FLAT "flat_load_dword v2, v[8:9]|s_waitcnt vmcnt(1) lgkmcnt(1)|" USE, ""},
+    {"gfx1200", FLAT USE, RAW "v1 2 s_wait_loadcnt_dscnt 0x0"},
+    {"gfx1200", IMAGE("image_sample") LOAD2 "s_wait_loadcnt 0|" USE,
+     RAW "v1 4 s_wait_samplecnt 0x0"},
+    {"gfx1200",
+     "image_bvh_intersect_ray v[0:3], [v9, v10, v[11:13], v[14:16], v[17:19]], "
+     "s[4:7]|" USE,
+     RAW "v1 2 s_wait_bvhcnt 0x0"},
+    {"gfx1200", LOAD "global_inv scope:SCOPE_DEV|s_wait_loadcnt 1|" USE, ""},
+    {"gfx1030", LOAD "buffer_gl0_inv|s_waitcnt vmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt vmcnt(0)"},
+    {"gfx900", "s_memtime s[0:1]|s_mov_b32 s2, s1",
+     RAW "s1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx1100",
+     "s_sendmsg_rtn_b32 s1, sendmsg(MSG_RTN_GET_DOORBELL)|s_mov_b32 s2, s1",
+     RAW "s1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", "ds_bpermute_b32 v1, v8, v9|" USE,
+     RAW "v1 2 s_waitcnt lgkmcnt(0)"},
+    // Capacity.
+    {"gfx942", READ TIMES15("ds_write_b32 v8, v3|") USE, ""},
+    {"gfx900", READ TIMES15("ds_write_b32 v8, v3|") USE,
+     RAW "v1 17 s_waitcnt lgkmcnt(14)"},
+    {"gfx900",
+     READ TIMES15("ds_write_b32 v8, v3|") "s_waitcnt lgkmcnt(15)|" USE,
+     RAW "v1 18 s_waitcnt lgkmcnt(14)"},
+    {"gfx942", READ TIMES7("ds_write_b32 v8, v3|") USE,
+     RAW "v1 9 s_waitcnt lgkmcnt(7)"},
+};
+
+static const example registers[] = {
+    {"gfx900", LOAD "v_mov_b32 v1, 0", WAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD "global_load_dword v1, v[0:1], off",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1200", LOAD LOAD, WAW "v1 2 s_wait_loadcnt 0x0"},
+    {"gfx1030", LOAD IMAGE("image_sample"), WAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1100", LOAD "image_msaa_load v[1:4], v[8:10], s[0:7] dmask:1",
+     WAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1100", IMAGE("image_sample") IMAGE("image_sample"), ""},
+    {"gfx1150", IMAGE("image_sample") IMAGE("image_sample"),
+     WAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1150", IMAGE("image_sample_c") IMAGE("image_sample_c"), ""},
+    {"gfx1030", FLAT FLAT, WAW "v1 2 s_waitcnt vmcnt(0) lgkmcnt(0)"},
+    {"gfx1030", READ LOAD, WAW "v1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx1030", READ READ, ""},
+    {"gfx900", SCALAR SCALAR, WAW "s1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx1100", "global_load_d16_b16 v1, v[8:9], off|v_mov_b16 v0.l, v1.h",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1100",
+     "global_load_d16_b16 v1, v[8:9], off|global_store_d16_hi_b16 v[8:9], v1, "
+     "off",
+     ""},
+    {"gfx1100",
+     "global_load_d16_b16 v1, v[8:9], off|global_store_b16 v[8:9], v1, off",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx90a", "global_load_dword a1, v[8:9], off|" USE, ""},
+    {"gfx90a",
+     "global_load_dword a1, v[8:9], off|v_mfma_f32_4x4x1f32 a[4:7], v0, v1, "
+     "a[0:3]",
+     RAW "a1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1100", LOAD "v_dual_mov_b32 v2, 0 :: v_dual_and_b32 v3, 1, v1",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD "v_add_f32_e64 v0, -|v1|, v0",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", "s_load_dwordx2 vcc, s[8:9], 0|s_cbranch_vccz .L1|.L1:",
+     RAW "vcc 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", SCALAR "v_add_co_u32 v0, s[0:1], v2, v3",
+     WAW "s1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", LOAD "; out r0 v1", RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1200", "s_barrier_signal_isfirst -1|s_add_co_i32 s0, s0, 1",
+     WAW "scc 2 s_wait_kmcnt 0x0"},
+    {"gfx1200", "s_barrier_signal_isfirst -1|s_mov_b32 s0, 1", ""},
+    // Sources.
+    {"gfx600", "buffer_store_dword v1, off, s[0:3], 0|v_mov_b32 v1, 0",
+     WAR "v1 2 s_waitcnt expcnt(0)"},
+    {"gfx600",
+     "buffer_store_dword v1, off, s[0:3], 0|s_waitcnt vmcnt(0)|v_mov_b32 v1, 0",
+     ""},
+    {"gfx600", "buffer_store_dword v1, v2, s[0:3], 0 offen|v_mov_b32 v2, v1",
+     ""},
+    {"gfx900", "exp mrt0 v1, off, off, off|v_mov_b32 v1, 0",
+     WAR "v1 2 s_waitcnt expcnt(0)"},
+    {"gfx900", "exp mrt0 v1, off, off, off|s_and_saveexec_b64 s[0:1], vcc",
+     WAR "exec 2 s_waitcnt expcnt(0)"},
+    {"gfx900",
+     "exp pos0 v1, off, off, off|exp param0 v2, off, off, off|s_waitcnt "
+     "expcnt(1)|v_mov_b32 v1, 0",
+     WAR "v1 4 s_waitcnt expcnt(0)"},
+    {"gfx900", "ds_write_b32 v8, v1 gds|v_mov_b32 v1, 0",
+     WAR "v1 2 s_waitcnt expcnt(0)"},
+    {"gfx1250",
+     STORE "global_atomic_add_u32 v3, v[4:5], v6, off th:TH_ATOMIC_RETURN",
+     "atomic-in-replay memory 2 s_wait_xcnt 0x0"},
+    {"gfx1250", STORE STORE "v_mov_b32 v3, 0", WAR "v3 3 s_wait_xcnt 0x0"},
+    {"gfx1250", SCALAR "s_mov_b32 s8, 0", WAR "s8 2 s_wait_xcnt 0x0"},
+    {"gfx1250", STORE "global_atomic_add_u32 v[4:5], v6, off",
+     "atomic-in-replay memory 2 s_wait_xcnt 0x0"},
+};
+
+// Waits that a compiler leaves out on purpose, each beside its nearest hazard.
+static const example traps[] = {
+    {"gfx1100", LOAD LOAD, ""},
+    {"gfx900",
+     "global_load_ushort v1, v[8:9], off|global_load_short_d16_hi v1, v[8:9], "
+     "off",
+     ""},
+    {"gfx900", STORE "v_mov_b32 v3, 0|v_mov_b32 v8, 0", ""},
+    {"gfx803", FLAT "flat_load_dword v2, v[8:9]|s_waitcnt vmcnt(1)|" USE, ""},
+    {"gfx803", FLAT "s_waitcnt lgkmcnt(0)|" USE, RAW "v1 3 s_waitcnt vmcnt(0)"},
+    {"gfx90a+tgsplit", FLAT "s_waitcnt vmcnt(0)|" USE, ""},
+    {"gfx90a", FLAT "s_waitcnt vmcnt(0)|" USE, RAW "v1 3 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", LOAD "s_swappc_b64 s[30:31], s[4:5]|" USE, ""},
+    {"gfx900", SCALAR "s_swappc_b64 s[30:31], s[0:1]",
+     RAW "s1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900",
+     ENTRY LOAD "s_getpc_b64 s[4:5]|s_add_u32 s4, s4, f@rel32@lo+4|s_addc_u32 "
+                "s5, s5, f@rel32@hi+12|s_setpc_b64 s[4:5]",
+     ""},
+    {"gfx900", ENTRY LOAD "s_setpc_b64 s[16:17]", ""},
+    {"gfx900", ENTRY LOAD RETURN, "pending-at-return v1 3 s_waitcnt vmcnt(0)"},
+    {"gfx900", ENTRY STORE RETURN,
+     "pending-at-return memory 3 s_waitcnt vmcnt(0)"},
+    {"gfx1030", ENTRY STORE RETURN, ""},
+    {"gfx942", ENTRY "buffer_inv sc1|" RETURN, ""},
+    {"gfx900", USE ENTRY RETURN, RAW "v1 1 s_waitcnt vmcnt(0) lgkmcnt(0)"},
+    {"gfx1100",
+     "lds_param_load v1, attr0.x|lds_param_load v2, attr0.y|v_interp_p10_f32 "
+     "v0, v1, v3, v1 wait_exp:1",
+     ""},
+    {"gfx1100",
+     "lds_param_load v1, attr0.x|v_interp_p10_f32 v0, v1, v3, v1 wait_exp:7",
+     RAW "v1 2 s_waitcnt expcnt(0)"},
+    {"gfx900", "ds_write_b32 v8, v3|" READ "ds_write_b32 v8, v3", ""},
+    {"gfx1030", LOAD STORE "s_barrier|s_endpgm", ""},
+    {"gfx900", LOAD "s_waitcnt vmcnt(0)|.L1:|" USE STORE "s_cbranch_scc1 .L1",
+     ""},
+    {"gfx900", ";;#ASMSTART|" LOAD ";;#ASMEND|" USE,
+     "possible " RAW "v1 4 s_waitcnt vmcnt(0)"},
+    {"gfx1200",
+     "s_barrier_signal_isfirst -1|s_barrier_wait 0xffff|s_cselect_b32 s0, 1, 0",
+     ""},
+    {"gfx1200",
+     "s_barrier_signal_isfirst -1|s_barrier_wait 2|s_cselect_b32 s0, 1, 0",
+     RAW "scc 3 s_wait_kmcnt 0x0"},
+    {"gfx1250", LOAD "s_wait_loadcnt 0|v_mov_b32 v8, 0", ""},
+    {"gfx1250", STORE SCALAR "v_mov_b32 v8, 0", ""},
+    {"gfx1250", SCALAR STORE "s_mov_b32 s8, 0", ""},
+    {"gfx1250", STORE "s_barrier_signal -1|v_mov_b32 v8, 0", ""},
+    {"gfx1250", STORE "global_load_b32 v3, v[4:5], off|v_mov_b32 v8, 0", ""},
+    {"gfx1250", LOAD "s_set_vgpr_msb 1|" USE, ""},
+    {"gfx1250", "s_set_vgpr_msb 0x40|" LOAD "s_set_vgpr_msb 0x4001|" USE,
+     RAW "v257 4 s_wait_loadcnt 0x0"},
+    {"gfx1200", LOAD "s_waitcnt vmcnt(0)|" USE, ""},
+    {"gfx1200", LOAD "s_wait_alu 0|" USE, RAW "v1 3 s_wait_loadcnt 0x0"},
+    {"gfx1100", LOAD "s_not_b32 exec_lo, exec_lo|v_mov_b32 v1, 0",
+     WAW "v1 3 s_waitcnt vmcnt(0)"},
+};
+
+#define LANE_ADDRESS "v_lshlrev_b32 v4, 2, v0|"
+#define DMA_HAZARD(line) "lds-after-dma LDS " #line " s_waitcnt vmcnt(0)"
+
+static const example dmas[] = {
+    {"gfx942", KERNEL "s_mov_b32 m0, 0|" DMA LANE_ADDRESS "ds_read_b32 v1, v4",
+     DMA_HAZARD(7)},
+    {"gfx942",
+     KERNEL "s_mov_b32 m0, 0|" DMA LANE_ADDRESS "ds_read_b32 v1, v4 offset:256",
+     ""},
+    {"gfx942",
+     KERNEL "s_movk_i32 m0, 0x1000|" DMA LANE_ADDRESS "ds_write_b32 v4, v1",
+     ""},
+    {"gfx942",
+     KERNEL "s_movk_i32 m0, 0x100|" DMA LANE_ADDRESS "ds_read_b32 v1, v4",
+     "possible " DMA_HAZARD(7)},
+    {"gfx942",
+     "s_mov_b32 m0, s4|" DMA "v_mov_b32 v4, s4|ds_read_b32 v1, v4 offset:252",
+     DMA_HAZARD(4)},
+    {"gfx942",
+     "s_mov_b32 m0, s4|" DMA "v_mov_b32 v4, s4|ds_read_b32 v1, v4 offset:256",
+     ""},
+    {"gfx942", "s_mov_b32 m0, s4|" DMA "v_mov_b32 v4, s5|ds_read_b32 v1, v4",
+     "possible " DMA_HAZARD(4)},
+    {"gfx942",
+     "s_movk_i32 m0, 256|" DMA
+     "v_mov_b32 v4, 0|ds_read2st64_b32 v[0:1], v4 offset1:1",
+     DMA_HAZARD(4)},
+    {"gfx950",
+     "s_mov_b32 m0, 0|global_load_lds_dwordx4 v[8:9], off|v_mov_b32 v4, "
+     "0|ds_read_b32 v1, v4 offset:1020",
+     DMA_HAZARD(4)},
+    {"gfx942",
+     "s_mov_b32 m0, 0|" DMA "s_movk_i32 m0, 256|" DMA
+     "v_mov_b32 v4, 0|s_waitcnt vmcnt(1)|ds_read_b32 v1, v4",
+     ""},
+    // An address from an earlier trip is not the address of this one.
+    {"gfx942",
+     ".L1:|s_sub_u32 s4, s4, 256|v_mov_b32 v4, s4|ds_read_b32 v1, v4 "
+     "offset:256|s_mov_b32 m0, s4|" DMA "s_cbranch_scc1 .L1",
+     "possible " DMA_HAZARD(4)},
+    // The lanes that skip a write keep the old address.
+    {"gfx942",
+     "s_mov_b32 m0, 0|" DMA
+     "v_mov_b32 v4, 0|s_and_saveexec_b64 s[0:1], vcc|v_mov_b32 v4, "
+     "256|s_mov_b64 exec, s[0:1]|ds_read_b32 v1, v4",
+     "possible " DMA_HAZARD(7)},
+    {"gfx942", DMA DMA "s_barrier|ds_bpermute_b32 v1, v2, v3", ""},
+    {"gfx900", "buffer_load_dword v1, s[0:3], 0 offen lds|" USE, ""},
+    {"gfx90a",
+     READ "global_load_dword v[8:9], off lds|s_waitcnt lgkmcnt(1)|" USE,
+     RAW "v1 4 s_waitcnt lgkmcnt(0)"},
+    {"gfx1250",
+     "v_mov_b32 v4, 64|global_load_async_to_lds_b32 v4, v[8:9], "
+     "off|s_wait_loadcnt 0|ds_load_b32 v1, v4",
+     "lds-after-dma LDS 4 s_wait_asynccnt 0x0"},
+};
+
+static const example flows[] = {
+    {"gfx900", ".L1:|" USE LOAD "s_cbranch_scc1 .L1",
+     RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD "s_cbranch_execz .L1|" LOAD2 ".L1:|s_waitcnt vmcnt(1)|" USE,
+     RAW "v1 6 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD "s_endpgm|.L1:|" USE, ""},
+    {"gfx900",
+     LOAD "s_getpc_b64 s[4:5]|.Lhere:|s_add_u32 s4, s4, "
+          "(.L1-.Lhere)&4294967295|s_addc_u32 s5, s5, "
+          "(.L1-.Lhere)>>32|s_setpc_b64 s[4:5]|.L1:|" USE,
+     RAW "v1 8 s_waitcnt vmcnt(0)"},
+    {"gfx900", "v_frobnicate_b32 v0, v1", "not checked"},
+    {"gfx900", "buffer_gl0_inv", "not checked"},
+    {"gfx900", "k:|.rept 2|" USE ".endr", "not checked"},
+    {"gfx900", "s_setpc_b64 s[4:5]", "not checked"},
+    {"gfx900", KERNEL RETURN, "not checked"},
+    {"gfx900", "s_branch elsewhere", "not checked"},
+    {"gfx900", "s_cbranch_scc1 3", "not checked"},
+    {"gfx900", ENTRY "s_setpc_b64 s[4:5]|.L1:|" LOAD RETURN, "not checked"},
+    {"gfx1250", "s_cbranch_scc1 .L1|s_set_vgpr_msb 1|.L1:|" USE, "not checked"},
+};
+
+static wf_module read_code(wf_arena *arena, const char *target_name,
+                           const char *code) {
+  char *text = wf_copy_text(arena, code, strlen(code));
+  for (char *at = text; *at; at++)
+    if (*at == '|' && at[-1] != '-' && at[1] != ',')
+      *at = '\n';
+  wf_target target;
+  wf_module module;
+  wf_error error;
+  if (!wf_parse_target(target_name, &target, &error) ||
+      !wf_read_assembly(arena, "test.s", text, &target, &module, &error))
+    fail_msg("%s: %s", code, error.message);
+  assert_int_equal(module.functions.count, 1);
+  return module;
+}
+
+static const char *summarize(wf_arena *arena, const wf_module *module,
+                             const wf_wait_report *report) {
+  wf_text text = {.arena = arena};
+  for (int i = 0; i < report->hazards.count; i++) {
+    const wf_hazard *hazard = &report->hazards.items[i];
+    wf_appendf(
+        &text, "%s%s %s %d", hazard->possible ? "possible " : "",
+        wf_hazard_kind_name(hazard->kind), hazard->resource,
+        module->functions.items->instructions.items[hazard->consumer].line);
+    wf_instruction waits[WF_COUNTER_COUNT];
+    int count =
+        wf_spell_wait(arena, module->target.family, hazard->repair, waits);
+    for (int w = 0; w < count; w++) {
+      wf_append(&text, " ");
+      wf_print_instruction(&text, &waits[w]);
+    }
+  }
+  return report->not_checked ? "not checked" : wf_text_string(&text);
+}
+
+static void run_examples(const example *examples, int count) {
+  wf_arena *arena = wf_arena_new();
+  int wrong = 0;
+  for (const example *each = examples; each < examples + count; each++) {
+    wf_module module = read_code(arena, each->target, each->code);
+    wf_wait_report report;
+    wf_check_waits(arena, &module.target, module.functions.items, &report);
+    const char *found = summarize(arena, &module, &report);
+    if (strcmp(found, each->expected) != 0) {
+      print_error("%s: %s\n  gives '%s'\n  not   '%s'\n", each->target,
+                  each->code, found, each->expected);
+      wrong++;
+    }
+  }
+  wf_arena_free(arena);
+  assert_int_equal(wrong, 0);
+}
+
+#define TABLE_TEST(table)                                                      \
+  static void test_##table(void **state) {                                     \
+    (void)state;                                                               \
+    run_examples(table, WF_COUNT(table));                                      \
+  }
+TABLE_TEST(counters)
+TABLE_TEST(registers)
+TABLE_TEST(traps)
+TABLE_TEST(dmas)
+TABLE_TEST(flows)
+
+static void test_path_names_the_branch_that_skips_the_wait(void **state) {
+  (void)state;
+  wf_arena *arena = wf_arena_new();
+  wf_module module = read_code(arena, "gfx900",
+                               LOAD "s_cbranch_vccz .L2|s_cbranch_scc1 "
+                                    ".L1|.L2:|s_waitcnt vmcnt(0)|.L1:|" USE);
+  wf_wait_report report;
+  wf_check_waits(arena, &module.target, module.functions.items, &report);
+  assert_int_equal(report.hazards.count, 1);
+  assert_int_equal(report.hazards.items->path.count, 3);
+  assert_memory_equal(report.hazards.items->path.items, ((int[]){0, 2, 6}),
+                      3 * sizeof(int));
+  wf_arena_free(arena);
+}
+
+static void test_flat_access_known_to_reach_lds(void **state) {
+  (void)state;
+  wf_arena *arena = wf_arena_new();
+  wf_module module = read_code(arena, "gfx803", FLAT "s_waitcnt vmcnt(0)|" USE);
+  wf_wait_report report;
+  wf_check_register_waits(arena, &module.target, module.functions.items,
+                          (bool[]){true, false, false}, &report);
+  assert_string_equal(summarize(arena, &module, &report),
+                      RAW "v1 3 s_waitcnt lgkmcnt(0)");
+  wf_arena_free(arena);
+}
+
+// A second opinion on random gfx900 programs, from a machine that runs every
+// path with a real queue in which loads finish as late as they may.
+enum { LENGTH = 10, REGISTERS = 3, QUEUE = 4 };
+
+typedef struct toy {
+  enum { LOADS, STORES, USES, WAITS, BRANCHES, TOY_KINDS } kind;
+  int number; // the register, the count, or where to
+} toy;
+
+// `queue` has two bits for each access, the youngest lowest: 0, or 1 more than
+// its register. `old` has the registers of accesses that are further back.
+static bool can_go_wrong(const toy *program, bool *seen, int at, unsigned queue,
+                         unsigned old) {
+  if (at == LENGTH)
+    return false;
+  bool *visited = &seen[(queue << REGISTERS | old) * LENGTH + (unsigned)at];
+  if (*visited)
+    return false;
+  *visited = true;
+  unsigned number = (unsigned)program[at].number;
+  if (program[at].kind == LOADS || program[at].kind == STORES) {
+    old |= 1U << (queue >> 2 * (QUEUE - 1)) >> 1;
+    queue = (queue << 2 | (program[at].kind == LOADS ? number + 1 : 0)) &
+            ((1 << 2 * QUEUE) - 1);
+  } else if (program[at].kind == WAITS) {
+    queue &= (1U << 2 * number) - 1;
+    old = 0;
+  } else if (program[at].kind == USES) {
+    for (unsigned rest = queue; rest; rest >>= 2)
+      if ((rest & 3) == number + 1)
+        return true;
+    if (old >> number & 1)
+      return true;
+  } else if (can_go_wrong(program, seen, (int)number, queue, old)) {
+    return true;
+  }
+  return can_go_wrong(program, seen, at + 1, queue, old);
+}
+
+static void test_agrees_with_running_every_path(void **state) {
+  (void)state;
+  static const char *const spellings[TOY_KINDS][2] = {
+      {"global_load_dword v", ", v[8:9], off"},
+      {"global_store_dword v[8:9], v7, off offset:", ""},
+      {"v_mov_b32 v6, v", ""},
+      {"s_waitcnt vmcnt(", ")"},
+      {"s_cbranch_scc1 .L", ""}};
+  wf_random random = {1};
+  wf_arena *arena = wf_arena_new();
+  int hazardous = 0;
+  for (int round = 0; round < 5000; round++) {
+    toy program[LENGTH];
+    wf_text text = {.arena = arena};
+    for (int i = 0; i < LENGTH; i++) {
+      program[i].kind = (unsigned)wf_random_below(&random, TOY_KINDS);
+      program[i].number = wf_random_below(
+          &random, program[i].kind == BRANCHES ? LENGTH : REGISTERS);
+      wf_appendf(&text, ".L%d: %s%d%s\n", i, spellings[program[i].kind][0],
+                 program[i].number, spellings[program[i].kind][1]);
+    }
+    wf_module module = read_code(arena, "gfx900", text.data);
+    wf_wait_report report;
+    wf_check_waits(arena, &module.target, module.functions.items, &report);
+    bool *seen = WF_NEW(arena, bool, LENGTH << (2 * QUEUE + REGISTERS));
+    if (can_go_wrong(program, seen, 0, 0, 0) != (report.hazards.count > 0))
+      fail_msg("they disagree on\n%s", text.data);
+    hazardous += report.hazards.count > 0;
+    wf_arena_reset(arena);
+  }
+  assert_in_range(hazardous, 1000, 4000);
+  wf_arena_free(arena);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(test_counters),
+      cmocka_unit_test(test_registers),
+      cmocka_unit_test(test_traps),
+      cmocka_unit_test(test_dmas),
+      cmocka_unit_test(test_flows),
+      cmocka_unit_test(test_path_names_the_branch_that_skips_the_wait),
+      cmocka_unit_test(test_flat_access_known_to_reach_lds),
+      cmocka_unit_test(test_agrees_with_running_every_path),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
