@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# libFuzzer and AFL++ find the faults of llvm-22 and none in sound, and share the
+# builtin driver's corpus. The readers' fuzz targets run.
+# shellcheck source=fuzz/tests/expect.sh
+. fuzz/tests/expect.sh
+needs jq
+home=$(dirname "$wavefence")
+
+mkdir "$scratch/bin"
+cp "$wavefence" "$scratch/bin"
+exits 2 "$scratch/bin/wavefence" fuzz --driver libfuzzer --out "$scratch/absent"
+complains 'the libfuzzer driver is absent'
+
+needs "$home/wavefence-libfuzzer" "$home/wavefence-afl" afl-fuzz
+for driver in libfuzzer afl; do
+  run=("$wavefence" fuzz --driver "$driver" --mcpu gfx942 --seed 1 --jobs 1 --json)
+  exits 1 "${run[@]}" --design llvm-22 --runs 600 --out "$scratch/$driver"
+  json_holds '.programs == 600 and .error == null'
+  json_holds 'any(.findings[]; .cause == "scope:load with buffer")'
+  exits 0 "${run[@]}" --runs 300 --out "$scratch/$driver-sound"
+  json_holds '.programs == 300 and .vacuous < .programs / 2'
+  exits 0 "$wavefence" fuzz --mcpu gfx942 --minimize-corpus --json --out "$scratch/$driver-sound"
+  json_holds '.corpus > 8'
+done
+
+for pair in litmus:litmus assembly:waits yaml:proposals; do
+  mkdir "$scratch/$pair"
+  exits 0 "$home/wavefence-fuzz-readers" "--reader=${pair%:*}" -seed=1 -runs=500 \
+    "-artifact_prefix=$scratch/" "$scratch/$pair" "corpus/${pair#*:}"
+  complains 'Done 500 runs'
+done

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# The nightly workflow's script: two shards and their merge, on two nights.
+# shellcheck source=fuzz/tests/expect.sh
+. fuzz/tests/expect.sh
+needs jq llc-22
+if command -v actionlint >/dev/null; then exits 0 actionlint .github/workflows/nightly.yml; fi
+nightly=$PWD/.github/scripts/nightly.sh
+mkdir "$scratch/seeds"
+cp corpus/litmus/buffer-flag.litmus "$scratch/seeds"
+cd "$scratch"
+cp -R seeds corpus
+
+# A number of runs in place of the time makes the nights repeatable.
+cat >counted <<'END'
+#!/bin/bash
+[[ $* == *--shard* ]] && set -- "$@" --runs 30
+exec "$wavefence" "$@"
+END
+chmod +x counted
+export WAVEFENCE=$PWD/counted MCPU=gfx1030 SEED=1 KNOWN=known.yaml GITHUB_STEP_SUMMARY=summary.md
+echo '{format: 1, known: []}' >known.yaml
+
+for shard in 1 2; do exits 0 "$nightly" shard $shard/2 corpus "first/$shard"; done
+exits 1 "$nightly" merge corpus first-report first/*
+holds summary.md buffer
+[[ -s first-report/report.html && -s first-report/report.sarif ]] || fail "no report"
+kept=$(find corpus -type f | wc -l)
+((0 < kept && kept <= $(find first/*/corpus -type f | wc -l))) || fail "a corpus of $kept"
+
+# Once its causes are known, the same search passes.
+KNOWN=first/1/found.yaml
+exits 0 "$nightly" shard 1/2 seeds second/1
+exits 0 "$nightly" merge second-corpus second-report second/1
+
+# A shard that did not finish is no pass.
+rm second/1/exit-code
+exits 2 "$nightly" merge second-corpus second-report second/1
+exits 2 "$nightly" shard
