@@ -7,8 +7,8 @@
 #include "judge/faults.h"
 #include "judge/hazards.h"
 #include "judge/memo.h"
+#include "judge/promises.h"
 #include "judge/vacuity.h"
-#include "judge/visibility.h"
 #include <string.h>
 #include <xxhash.h>
 

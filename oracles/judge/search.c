@@ -25,7 +25,7 @@ static wf_answer search_paths(wf_search *search) {
                         &search->events, &reason))
     return give_up(search, reason);
   search->questions = (wf_questions){0};
-  wf_ask_for_visibility(arena, &search->subject, &search->events,
+  wf_ask_for_visibility(arena, &search->subject, search->paths, &search->events,
                         search->placements.items[0], &search->questions);
   wf_ask_for_volatile_order(arena, &search->subject, &search->events,
                             &search->questions);

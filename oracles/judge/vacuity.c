@@ -25,6 +25,18 @@ static bool reads_own_location(const wf_thread *thread, int result) {
   return false;
 }
 
+static bool copies_own_location(const wf_program *program, int location) {
+  for (int t = 0; t < program->threads.count; t++) {
+    const wf_thread *thread = &program->threads.items[t];
+    for (int i = 0; i < thread->statements.count; i++)
+      if (thread->statements.items[i].operation == WF_DMA &&
+          thread->statements.items[i].destination == location &&
+          written_locations(thread) >> thread->statements.items[i].location & 1)
+        return true;
+  }
+  return false;
+}
+
 static bool is_always_defined(const wf_outcomes *allowed, int slot) {
   for (int i = 0; i < allowed->count; i++)
     if (allowed->items[i].undefined && allowed->items[i].undefined[slot])
@@ -36,8 +48,12 @@ bool wf_orders_own_accesses(const wf_program *program, const wf_layout *layout,
                             const wf_outcomes *allowed) {
   for (int i = 0; i < layout->slots.count; i++) {
     const wf_slot *slot = &layout->slots.items[i];
-    if (slot->kind == WF_SLOT_REGISTER && is_always_defined(allowed, i) &&
-        reads_own_location(&program->threads.items[slot->thread], slot->index))
+    if (slot->kind == WF_SLOT_CHOICE || !is_always_defined(allowed, i))
+      continue;
+    if (slot->kind == WF_SLOT_MEMORY
+            ? copies_own_location(program, slot->index)
+            : reads_own_location(&program->threads.items[slot->thread],
+                                 slot->index))
       return true;
   }
   return false;

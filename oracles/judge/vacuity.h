@@ -5,8 +5,8 @@
 
 #include "verdict/outcome.h"
 
-// Whether some thread reads a location that it also writes, into a register
-// whose value the source defines.
+// Whether some thread reads a location that it also writes, into a register or
+// a local whose value the source defines.
 bool wf_orders_own_accesses(const wf_program *program, const wf_layout *layout,
                             const wf_outcomes *allowed);
 

@@ -9,8 +9,7 @@
 // Adds a goal for each read and write that the source promises this for, and
 // whose bits do not already take both to where they meet in `farthest`.
 void wf_ask_for_visibility(wf_arena *arena, const wf_traced_program *subject,
-                           const wf_events *events, wf_placement farthest,
-                           wf_questions *questions);
-bool wf_promises_any_visibility(const wf_program *program);
+                           const int *paths, const wf_events *events,
+                           wf_placement farthest, wf_questions *questions);
 
 #endif

@@ -244,6 +244,29 @@ static void damage_is_named_told_and_repaired(void **state) {
   }
 }
 
+// Each of these also has an access that is promised nothing.
+static void a_lost_bit_shows_beside_other_accesses(void **state) {
+#define PAIR(writer, reader)                                                   \
+  TEST("global x;") P(0, 0, 0, writer) P(1, 0, 1, reader)
+#define STORE "store monotonic agent x, 1"
+#define LOAD "r0 = load monotonic agent x"
+  static const char *const programs[] = {
+      PAIR(STORE, "repeat 2 {" LOAD "}\n r1 = load x"),
+      PAIR(STORE, "repeat 2 {" LOAD "}\n atomicrmw or monotonic agent x, 2"),
+      PAIR(STORE, LOAD "; atomicrmw add monotonic workgroup x, 0"),
+      PAIR("store x, 2; if choice {" STORE "}", LOAD),
+  };
+  for (int i = 0; i < WF_COUNT(programs); i++) {
+    trial t = {.litmus = programs[i], .target = "gfx900"};
+    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+    t.from = " glc";
+    t.to = "";
+    wf_verdict verdict = hold(*state, t, WF_DEPTH_FULL);
+    assert_int_equal(verdict.soundness, WF_UNSOUND);
+    assert_string_equal(verdict.faults.items[0].signature, "scope:load");
+  }
+}
+
 static void a_witness_has_the_forbidden_cycle(void **state) {
   trial t = {.litmus = message_passing,
              .target = "gfx900",
@@ -299,6 +322,7 @@ int main(void) {
       cmocka_unit_test(an_atomic_writes_after_it_reads),
       cmocka_unit_test(denying_an_assumption_turns_a_pass_into_a_finding),
       cmocka_unit_test(damage_is_named_told_and_repaired),
+      cmocka_unit_test(a_lost_bit_shows_beside_other_accesses),
       cmocka_unit_test(a_witness_has_the_forbidden_cycle),
       cmocka_unit_test(a_dropped_store_is_wrong_code),
       cmocka_unit_test(an_unknown_instruction_is_inconclusive),
