@@ -126,11 +126,11 @@ static wf_action widened(const wf_program *program, const wf_cycle *cycle,
   return action;
 }
 
-// Whether the fence after `first` is also the one that `second` needs.
+// Whether one fence, as wide as the wider, can stand for those of both.
 static bool share_a_fence(const wf_action *first, const wf_action *second) {
-  return first->fenced && first->ordering == second->ordering &&
-         first->scope == second->scope && first->one_as == second->one_as &&
-         first->tag == second->tag;
+  return first->fenced && second->fenced && first->ordering >= WF_ACQ_REL &&
+         first->ordering == second->ordering &&
+         first->one_as == second->one_as && first->tag == second->tag;
 }
 
 // Every wave of a workgroup must meet each of its barriers.
@@ -157,11 +157,13 @@ static int write_thread(wf_cursor cursor, const wf_cycle *cycle,
 
   join_barriers(&cursor, cycle, 0, out - 1);
   wf_put_action(&cursor, &first, locations[in]);
+  bool shared = !cycle->edges[in].passes_on && share_a_fence(&first, &second);
   if (first.fenced)
-    wf_put_fence(&cursor, &first);
+    wf_put_fence(&cursor,
+                 shared && second.scope > first.scope ? &second : &first);
   int middle = cursor.index;
   if (!cycle->edges[in].passes_on) {
-    if (second.fenced && !share_a_fence(&first, &second))
+    if (second.fenced && !shared)
       wf_put_fence(&cursor, &second);
     wf_put_action(&cursor, &second, locations[out]);
   }

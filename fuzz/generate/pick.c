@@ -180,7 +180,7 @@ wf_action wf_restyle(wf_picker picker, wf_action action) {
       [WF_DMA] = wf_weight_if(picker, WF_FEATURE_DMA,
                               !suits_dma ? 0
                               : reads    ? 12
-                                         : 130),
+                                         : 200),
   };
   weights[action.operation] = 100;
   wf_operation operation =

@@ -64,7 +64,7 @@ static void pick_one_location(wf_picker picker, wf_cycle *cycle) {
   cycle->edges[cycle->threads - 1].link = WF_LINK_FROM_READ;
 }
 
-static void pick_spaces(wf_picker picker, wf_cycle *cycle) {
+static void pick_spaces(wf_picker picker, wf_cycle *cycle, bool tile) {
   unsigned space = WF_GLOBAL;
   for (int i = 0; i < cycle->threads; i++) {
     bool same = i && (cycle->one_location || cycle->edges[i - 1].passes_on);
@@ -74,6 +74,8 @@ static void pick_spaces(wf_picker picker, wf_cycle *cycle) {
                   : WF_GLOBAL;
     if (i == cycle->threads - 1 && cycle->edges[i].passes_on)
       space = cycle->edges[0].from.space;
+    else if (i == cycle->threads - 1 && tile)
+      space = WF_LOCAL;
     cycle->edges[i].from.space = cycle->edges[i].to.space = space;
   }
 }
@@ -94,6 +96,16 @@ static void make_barrier(wf_picker picker, wf_action *action,
                         .fenced = true,
                         .ordering = wf_pick_ordering(picker, WF_FENCE, least),
                         .scope = action->scope};
+}
+
+static void relay_with_one_fence(wf_picker picker, wf_action *in,
+                                 wf_action *out) {
+  if (!wf_acquires(in->ordering) || !wf_releases(out->ordering))
+    return;
+  in->fenced = out->fenced = true;
+  in->ordering = out->ordering = wf_pick_ordering(picker, WF_FENCE, WF_ACQ_REL);
+  in->one_as = out->one_as = in->one_as && out->one_as;
+  in->tag = out->tag;
 }
 
 static void style_chain(wf_picker picker, wf_cycle *cycle) {
@@ -123,6 +135,10 @@ static void style_chain(wf_picker picker, wf_cycle *cycle) {
     narrow_to_space(picker, &edge->from, data->from.space);
     narrow_to_space(picker, &edge->to, data->from.space);
   }
+  for (int i = 1; i < cycle->threads - 1; i++)
+    if (wf_picks(picker, WF_FEATURE_FENCE, 25))
+      relay_with_one_fence(picker, &cycle->edges[i - 1].to,
+                           &cycle->edges[i].from);
 }
 
 static void style_peers(wf_picker picker, wf_cycle *cycle) {
@@ -160,9 +176,12 @@ wf_cursor wf_random_cycle(wf_arena *arena, wf_picker picker, int threads) {
                                         : 0};
   wf_cycle cycle = {.threads = threads};
   shapes[wf_pick_weighted(picker, weights, WF_COUNT(weights))](picker, &cycle);
-  pick_distances(picker, &cycle);
+  // A workgroup that shares a tile is the only place where a DMA is published.
+  bool tile = wf_is_chain(&cycle) && wf_picks(picker, WF_FEATURE_DMA, 25);
+  if (!tile)
+    pick_distances(picker, &cycle);
   wf_choose_plain_actions(&cycle);
-  pick_spaces(picker, &cycle);
+  pick_spaces(picker, &cycle, tile);
   if (wf_is_chain(&cycle))
     style_chain(picker, &cycle);
   else

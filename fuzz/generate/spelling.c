@@ -1,6 +1,7 @@
 // Listing the spellings of an end, and applying one.
 #include "generate/spelling.h"
 
+enum { SHARED_FENCE = 2 };
 enum { NO_HINT, VOLATILE, NONTEMPORAL, HINT_COUNT };
 enum { READS = 1, WRITES = 2, ON_ONE_LOCATION = 4, MOST_DEPARTURES = 8 };
 
@@ -47,7 +48,7 @@ static uint8_t take(int *number, int radix) {
 static bool decode(int number, wf_spelling *spelling) {
   spelling->carrier = take(&number, WF_COUNT(carriers));
   spelling->other_space = take(&number, 2);
-  spelling->fenced = take(&number, 2);
+  spelling->fenced = take(&number, SHARED_FENCE + 1);
   spelling->ordering = orderings[take(&number, WF_COUNT(orderings))];
   spelling->pointer = take(&number, WF_POINTER_COUNT);
   spelling->one_as = take(&number, 2);
@@ -71,7 +72,7 @@ static bool decode(int number, wf_spelling *spelling) {
 static bool is_listed(wf_spelling spelling) {
   const struct carrier *carrier = &carriers[spelling.carrier];
   if (carrier->operation == WF_BARRIER)
-    return !spelling.fenced && !spelling.pointer && !spelling.hint &&
+    return spelling.fenced != 1 && !spelling.pointer && !spelling.hint &&
            !spelling.one_as && !spelling.other_space;
   if (spelling.tagged && !spelling.fenced)
     return false;
@@ -182,6 +183,16 @@ static bool apply_ordering(site *at, wf_spelling spelling) {
          action->operation > WF_STORE;
 }
 
+static bool share_fence(site *at) {
+  if (!at->hands_over || !at->writes || at->sibling->ordering != WF_ACQUIRE ||
+      at->action->ordering == WF_ACQ_REL)
+    return false;
+  if (at->action->ordering != WF_SEQ_CST)
+    at->action->ordering = WF_ACQ_REL;
+  at->sibling->ordering = at->action->ordering;
+  return true;
+}
+
 static bool apply_reach(site *at, wf_spelling spelling) {
   wf_action *action = at->action;
   const wf_cycle *cycle = at->cycle;
@@ -196,8 +207,12 @@ static bool apply_reach(site *at, wf_spelling spelling) {
         (i == at->edge || !at->hands_over) &&
         cycle->edges[i].from.space != data_space)
       return false;
-  // In a total order, the thread's one fence stands for both its accesses.
-  if (action->fenced && !at->hands_over) {
+  if (spelling.fenced == SHARED_FENCE &&
+      (!share_fence(at) ||
+       (spelling.one_as && at->sibling->space != data_space)))
+    return false;
+  // In a total order too, the thread's one fence stands for both its accesses.
+  if (action->fenced && (!at->hands_over || spelling.fenced == SHARED_FENCE)) {
     at->sibling->fenced = true;
     at->sibling->one_as = action->one_as;
     at->sibling->tag = action->tag;

@@ -11,8 +11,9 @@ typedef struct wf_spelling {
       ordering;  // a stronger wf_ordering; WF_ACQUIRE also stands for release
   uint8_t scope; // a wf_scope that is wider than needed
   uint8_t pointer;
-  uint8_t hint; // volatile or nontemporal
-  uint8_t fenced, one_as, tagged;
+  uint8_t hint;   // volatile or nontemporal
+  uint8_t fenced; // 1 for a fence; 2 for one that also serves a relay's acquire
+  uint8_t one_as, tagged;
   uint8_t other_space;
   uint8_t departures; // how many of these are out of the ordinary
 } wf_spelling;

@@ -26,7 +26,7 @@ static int known_causes(const triage *state) {
 
 // A list's first cause is always found. After that, the search keeps a share of
 // the time: more of it against faults that do not fail the run.
-static bool may_spend_time(const triage *state) {
+static bool may_spend_time(const triage *state, double part_of_share) {
   const double allowance = 2;
   const wf_run *run = state->worker->run;
   if (!known_causes(state))
@@ -35,12 +35,15 @@ static bool may_spend_time(const triage *state) {
     return false;
   double now = wf_wall_seconds();
   double share = wf_list_fails(&run->result.options, state->list) ? 0.6 : 0.25;
-  return !run->deadline || state->worker->triage_seconds + now - state->start <
-                               allowance + share * (now - run->start);
+  return !run->deadline ||
+         state->worker->triage_seconds + now - state->start <
+             part_of_share * (allowance + share * (now - run->start));
 }
 
-// The first, second, fourth, ... alarm with the same features.
+// Of the alarms with the same features: the first, second, fourth and so on,
+// and all the early ones while time is plentiful.
 static bool is_sampled(const triage *state, const wf_program *program) {
+  enum { EARLY = 200 };
   wf_run *run = state->worker->run;
   uint64_t key = wf_program_features(program);
   // Random programs differ too much: only what can tell causes apart counts.
@@ -52,7 +55,8 @@ static bool is_sampled(const triage *state, const wf_program *program) {
   pthread_mutex_lock(&run->lock);
   uint64_t count = ++*wf_count_of(&run->alarms, key);
   pthread_mutex_unlock(&run->lock);
-  return !(count & (count - 1)) || state->batch->source == WF_FROM_CORPUS;
+  return !(count & (count - 1)) || state->batch->source == WF_FROM_CORPUS ||
+         (count <= EARLY && may_spend_time(state, 0.5));
 }
 
 static wf_verdict judge(const triage *state, wf_arena *arena,
@@ -207,7 +211,7 @@ static void enter_cause(const triage *state, wf_lead lead,
 }
 
 static void follow_leads(triage *state) {
-  for (int known = 0; state->leads.count && may_spend_time(state);) {
+  for (int known = 0; state->leads.count && may_spend_time(state, 1);) {
     known = drop_known_leads(state, known);
     if (!state->leads.count)
       break;
@@ -223,7 +227,7 @@ static void triage_list(triage *state, const wf_alarms *alarms) {
   enum { LEADS_AT_ONCE = 24 };
   for (int i = 0; i < alarms->count; i++) {
     const wf_alarm *alarm = &alarms->items[i];
-    if (alarm->list == state->list && may_spend_time(state) &&
+    if (alarm->list == state->list && may_spend_time(state, 1) &&
         is_sampled(state, alarm->program))
       find_leads(state, alarm);
     if (state->leads.count >= (known_causes(state) ? LEADS_AT_ONCE : 1))
