@@ -67,6 +67,8 @@ prints "wavefence verify '$scratch/too late.yaml'"
 exits 1 "$wavefence" check "$scratch"/found/findings/*/min.litmus --mcpu gfx942 \
   --design "$scratch/too late.yaml"
 
+exits 0 "$wavefence" verify <("$wavefence" design sound) --mcpu gfx600 --runs 1 --jobs 2
+
 # A promise that is withdrawn is not checked.
 printf 'format: 1\nextends: always-soft-wait\npromises: []\n' >"$scratch/quiet.yaml"
 exits 0 "$wavefence" verify "$scratch/quiet.yaml" --mcpu gfx942 --runs 2500

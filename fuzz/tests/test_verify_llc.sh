@@ -48,3 +48,6 @@ exits 3 "$wavefence" verify --llc "$scratch/broken" --baseline llc-22 \
 prints 'Inconclusive'
 exits 2 "$wavefence" verify --llc llc-22 --baseline "$scratch/absent"
 exits 2 "$wavefence" verify sound --llc llc-22 --baseline llc-19
+# Nor does a baseline that lacks the target.
+exits 3 "$wavefence" verify --llc llc-22 --baseline llc-19 --mcpu gfx1250
+prints 'skipped:'

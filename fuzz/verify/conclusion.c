@@ -29,8 +29,11 @@ const char *wf_verification_doubt(const wf_verification *result) {
     return "over 5% of the programs were inconclusive";
   if (total->programs == total->vacuous + total->inconclusive)
     return "no program that forbids something was judged";
-  if (result->lists[WF_LIST_UNSOUND].programs)
-    return "a program seemed unsound, but Z3 did not finish confirming it";
+  if (result->options.mode == WF_VERIFY_AGAINST_BASELINE && !total->compared)
+    return "no program was lowered by both";
+  for (wf_list list = 0; list < WF_LIST_COUNT; list++)
+    if (wf_list_fails(&result->options, list) && result->lists[list].programs)
+      return "a program seemed unsound, but Z3 did not finish confirming it";
   return NULL;
 }
 

@@ -228,7 +228,7 @@ static void print_promises(const account *at) {
       *WF_PUSH(at->arena, &words) =
           wf_format(at->arena, "%s is %s", name, kept ? "kept" : "broken");
   }
-  if (words.count)
+  if (words.count && at->result->total.programs)
     wf_page_paragraph(at->page, "Promises: %s.",
                       wf_joined(at->arena, &words, "; "));
 }

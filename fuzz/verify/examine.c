@@ -164,6 +164,8 @@ static void examine_program(exam *state, const wf_lowered *ours,
   bool late = theirs && theirs->status == WF_LOWER_OUT_OF_TIME;
   if (!admit(state, late ? theirs : ours))
     return;
+  if (theirs && theirs->status == WF_LOWER_UNSUPPORTED)
+    state->batch->refusal = theirs->reason;
   check_promises(state, ours->threads);
   wf_verdict verdict = screen(state, ours), before = {WF_SOUND};
   if (theirs)

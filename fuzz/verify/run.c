@@ -168,7 +168,11 @@ static void finish_batch(wf_run *run, wf_verify_batch *batch) {
   add_tally(&run->result.total, &batch->tally);
   if (batch->source == WF_FROM_CORPUS && !batch->cut_short) {
     at->corpus_done += batch->size;
-    if (!batch->first && batch->tally.unsupported == (uint64_t)batch->count)
+    bool compares = run->result.options.mode == WF_VERIFY_AGAINST_BASELINE;
+    uint64_t useful = compares ? batch->tally.compared : batch->tally.programs;
+    // One of the compilers does not know the target.
+    if (!batch->first && batch->refusal && !useful &&
+        !batch->tally.inconclusive)
       coverage->skipped = wf_format(run->arena, "%s", batch->refusal);
   }
   if (batch->source == WF_FROM_SPACE && batch->cut_short &&
@@ -213,8 +217,14 @@ static bool equip_worker(wf_run *run, wf_verify_worker *worker,
       .run = run, .judge = wf_new_judge(&judging), .arena = wf_arena_new()};
   int sides = options->mode == WF_VERIFY_ALONE ? 1 : WF_SIDE_COUNT;
   for (int side = 0; side < sides; side++) {
-    worker->backends[side] = wf_new_backend(
-        side == WF_SUBJECT ? &options->subject : &options->other, error);
+    // A design is read once, since it may come from a pipe.
+    const wf_backend *first = run->workers[0].backends[side];
+    const wf_design *design = first ? wf_backend_design(first) : NULL;
+    worker->backends[side] =
+        design ? wf_new_design_backend(design)
+               : wf_new_backend(side == WF_SUBJECT ? &options->subject
+                                                   : &options->other,
+                                error);
     if (!worker->backends[side])
       return false;
     wf_set_backend_deadline(worker->backends[side], run->deadline);
@@ -304,8 +314,10 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
 
 void wf_free_verification(wf_verification *result) {
   wf_run *run = result->run;
-  for (int i = 0; i < result->options.jobs && run->workers[i].run; i++) {
+  for (int i = result->options.jobs - 1; i >= 0; i--) {
     wf_verify_worker *worker = &run->workers[i];
+    if (!worker->run)
+      continue;
     for (int side = 0; side < WF_SIDE_COUNT; side++)
       if (worker->backends[side])
         wf_free_backend(worker->backends[side]);

@@ -193,6 +193,9 @@ static void enter_cause(const triage *state, wf_lead lead,
     wf_arena_free(arena);
     return;
   }
+  const wf_origin *origin =
+      state->list == WF_LIST_FIXED ? &run->result.other : &run->result.subject;
+  finding->origin.name = origin->name; // as given, for the replay command
   finding->found_after = state->start - run->start;
   wf_entry example = {.key = finding->cause,
                       .program = finding->program,
