@@ -1,12 +1,13 @@
 // `wavefence bench mutation`: how many single weakenings of a design the
-// oracles catch on each target. Each survivor is listed on standard error.
+// oracles catch on each target. Each survivor is listed on standard error, and
+// so is the program that catches each mutant of a rule named as an operand.
 #include "bench/bench.h"
 #include "bench/mutation.h"
 #include "program/litmus.h"
 
 #include <stdio.h>
 
-enum { DEFAULT_RUNS = 30000 };
+enum { DEFAULT_RUNS = 6000 };
 
 typedef struct tally {
   int weakenings, caught, explained, strengthenings, alarms;
@@ -27,14 +28,21 @@ static void count_fate(const wf_target *target, const wf_mutant_fate *fate,
     excused[excuse - wf_excuses]++;
 }
 
-static void log_fate(wf_arena *arena, const wf_target *target,
+static bool is_asked_for(const wf_strings *rules, const wf_mutant_fate *fate) {
+  for (int i = 0; i < rules->count; i++)
+    if (wf_starts_with(fate->mutant.description, rules->items[i]))
+      return true;
+  return false;
+}
+
+static void log_fate(const wf_bench_options *options, const wf_target *target,
                      const wf_mutant_fate *fate) {
   bool stronger = fate->mutant.mutation == WF_MUTATION_STRENGTHEN;
-  if (stronger && fate->killer) {
-    wf_text text = {.arena = arena};
+  if (fate->killer && (stronger || is_asked_for(&options->files, fate))) {
+    wf_text text = {.arena = options->arena};
     wf_print_litmus(&text, fate->killer);
-    fprintf(stderr, "%s: %s: FALSE ALARM on\n%s", target->name,
-            fate->mutant.description, wf_text_string(&text));
+    fprintf(stderr, "%s: %s: %s\n%s", target->name, fate->mutant.description,
+            stronger ? "FALSE ALARM on" : "caught by", wf_text_string(&text));
   } else if (!stronger && !fate->killer) {
     const wf_excuse *excuse = wf_excuse_for(target, fate);
     fprintf(stderr, "%s: %s: survives %d programs that it changes: %s\n",
@@ -69,6 +77,10 @@ static bool run(const wf_bench_options *options, wf_error *error) {
   int runs = !options->runs              ? DEFAULT_RUNS
              : options->runs > INT32_MAX ? INT32_MAX
                                          : (int)options->runs;
+  wf_mutation_plan plan = {
+      .systematic = runs, .random = runs / 3, .seed = options->seed};
+  if (!wf_read_directed_tests(options->arena, &plan.directed, error))
+    return false;
   puts("| Target | Weakenings | Caught | Of all | Explained | Unexplained | Of "
        "the rest | Strengthenings | False alarms |\n"
        "|---|--:|--:|--:|--:|--:|--:|--:|--:|");
@@ -77,14 +89,12 @@ static bool run(const wf_bench_options *options, wf_error *error) {
   for (const wf_target *target = targets.items;
        target < targets.items + targets.count; target++) {
     wf_arena *arena = wf_arena_new();
-    wf_mutant_fates fates =
-        wf_run_mutants(arena, design, target,
-                       (wf_mutation_plan){runs, runs / 3, options->seed});
+    wf_mutant_fates fates = wf_run_mutants(arena, design, target, plan);
     tally here = {0};
     for (int i = 0; i < fates.count; i++) {
       count_fate(target, &fates.items[i], &here, NULL);
       count_fate(target, &fates.items[i], &all, excused);
-      log_fate(arena, target, &fates.items[i]);
+      log_fate(options, target, &fates.items[i]);
     }
     print_row(target->name, &here);
     wf_arena_free(arena);

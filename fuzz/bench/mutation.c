@@ -2,9 +2,12 @@
 // it used. Code that is the same is not judged again.
 #include "bench/mutation.h"
 
+#include "base/file.h"
 #include "generate/generate.h"
 #include "generate/space.h"
 #include "judge/judge.h"
+#include "program/litmus.h"
+#include "program/support.h"
 
 typedef struct hunt {
   wf_arena *arena, *scratch;
@@ -66,6 +69,46 @@ static void try_program(hunt *h, const wf_program *program) {
   }
 }
 
+// A cluster acts as the agent, so the test holds at that scope too.
+static void try_directed_test(hunt *h, const wf_program *program) {
+  wf_error reason;
+  if (!wf_target_runs(h->target, program, &reason))
+    return;
+  try_program(h, program);
+  wf_program *twin = wf_copy_program(h->scratch, program);
+  for (int t = 0; t < twin->threads.count; t++) {
+    wf_thread *thread = &twin->threads.items[t];
+    for (int i = 0; i < thread->statements.count; i++)
+      if (thread->statements.items[i].scope == WF_AGENT)
+        thread->statements.items[i].scope = WF_CLUSTER;
+  }
+  if (wf_target_runs(h->target, twin, &reason))
+    try_program(h, twin);
+}
+
+bool wf_read_directed_tests(wf_arena *arena, wf_directed_tests *tests,
+                            wf_error *error) {
+  static const char *const folders[] = {"corpus/designs/witnesses",
+                                        "corpus/mutation"};
+  for (int f = 0; f < WF_COUNT(folders); f++) {
+    wf_strings names = wf_list_folder(arena, folders[f]);
+    if (!names.count)
+      return wf_fail(error,
+                     "there are no tests in %s; run this in the source tree",
+                     folders[f]);
+    for (int i = 0; i < names.count; i++) {
+      if (!wf_ends_with(names.items[i], ".litmus"))
+        continue;
+      const wf_program *program = wf_read_litmus_file(
+          arena, wf_format(arena, "%s/%s", folders[f], names.items[i]), error);
+      if (!program)
+        return false;
+      *WF_PUSH(arena, tests) = program;
+    }
+  }
+  return true;
+}
+
 wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
                                const wf_target *target, wf_mutation_plan plan) {
   hunt h = {.arena = arena,
@@ -80,6 +123,8 @@ wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
     *WF_PUSH(arena, &h.fates) = (wf_mutant_fate){
         .mutant = mutants.items[i],
         .engine = wf_new_engine(arena, mutants.items[i].design, target)};
+  for (int i = 0; i < plan.directed.count; i++)
+    try_directed_test(&h, plan.directed.items[i]);
   const wf_space *space =
       wf_new_space(arena, target, WF_SPACE_DEFAULT_THREADS, false);
   for (int i = 0; i < plan.systematic && i < wf_space_size(space); i++) {

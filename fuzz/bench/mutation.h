@@ -15,8 +15,15 @@ typedef struct wf_mutant_fate {
 
 typedef WF_LIST(wf_mutant_fate) wf_mutant_fates;
 
+typedef WF_LIST(const wf_program *) wf_directed_tests;
+
+// The tests of the source tree that were written for one rule or one mutant.
+bool wf_read_directed_tests(wf_arena *arena, wf_directed_tests *tests,
+                            wf_error *error);
+
 typedef struct wf_mutation_plan {
-  int systematic; // programs, from the start of generate/space.h
+  wf_directed_tests directed; // these come first
+  int systematic; // then programs from the start of generate/space.h
   int random;     // and then generated ones
   uint64_t seed;
 } wf_mutation_plan;

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-  NO_LDS,
+  SAME_CODE,
+  QUEUED_WRITE_BACK,
   HINT,
   BARRIER,
   SYSTEM_STORE,
@@ -20,8 +21,13 @@ enum {
 };
 
 const wf_excuse wf_excuses[EXCUSE_COUNT] = {
-    [NO_LDS] = {"no LDS", "With `+tgsplit` no program has LDS or DMA, so the "
-                          "change alters no code"},
+    [SAME_CODE] =
+        {"same code",
+         "The mutant lowers every program as the design does: the step never "
+         "applies (LDS under `+tgsplit`), or another asks for the same wait"},
+    [QUEUED_WRITE_BACK] = {"queued write-back",
+                           "A write-back stays behind its wave's earlier "
+                           "atomic (`writeback-covers-stores`)"},
     [HINT] = {"cache hint",
               "Nontemporal bits, and `dlc` on gfx11, choose what a cache keeps "
               "and not what a read may return"},
@@ -36,7 +42,7 @@ const wf_excuse wf_excuses[EXCUSE_COUNT] = {
                "memory undefined, and neither is volatile"},
     [ONE_CACHE] = {"one CU",
                    "A workgroup on one CU shares its first cache and that "
-                   "cache's queue (the assumption `issue-order`)"},
+                   "cache's queue, so the two accesses meet in order"},
     [UNCOUNTED_INVALIDATE] = {"uncounted invalidate",
                               "On gfx12 an invalidate acts as it issues "
                               "(`issue-order`), so no wait needs to cover it"},
@@ -45,7 +51,7 @@ const wf_excuse wf_excuses[EXCUSE_COUNT] = {
 
 const int wf_excuse_count = EXCUSE_COUNT;
 
-enum { ANY_MODE, ONE_CU, SPLIT };
+enum { ANY_MODE, ONE_CU };
 
 static const struct {
   const char *start; // of the mutant's description
@@ -57,12 +63,25 @@ static const struct {
     {"barrier-drain", WF_GFX6, WF_GFX9, ANY_MODE, BARRIER},
     {"volatile-gfx12-store-wait", WF_GFX12, WF_GFX12, ANY_MODE, SYSTEM_STORE},
     {"gfx942-workgroup-bits", WF_GFX942, WF_GFX942, ONE_CU, ONE_CACHE},
-    {"acquire-wait-load: not at workgroup", WF_GFX10, WF_GFX12, ONE_CU,
+    {"acquire-wait-global-before-writeback: not at agent", WF_GFX1250,
+     WF_GFX1250, ANY_MODE, ONE_CACHE},
+    {"acquire-wait-global-before-writeback: soft-wait loadcnt(0) ", WF_GFX12,
+     WF_GFX1250, ANY_MODE, QUEUED_WRITE_BACK},
+    // At wider scopes, the invalidate that follows has the same wait.
+    {"acquire-wait-load", WF_GFX10, WF_GFX11_5, ONE_CU, ONE_CACHE},
+    {"acquire-wait-load: not at workgroup", WF_GFX12, WF_GFX12, ONE_CU,
      ONE_CACHE},
     {"acquire-wait-store: not at workgroup", WF_GFX10, WF_GFX12, ONE_CU,
      ONE_CACHE},
     {"waitcnt: global_inv is not", WF_GFX12, WF_GFX12, ANY_MODE,
      UNCOUNTED_INVALIDATE},
+};
+
+// If these change no program's code, it is not for want of the right program.
+static const char *const without_effect[] = {
+    "acquire-wait-load", // waitcnt insertion waits before the invalidate too
+    "acquire-wait-store",
+    "waitcnt: an overwrite ignores flat", // where there is no sampler
 };
 
 static bool is_in_mode(const wf_target *target, int mode) {
@@ -91,8 +110,11 @@ const wf_excuse *wf_excuse_for(const wf_target *target,
         target->family <= patterns[i].last &&
         is_in_mode(target, patterns[i].mode))
       return &wf_excuses[patterns[i].excuse];
+  for (int i = 0; !fate->changed && i < WF_COUNT(without_effect); i++)
+    if (wf_starts_with(description, without_effect[i]))
+      return &wf_excuses[SAME_CODE];
   if (target->tgsplit && !fate->changed &&
       (strstr(description, "lds") || strstr(description, "dma")))
-    return &wf_excuses[NO_LDS];
+    return &wf_excuses[SAME_CODE];
   return changes_only_image_counters(description) ? &wf_excuses[IMAGE] : NULL;
 }
