@@ -46,6 +46,10 @@ holds "$scratch/defined" wf_engine_lower
 shared=$(comm -12 "$scratch/defined" "$scratch/used")
 [[ -z $shared ]] || fail "an oracle or a report calls the engine: $shared"
 
+# Static libraries link without complaint when two define one name.
+twice=$(nm --format=posix --defined-only --extern-only "$build"/libwf_*.a | awk 'NF > 2 && seen[$1]++ == 1 { print $1 }')
+[[ -z $twice ]] || fail "two rooms define: $twice"
+
 if grep -rlE --include='*.[ch]' --exclude-dir=tests --exclude-dir=solver 'z3\.h|z3_context\.h' engine oracles reports fuzz; then
   fail "only oracles/solver may call Z3"
 fi
