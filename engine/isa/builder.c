@@ -214,6 +214,13 @@ static void label_addresses(listing *code) {
   }
 }
 
+// What a listing shows between one function and the next.
+static bool is_padding(const wf_instruction *instruction) {
+  const char *name = instruction->opcode->name;
+  return strcmp(name, "s_nop") == 0 || strcmp(name, "s_code_end") == 0 ||
+         strcmp(name, "v_illegal") == 0;
+}
+
 bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
                      wf_instructions *instructions) {
   if (builder->awaited && !release_undefined_labels(builder, syntax))
@@ -224,8 +231,12 @@ bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
       wf_starts_with(items[count - 1].operands[0].text, ".Lfunc_end"))
     count--;
   listing code = {builder, syntax, NULL, 0};
-  if (count && builder->addresses.items[builder->addresses.count - 1] >= 0)
+  if (count && builder->addresses.items[builder->addresses.count - 1] >= 0) {
     label_addresses(&code);
+    while (count && is_padding(&items[count - 1]) &&
+           !(code.labels && code.labels[count - 1].text))
+      count--;
+  }
   *instructions = (wf_instructions){.capacity = count + code.label_count};
   instructions->items =
       WF_NEW(syntax->arena, wf_instruction, instructions->capacity);

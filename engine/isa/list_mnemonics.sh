@@ -15,8 +15,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # Of the names in file $2, those that processor $1 does not refuse with $3.
+# $4 gives it features.
 accepted() {
-  { "$mc" -triple=amdgcn-amd-amdhsa -mcpu="$1" "$2" 2>&1 >/dev/null || true; } |
+  { "$mc" -triple=amdgcn-amd-amdhsa -mcpu="$1" -mattr="${4:-}" "$2" 2>&1 >/dev/null || true; } |
     awk -F: -v refusal="$3" '
       FILENAME == "-" { if ($5 ~ refusal) refused[$2] = 1; next }
       !(FNR in refused)' - "$2"
@@ -40,8 +41,11 @@ echo "// Written by list_mnemonics.sh: a name, and a bit for each wf_family."
 for family in "${!families[@]}"; do
   for processor in ${families[family]}; do
     accepted "$processor" "$work/names" 'invalid instruction|not supported'
-    # Some dual operations are valid only as a second half, never alone.
-    if [[ $processor == gfx1[12]* ]]; then grep "^v_dual_.*_" "$work/words"; fi
+    if [[ $processor == gfx1[12]?? ]]; then
+      accepted "$processor" "$work/names" 'invalid instruction|not supported' +real-true16
+      # Some dual operations are valid only as a second half, never alone.
+      grep "^v_dual_.*_" "$work/words"
+    fi
   done | sort -u | sed "s/\$/ $((1 << family))/"
 done | awk '{ mask[$1] += $2 }
   END { for (name in mask) printf "{\"%s\", 0x%03x},\n", name, mask[name] }' |

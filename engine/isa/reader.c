@@ -9,10 +9,8 @@
 static bool has_code(const wf_function *function) {
   for (int i = 0; i < function->instructions.count; i++) {
     const wf_opcode *opcode = function->instructions.items[i].opcode;
-    bool pads = opcode->unit < WF_UNIT_CONTROL ||
-                strcmp(opcode->name, "s_nop") == 0 ||
-                strcmp(opcode->name, "s_code_end") == 0;
-    if (function->name[0] == '.' ? !pads : opcode->unit != WF_UNIT_LABEL)
+    if (function->name[0] == '.' ? opcode->unit >= WF_UNIT_WAIT
+                                 : opcode->unit != WF_UNIT_LABEL)
       return true;
   }
   return false;

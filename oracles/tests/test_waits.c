@@ -88,9 +88,10 @@ static const example counters[] = {
     {"gfx942", READ TIMES15("ds_write_b32 v8, v3|") USE, ""},
     {"gfx900", READ TIMES15("ds_write_b32 v8, v3|") USE,
      RAW "v1 17 s_waitcnt lgkmcnt(14)"},
-    {"gfx900",
-     READ TIMES15("ds_write_b32 v8, v3|") "s_waitcnt lgkmcnt(15)|" USE,
-     RAW "v1 18 s_waitcnt lgkmcnt(14)"},
+    {"gfx900", READ TIMES15("ds_write_b32 v8, v3|") "s_waitcnt vmcnt(0)|" USE,
+     ""},
+    {"gfx900", READ TIMES7("ds_write_b32 v8, v3|") "s_waitcnt lgkmcnt(15)|" USE,
+     RAW "v1 10 s_waitcnt lgkmcnt(7)"},
     {"gfx942", READ TIMES7("ds_write_b32 v8, v3|") USE,
      RAW "v1 9 s_waitcnt lgkmcnt(7)"},
 };
@@ -291,6 +292,8 @@ static const example flows[] = {
           "(.L1-.Lhere)&4294967295|s_addc_u32 s5, s5, "
           "(.L1-.Lhere)>>32|s_setpc_b64 s[4:5]|.L1:|" USE,
      RAW "v1 8 s_waitcnt vmcnt(0)"},
+    {"gfx900", LOAD "s_trap 2|.L1:|" USE, ""},
+    {"gfx1100", LOAD "s_trap 2|" USE, RAW "v1 3 s_waitcnt vmcnt(0)"},
     {"gfx900", "v_frobnicate_b32 v0, v1", "not checked"},
     {"gfx900", "buffer_gl0_inv", "not checked"},
     {"gfx900", "k:|.rept 2|" USE ".endr", "not checked"},

@@ -221,13 +221,27 @@ static wf_wait with_implied_xcnt(wf_wait wait) {
   return wait;
 }
 
+static wf_wait waitcnt_of(wf_family family, wf_wait wait) {
+  static const wf_counter fields[] = {WF_VMCNT, WF_EXPCNT, WF_LGKMCNT};
+  // gfx12 still accepts it, and then waits for everything (#92306).
+  if (family >= WF_GFX12)
+    return (wf_wait){.counters = (1 << WF_COUNTER_COUNT) - 1};
+  // A field of all ones never waits, because no counter can exceed it. llc
+  // relies on that bound after a fence's s_waitcnt, and nowhere else.
+  for (int i = 0; i < WF_COUNT(fields); i++)
+    if (!(wait.counters >> fields[i] & 1)) {
+      wait.counters |= (uint16_t)(1 << fields[i]);
+      wait.count[fields[i]] = (uint8_t)wf_counter_limit(family, fields[i]);
+    }
+  return wait;
+}
+
 wf_wait wf_awaited_by(const wf_target *target,
                       const wf_instruction *instruction) {
   const wf_opcode *opcode = instruction->opcode;
   if (opcode->unit == WF_UNIT_WAIT) {
-    // gfx12 still accepts s_waitcnt, and then waits for everything (#92306).
-    if (target->family >= WF_GFX12 && strcmp(opcode->name, "s_waitcnt") == 0)
-      return (wf_wait){.counters = (1 << WF_COUNTER_COUNT) - 1};
+    if (strcmp(opcode->name, "s_waitcnt") == 0)
+      return waitcnt_of(target->family, instruction->wait);
     return target->family == WF_GFX1250 ? with_implied_xcnt(instruction->wait)
                                         : instruction->wait;
   }

@@ -60,11 +60,15 @@ static wf_block_end ending_of(const wf_instruction *instruction) {
     if (opcode->name[2] == endings[i].prefix[2] &&
         wf_starts_with(opcode->name, endings[i].prefix))
       return endings[i].how;
-  // Trap 2 is llvm.trap, from which no wave comes back (AMDGPUUsage).
-  return strcmp(opcode->name, "s_trap") == 0 && instruction->operand_count &&
-                 instruction->operands[0].number == 2
-             ? WF_BLOCK_LEAVES
-             : WF_BLOCK_RUNS_ON;
+  return WF_BLOCK_RUNS_ON;
+}
+
+// Trap 2 is llvm.trap (AMDGPUUsage). Where a wave can come back from it, the
+// compiler puts more code in the same block.
+static bool is_final_trap(const wf_instruction *last) {
+  return last->opcode->unit == WF_UNIT_CONTROL && last->operand_count &&
+         last->operands[0].number == 2 &&
+         strcmp(last->opcode->name, "s_trap") == 0;
 }
 
 static void cut_blocks(builder *with) {
@@ -79,6 +83,8 @@ static void cut_blocks(builder *with) {
          at++)
       block.how = ending_of(&with->code[at]);
     block.end = at;
+    if (is_final_trap(&with->code[at - 1]))
+      block.how = WF_BLOCK_LEAVES;
     *WF_PUSH(with->arena, &with->flow->blocks) = block;
   }
 }
