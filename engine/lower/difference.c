@@ -25,7 +25,8 @@ static void describe_settings(wf_text *text, const wf_lowering *lowering,
   else if (lowering->target.family == WF_GFX1250 && instruction->write_count &&
            wf_uses_vector_memory(instruction))
     wf_appendf(text, " %d", design->switches[WF_OVERWRITE_RETIRES_XCNT]);
-  else if (instruction->access.unit == WF_UNIT_IMAGE && lowering->target.family < WF_GFX12)
+  else if (instruction->access.unit == WF_UNIT_IMAGE &&
+           lowering->target.family < WF_GFX12)
     wf_appendf(text, " %d", design->switches[WF_OVERWRITE_IGNORES_FLAT]);
 }
 

@@ -197,8 +197,10 @@ static void mutate_settings(mutator *m) {
   if (m->family == WF_GFX1250 && !design->switches[WF_OVERWRITE_RETIRES_XCNT])
     add_mutant(m, WF_MUTATION_SETTING, "an overwrite retires xcnt")
         ->switches[WF_OVERWRITE_RETIRES_XCNT] = true;
-  if (m->family > WF_GFX6 && m->family < WF_GFX12 && !design->switches[WF_OVERWRITE_IGNORES_FLAT])
-    add_mutant(m, WF_MUTATION_SETTING, "an overwrite ignores flat loads")->switches[WF_OVERWRITE_IGNORES_FLAT] = true;
+  if (m->family > WF_GFX6 && m->family < WF_GFX12 &&
+      !design->switches[WF_OVERWRITE_IGNORES_FLAT])
+    add_mutant(m, WF_MUTATION_SETTING, "an overwrite ignores flat loads")
+        ->switches[WF_OVERWRITE_IGNORES_FLAT] = true;
   for (int i = 0; i < design->pseudos.count; i++)
     if (design->pseudos.items[i].consumed == WF_AT_FIXED_POINT)
       add_mutant(m, WF_MUTATION_SETTING,

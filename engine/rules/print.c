@@ -164,9 +164,9 @@ static void print_waitcnt(wf_text *text, const wf_design *design,
   print_rules(text, "  rules", &design->rules[WF_TABLE_WAITCNT], family, 4);
 }
 
-const char *wf_spell_design_on(wf_arena *arena, const wf_design *general,
+const char *wf_spell_design_on(wf_arena *arena, const wf_design *design,
                                const wf_target *target) {
-  const wf_design *design = wf_specialize_design(arena, general, target);
+  design = wf_specialize_design(arena, design, target);
   wf_text text = {.arena = arena};
   wf_appendf(&text, "# The rules in force on %s.\nformat: %d\n", target->name,
              WF_DESIGN_FORMAT);

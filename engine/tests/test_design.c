@@ -109,10 +109,9 @@ static void limits_are_named(void **state) {
     wf_appendf(&laughs, "a%d: &a%d [%s]\n", i, i,
                repeated(arena, wf_format(arena, "*a%d, ", i - 1), 9));
   assert_holds(complaint(arena, laughs.data), "20000 values");
-  assert_holds(
-      complaint(arena, wf_format(arena, RULE "    before: [%s]\n",
-                                 repeated(arena, "soft-wait, ", 33))),
-      "32 steps");
+  assert_holds(complaint(arena, wf_format(arena, RULE "    before: [%s]\n",
+                                          repeated(arena, "soft-wait, ", 33))),
+               "32 steps");
   assert_holds(complaint(arena, wf_format(arena, RULE "    when: {any: [%s]}\n",
                                           repeated(arena, "{}, ", 65))),
                "64 alternatives");
@@ -127,13 +126,14 @@ static int rule_number(const wf_design *design, const char *name) {
 
 static void a_design_changes_only_what_it_names(void **state) {
   const wf_design *sound = accepted(*state, EXTENDS);
-  const wf_design *design = accepted(
-      *state, EXTENDS "remove: [nontemporal-*]\n"
-                      "legalizer:\n"
-                      "\tgfx7-invalidate: {AFTER: Buffer_Wbinvl1}\n"
-                      "\tfirst: {when: {}, before: soft-wait,\n"
-                      "\t        precedes: gfx6-load-bypass}\n"
-                      "\tsecond: {when: {}, after: soft-wait, follows: first}\n");
+  const wf_design *design =
+      accepted(*state, EXTENDS
+               "remove: [nontemporal-*]\n"
+               "legalizer:\n"
+               "\tgfx7-invalidate: {AFTER: Buffer_Wbinvl1}\n"
+               "\tfirst: {when: {}, before: soft-wait,\n"
+               "\t        precedes: gfx6-load-bypass}\n"
+               "\tsecond: {when: {}, after: soft-wait, follows: first}\n");
   assert_string_equal(wf_design_name(design), "d");
   assert_int_equal(wf_design_promises(design), WF_PROMISE_SOFT_WAIT_PURITY);
   assert_int_equal(rule_number(design, "first"), 0);

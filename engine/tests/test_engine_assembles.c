@@ -22,18 +22,19 @@ static void add_program(batch *b, const wf_program *program) {
   if (!wf_target_runs(&b->target, program, &error))
     return;
   for (int e = 0; e < WF_COUNT(b->engines); e++)
-    for (int thread = 0; thread < program->threads.count; thread++)
-      if (!wf_engine_lower(b->engines[e], b->arena, program, thread,
-                           WF_PUSH(b->arena, &b->kernels), &error))
-        fail_msg("%s", error.message);
+    for (int thread = 0; thread < program->threads.count; thread++) {
+      wf_code *code = WF_PUSH(b->arena, &b->kernels);
+      assert_true(wf_engine_lower(b->engines[e], b->arena, program, thread,
+                                  code, &error));
+    }
 }
 
 static void add_accesses(batch *b, const char *pointer) {
   wf_text text = {.arena = b->arena};
-  wf_appendf(&text, "r0 = load %s\nr1 = load volatile nontemporal %s\n", pointer,
-             pointer);
-  wf_appendf(&text, "store nontemporal %s, -1\nstore volatile %s, r0\n", pointer,
-             pointer);
+  wf_appendf(&text, "r0 = load %s\nr1 = load volatile nontemporal %s\n",
+             pointer, pointer);
+  wf_appendf(&text, "store nontemporal %s, -1\nstore volatile %s, r0\n",
+             pointer, pointer);
   wf_appendf(&text, "r2 = load seq_cst %s\nstore release agent %s, 4096\n",
              pointer, pointer);
   for (int returns = 0; returns < 2; returns++) {
@@ -64,15 +65,13 @@ static void add_crowd(batch *b) {
 }
 
 static void fill(batch *b, wf_random *random) {
-  static const char *const pointers[] = {
-      "x", "flat(x)", "buffer(x)", "uniform(x)", "s", "flat(s)"};
+  static const char *const pointers[] = {"x",          "flat(x)", "buffer(x)",
+                                         "uniform(x)", "s",       "flat(s)"};
   static const char *const others[] = {
       "dma s, x\ndma t, buffer(y)\ndma s, uniform(z)\ndma volatile t, x",
-      "r0 = sample x",
-      "r0 = bvh x",
-      "fence seq_cst\nbarrier",
-      "r0 = load x\nrepeat 2 {\nif r0 = trip {\nr1 = 1000\n} else {\nif choice "
-      "{\nuse r1\n} else {\nstore y, trip\n}\n}\n}"};
+      "r0 = sample x", "r0 = bvh x", "fence seq_cst\nbarrier",
+      ("r0 = load x\nrepeat 2 {\nif r0 = trip {\nr1 = 1000\n} else {\n"
+       "if choice {\nuse r1\n} else {\nstore y, trip\n}\n}\n}")};
   for (int i = 0; i < WF_COUNT(pointers); i++)
     add_accesses(b, pointers[i]);
   for (int i = 0; i < WF_COUNT(others); i++)
@@ -89,7 +88,8 @@ static void every_family_assembles(void **state) {
   wf_targets targets = {0};
   wf_error error;
   wf_random random = {1};
-  assert_true(wf_parse_targets(arena, "all,gfx908,gfx950,gfx1010", &targets, &error));
+  assert_true(
+      wf_parse_targets(arena, "all,gfx908,gfx950,gfx1010", &targets, &error));
   const wf_design *sound = wf_load_design(arena, "sound", &error);
   const wf_design *llvm = wf_load_design(arena, "llvm-22", &error);
   for (int t = 0; t < targets.count; t++) {
@@ -99,13 +99,14 @@ static void every_family_assembles(void **state) {
     fill(&b, &random);
     wf_text text = {.arena = b.arena};
     wf_print_assembly(&text, &b.target, b.kernels.items, b.kernels.count);
-    const char *const argv[] = {"llvm-mc-22",
-                                "-triple=amdgcn-amd-amdhsa",
-                                wf_format(arena, "-mcpu=%s", b.target.processor),
-                                "-filetype=obj",
-                                "-o",
-                                "-",
-                                NULL};
+    const char *const argv[] = {
+        "llvm-mc-22",
+        "-triple=amdgcn-amd-amdhsa",
+        wf_format(arena, "-mcpu=%s", b.target.processor),
+        "-filetype=obj",
+        "-o",
+        "-",
+        NULL};
     wf_process_result result;
     assert_true(wf_run_process(b.arena, argv, text.data, 120, &result, &error));
     if (result.end != WF_PROCESS_EXITED || result.code || *result.errors)

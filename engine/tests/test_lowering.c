@@ -119,10 +119,10 @@ static void counts_are_the_weakest_that_are_safe(void **state) {
        "r0 = load x; r1 = load y; softwait vmcnt(1); store s, 1; "
        "softwait vmcnt(1); use r0",
        "load load vmcnt(1) ds-store use"},
-      {"sound", "gfx942",
-       "dma s, x; dma t, y; r0 = load s; r1 = load flat(z)",
+      {"sound", "gfx942", "dma s, x; dma t, y; r0 = load s; r1 = load flat(z)",
        "dma dma vmcnt(1) ds-load vmcnt(0) load"},
-      {"sound", "gfx942", "dma s, x; r0 = load y; fence release workgroup; barrier",
+      {"sound", "gfx942",
+       "dma s, x; r0 = load y; fence release workgroup; barrier",
        "dma load vmcnt(1) s_barrier"},
       {"sound", "gfx1200", "store x, 1; fence release workgroup; barrier",
        "store storecnt(0) s_barrier_signal s_barrier_wait"},
@@ -142,16 +142,17 @@ static void counts_saturate(void **state) {
   }
   wf_append(&statements, "use r0");
   wf_append(&expected, " lgkmcnt(14) use");
-  check_cases(*state,
-              &(lowering_case){"sound", "gfx900", statements.data, expected.data},
-              1);
+  check_cases(
+      *state,
+      &(lowering_case){"sound", "gfx900", statements.data, expected.data}, 1);
 }
 
 static void reused_registers_are_guarded(void **state) {
   static const lowering_case cases[] = {
       {"sound", "gfx1100", "r0 = load x; r0 = load y", "load load"},
       {"sound", "gfx1200", "r0 = load x; r0 = load y", "load loadcnt(0) load"},
-      {"sound", "gfx1100", "r0 = sample x; r0 = load y", "sample vmcnt(0) load"},
+      {"sound", "gfx1100", "r0 = sample x; r0 = load y",
+       "sample vmcnt(0) load"},
       {"sound", "gfx1100", "r0 = sample x; r0 = sample y", "sample sample"},
       {"sound", "gfx1150", "r0 = sample x; r0 = sample y",
        "sample vmcnt(0) sample"},
@@ -161,7 +162,8 @@ static void reused_registers_are_guarded(void **state) {
        "store store store"},
       {"sound", "gfx1250", "store x, 1; store y, 2; store z, 3",
        "store store xcnt(1) store"},
-      {"sound", "gfx1250", "r0 = 1; store x, r0; r0 = atomicrmw add monotonic y, 2",
+      {"sound", "gfx1250",
+       "r0 = 1; store x, r0; r0 = atomicrmw add monotonic y, 2",
        "store xcnt(0) rmw"},
       {"llvm-22", "gfx1250",
        "r0 = 1; store x, r0; r0 = atomicrmw add monotonic y, 2", "store rmw"},
@@ -178,8 +180,8 @@ static void loops_reach_a_fixed_point(void **state) {
       {"waitcnt: {soft-waits: {consumed: never}}", "gfx900", release,
        "| vmcnt(0) lgkmcnt(0) store"},
       {"sound", "gfx942", dma, "| vmcnt(0) dma"},
-      {"pseudos: {S_WAITCNT_lds_direct: {consumed: first-visit}}", "gfx942", dma,
-       "| dma"},
+      {"pseudos: {S_WAITCNT_lds_direct: {consumed: first-visit}}", "gfx942",
+       dma, "| dma"},
       {"sound", "gfx900", "repeat 9 {; softwait vmcnt(5); store x, 1; }",
        "| vmcnt(5) store"},
       {"sound", "gfx900", "r0 = load x; repeat 2 {; store y, r0; }",
@@ -238,7 +240,8 @@ static void a_hardened_softwait_is_kept(void **state) {
   const wf_program *program = thread_of(*state, "softwait vmcnt(3)\nbarrier");
   wf_code code;
   wf_error error;
-  assert_true(wf_engine_lower_hardened(engine, *state, program, 0, &code, &error));
+  assert_true(
+      wf_engine_lower_hardened(engine, *state, program, 0, &code, &error));
   assert_string_equal(outline(*state, &code), "vmcnt(3) s_barrier");
   assert_true(wf_engine_lower(engine, *state, program, 0, &code, &error));
   assert_string_equal(outline(*state, &code), "s_barrier");

@@ -66,7 +66,8 @@ int wf_booked_dma(const wf_machine_instruction *dma) {
 
 // Before gfx10 a flat access leaves early from the counter of the space that it
 // does not touch (the manual, "Memory Model GFX6-GFX9").
-static bool counts_in_order(const wf_counting *counting, const wf_scoreboard *board, wf_counter counter) {
+static bool counts_in_order(const wf_counting *counting,
+                            const wf_scoreboard *board, wf_counter counter) {
   unsigned flat_counters = 1U << counting->load | 1U << counting->lds;
   return !(board->unordered >> counter & 1) &&
          (counting->family >= WF_GFX10 || !(flat_counters >> counter & 1) ||
@@ -309,7 +310,8 @@ static void count_traffic(const issuer *is, wf_counter counter,
   if (instruction->access.unit == WF_UNIT_FLAT && traffic == WF_TRAFFIC_LOAD &&
       !is->counting->lowering->design->switches[WF_OVERWRITE_IGNORES_FLAT])
     path = BY_PLAIN;
-  hold_operands(is, counter, instruction->writes, instruction->write_count, path);
+  hold_operands(is, counter, instruction->writes, instruction->write_count,
+                path);
 }
 
 static void count_translation(const issuer *is, bool is_vector) {

@@ -42,7 +42,8 @@ static void flush_if_preheader(inserter *w, int block) {
   if (!w->counting->lowering->design->switches[WF_FLUSH_BEFORE_LOOPS])
     return;
   if (!state->weighed_loop)
-    state->flush.counters = (uint16_t)wf_flushed_before_loop(w->counting, w->arena, w->function, w->rank, block, &w->board);
+    state->flush.counters = (uint16_t)wf_flushed_before_loop(
+        w->counting, w->arena, w->function, w->rank, block, &w->board);
   state->weighed_loop = true;
   wf_combine_waits(&w->soft, &state->flush);
 }

@@ -66,7 +66,8 @@ static void print_totals(const wf_design *design, const totals *total) {
     reached += total->uses[i] > 0;
   }
   double kernels = total->kernels ? (double)total->kernels : 1;
-  printf("\n%d of %d rules reached in %" PRIu64 " kernels, of %.1f instructions "
+  printf("\n%d of %d rules reached in %" PRIu64
+         " kernels, of %.1f instructions "
          "and %.1f microseconds of CPU each.\n",
          reached, count, total->kernels, (double)total->instructions / kernels,
          1e6 * total->seconds / kernels);
@@ -78,9 +79,9 @@ static bool run(const wf_bench_options *options, wf_error *error) {
       wf_load_design(options->arena, name ? name : "sound", error);
   wf_targets targets = options->targets;
   if (!design ||
-      (!targets.count && !wf_parse_targets(options->arena,
-                                           "all,gfx1200+precise-memory",
-                                           &targets, error)))
+      (!targets.count &&
+       !wf_parse_targets(options->arena, "all,gfx1200+precise-memory", &targets,
+                         error)))
     return false;
   totals total = {
       .uses = WF_NEW(options->arena, uint64_t, wf_design_rule_count(design))};
