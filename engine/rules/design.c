@@ -12,8 +12,7 @@ static bool read_soft_waits(wf_design_reader *reader, const wf_yaml *node) {
   const wf_yaml *consumed = wf_yaml_value(node, "consumed");
   const wf_yaml *retire = wf_yaml_value(node, "retire");
   int time = (int)design->soft_waits_consumed;
-  if (!wf_expect_mapping(reader->arena, node, "'soft-waits'", keys,
-                         reader->error) ||
+  if (!wf_expect_filled(reader, node, "'soft-waits'", keys) ||
       (consumed &&
        !wf_read_choice(reader->arena, consumed, "value of 'consumed'",
                        wf_consumed_words, &time, reader->error)))
@@ -29,8 +28,7 @@ static bool read_counters(wf_design_reader *reader, const wf_yaml *node) {
   const char *keys[WF_BOOKED_COUNT + 1] = {0};
   for (int booked = 0; booked < WF_BOOKED_COUNT; booked++)
     keys[booked] = wf_booked_name(booked);
-  if (!wf_expect_mapping(reader->arena, node, "'counters'", keys,
-                         reader->error))
+  if (!wf_expect_filled(reader, node, "'counters'", keys))
     return false;
   const char *names[WF_COUNTER_COUNT + 2] = {[WF_COUNTER_COUNT] = "none"};
   for (int counter = 0; counter < WF_COUNTER_COUNT; counter++)

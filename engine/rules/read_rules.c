@@ -38,13 +38,16 @@ static bool refuse_kind(wf_design_reader *reader, const wf_rule_step *step,
                         const step_place *place) {
   const char *words[WF_STEP_WORD_COUNT], *advice = "";
   wf_step_words(words);
+  if (step->kind == WF_STEP_PSEUDO &&
+      !wf_find_pseudo(reader->design, step->name))
+    return WF_FAIL_AT_SITE(
+        reader->error, step->site, "unknown step '%s'%s", step->name,
+        wf_suggestion(reader->arena, step->name, words, WF_COUNT(words)));
   if (place == &tables[WF_TABLE_SELECT])
     advice = "; it adds only fences";
   else if (step->kind == WF_STEP_RETIRE)
     advice = ": it does not know what is in flight. Put the step in a pseudo, "
              "and emit that";
-  else if (step->kind == WF_STEP_PSEUDO)
-    advice = wf_suggestion(reader->arena, step->name, words, WF_COUNT(words));
   return WF_FAIL_AT_SITE(reader->error, step->site, "%s cannot emit '%s'%s",
                          place->name, wf_spell_step(reader->arena, step),
                          advice);
@@ -75,7 +78,7 @@ static bool add_conditional_steps(wf_design_reader *reader, const wf_yaml *node,
                                   const step_place *place, wf_rule_step common,
                                   wf_rule_steps *steps) {
   static const char *const keys[] = {"when", "in-flight", "steps", NULL};
-  if (!wf_expect_mapping(reader->arena, node, "a case", keys, reader->error))
+  if (!wf_expect_filled(reader, node, "a case", keys))
     return false;
   const wf_yaml *when = wf_yaml_value(node, "when");
   const wf_yaml *in_flight = wf_yaml_value(node, "in-flight");
@@ -210,8 +213,7 @@ static bool read_rule(wf_design_reader *reader, const wf_yaml *key,
                       const wf_yaml *body, wf_table table) {
   wf_rules *rules = &reader->design->rules[table];
   const char *what = wf_format(reader->arena, "rule '%s'", key->text);
-  if (!wf_expect_mapping(reader->arena, body, what, tables[table].keys,
-                         reader->error))
+  if (!wf_expect_filled(reader, body, what, tables[table].keys))
     return false;
   if (!body->children.count)
     return WF_FAIL_AT_SITE(reader->error, key->site,
@@ -283,7 +285,7 @@ static bool read_pseudo(wf_design_reader *reader, const wf_yaml *key,
                                      NULL};
   static const char *const times[] = {"fixed-point", "first-visit", NULL};
   const char *what = wf_format(reader->arena, "pseudo '%s'", key->text);
-  if (!wf_expect_mapping(reader->arena, body, what, keys, reader->error))
+  if (!wf_expect_filled(reader, body, what, keys))
     return false;
   wf_pseudo *pseudo = wf_find_pseudo(reader->design, key->text);
   if (!pseudo)

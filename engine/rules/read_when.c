@@ -3,6 +3,22 @@
 
 #include <string.h>
 
+bool wf_expect_filled(wf_design_reader *reader, const wf_yaml *node,
+                      const char *what, const char *const *keys) {
+  if (!wf_expect_mapping(reader->arena, node, what, keys, reader->error))
+    return false;
+  for (int i = 0; i < node->children.count; i += 2) {
+    const wf_yaml *key = node->children.items[i],
+                  *value = node->children.items[i + 1];
+    if (value->kind == WF_YAML_SCALAR && !*value->text)
+      return WF_FAIL_AT_SITE(reader->error, key->site,
+                             "'%s' has no value; an empty list is written [], "
+                             "and an empty condition {}",
+                             key->text);
+  }
+  return true;
+}
+
 bool wf_read_traffic_list(wf_design_reader *reader, const wf_yaml *node,
                           unsigned *traffic) {
   for (int i = 0; i < wf_yaml_count(node); i++) {

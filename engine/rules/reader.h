@@ -20,6 +20,11 @@ typedef struct wf_design_reader {
 bool wf_read_traffic_list(wf_design_reader *reader, const wf_yaml *node,
                           unsigned *traffic);
 
+// A mapping in which no value is left out, since that could be taken either for
+// "none" or for "as inherited".
+bool wf_expect_filled(wf_design_reader *reader, const wf_yaml *node,
+                      const char *what, const char *const *keys);
+
 // Reads a `when` that may test the facts in `known`. `who` is the one who knows
 // no others.
 bool wf_read_when(wf_design_reader *reader, const wf_yaml *node, unsigned known,
