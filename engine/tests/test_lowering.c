@@ -197,9 +197,7 @@ static void loops_reach_a_fixed_point(void **state) {
 static void designs_need_no_code(void **state) {
   static const char deferred[] =
       "corpus/designs/examples/deferred-invalidate.yaml";
-  static const char lazy[] =
-      "pseudos: {WB: {becomes: {in-flight: store, steps: buffer_wbl2 sc1}}}\n"
-      "legalizer: {gfx942-agent-writeback: {before: WB}}";
+  static const char lazy[] = "corpus/designs/examples/skip-idle-writeback.yaml";
   static const lowering_case cases[] = {
       {deferred, "gfx942", "fence acquire agent; store x, 1; r0 = load y",
        "store buffer_inv sc1 load"},

@@ -4,8 +4,8 @@
 #
 #   fuzz/bench/engine_coverage.sh [PROGRAMS [LLC]]
 #
-# It fuzzes `sound`, a design with a pseudo that moves, and the differential
-# against LLC (llc-22), which alone brings calls and returns to the passes.
+# It fuzzes `sound`, then designs that use the rest of the language, and then
+# compares with LLC (llc-22), which alone brings calls and returns to the passes.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 programs=${1:-20000}
@@ -37,10 +37,12 @@ count() {
 printf '| After fuzzing | Lines | Share |\n|---|--:|--:|\n'
 fuzz --mcpu all,gfx1200+precise-memory --runs "$programs"
 count sound
-fuzz --mcpu gfx942 --runs $((programs / 10)) \
-  --design corpus/designs/examples/deferred-invalidate.yaml
-count 'and deferred-invalidate'
-fuzz --mcpu all --runs $((programs / 20)) --differential --llc "$llc"
+for design in llvm-22 fence-soft precise-memory-draft corpus/designs/examples/*; do
+  fuzz --mcpu gfx942,gfx1250 --runs $((programs / 20)) --design "$design"
+done
+count 'and other designs'
+"$build/wavefence" bench parity generated --runs $((programs / 10)) \
+  --llc "$llc" >/dev/null
 count 'and the differential'
 printf '\nNot reached:\n'
 sed -n "s|^missed $PWD/|- |p" "$build/lines"

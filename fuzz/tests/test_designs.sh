@@ -38,6 +38,9 @@ needed buffer-flag gfx1030 \
 needed uniform-load-after-acquire gfx1030 \
   'select: {r: {when: {ordering: plain}, becomes: scalar}}'
 
+exits 1 "$wavefence" check corpus/litmus/writeback-not-awaited.litmus \
+  --mcpu gfx942 --design corpus/designs/examples/skip-idle-writeback.yaml
+
 exits 0 "$wavefence" design
 prints 'lds-direct '
 exits 0 "$wavefence" design --json

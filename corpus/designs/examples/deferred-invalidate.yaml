@@ -9,8 +9,9 @@ pseudos:
     until:
       any:
         - {operation: [load, dma], accesses: global}
-        # Another wave on this CU may be the one that loads.
-        - {releases: true}
+        # These may hand over to another wave on this CU, which then loads.
+        - {operation: [store, atomicrmw, cmpxchg], ordering: monotonic..seq_cst}
+        - {operation: barrier}
 
 legalizer:
   gfx942-agent-invalidate:
