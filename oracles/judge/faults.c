@@ -2,6 +2,7 @@
 #include "judge/faults.h"
 
 #include "judge/repair.h"
+#include "judge/suspect.h"
 #include "judge/witness.h"
 #include "waits/counters.h"
 #include <string.h>
@@ -152,19 +153,11 @@ wf_edits wf_collect_repairs(wf_arena *arena, const wf_verdict *verdict,
   return edits;
 }
 
-// Where there is no repair to point at: the first access that the goal names.
-static wf_place place_of_question(const wf_repairer *repairer) {
-  const wf_events *events = &repairer->search->events;
-  if (repairer->question.claims.count == 0)
-    return (wf_place){0};
-  const wf_claim *claim = &repairer->question.claims.items[0];
-  int access = claim->read >= 0 ? claim->read : claim->write;
-  return events->events.items[events->accesses.items[access].event].place;
-}
-
 static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
                            bool with_witness, wf_verdict *verdict) {
-  fault.place = place_of_question(repairer);
+  fault.place =
+      wf_suspect_place(&repairer->search->subject, &repairer->search->events,
+                       &repairer->question);
   if (hopeless && fault.outcome) {
     fault.kind = WF_FAULT_WRONG_CODE;
     fault.signature = "wrong-code:outcome";

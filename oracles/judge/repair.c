@@ -63,7 +63,7 @@ static bool is_ruled_out(wf_repairer *r) {
   if (r->inquiry.reason)
     return false;
   wf_execution execution;
-  return wf_find_execution(&r->inquiry, r->scratch, &r->search->subject,
+  return wf_find_execution(&r->inquiry, r->scratch, &r->subject,
                            wf_events_without(r, NULL), &r->question,
                            &r->placements, &execution) == WF_UNSATISFIABLE;
 }
@@ -143,14 +143,32 @@ static void list_fixes(wf_repairer *r) {
   }
 }
 
-static bool choose_fixes(wf_repairer *r) {
-  wf_fix *fixes = r->fixes.items;
+static bool choose_one_fix(wf_repairer *r) {
   for (int i = 0; i < r->fixes.count; i++) {
-    fixes[i].unused = false;
+    r->fixes.items[i].unused = false;
     if (is_ruled_out(r))
       return true;
-    fixes[i].unused = true;
+    r->fixes.items[i].unused = true;
   }
+  return false;
+}
+
+// A wave can complete its neighbour's access by waiting for one of its own. A
+// fix that does without this is in the wave that is at fault.
+static bool choose_one_direct_fix(wf_repairer *r) {
+  if (!wf_machine_assumes(machine_of(r), WF_ASSUME_CU_COMPLETION))
+    return false;
+  r->subject.machine.assumed &= ~(1U << WF_ASSUME_CU_COMPLETION);
+  if (choose_one_fix(r))
+    return true;
+  r->subject = r->search->subject;
+  return false;
+}
+
+static bool choose_fixes(wf_repairer *r) {
+  wf_fix *fixes = r->fixes.items;
+  if (choose_one_direct_fix(r) || choose_one_fix(r))
+    return true;
   for (int i = 0; i < r->fixes.count; i++)
     fixes[i].unused = false;
   if (!is_ruled_out(r))
@@ -213,6 +231,7 @@ wf_answer wf_find_repair(wf_repairer *r, wf_search *search, wf_arena *arena,
   *r = (wf_repairer){.search = search,
                      .arena = arena,
                      .scratch = scratch,
+                     .subject = search->subject,
                      .inquiry = search->inquiry,
                      .question =
                          wf_isolate_question(search->arena, &search->questions,

@@ -25,6 +25,7 @@ typedef struct wf_fix {
 typedef struct wf_repairer {
   wf_search *search;
   wf_arena *arena, *scratch;
+  wf_traced_program subject; // the search's, perhaps with fewer assumptions
   wf_inquiry inquiry;
   wf_questions question;
   wf_placements placements; // the failing one first
