@@ -170,25 +170,44 @@ static void fill_arms(wf_picker picker, wf_arms arms, int percent) {
     add_noise(picker, arms.first);
 }
 
+// Branch folding may merge two tails that differ only in what they promise, and
+// keep the weaker.
+static void tweak_tail(wf_picker picker, wf_cursor tail) {
+  wf_statement *statements = wf_cursor_thread(&tail)->statements.items;
+  wf_statement *chosen = NULL;
+  for (int i = tail.index, end = wf_half_end(&tail), total = 0; i < end; i++) {
+    int weight = statements[i].operation == WF_FENCE  ? 8
+                 : statements[i].ordering != WF_PLAIN ? 4
+                                                      : 1;
+    total += weight;
+    if (wf_random_below(picker.random, total) < weight)
+      chosen = &statements[i];
+  }
+  if (!chosen)
+    return;
+  if (chosen->operation <= WF_STORE && chosen->ordering != WF_PLAIN &&
+      wf_random_percent(picker.random, 20)) {
+    chosen->ordering = WF_PLAIN;
+    chosen->scope = 0;
+    chosen->one_as = false;
+  } else {
+    wf_tweak(picker, tail.sketch.program, chosen);
+  }
+}
+
 static void add_branch(wf_picker picker, wf_cursor gap) {
   static const int weights[] = {[WF_FLOW_BRANCH_BEFORE] = 30,
                                 [WF_FLOW_BRANCH_BETWEEN] = 30,
                                 [WF_FLOW_BRANCH_AFTER] = 12,
-                                [WF_FLOW_TWIN_TAILS] = 28};
+                                [WF_FLOW_TWIN_TAILS] = 45};
   wf_flow flow = (wf_flow)wf_pick_weighted(picker, weights, WF_COUNT(weights));
+  if (flow == WF_FLOW_TWIN_TAILS &&
+      (wf_half_end(&gap) == gap.index || wf_random_percent(picker.random, 50)))
+    gap.index = wf_half_start(&gap);
   wf_arms arms = wf_add_flow(gap, flow);
-  if (flow == WF_FLOW_TWIN_TAILS) {
-    // Branch folding may merge two tails that differ only in what they promise.
-    wf_cursor twin =
-        wf_random_percent(picker.random, 50) ? arms.first : arms.second;
-    int length = wf_half_end(&twin) - twin.index;
-    if (length)
-      wf_tweak(
-          picker, gap.sketch.program,
-          &wf_cursor_thread(&twin)
-               ->statements
-               .items[twin.index + wf_random_below(picker.random, length)]);
-  }
+  if (flow == WF_FLOW_TWIN_TAILS)
+    tweak_tail(picker,
+               wf_random_percent(picker.random, 50) ? arms.first : arms.second);
   fill_arms(picker, arms, flow == WF_FLOW_BRANCH_BETWEEN ? 75 : 45);
 }
 

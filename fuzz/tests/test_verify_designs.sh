@@ -52,13 +52,13 @@ has_example findings 'atomicrmw .* system buffer'
 verifies 0 atomicity-bundle gfx942 --baseline sound
 json_holds '.separating == null'
 
-# An invalidate that waits for the next global load is sound only if a release
-# also calls it in.
+# An invalidate that waits for the next global load is sound only if a
+# hand-over to another wave also calls it in.
 deferred=corpus/designs/examples/deferred-invalidate.yaml
 exits 0 "$wavefence" verify "$deferred" --baseline sound --mcpu gfx942 \
   --runs 5500 --json
 json_holds 'any(.waits_less[]; .cause | startswith("buffer_inv"))'
-grep -v 'releases: true' "$deferred" >"$scratch/too late.yaml"
+grep -v 'ordering: monotonic' "$deferred" >"$scratch/too late.yaml"
 exits 1 "$wavefence" verify "$scratch/too late.yaml" --mcpu gfx942 --runs 800 \
   --out "$scratch/found" --format markdown
 prints '## Unsound'
