@@ -47,8 +47,10 @@ static bool read_target(wf_assembly_reader *reader, wf_span rest) {
 void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest) {
   int64_t value = 0;
   // llc gives every function a dozen symbols such as "f.num_vgpr".
+  size_t stem = reader->function_name ? strlen(reader->function_name) : 0;
   if (rest.start == rest.end || name.start == name.end ||
-      memchr(name.start + 1, '.', wf_span_length(name) - 1))
+      (stem && stem < wf_span_length(name) && name.start[stem] == '.' &&
+       memcmp(name.start, reader->function_name, stem) == 0))
     return;
   if (wf_evaluate_constant(&reader->syntax, (wf_span){rest.start + 1, rest.end},
                            &value))

@@ -7,6 +7,7 @@
 #include "waits/counters.h"
 #include "waits/waits.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 enum { DEFAULT_SAMPLE = 1000 };
@@ -36,9 +37,9 @@ static const char *const fates[FATE_COUNT] = {
 
 typedef struct experiment {
   wf_random random;
-  bool counting;            // the first of two passes
-  long long unseen, wanted; // waits
-  long long counts[FATE_COUNT];
+  uint64_t seen, size; // waits, and the most that the sample holds
+  WF_LIST(fate) sample;
+  wf_arena *arena;
 } experiment;
 
 static bool precedes_ordered_load(const wf_instructions *code, int at) {
@@ -83,7 +84,7 @@ static fate try_deleting(const wf_target *target, wf_function *copy, int at,
   return result;
 }
 
-// Selection sampling: every set of `wanted` waits is equally likely.
+// Reservoir sampling: every set of `size` waits is equally likely.
 static void visit(void *context, wf_arena *arena, const wf_audit_source *source,
                   const wf_function *function) {
   experiment *run = context;
@@ -95,41 +96,38 @@ static void visit(void *context, wf_arena *arena, const wf_audit_source *source,
   for (int at = 0; at < copy.instructions.count; at++) {
     if (copy.instructions.items[at].opcode->unit != WF_UNIT_WAIT)
       continue;
-    if (run->counting) {
-      run->unseen++;
+    run->seen++;
+    uint64_t slot = run->seen <= run->size
+                        ? run->seen - 1
+                        : wf_random_next(&run->random) % run->seen;
+    if (slot >= run->size)
       continue;
-    }
-    if (run->unseen > 0 &&
-        wf_random_next(&run->random) % (uint64_t)run->unseen <
-            (uint64_t)run->wanted) {
-      run->wanted--;
-      run->counts[try_deleting(&source->target, &copy, at,
-                               report.hazards.count)]++;
-    }
-    run->unseen--;
+    fate result =
+        try_deleting(&source->target, &copy, at, report.hazards.count);
+    if (run->seen <= run->size)
+      *WF_PUSH(run->arena, &run->sample) = result;
+    else
+      run->sample.items[slot] = result;
   }
 }
 
 static bool run_deletions(const wf_bench_options *options, wf_error *error) {
-  experiment run = {.random = {options->seed}, .counting = true};
+  experiment run = {.random = {options->seed},
+                    .size = options->runs ? options->runs : DEFAULT_SAMPLE,
+                    .arena = options->arena};
   if (!wf_audit_for_bench(options, visit, &run, NULL, error))
     return false;
-  long long waits = run.unseen;
-  long long sample = options->runs ? (long long)options->runs : DEFAULT_SAMPLE;
-  sample = sample < waits ? sample : waits;
-  if (!sample)
+  if (!run.seen)
     return wf_fail(error, "these files have no waits");
-  run.counting = false;
-  run.wanted = sample;
-  if (!wf_audit_for_bench(options, visit, &run, NULL, error))
-    return false;
-  printf(
-      "| Of %lld waits, sampled from %lld | Waits | Share |\n|---|--:|--:|\n",
-      sample, waits);
+  int counts[FATE_COUNT] = {0};
+  for (int i = 0; i < run.sample.count; i++)
+    counts[run.sample.items[i]]++;
+  printf("| Of %d waits, sampled from %" PRIu64
+         " | Waits | Share |\n|---|--:|--:|\n",
+         run.sample.count, run.seen);
   for (fate each = 0; each < FATE_COUNT; each++)
-    if (run.counts[each] || each == CAUGHT)
-      printf("| %s | %lld | %.1f%% |\n", fates[each], run.counts[each],
-             100.0 * (double)run.counts[each] / (double)sample);
+    printf("| %s | %d | %.1f%% |\n", fates[each], counts[each],
+           100.0 * counts[each] / run.sample.count);
   return true;
 }
 

@@ -6,6 +6,9 @@
 
 // The longest path that is written out, in branches.
 enum { PATH_LIMIT = 1000 };
+// Real code has at most a few claims for each register. The limit keeps endless
+// DMAs with no wait from taking quadratic time.
+enum { CLAIM_LIMIT = 8192 };
 
 static const char *class_of(const wf_checker *checker, int producer) {
   static const char *const verbs[] = {
@@ -89,7 +92,7 @@ void wf_note_hazard(wf_checker *checker, const wf_claim *claim, int consumer,
   *WF_PUSH(checker->arena, &checker->report->hazards) = hazard;
 }
 
-static void run_block(wf_checker *checker, int index) {
+static bool run_block(wf_checker *checker, int index) {
   const wf_block *block = &checker->flow.blocks.items[index];
   const wf_block_state *state = &checker->states[index];
   checker->block = index;
@@ -97,9 +100,17 @@ static void run_block(wf_checker *checker, int index) {
   checker->pending.count = 0;
   for (int i = 0; i < state->pending.count; i++)
     *WF_PUSH(checker->arena, &checker->pending) = state->pending.items[i];
-  for (int at = block->first; at < block->end; at++)
+  for (int at = block->first; at < block->end; at++) {
     wf_step_checker(checker, at);
+    if (checker->pending.count > CLAIM_LIMIT) {
+      checker->report->not_checked = "thousands of accesses may be in flight "
+                                     "here, which is over the limit";
+      checker->report->not_checked_at = at;
+      return false;
+    }
+  }
   wf_leave_block(checker, block);
+  return true;
 }
 
 // False if the successor is reached with two settings of s_set_vgpr_msb.
@@ -139,8 +150,8 @@ static void check(wf_checker *checker) {
   checker->states[0].visited = true;
   wf_worklist work = wf_new_worklist(checker->arena, count);
   for (int b = 0; b >= 0; b = wf_take_work(&work)) {
-    run_block(checker, b);
-    if (!pass_on(checker, checker->flow.blocks.items[b].next, &work) ||
+    if (!run_block(checker, b) ||
+        !pass_on(checker, checker->flow.blocks.items[b].next, &work) ||
         !pass_on(checker, checker->flow.blocks.items[b].taken, &work))
       return;
   }
