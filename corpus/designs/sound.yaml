@@ -322,7 +322,7 @@ legalizer:
       any:
         - {operation: [atomicrmw, cmpxchg]}
         - {operation: store, ordering: unordered..seq_cst}
-        - {operation: [load, store], volatile: true}
+        - {operation: [load, store], ordering: plain, volatile: true}
     before: soft-wait xcnt(0)
 
 waitcnt:

@@ -246,12 +246,15 @@ void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
       wf_retire(board, WF_XCNT, needed->count[WF_XCNT]);
     drop_translations(needed);
   }
+  wf_wait asked = *needed;
+  wf_combine_waits(&asked, soft);
   wf_relax_wait(board, soft);
   wf_combine_waits(needed, soft);
+  // A count that already holds implies as much as one that is waited for.
   if (counting->limit[WF_XCNT] &&
-      (scalar_wait_translates(board, needed) ||
-       (load_wait_translates(board, needed) &&
-        needed->count[WF_XCNT] >= needed->count[WF_LOADCNT])))
+      (scalar_wait_translates(board, &asked) ||
+       (load_wait_translates(board, &asked) &&
+        asked.count[WF_XCNT] >= asked.count[WF_LOADCNT])))
     drop_translations(needed);
 }
 

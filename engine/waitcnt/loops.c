@@ -82,7 +82,8 @@ static bool note_vgprs(loop_summary *loop, const wf_operand *operand,
     return false;
   for (int vgpr = held->first; vgpr <= held->last; vgpr++) {
     loop->vgprs[vgpr] |= role;
-    if (loop->vgprs[vgpr] & READ)
+    // A load from LDS after the read is a prefetch for the next trip.
+    if (loop->vgprs[vgpr] & READ && role != FROM_LDS)
       loop->reads_own |= loop->vgprs[vgpr];
   }
   return true;

@@ -84,7 +84,11 @@ static void visit(inserter *w, int block) {
     if (item->kind == WF_PLAN_HARD_WAIT) {
       wf_combine_waits(&w->hard, &item->wait);
     } else if (item->kind == WF_PLAN_SOFT_WAIT) {
-      wf_combine_waits(&w->soft, &item->wait);
+      wf_wait wait = item->wait;
+      if (item->instruction) // this pass's own rules ask for no more than
+                             // needed
+        wf_relax_wait(&w->board, &wait);
+      wf_combine_waits(&w->soft, &wait);
       wf_need_traffic(w->counting, &w->board, item->traffic, item->instruction,
                       &w->soft);
     } else if (item->kind == WF_PLAN_END ||
