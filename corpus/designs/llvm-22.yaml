@@ -8,6 +8,7 @@ remove:
   - dma-at-wider-release
   - seq-cst-store-wait
   - release-wait-one-as
+  - release-wait-invalidate
   - acquire-wait-*-before-writeback
   - acquire-wait-one-as
   - acquire-wait-lds-flag

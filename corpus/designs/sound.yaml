@@ -252,6 +252,14 @@ legalizer:
            scope: system}
     after: global_inv scope:SCOPE_SYS
 
+  # A fence that also releases may hand over to another wave at once. On gfx1250
+  # that wave's loads can overtake the invalidate.
+
+  release-wait-invalidate:
+    when: {family: gfx1250, operation: fence, ordering: acq_rel..seq_cst,
+           orders: global, scope: cluster..system}
+    after: soft-wait loadcnt(0)
+
   # A volatile access that is not atomic bypasses every cache, and completes
   # before the next instruction.
 

@@ -41,3 +41,7 @@ legalizer:
     follows: gfx12-system-writeback
   seq-cst-store-wait:
     after: RELEASE_FENCE
+  release-fence-after-invalidate:
+    when: {family: gfx1250, operation: fence, ordering: acq_rel..seq_cst,
+           scope: cluster..system}
+    after: RELEASE_FENCE

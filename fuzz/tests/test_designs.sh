@@ -17,7 +17,8 @@ needed() {
   exits 1 "$wavefence" check "$test" --mcpu "$2" --design llvm-22
 }
 
-declare -A targets=([acquire-wait-global-flag]=gfx1030)
+declare -A targets=([acquire-wait-global-flag]=gfx1030
+  [release-wait-invalidate]=gfx1250)
 rules() { "$wavefence" design "$1" --json | jq -r '.rules[].name' | sort; }
 for rule in $(comm -23 <(rules sound) <(rules llvm-22)); do
   if [[ $rule == release-wait-transitive ]]; then
