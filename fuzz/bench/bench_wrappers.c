@@ -126,7 +126,7 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
                               .bound = WF_SPACE_DEFAULT_THREADS,
                               .jobs = JOBS,
                               .fail_fast = true};
-  if (!verify.seconds && !verify.runs)
+  if (verify.seconds <= 0 && !verify.runs)
     verify.seconds = DEFAULT_SECONDS;
   double start = all_cpu_seconds();
   wf_verification *result = wf_verify(&verify, error);

@@ -81,7 +81,7 @@ static bool choose_extent(const wf_invocation *invocation,
   options->fuzz = !wf_option_text(invocation, "--no-fuzz");
   options->fail_fast = wf_option_text(invocation, "--fail-fast") != NULL;
   options->seconds = invocation->seconds;
-  if (!options->seconds && !options->runs && options->fuzz)
+  if (options->seconds <= 0 && !options->runs && options->fuzz)
     options->seconds = DEFAULT_SECONDS;
   options->targets = wf_targets_or(invocation, "all");
   options->judge = invocation->judge;

@@ -167,7 +167,7 @@ static void examine_program(exam *state, const wf_lowered *ours,
   if (theirs && theirs->status == WF_LOWER_UNSUPPORTED)
     state->batch->refusal = theirs->reason;
   check_promises(state, ours->threads);
-  wf_verdict verdict = screen(state, ours), before = {WF_SOUND};
+  wf_verdict verdict = screen(state, ours), before = {.soundness = WF_SOUND};
   if (theirs)
     before = theirs->status == WF_LOWERED &&
                      !compare_codes(state, ours->threads, theirs->threads)

@@ -16,7 +16,7 @@ enum { BATCH_SIZE = 160, REMEMBERED_PROGRAMS = 1 << 22 };
 
 bool wf_run_is_over(const wf_run *run) {
   const wf_verify_options *options = &run->result.options;
-  return (run->deadline && wf_wall_seconds() >= run->deadline) ||
+  return (run->deadline > 0 && wf_wall_seconds() >= run->deadline) ||
          (options->interrupted && options->interrupted(NULL));
 }
 
@@ -293,7 +293,7 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
   *run = (wf_run){.arena = arena,
                   .result = {.options = *options, .run = run},
                   .start = wf_wall_seconds()};
-  run->deadline = options->seconds ? run->start + options->seconds : 0;
+  run->deadline = options->seconds > 0 ? run->start + options->seconds : 0;
   pthread_mutex_init(&run->lock, NULL);
   if (!prepare(run, error)) {
     wf_free_verification(&run->result);

@@ -35,7 +35,7 @@ static bool may_spend_time(const triage *state, double part_of_share) {
     return false;
   double now = wf_wall_seconds();
   double share = wf_list_fails(&run->result.options, state->list) ? 0.6 : 0.25;
-  return !run->deadline ||
+  return run->deadline <= 0 ||
          state->worker->triage_seconds + now - state->start <
              part_of_share * (allowance + share * (now - run->start));
 }
