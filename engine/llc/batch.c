@@ -134,6 +134,7 @@ static void read_mir(job *work, int first, int end, const char *ir,
 
 static void account(job *work, const wf_llc_run *run) {
   work->batch->cost.runs++;
+  work->batch->cost.hangs += run->status == WF_LLC_HUNG;
   work->batch->cost.cpu_seconds += run->cpu_seconds;
 }
 
@@ -194,17 +195,17 @@ static bool compile_range(job *work, int first, int end) {
   if (run.status == WF_LLC_DONE)
     return true;
   int count = end - first, named = suspect(&run, first, end);
-  if (count == 1) {
-    fail_range(work, first, end, &run);
-    return true;
-  }
-  if (named >= 0 && run.status == WF_LLC_CRASHED)
+  if (count > 1 && named >= 0 && run.status == WF_LLC_CRASHED)
     return compile_range(work, first, named) &&
            compile_range(work, named, named + 1) &&
            compile_range(work, named + 1, end);
-  if (!llc_works(work, &run)) {
+  if ((count > 1 || run.status == WF_LLC_HUNG) && !llc_works(work, &run)) {
     fail_range(work, first, work->batch->kernels.count, &run);
     return false;
+  }
+  if (count == 1) {
+    fail_range(work, first, end, &run);
+    return true;
   }
   int pieces = run.status == WF_LLC_HUNG ? HANG_PIECES : CRASH_PIECES;
   for (int i = 0; i < pieces; i++)

@@ -21,6 +21,7 @@ typedef struct wf_llc_kernel {
 
 typedef struct wf_llc_cost {
   uint64_t runs, kernels;
+  uint64_t hangs; // of those runs
   double cpu_seconds;
 } wf_llc_cost;
 

@@ -118,6 +118,15 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
   double left = llc->deadline > 0 ? llc->deadline - wf_wall_seconds() : seconds;
   if (left <= 0)
     return late;
+  if (llc->always_hangs)
+    return (wf_llc_run){.status = WF_LLC_HUNG,
+                        .reason =
+                            wf_format(arena,
+                                      "%s hung on every input, even an empty "
+                                      "kernel, and was not run again",
+                                      llc->path),
+                        .output = "",
+                        .errors = ""};
   wf_process_result result;
   wf_error error;
   if (!wf_run_process(arena, argv, input, left < seconds ? left : seconds,

@@ -89,10 +89,6 @@ const wf_design *wf_backend_design(const wf_backend *backend) {
   return backend->design;
 }
 
-const char *wf_backend_llc_args(const wf_backend *backend) {
-  return backend->llc_args;
-}
-
 wf_backend_counters wf_count_backend(const wf_backend *backend) {
   return backend->counters;
 }

@@ -43,8 +43,6 @@ void wf_free_backend(wf_backend *backend);
 void wf_set_backend_deadline(wf_backend *backend, double deadline);
 const wf_llc *wf_backend_llc(const wf_backend *backend); // NULL for the engine
 const wf_design *wf_backend_design(const wf_backend *backend); // NULL for llc
-// --llc-args, or NULL.
-const char *wf_backend_llc_args(const wf_backend *backend);
 
 typedef struct wf_backend_counters {
   uint64_t threads; // that were asked for

@@ -67,8 +67,12 @@ void wf_account_plan(const wf_plan *plan) {
     const wf_llc_cost *cost = &plan->groups.items[i].batch.cost;
     total->runs += cost->runs;
     total->kernels += cost->kernels;
+    total->hangs += cost->hangs;
     total->cpu_seconds += cost->cpu_seconds;
   }
+  // A first hang is followed by a run on an empty kernel.
+  plan->backend->llc.always_hangs =
+      total->hangs > 1 && total->hangs == total->runs;
 }
 
 wf_lowered wf_kernel_failure(wf_arena *arena, const wf_llc_kernel *kernel) {

@@ -31,8 +31,9 @@ exits 3 check
 prints 'crashed (signal 9)'
 exits 3 "$wavefence" lower $test --llc "$llc"
 script 'LLVM version 22.1.0' 'sleep 600'
-exits 3 check --llc-time 1
-prints hung
+exits 3 "$wavefence" check $test --llc "$llc" --llc-time 2
+prints 'stopped at its time limit'
+prints 'was not run again'
 script 'LLVM version 22.1.0' 'echo hello'
 exits 3 check
 prints 'not AMDGPU assembly'
