@@ -36,7 +36,22 @@ static void append(wf_builder *builder, wf_instruction instruction,
   *WF_PUSH(builder->arena, &builder->addresses) = address;
 }
 
+// "1:" may be defined many times; "1b" is the last and "1f" the next. Gives a
+// name of its own to the definition that is `ahead` of the last.
+static const char *repeated_name(wf_builder *builder, wf_syntax *syntax,
+                                 wf_span digits, int ahead, bool defines) {
+  size_t length = wf_span_length(digits);
+  const wf_name *known = wf_find_name(&builder->repeats, digits.start, length);
+  int64_t turn = (known ? known->value : 0) + ahead;
+  if (defines)
+    wf_set_name(builder->arena, &builder->repeats, digits.start, length, turn);
+  return wf_format(syntax->arena, ".L%.*s.%" PRId64, (int)length, digits.start,
+                   turn);
+}
+
 bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_span name) {
+  if (wf_is_digit(*name.start))
+    name = wf_span_of(repeated_name(builder, syntax, name, 1, true));
   size_t length = wf_span_length(name);
   wf_operand label = {.kind = WF_OPERAND_LABEL,
                       .number = label_number(builder, name.start, length),
@@ -69,20 +84,38 @@ static void replace_operand(wf_syntax *syntax, wf_instruction *instruction,
   instruction->operands = operands;
 }
 
+// Whether it adds something like "far-here" to a PC. Another function's address
+// has a relocation, as in "f@rel32@lo".
+static bool takes_address(const wf_instruction *instruction) {
+  if (!instruction->operand_count)
+    return false;
+  const wf_operand *last =
+      &instruction->operands[instruction->operand_count - 1];
+  return last->kind == WF_OPERAND_SYMBOL && !strchr(last->text, '@') &&
+         (wf_starts_with(instruction->opcode->name, "s_add_") ||
+          wf_starts_with(instruction->opcode->name, "s_call_"));
+}
+
 void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
                         wf_instruction instruction, int64_t address) {
   const wf_operand *destination = destination_of(&instruction);
   if (destination && destination->kind == WF_OPERAND_SYMBOL) {
     wf_operand label = *destination;
     label.kind = WF_OPERAND_LABEL;
+    const char *last = strchr(label.text, 0) - 1;
+    if (wf_is_digit(*label.text) && (*last == 'b' || *last == 'f'))
+      label.text = repeated_name(builder, syntax, (wf_span){label.text, last},
+                                 *last == 'f', false);
     label.number = label_number(builder, label.text, strlen(label.text));
     replace_operand(syntax, &instruction, instruction.operand_count - 1, label);
   }
+  builder->takes_addresses |= takes_address(&instruction);
   append(builder, instruction, address);
 }
 
 bool wf_function_is_closed(const wf_builder *builder) {
-  if (builder->awaited || !builder->instructions.count)
+  if (builder->awaited || builder->takes_addresses ||
+      !builder->instructions.count)
     return false;
   const char *last =
       builder->instructions.items[builder->instructions.count - 1].opcode->name;

@@ -13,6 +13,8 @@ typedef struct wf_builder {
   wf_names label_numbers;
   WF_LIST(bool) defined; // for each label
   int awaited;           // labels that are referred to but not yet defined
+  wf_names repeats;      // how often each label such as "1:" has been defined
+  bool takes_addresses;  // of labels, so any later code may be reached
 } wf_builder;
 
 void wf_begin_function(wf_builder *builder);

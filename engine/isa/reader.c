@@ -31,14 +31,12 @@ static bool end_function(wf_assembly_reader *reader) {
   return true;
 }
 
-static bool begin_function(wf_assembly_reader *reader, wf_span name,
-                           bool declared) {
+static bool begin_function(wf_assembly_reader *reader, wf_span name) {
   if (!end_function(reader))
     return false;
   wf_begin_function(&reader->builder);
   reader->function_name =
       wf_copy_text(reader->syntax.arena, name.start, wf_span_length(name));
-  reader->function_declared = declared;
   reader->function_sized = false;
   return true;
 }
@@ -46,7 +44,7 @@ static bool begin_function(wf_assembly_reader *reader, wf_span name,
 // Code before any label is a function too.
 static bool ensure_function(wf_assembly_reader *reader) {
   return (reader->function_name && !reader->function_sized) ||
-         begin_function(reader, wf_span_of("<unnamed>"), false);
+         begin_function(reader, wf_span_of("<unnamed>"));
 }
 
 static bool is_local_name(wf_span name) {
@@ -55,16 +53,16 @@ static bool is_local_name(wf_span name) {
 }
 
 static bool read_label(wf_assembly_reader *reader, wf_span name) {
-  if (reader->in_data || wf_is_digit(*name.start))
+  if (reader->in_data)
     return true;
-  if (is_local_name(name))
+  if (is_local_name(name) || wf_is_digit(*name.start))
     return ensure_function(reader) &&
            wf_add_label(&reader->builder, &reader->syntax, name);
   bool declared =
       wf_find_name(&reader->declared, name.start, wf_span_length(name));
   if (declared || !reader->function_name || reader->function_sized ||
-      (!reader->function_declared && wf_function_is_closed(&reader->builder)))
-    return begin_function(reader, name, declared);
+      wf_function_is_closed(&reader->builder))
+    return begin_function(reader, name);
   return wf_add_label(&reader->builder, &reader->syntax, name);
 }
 
@@ -150,7 +148,7 @@ static bool read_listed_symbol(wf_assembly_reader *reader, wf_span text) {
   is_label = is_label && reader->function_name && *reader->function_name != '.';
   reader->in_listing = true;
   return is_label ? wf_add_label(&reader->builder, &reader->syntax, name)
-                  : begin_function(reader, name, true);
+                  : begin_function(reader, name);
 }
 
 static bool is_listed_symbol(wf_span text) {

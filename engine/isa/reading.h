@@ -13,7 +13,6 @@ struct wf_assembly_reader {
   wf_target target;
   bool target_given, target_known;
   const char *function_name; // of the open function, or NULL
-  bool function_declared;    // its end is the next declared name, or its .size
   bool function_sized; // its .size has been seen; its descriptor may follow
   bool in_data, in_comment, in_listing, in_inline_assembly;
   const char *skip_to; // the directive that ends the block being skipped

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define QUEUE(name) ((wf_queues)1 << WF_QUEUE_##name)
-
 static const struct {
   wf_counter before_gfx12, from_gfx12;
   bool unordered;
@@ -81,10 +79,10 @@ bool wf_uses_sampler(const wf_opcode *opcode) {
 // count, so no wait may rely on them.
 static wf_queues cache_queues(const char *name) {
   if (wf_starts_with(name, "global_wb"))
-    return QUEUE(STORE);
+    return WF_IN(STORE);
   return strcmp(name, "global_inv") == 0 || strcmp(name, "buffer_inv") == 0 ||
                  strcmp(name, "buffer_wbl2") == 0
-             ? QUEUE(LOAD)
+             ? WF_IN(LOAD)
              : 0;
 }
 
@@ -98,21 +96,21 @@ static wf_queues vector_queues(wf_family family,
     return 0; // a prefetch
   bool writes = opcode->verb == WF_VERB_STORE || opcode->verb == WF_VERB_ATOMIC;
   if (family == WF_GFX6 && writes)
-    return QUEUE(LOAD) | QUEUE(STORE_DATA);
+    return WF_IN(LOAD) | WF_IN(STORE_DATA);
   if (family < WF_GFX10)
-    return QUEUE(LOAD);
-  wf_queues address = family == WF_GFX1250 ? QUEUE(VECTOR_ADDRESS) : 0;
+    return WF_IN(LOAD);
+  wf_queues address = family == WF_GFX1250 ? WF_IN(VECTOR_ADDRESS) : 0;
   if (family == WF_GFX1250 && wf_is_lds_dma(instruction))
     return opcode->name[0] == 't'
-               ? QUEUE(TENSOR)
-               : address | (writes ? QUEUE(ASYNC_STORE) : QUEUE(ASYNC_LOAD));
+               ? WF_IN(TENSOR)
+               : address | (writes ? WF_IN(ASYNC_STORE) : WF_IN(ASYNC_LOAD));
   if (writes && !wf_returns_value(instruction))
-    return address | QUEUE(STORE);
+    return address | WF_IN(STORE);
   if (family == WF_GFX12 && wf_uses_sampler(opcode))
-    return QUEUE(SAMPLE);
+    return WF_IN(SAMPLE);
   if (family == WF_GFX12 && opcode->verb == WF_VERB_BVH)
-    return QUEUE(BVH);
-  return address | QUEUE(LOAD); // A DMA too, and never on lgkmcnt: #179305.
+    return WF_IN(BVH);
+  return address | WF_IN(LOAD); // A DMA too, and never on lgkmcnt: #179305.
 }
 
 static wf_counting flat_counting(const wf_target *target,
@@ -124,7 +122,7 @@ static wf_counting flat_counting(const wf_target *target,
   if (!vector || target->tgsplit ||
       (space == WF_FLAT_UNKNOWN && target->family < WF_GFX9))
     return (wf_counting){vector, vector};
-  wf_queues both = vector | QUEUE(LDS);
+  wf_queues both = vector | WF_IN(LDS);
   // From gfx10 it keeps its place in both queues (llc). Before, it may leave
   // early from the queue of the space that it does not reach (MM).
   bool ordered = target->family >= WF_GFX10;
@@ -132,7 +130,7 @@ static wf_counting flat_counting(const wf_target *target,
     return (wf_counting){both, ordered ? both : 0};
   wf_queues reached = space == WF_FLAT_GLOBAL
                           ? vector
-                          : QUEUE(LDS) | (vector & QUEUE(VECTOR_ADDRESS));
+                          : WF_IN(LDS) | (vector & WF_IN(VECTOR_ADDRESS));
   return (wf_counting){reached, ordered ? both : reached};
 }
 
@@ -140,10 +138,10 @@ static wf_queues export_queue(const wf_instruction *instruction) {
   const char *to =
       instruction->operand_count ? instruction->operands[0].text : NULL;
   if (to && strncasecmp(to, "param", strlen("param")) == 0)
-    return QUEUE(EXPORT_PARAMETER);
+    return WF_IN(EXPORT_PARAMETER);
   return to && strncasecmp(to, "pos", strlen("pos")) == 0
-             ? QUEUE(EXPORT_POSITION)
-             : QUEUE(EXPORT_COLOUR);
+             ? WF_IN(EXPORT_POSITION)
+             : WF_IN(EXPORT_COLOUR);
 }
 
 static bool uses_gds(const wf_instruction *instruction) {
@@ -164,21 +162,21 @@ static wf_queues queues_of(wf_family family,
     return vector_queues(family, instruction);
   case WF_UNIT_DS:
     if (uses_gds(instruction))
-      return QUEUE(GDS) | QUEUE(GDS_DATA);
+      return WF_IN(GDS) | WF_IN(GDS_DATA);
     if (strstr(opcode->name, "_async_"))
-      return QUEUE(ASYNC_STORE);
-    return strcmp(opcode->name, "ds_nop") == 0 ? 0 : QUEUE(LDS);
+      return WF_IN(ASYNC_STORE);
+    return strcmp(opcode->name, "ds_nop") == 0 ? 0 : WF_IN(LDS);
   case WF_UNIT_SMEM:
-    return QUEUE(SCALAR) | (family == WF_GFX1250 ? QUEUE(SCALAR_ADDRESS) : 0);
+    return WF_IN(SCALAR) | (family == WF_GFX1250 ? WF_IN(SCALAR_ADDRESS) : 0);
   case WF_UNIT_EXPORT:
     return export_queue(instruction);
   case WF_UNIT_INTERPOLATE:
-    return opcode->verb == WF_VERB_LOAD ? QUEUE(PARAMETER_LOAD) : 0;
+    return opcode->verb == WF_VERB_LOAD ? WF_IN(PARAMETER_LOAD) : 0;
   case WF_UNIT_CONTROL: // #157843 for the barriers
     return wf_starts_with(opcode->name, "s_sendmsg") ||
                    strcmp(opcode->name, "s_barrier_signal_isfirst") == 0 ||
                    strcmp(opcode->name, "s_get_barrier_state") == 0
-               ? QUEUE(SCALAR)
+               ? WF_IN(SCALAR)
                : 0;
   default:
     return 0;

@@ -34,6 +34,7 @@ typedef enum wf_queue {
 
 // A bit for each wf_queue.
 typedef uint32_t wf_queues;
+#define WF_IN(queue) ((wf_queues)1 << WF_QUEUE_##queue)
 enum { WF_COMPLETION_QUEUES = (1 << WF_QUEUE_STORE_DATA) - 1 };
 
 // The space that a flat access really reaches. Ignored for other instructions.

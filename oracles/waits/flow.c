@@ -188,7 +188,8 @@ static void resolve_register_jump(builder *with, wf_block *block) {
       block->how = WF_BLOCK_JUMPS;
       return;
     }
-    if (!with->function->is_kernel && distance->kind == WF_OPERAND_SYMBOL) {
+    if (!with->function->is_kernel && distance->kind == WF_OPERAND_SYMBOL &&
+        strchr(distance->text, '@')) {
       block->how = WF_BLOCK_LEAVES;
       with->flow->callable = true;
       return;

@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define QUEUE(name) ((wf_queues)1 << WF_QUEUE_##name)
-
 static bool is_vector_memory(const wf_instruction *instruction) {
   return instruction->opcode->unit >= WF_UNIT_BUFFER &&
          instruction->opcode->unit <= WF_UNIT_IMAGE;
@@ -194,7 +192,7 @@ static bool is_awaited_signal(wf_checker *checker, const wf_claim *claim,
 // Only stores and cache actions may outlive a function (AMDGPUUsage, "Calling
 // Conventions"; #169647). The asynchronous counters are the programmer's.
 static const wf_queues outliving_queues =
-    QUEUE(STORE) | QUEUE(ASYNC_LOAD) | QUEUE(ASYNC_STORE) | QUEUE(TENSOR);
+    WF_IN(STORE) | WF_IN(ASYNC_LOAD) | WF_IN(ASYNC_STORE) | WF_IN(TENSOR);
 
 static bool outlives_function(wf_checker *checker, const wf_claim *claim,
                               int at) {
@@ -218,10 +216,10 @@ static void filter_claims(wf_checker *checker, int at,
 
 static void check_access(wf_checker *checker, int at, wf_queues joins) {
   const wf_opcode *opcode = checker->code[at].opcode;
-  if (!checker->registers_only && joins & QUEUE(LDS) &&
+  if (!checker->registers_only && joins & WF_IN(LDS) &&
       opcode->verb != WF_VERB_OTHER)
     filter_claims(checker, at, meets_dma);
-  if (joins & QUEUE(VECTOR_ADDRESS) && opcode->verb == WF_VERB_ATOMIC &&
+  if (joins & WF_IN(VECTOR_ADDRESS) && opcode->verb == WF_VERB_ATOMIC &&
       opcode->unit != WF_UNIT_BUFFER)
     filter_claims(checker, at, replays_atomic);
 }
@@ -342,10 +340,10 @@ void wf_step_checker(wf_checker *checker, int at) {
     step_control(checker, at);
   wf_counting counting = counting_at(checker, at);
   // Going from scalar to vector accesses, or back, drains xcnt (#160812).
-  if (counting.joins & QUEUE(SCALAR_ADDRESS))
-    wf_drop_queues(&checker->pending, QUEUE(VECTOR_ADDRESS));
-  if (counting.joins & QUEUE(VECTOR_ADDRESS))
-    wf_drop_queues(&checker->pending, QUEUE(SCALAR_ADDRESS));
+  if (counting.joins & WF_IN(SCALAR_ADDRESS))
+    wf_drop_queues(&checker->pending, WF_IN(VECTOR_ADDRESS));
+  if (counting.joins & WF_IN(VECTOR_ADDRESS))
+    wf_drop_queues(&checker->pending, WF_IN(SCALAR_ADDRESS));
   if (checker->pending.count) {
     check_access(checker, at, counting.joins);
     check_registers(checker, at);
