@@ -115,7 +115,7 @@ static bool record_run(wf_explorer *explorer) {
     if (slot->kind == WF_SLOT_CHOICE)
       slots[i] = machine->choices >> slot->index & 1;
     else if (machine->state.reported[slot->index / 64] >> slot->index % 64 & 1)
-      slots[i] = machine->outputs[slot->index];
+      slots[i] = machine->state.outputs[slot->index];
     else
       return wf_wrong_code(machine,
                            "missing output: the thread ends with no "

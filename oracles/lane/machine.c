@@ -149,7 +149,7 @@ static bool marker(wf_lane_machine *machine, bool is_output) {
     unsigned long number = name[0] == 'r' ? strtoul(name + 1, &end, 10) : 0;
     if (!end || end == name + 1 || *end || number >= WF_MAX_REGISTERS)
       return wf_give_up(machine, "'%s' is no register of the program", name);
-    machine->outputs[number] = (uint32_t)value.bits;
+    machine->state.outputs[number] = (uint32_t)value.bits;
     machine->state.reported[number / 64] |= UINT64_C(1) << number % 64;
   } else if (machine->scouting) {
     int location = wf_location_named(machine->program, name, strlen(name));

@@ -55,6 +55,7 @@ typedef struct wf_machine_state {
   bool skipping;    // EXEC has been 0 since an s_cbranch_execz was taken
   int missed_spill; // one more than the first spill or reload lost that way
   uint64_t reported[WF_MAX_REGISTERS / 64]; // registers that had their `out`
+  uint32_t outputs[WF_MAX_REGISTERS];
 } wf_machine_state;
 
 // One thread's code, made ready to run.
@@ -83,7 +84,7 @@ typedef struct wf_lane_machine {
   bool scouting;
   const wf_decoded *current;
   wf_machine_state state;
-  uint32_t outputs[WF_MAX_REGISTERS];
+
   WF_LIST(wf_lane_set) lanes; // never changed once made
   wf_step steps[WF_MAX_STEPS];
   wf_cell cells[WF_MAX_CELLS]; // SGPRs, VGPRs, AGPRs, scratch
