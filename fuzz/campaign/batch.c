@@ -76,11 +76,8 @@ void wf_generate_batch(const wf_campaign *campaign, wf_batch *batch,
 }
 
 void wf_admit_batch(wf_campaign *campaign, wf_batch *batch) {
-  uint64_t runs = campaign->options.runs;
   int kept = 0;
   for (int i = 0; i < batch->items.count; i++) {
-    if (runs && campaign->admitted == runs)
-      break;
     wf_item *item = &batch->items.items[i];
     uint64_t key[] = {item->hash, (uint64_t)batch->target};
     if (wf_first_sight(&campaign->seen, XXH3_64bits(key, sizeof key))) {
@@ -91,8 +88,6 @@ void wf_admit_batch(wf_campaign *campaign, wf_batch *batch) {
     }
   }
   batch->items.count = kept;
-  campaign->barren =
-      kept || campaign->options.minimize_corpus ? 0 : campaign->barren + 1;
 }
 
 static void note_features(wf_worker *worker, wf_batch *batch, wf_item *item,
@@ -191,6 +186,7 @@ void wf_judge_batch(wf_worker *worker, wf_batch *batch) {
   wf_arena *arena = wf_arena_new();
   for (int i = 0; i < batch->items.count; i++) {
     wf_item *item = &batch->items.items[i];
+    item->first_lead = batch->leads.count;
     if (results[i].status == WF_LOWERED) {
       if (has_time(worker->campaign))
         judge_item(worker, arena, batch, item, results[i].threads);

@@ -47,6 +47,7 @@ typedef struct wf_cause_row {
   const char *id;
   wf_status status;
   wf_strings targets;
+  wf_strings siblings; // other causes that are reported under this one
   uint64_t hits;
   double found_after;
   int statements;                   // of its test

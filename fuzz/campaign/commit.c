@@ -139,7 +139,27 @@ static void add_to_pile(wf_campaign *campaign, const wf_batch *batch,
       .count = 1};
 }
 
+// --runs counts programs that were judged, so the cut is made only now.
+static void cut_to_runs(wf_campaign *campaign, wf_batch *batch) {
+  uint64_t runs = campaign->options.driver ? 0 : campaign->options.runs;
+  campaign->barren +=
+      !campaign->options.driver && !campaign->options.minimize_corpus;
+  for (int i = 0; i < batch->items.count; i++) {
+    const wf_item *item = &batch->items.items[i];
+    if (runs && campaign->committed == runs) {
+      batch->items.count = i;
+      batch->leads.count = item->first_lead;
+    } else if (item->outcome.programs) {
+      campaign->committed++;
+      campaign->barren = 0;
+    } else {
+      campaign->admitted--;
+    }
+  }
+}
+
 void wf_commit_batch(wf_campaign *campaign, wf_batch *batch) {
+  cut_to_runs(campaign, batch);
   wf_tally *tally = &campaign->targets[batch->target].tally;
   for (int i = 0; i < batch->items.count; i++) {
     const wf_item *item = &batch->items.items[i];

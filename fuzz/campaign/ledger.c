@@ -126,16 +126,52 @@ static void merge_into(wf_campaign *campaign, wf_sighting *heir,
   }
 }
 
+// Of siblings, the one to report: one that has been already, or the plainest.
+static bool outranks(const wf_sighting *a, const wf_sighting *b) {
+  static const char *const plainest[] = {"scope:load", "invalidate:scalar-load",
+                                         "wait:store"};
+  if (a->resumed != b->resumed)
+    return a->resumed;
+  for (int i = 0; i < WF_COUNT(plainest); i++) {
+    bool first = strcmp(a->cause.signature, plainest[i]) == 0;
+    if (first != (strcmp(b->cause.signature, plainest[i]) == 0))
+      return first;
+  }
+  return strcmp(a->id, b->id) < 0;
+}
+
+static bool is_reported(const wf_sighting *sighting) {
+  return sighting->status == WF_STATUS_NEW && !sighting->merged;
+}
+
+static void find_sibling(const wf_campaign *campaign, wf_sighting *sighting) {
+  const wf_sighting *best = sighting;
+  for (int i = 0; i < campaign->sightings.count; i++) {
+    const wf_sighting *other = &campaign->sightings.items[i];
+    if (is_reported(other) && strcmp(other->target, sighting->target) == 0 &&
+        wf_causes_are_siblings(&other->cause, &sighting->cause) &&
+        outranks(other, best))
+      best = other;
+  }
+  sighting->sibling = best == sighting ? NULL : best->id;
+}
+
 void wf_shelve_merged(wf_campaign *campaign) {
+  for (int i = 0; i < campaign->sightings.count; i++) {
+    wf_sighting *sighting = &campaign->sightings.items[i];
+    if (is_reported(sighting) && !sighting->resumed)
+      find_sibling(campaign, sighting);
+  }
   for (int i = 0; i < campaign->exhibits.count; i++) {
     const char *id = campaign->exhibits.items[i].id;
     bool merged = false, stands = false;
     for (int s = 0; s < campaign->sightings.count; s++) {
       const wf_sighting *sighting = &campaign->sightings.items[s];
       if (sighting->status == WF_STATUS_NEW && strcmp(sighting->id, id) == 0)
-        *(sighting->merged ? &merged : &stands) = true;
+        *(sighting->merged || sighting->sibling ? &merged : &stands) = true;
     }
     wf_error error;
+    campaign->exhibits.items[i].shelved = merged && !stands;
     if (merged && !stands && !wf_shelve_finding(campaign, id, "merged", &error))
       wf_abort_campaign(campaign, error.message, false);
   }

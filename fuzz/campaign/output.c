@@ -45,6 +45,9 @@ static void print_cause(wf_text *text, const wf_summary *summary,
                wf_counted(arena, (long long)row->hits, "program"));
   if (row->status == WF_STATUS_NEW && row->note)
     wf_appendf(text, "; %s", row->note);
+  for (int i = 0; i < row->siblings.count; i++)
+    wf_appendf(text, "\n    also as %s",
+               wf_one_line(arena, row->siblings.items[i]));
   const char *place =
       row->folder ? wf_format(arena, "%s/%s", summary->folder, row->folder)
                   : row->test;
@@ -123,8 +126,8 @@ void wf_print_campaign(wf_text *text, const wf_summary *summary, bool colour) {
 }
 
 void wf_add_count_json(json_t *object, const char *key, uint64_t count) {
-  uint64_t before = (uint64_t)json_integer_value(json_object_get(object, key));
-  json_object_set_new(object, key, json_integer((json_int_t)(before + count)));
+  json_int_t before = json_integer_value(json_object_get(object, key));
+  json_object_set_new(object, key, json_integer(before + (json_int_t)count));
 }
 
 void wf_add_tally_json(json_t *object, const wf_tally *tally) {
@@ -139,11 +142,12 @@ void wf_add_tally_json(json_t *object, const wf_tally *tally) {
 json_t *wf_cause_row_json(wf_arena *arena, const wf_cause_row *row) {
   wf_strings features = wf_cause_features(arena, &row->cause);
   return json_pack(
-      "{so so so so ss so sI si sf so so so}", "id", wf_json_text(row->id),
+      "{so so so so so ss so sI si sf so so so}", "id", wf_json_text(row->id),
       "cause", wf_json_text(wf_spell_cause(arena, &row->cause)), "signature",
       wf_json_text(row->cause.signature), "features",
-      wf_json_strings(&features), "status", wf_status_name(row->status),
-      "targets", wf_json_strings(&row->targets), "hits", (json_int_t)row->hits,
+      wf_json_strings(&features), "siblings", wf_json_strings(&row->siblings),
+      "status", wf_status_name(row->status), "targets",
+      wf_json_strings(&row->targets), "hits", (json_int_t)row->hits,
       "statements", row->statements, "found_after", row->found_after, "folder",
       wf_json_text(row->folder), "test", wf_json_text(row->test), "note",
       wf_json_text(row->note));

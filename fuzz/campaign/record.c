@@ -127,21 +127,26 @@ static json_t *record_json(const wf_campaign *campaign, wf_arena *arena,
   return record;
 }
 
-static const char *findings_as_known(wf_arena *arena,
-                                     const wf_summary *summary) {
+static const char *findings_as_known(const wf_campaign *campaign,
+                                     wf_arena *arena) {
   wf_known known = {0};
-  for (int i = 0; i < summary->causes.count; i++) {
-    const wf_cause_row *row = &summary->causes.items[i];
-    if (row->status != WF_STATUS_NEW || !row->folder)
-      continue;
-    wf_known_entry entry = {.cause = row->cause,
-                            .test =
-                                wf_format(arena, "%s/min.litmus", row->folder)};
+  for (int i = 0; i < campaign->exhibits.count; i++) {
+    const wf_exhibit *exhibit = &campaign->exhibits.items[i];
+    wf_known_entry entry = {
+        .cause = exhibit->cause,
+        .test =
+            wf_format(arena, "%s/%s/min.litmus",
+                      exhibit->shelved ? "merged" : "findings", exhibit->id)};
     wf_error ignored;
-    for (int t = 0; t < row->targets.count; t++)
-      wf_parse_target(row->targets.items[t], WF_PUSH(arena, &entry.targets),
-                      &ignored);
-    *WF_PUSH(arena, &known) = entry;
+    for (int s = 0; s < campaign->sightings.count; s++) {
+      const wf_sighting *sighting = &campaign->sightings.items[s];
+      if (sighting->status == WF_STATUS_NEW && !sighting->merged &&
+          strcmp(sighting->id, exhibit->id) == 0)
+        wf_parse_target(sighting->target, WF_PUSH(arena, &entry.targets),
+                        &ignored);
+    }
+    if (exhibit->saved && entry.targets.count)
+      *WF_PUSH(arena, &known) = entry;
   }
   wf_text text = {.arena = arena};
   wf_print_known(&text, &known);
@@ -157,7 +162,7 @@ void wf_save_record(wf_campaign *campaign) {
   if (!wf_write_json(wf_campaign_path(campaign, arena, "campaign.json"),
                      record_json(campaign, arena, &summary), &error) ||
       !wf_save_steering(campaign, arena, &error) ||
-      !wf_write_text(known, findings_as_known(arena, &summary), &error))
+      !wf_write_text(known, findings_as_known(campaign, arena), &error))
     wf_abort_campaign(campaign, error.message, false);
   campaign->saved_at = wf_wall_seconds();
   wf_arena_free(arena);

@@ -32,6 +32,7 @@ typedef struct wf_item {
   wf_stored *stored; // if it is replayed from the corpus
   wf_tally outcome;  // 0 or 1 of each; all 0 if time ran out
   const char *reason;
+  int first_lead;         // of the batch's
   const char *difference; // under --differential; the first line is its kind
   wf_steering_features features; // that were new when it was judged
 } wf_item;
@@ -70,6 +71,7 @@ typedef struct wf_sighting {
   const wf_known_entry *entry; // if --known lists it
   bool resumed;                // an earlier run has reported it
   bool merged;                 // into a cause found later, which covers it
+  const char *sibling;         // the id that it is reported under, or NULL
   uint64_t hits;
   double found_after;
 } wf_sighting;
@@ -80,7 +82,7 @@ typedef struct wf_exhibit {
   wf_cause cause;
   const wf_program *program;
   uint64_t batch; // that it came from: of two targets' tests, the earlier stays
-  bool minimal, saved;
+  bool minimal, saved, shelved;
   const char *printed[2];
 } wf_exhibit;
 
@@ -139,7 +141,9 @@ struct wf_campaign {
   pthread_cond_t changed;
   wf_arena *arena;
   wf_seen seen;
-  uint64_t next_batch, next_admitted, next_committed, admitted;
+  uint64_t next_batch, next_admitted, next_committed;
+  uint64_t admitted;  // programs, less those that turned out to be unsupported
+  uint64_t committed; // programs
   wf_slot_state *slots; // `window` of them
   WF_LIST(wf_stored *) stored;
   WF_LIST(wf_lane *) lanes;
@@ -149,7 +153,7 @@ struct wf_campaign {
   wf_piles crashes, differences;
   wf_strings warnings;
   int parcels, working, running, known_replayed;
-  int barren; // batches in a row with no program that was not seen before
+  int barren; // batches in a row with nothing to judge
   bool search_stopped, own_bug;
   uint64_t unreduced;
   const char *inconclusive_reason, *unconfirmed, *failure;
@@ -167,7 +171,7 @@ void wf_abort_campaign(wf_campaign *campaign, const char *message,
 wf_reducer wf_worker_reducer(wf_worker *worker, const wf_target *target);
 
 // workers.c
-void *wf_work(void *worker);
+void *wf_work(void *argument);
 bool wf_searching(const wf_campaign *campaign); // Locked.
 
 // batch.c
@@ -176,7 +180,7 @@ void wf_add_item(wf_batch *batch, const wf_program *program);
 int wf_batch_size(const wf_campaign *campaign);
 void wf_generate_batch(const wf_campaign *campaign, wf_batch *batch,
                        int corpus_count);
-// Locked. Drops the programs that were seen before, or are past --runs.
+// Locked. Drops the programs that were seen before.
 void wf_admit_batch(wf_campaign *campaign, wf_batch *batch);
 void wf_judge_batch(wf_worker *worker, wf_batch *batch);
 
@@ -205,7 +209,8 @@ bool wf_enter_finding(wf_campaign *campaign, wf_arena *arena,
 // Enters an earlier run's finding, unless it is known now. NULL if it is.
 wf_sighting *wf_restore_sighting(wf_campaign *campaign, const wf_cause *cause,
                                  const wf_target *target);
-// Moves aside the folders of the causes that were merged on every target.
+// At the end, makes one finding of siblings, and moves aside the folders of the
+// causes that no target reports any more.
 void wf_shelve_merged(wf_campaign *campaign);
 wf_exhibit *wf_find_exhibit(const wf_campaign *campaign, const char *id);
 

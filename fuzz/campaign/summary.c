@@ -46,6 +46,14 @@ static int compare_sightings(const void *first, const void *second) {
   return order ? order : strverscmp(a->target, b->target);
 }
 
+static void add_sibling(wf_arena *arena, wf_cause_row *row,
+                        const wf_sighting *sibling) {
+  const char *cause = wf_spell_cause(arena, &sibling->cause);
+  if (!wf_has_word(&row->siblings, cause))
+    *WF_PUSH(arena, &row->siblings) = cause;
+  row->hits += sibling->hits;
+}
+
 static void gather_causes(const wf_campaign *campaign, wf_arena *arena,
                           wf_summary *summary) {
   int count = campaign->sightings.count;
@@ -55,7 +63,7 @@ static void gather_causes(const wf_campaign *campaign, wf_arena *arena,
   qsort(sorted, (size_t)count, sizeof *sorted, compare_sightings);
   wf_cause_row *row = NULL;
   for (const wf_sighting *at = sorted; at < sorted + count; at++) {
-    if (at->merged)
+    if (at->merged || at->sibling)
       continue;
     if (!row || row->status != at->status || strcmp(row->id, at->id) != 0) {
       row = WF_PUSH(arena, &summary->causes);
@@ -65,6 +73,11 @@ static void gather_causes(const wf_campaign *campaign, wf_arena *arena,
     if (!wf_has_word(&row->targets, at->target))
       *WF_PUSH(arena, &row->targets) = at->target;
     row->hits += at->hits;
+    for (const wf_sighting *other = sorted; other < sorted + count; other++)
+      if (other->sibling && at->status == WF_STATUS_NEW &&
+          strcmp(other->sibling, at->id) == 0 &&
+          strcmp(other->target, at->target) == 0)
+        add_sibling(arena, row, other);
     if (at->found_after < row->found_after)
       row->found_after = at->found_after;
   }

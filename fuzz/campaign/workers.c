@@ -189,18 +189,21 @@ void *wf_work(void *argument) {
 }
 
 static bool admit_one(wf_campaign *campaign, int target, uint64_t hash) {
+  uint64_t runs = campaign->options.runs;
   wf_item item = {.hash = hash};
-  wf_batch batch = {.target = target, .items = {&item, 1, 1}};
+  wf_batch batch = {.target = target,
+                    .items = {&item, !runs || campaign->admitted < runs, 1}};
   wf_admit_batch(campaign, &batch);
-  campaign->barren = 0; // a driver repeats itself far more than we do
   return batch.items.count;
 }
 
 void wf_count_program(wf_campaign *campaign, int target, uint64_t hash,
                       uint64_t features, const wf_tally *outcome) {
   pthread_mutex_lock(&campaign->lock);
-  if (admit_one(campaign, target, hash))
+  if (admit_one(campaign, target, hash)) {
     wf_add_outcome(&campaign->targets[target].tally, outcome, features);
+    campaign->admitted -= outcome->unsupported;
+  }
   pthread_mutex_unlock(&campaign->lock);
 }
 

@@ -182,9 +182,10 @@ static wf_exit run_reduce(const wf_invocation *invocation) {
               .backend = invocation->backend,
               .judge = invocation->judge};
   wf_error error;
-  wf_reducer reducer = {0};
-  if (!read_input(&work, &error) ||
-      !(reducer.backend = wf_new_backend(&work.backend, &error)))
+  wf_reducer reducer = {.backend = read_input(&work, &error)
+                                       ? wf_new_backend(&work.backend, &error)
+                                       : NULL};
+  if (!reducer.backend)
     return wf_complain("%s", error.message);
   reducer.judge = wf_new_judge(&work.judge);
   reducer.assumptions = work.judge.assumptions;

@@ -79,6 +79,28 @@ bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
          (cause->open || wf_cause_within(found, &widest));
 }
 
+static bool is_ordinary_access(const char *signature) {
+  return wf_ends_with(signature, ":load") ||
+         wf_ends_with(signature, ":store") ||
+         wf_ends_with(signature, ":atomic") || wf_ends_with(signature, ":lds");
+}
+
+bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b) {
+  wf_cause first = *a, second = *b;
+  first.traits &= ~(wf_traits)WF_INCIDENTAL_TRAITS;
+  second.traits &= ~(wf_traits)WF_INCIDENTAL_TRAITS;
+  second.signature = first.signature;
+  if (!has_features(a) || !wf_cause_within(&first, &second) ||
+      !wf_cause_within(&second, &first))
+    return false;
+  if (first.traits == 1U << WF_TRAIT_BUFFER ||
+      first.traits == 1U << WF_TRAIT_UNIFORM)
+    return true;
+  return is_ordinary_access(a->signature) && is_ordinary_access(b->signature) &&
+         strncmp(a->signature, b->signature, strcspn(a->signature, ":") + 1) ==
+             0;
+}
+
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {
   wf_strings features = {0};
   for (int trait = 0; trait < WF_TRAIT_COUNT; trait++)

@@ -60,9 +60,15 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
     if (wf_opens_block(&statements[middle]))
       middle = wf_matching_end(thread, middle);
   statement_list kept = {0};
-  if (spot.variant == WF_KEEP_THEN || spot.variant == WF_KEEP_BOTH)
+  if (spot.variant == WF_KEEP_USE_AND_THEN && operation == WF_IF) {
+    wf_statement *use = WF_PUSH(draft->arena, &kept);
+    *use = wf_new_statement(WF_USE);
+    use->value =
+        (wf_value){WF_VALUE_REGISTER, (uint32_t)statements[spot.index].tested};
+  }
+  if (spot.variant != WF_KEEP_ELSE && spot.variant != WF_KEEP_BOTH_SWAPPED)
     append(draft->arena, &kept, statements, spot.index + 1, middle);
-  if (spot.variant != WF_KEEP_THEN)
+  if (spot.variant != WF_KEEP_THEN && spot.variant != WF_KEEP_USE_AND_THEN)
     append(draft->arena, &kept, statements, middle + 1, end);
   if (spot.variant == WF_KEEP_BOTH_SWAPPED)
     append(draft->arena, &kept, statements, spot.index + 1, middle);

@@ -45,6 +45,8 @@ enum {
   WF_KEEP_ELSE,
   WF_KEEP_BOTH,
   WF_KEEP_BOTH_SWAPPED,
+  WF_KEEP_USE_AND_THEN, // the test of a register also waits for it
+
   WF_FLATTEN_VARIANTS
 };
 enum { WF_ATTRIBUTE_VARIANTS = WF_TRAIT_UNIFORM - WF_TRAIT_TAG + 1 };

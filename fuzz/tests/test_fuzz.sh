@@ -19,7 +19,7 @@ json_holds '[.targets[].programs] | min > 0'
 # long enough for the corpus to feed back.
 exits 1 faulty --mcpu gfx942,gfx900 --runs 3000 --seed 2 --jobs 1 --out one
 untimed >first
-json_holds 'any(.findings[]; .cause == "scope:store with buffer")'
+json_holds 'any(.findings[]; .cause == "scope:load with buffer" and any(.siblings[]; . == "scope:store with buffer"))'
 json_holds '[.findings[].statements] | sort | .[length / 2 | floor] <= 8'
 exits 1 faulty --mcpu gfx942,gfx900 --runs 3000 --seed 2 --jobs 3 --out three
 untimed | diff first - || fail "three jobs give another result"
@@ -79,8 +79,8 @@ exits 1 "$wavefence" reduce "$corpus/litmus/release-in-loop.litmus" --design llv
 complains 'wait:store with loop'
 cp out min.litmus
 exits 1 "$wavefence" check min.litmus --design llvm-22 --mcpu gfx900
-exits 1 "$wavefence" reduce one/findings/scope-store-buffer-* --json --out reduced
-json_holds '.minimal and .findings[0].cause == "scope:store with buffer"'
+exits 1 "$wavefence" reduce one/findings/scope-load-buffer-* --json --out reduced
+json_holds '.minimal and .findings[0].cause == "scope:load with buffer"'
 exits 0 "$wavefence" reduce min.litmus
 exits 2 "$wavefence" reduce "$corpus/litmus/dma-then-barrier.litmus" --mcpu gfx1100
 exits 2 "$wavefence" reduce absent.litmus

@@ -131,6 +131,25 @@ static void a_cause_does_not_cover_its_neighbours(void **state) {
   }
 }
 
+static void tells_siblings_from_strangers(void **state) {
+  static const struct {
+    const char *first, *second;
+    bool siblings;
+  } rows[] = {
+      {"wait:store with loop", "wait:lds with relay, loop", true},
+      {"scope:load with buffer", "writeback with buffer", true},
+      {"wait:store with loop", "wait:dma with loop", false},
+      {"wait:store with loop", "hazard:load with loop", false},
+      {"wait:store with loop", "wait:load with tag", false},
+      {"wait:store with relay", "wait:load with relay", false},
+  };
+  for (int i = 0; i < WF_COUNT(rows); i++) {
+    wf_cause first = cause(*state, rows[i].first);
+    wf_cause second = cause(*state, rows[i].second);
+    assert_int_equal(wf_causes_are_siblings(&first, &second), rows[i].siblings);
+  }
+}
+
 static void keeps_each_of_two_faults(void **state) {
   const fixture *f = *state;
   const wf_program *program = read_test(f, two_faults);
@@ -201,6 +220,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(spells_and_names_causes),
       cmocka_unit_test(a_cause_does_not_cover_its_neighbours),
+      cmocka_unit_test(tells_siblings_from_strangers),
       cmocka_unit_test(keeps_each_of_two_faults),
       cmocka_unit_test(refuses_a_fault_that_is_not_there),
       cmocka_unit_test(matches_a_lead_only_to_its_own_cause),
