@@ -13,7 +13,7 @@ exits 0 git clone "file://$PWD" "$scratch/source"
 cd "$scratch"
 exits 0 cmake -G Ninja -S source -B build -DCMAKE_C_COMPILER=clang-14 \
   -DCMAKE_BUILD_TYPE=None -DWAVEFENCE_WERROR=ON -DWAVEFENCE_TESTS=OFF
-exits 0 cmake --build build
+exits 0 cmake --build build -- --quiet -k 0
 exits 0 cmake --install build --prefix "$scratch/my prefix"
 exits 0 cpack --config build/CPackConfig.cmake -B package
 exits 0 dpkg-deb --field package/wavefence_*.deb Depends
