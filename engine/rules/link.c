@@ -91,15 +91,32 @@ static bool check_operands(wf_design_reader *reader, const wf_pseudo *pseudo) {
   return true;
 }
 
+static int count_steps(const wf_design *design, const wf_rule_steps *steps) {
+  int count = steps->count;
+  for (int i = 0; i < steps->count; i++) {
+    const char *name = steps->items[i].name;
+    const wf_pseudo *pseudo = name ? wf_find_pseudo(design, name) : NULL;
+    count += pseudo ? pseudo->becomes.count : 0;
+  }
+  return count;
+}
+
 bool wf_link_design(wf_design_reader *reader) {
   wf_design *design = reader->design;
   for (int i = 0; i < design->pseudos.count; i++)
     if (!check_operands(reader, &design->pseudos.items[i]))
       return false;
-  for (int table = 0, number = 0; table < WF_TABLE_COUNT; table++)
+  for (int table = 0, number = 0, steps = 0; table < WF_TABLE_COUNT; table++)
     for (int i = 0; i < design->rules[table].count; i++) {
       wf_rule *rule = &design->rules[table].items[i];
       rule->number = number++;
+      steps += count_steps(design, &rule->before) +
+               count_steps(design, &rule->after);
+      if (steps > WF_DESIGN_STEP_LIMIT)
+        return WF_FAIL_AT_SITE(reader->error, rule->site,
+                               "past the limit of %d steps in a design, "
+                               "counting each use of a pseudo in full",
+                               WF_DESIGN_STEP_LIMIT);
       if (!check_rule(reader, rule))
         return false;
     }

@@ -7,8 +7,9 @@
 #include "rules/tree.h"
 
 enum {
-  WF_PATTERN_LIMIT = 64, // in one `when`, with each `any` multiplied out
-  WF_STEP_LIMIT = 32,    // in one list
+  WF_PATTERN_LIMIT = 64,       // in one `when`, with each `any` multiplied out
+  WF_STEP_LIMIT = 32,          // in one list
+  WF_DESIGN_STEP_LIMIT = 1024, // in all rules, with each pseudo written out
 };
 
 typedef struct wf_design_reader {

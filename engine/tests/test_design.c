@@ -115,6 +115,15 @@ static void limits_are_named(void **state) {
   assert_holds(complaint(arena, wf_format(arena, RULE "    before: [%s]\n",
                                           repeated(arena, "soft-wait, ", 33))),
                "32 steps");
+  assert_holds(
+      complaint(
+          arena,
+          wf_format(
+              arena,
+              RULE
+              "    when: {}\n    before: [%s]\npseudos: {P: {becomes: [%s]}}\n",
+              repeated(arena, "P, ", 32), repeated(arena, "retire dma, ", 32))),
+      "1024 steps");
   assert_holds(complaint(arena, wf_format(arena, RULE "    when: {any: [%s]}\n",
                                           repeated(arena, "{}, ", 65))),
                "64 alternatives");
