@@ -9,7 +9,8 @@ remove:
   - seq-cst-store-wait
   - release-wait-one-as
   - release-wait-invalidate
-  - acquire-wait-*-before-writeback
+  - acquire-wait-lds-before-writeback
+  - release-wait-before-writeback
   - acquire-wait-one-as
   - acquire-wait-lds-flag
   - acquire-wait-global-flag

@@ -72,8 +72,8 @@ legalizer:
            ordering: monotonic..seq_cst, scope: system}
     bits: scope:SCOPE_SYS
 
-  # A release writes back the caches that can hold dirty lines. A fence that also
-  # acquires passes on what it acquired, so its flag must have been read first.
+  # A release writes back the caches that can hold dirty lines. It passes on the
+  # writes that it has read or acquired, so those reads must be complete first.
 
   acquire-wait-lds-before-writeback:
     when:
@@ -87,16 +87,18 @@ legalizer:
         - {family: gfx942, scope: cluster..agent}
         - {family: gfx1250, scope: agent}
     before: soft-wait dscnt(0)
-  acquire-wait-global-before-writeback:
+  release-wait-before-writeback:
     when:
-      operation: fence
-      ordering: acq_rel..seq_cst
+      releases: true
       orders: global
       any:
         - {family: [gfx90a..gfx942, gfx12..gfx1250], scope: system}
         - {family: gfx942, mode: tgsplit, scope: cluster..agent}
         - {family: gfx1250, scope: agent}
-    before: soft-wait loadcnt(0) storecnt(0)
+    before:
+      - soft-wait loadcnt(0)
+      - when: {operation: fence, acquires: true} # from an atomic with no result
+        steps: soft-wait storecnt(0)
 
   gfx90a-system-writeback:
     when: {family: gfx90a, releases: true, orders: global, scope: system}

@@ -29,9 +29,13 @@ pseudos:
 
 legalizer:
   acquire-fence:
-    when: {scope: workgroup..system, acquires: true}
-    before: {when: {operation: fence}, steps: ACQUIRE_FENCE}
-    after: {when: {operation: load..cmpxchg}, steps: ACQUIRE_FENCE}
+    when: {scope: workgroup..system}
+    before: # a write-back comes after the reads whose writes it passes on
+      when:
+        any: [{operation: fence, acquires: true},
+              {releases: true, scope: cluster..system}]
+      steps: ACQUIRE_FENCE
+    after: {when: {operation: load..cmpxchg, acquires: true}, steps: ACQUIRE_FENCE}
     precedes: gfx90a-system-writeback
   release-fence:
     when:
