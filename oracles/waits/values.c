@@ -132,7 +132,7 @@ static wf_value apply(operation what, wf_value a, wf_value b) {
   case FIELD:
     return is_constant(b)
                ? mask_with(a, wf_add_to_value(range(0, 0, 0, true),
-                                              (1LL << b.low % 32) - 1))
+                                              ((int64_t)1 << b.low % 32) - 1))
                : (wf_value){0};
   case SHIFT_LEFT:
     return plain && is_constant(b)
