@@ -142,15 +142,14 @@ void wf_add_tally_json(json_t *object, const wf_tally *tally) {
 json_t *wf_cause_row_json(wf_arena *arena, const wf_cause_row *row) {
   wf_strings features = wf_cause_features(arena, &row->cause);
   return json_pack(
-      "{so so so so so ss so sI si sf so so so}", "id", wf_json_text(row->id),
+      "{so so so so so ss so sI si so so so}", "id", wf_json_text(row->id),
       "cause", wf_json_text(wf_spell_cause(arena, &row->cause)), "signature",
       wf_json_text(row->cause.signature), "features",
       wf_json_strings(&features), "siblings", wf_json_strings(&row->siblings),
       "status", wf_status_name(row->status), "targets",
       wf_json_strings(&row->targets), "hits", (json_int_t)row->hits,
-      "statements", row->statements, "found_after", row->found_after, "folder",
-      wf_json_text(row->folder), "test", wf_json_text(row->test), "note",
-      wf_json_text(row->note));
+      "statements", row->statements, "folder", wf_json_text(row->folder),
+      "test", wf_json_text(row->test), "note", wf_json_text(row->note));
 }
 
 static json_t *piles_json(const wf_piles *piles) {

@@ -121,9 +121,12 @@ static json_t *record_json(const wf_campaign *campaign, wf_arena *arena,
   for (int i = 0; i < summary->targets.count; i++)
     add_target(campaign, arena, member(record, "targets", json_array()),
                &campaign->targets[i]);
-  for (int i = 0; i < summary->causes.count; i++)
-    json_array_append_new(json_object_get(record, "findings"),
-                          wf_cause_row_json(arena, &summary->causes.items[i]));
+  for (int i = 0; i < summary->causes.count; i++) {
+    const wf_cause_row *row = &summary->causes.items[i];
+    json_t *json = wf_cause_row_json(arena, row);
+    json_object_set_new(json, "found_after", json_real(row->found_after));
+    json_array_append_new(json_object_get(record, "findings"), json);
+  }
   return record;
 }
 

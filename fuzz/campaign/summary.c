@@ -32,9 +32,6 @@ static wf_cause_row start_row(const wf_campaign *campaign, wf_arena *arena,
     row.statements = wf_count_statements(exhibit->program);
     memcpy(row.printed, exhibit->printed, sizeof row.printed);
   }
-  if (row.folder)
-    row.test = wf_campaign_path(campaign, arena,
-                                wf_format(arena, "%s/min.litmus", row.folder));
   return row;
 }
 

@@ -79,10 +79,16 @@ bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
          (cause->open || wf_cause_within(found, &widest));
 }
 
-static bool is_ordinary_access(const char *signature) {
-  return wf_ends_with(signature, ":load") ||
-         wf_ends_with(signature, ":store") ||
-         wf_ends_with(signature, ":atomic") || wf_ends_with(signature, ":lds");
+// A lost wait shows as any of these, by what was in flight. DMA is tracked
+// apart.
+static bool lacks_a_wait(const char *signature) {
+  return (wf_starts_with(signature, "wait:") &&
+          !wf_ends_with(signature, ":dma")) ||
+         strcmp(signature, "writeback") == 0;
+}
+
+static bool lacks_a_scope(const char *signature) {
+  return wf_starts_with(signature, "scope:");
 }
 
 bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b) {
@@ -96,9 +102,8 @@ bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b) {
   if (first.traits == 1U << WF_TRAIT_BUFFER ||
       first.traits == 1U << WF_TRAIT_UNIFORM)
     return true;
-  return is_ordinary_access(a->signature) && is_ordinary_access(b->signature) &&
-         strncmp(a->signature, b->signature, strcspn(a->signature, ":") + 1) ==
-             0;
+  return (lacks_a_wait(a->signature) && lacks_a_wait(b->signature)) ||
+         (lacks_a_scope(a->signature) && lacks_a_scope(b->signature));
 }
 
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {

@@ -25,8 +25,8 @@ bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
 // Whether `found` is `cause` again.
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
 // Whether they are likely one fault, met by different accesses: they need the
-// same features, and either those are a pointer kind, or both are repaired
-// alike and only the kind of load or store differs.
+// same features, and those are a pointer kind, or both lack a wait, or both a
+// scope.
 bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b);
 
 // "loop", "form=call", "-global-isel".

@@ -34,6 +34,11 @@ static const wf_shrink_step groups[][GROUP_SIZE] = {
     {{WF_AT_PROGRAM, 1, wf_renumber}},
 };
 
+// It could bring in a fault of its own, so it is tried only on statements that
+// have been shown to be needed.
+static const wf_shrink_step last_resort[GROUP_SIZE] = {
+    {WF_AT_STATEMENT, 1, wf_drain_with_fence}};
+
 typedef struct move {
   const wf_shrink_step *step;
   wf_spot spot;
@@ -169,6 +174,8 @@ wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena, wf_lead lead,
     bool shrank = try_group(&state, groups[i]);
     idle = shrank ? 0 : idle + 1;
     i = (i + !shrank) % WF_COUNT(groups);
+    if (idle == WF_COUNT(groups) && try_group(&state, last_resort))
+      idle = 0;
   }
   state.result.finished = !wf_out_of_time(reducer);
   if (state.solver)

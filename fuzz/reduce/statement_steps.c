@@ -258,3 +258,17 @@ bool wf_plain_value(wf_draft *draft, wf_spot spot) {
   *value = (wf_value){WF_VALUE_NUMBER, 1};
   return true;
 }
+
+// Some faults need nothing to be in flight, and many statements happen to wait
+// for all that is. An acquire fence does so with no feature.
+bool wf_drain_with_fence(wf_draft *draft, wf_spot spot) {
+  wf_statement *statement = statement_at(draft, spot);
+  if (spot.thread != draft->thread ||
+      !(statement->operation == WF_USE || statement->operation == WF_DMA ||
+        statement->is_volatile || statement->pointer != WF_POINTER_DIRECT))
+    return false;
+  *statement = wf_new_statement(WF_FENCE);
+  statement->ordering = WF_ACQUIRE;
+  statement->scope = WF_AGENT;
+  return true;
+}

@@ -60,5 +60,6 @@ bool wf_absorb_fence(wf_draft *draft, wf_spot spot);
 bool wf_weaken_ordering(wf_draft *draft, wf_spot spot); // to that ordering
 bool wf_narrow_scope(wf_draft *draft, wf_spot spot);    // to that scope
 bool wf_plain_value(wf_draft *draft, wf_spot spot);
+bool wf_drain_with_fence(wf_draft *draft, wf_spot spot);
 
 #endif

@@ -7,7 +7,7 @@ corpus=$PWD/corpus
 cd "$scratch"
 
 faulty() { "$wavefence" fuzz --design llvm-22 --mcpu gfx942 --json "$@"; }
-untimed() { jq 'del(.. | .seconds?, .found_after?, .out?, .test?)' out; }
+untimed() { jq 'del(.seconds, .total.seconds, .out)' out; }
 ids() { jq -c '[.findings[].id]' out; }
 
 # A short seeded campaign on every family.
