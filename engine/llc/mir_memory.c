@@ -222,7 +222,8 @@ static int aliased_array(const wf_mir_module *module, const char *operands,
     if (lists.scopes < 0 && lists.excluded < 0)
       return 0;
     for (int i = 0; i < count; i++) {
-      if (excludes(module, lists, arrays[i]) || excludes(module, arrays[i], lists))
+      if (excludes(module, lists, arrays[i]) ||
+          excludes(module, arrays[i], lists))
         continue;
       if (found <= count && found != i + 1)
         return 0;
