@@ -53,10 +53,20 @@ run_page() {
   done < <(sed -e :join -e '/^\$ .*\\$/ { N; s/\\\n *//; b join; }' "$root/$page")
 }
 
-for page in "${pages[@]}"; do
-  (run_page)
+check_links() {
+  local link
   while read -r link; do
     [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which is absent"
   done < <(grep -oP '\]\(\K(?!https?:)[^)# ]+' "$page")
   [[ $page == README.md ]] || holds README.md "($page)"
+}
+
+# Each page fails alone, so that one run shows them all.
+failures=0
+for page in "${pages[@]}"; do
+  for step in run_page check_links; do
+    rm -f "$scratch/out"
+    ($step) || failures=$((failures + 1))
+  done
 done
+((failures == 0))
