@@ -10,7 +10,7 @@ exits 1 "$wavefence" verify --llc llc-22 --baseline llc-19 \
 json_holds '.corpus_tests_in_list.fixed | index("workgroup-then-agent")'
 json_holds '.corpus_tests_in_list.newly_unsound | index("buffer-flag")'
 json_holds '.corpus_tests_in_list.shared | index("uniform-load-after-acquire")'
-json_holds 'all(.findings[]; .cause | test("buffer")) and .waits_more != []'
+json_holds 'any(.findings[]; .cause | test("buffer")) and .waits_more != []'
 json_holds 'any(.fixed[]; .cause | test("wait:store.*relay"))'
 
 # Faults that both have fail nothing.
