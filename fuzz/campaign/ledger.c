@@ -132,6 +132,9 @@ static bool outranks(const wf_sighting *a, const wf_sighting *b) {
                                          "wait:store"};
   if (a->resumed != b->resumed)
     return a->resumed;
+  int more = wf_count_features(&a->cause) - wf_count_features(&b->cause);
+  if (more)
+    return more < 0;
   for (int i = 0; i < WF_COUNT(plainest); i++) {
     bool first = strcmp(a->cause.signature, plainest[i]) == 0;
     if (first != (strcmp(b->cause.signature, plainest[i]) == 0))
@@ -149,7 +152,7 @@ static void find_sibling(const wf_campaign *campaign, wf_sighting *sighting) {
   for (int i = 0; i < campaign->sightings.count; i++) {
     const wf_sighting *other = &campaign->sightings.items[i];
     if (is_reported(other) && strcmp(other->target, sighting->target) == 0 &&
-        wf_causes_are_siblings(&other->cause, &sighting->cause) &&
+        wf_is_sibling_of(&sighting->cause, &other->cause) &&
         outranks(other, best))
       best = other;
   }

@@ -41,11 +41,6 @@ static void add_flag(wf_arena *arena, wf_cause *cause, const char *flag) {
   *at = flag;
 }
 
-static bool has_features(const wf_cause *cause) {
-  return cause->traits & ~(wf_traits)WF_INCIDENTAL_TRAITS || cause->form ||
-         cause->flags.count;
-}
-
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread) {
   wf_cause cause = {
@@ -60,7 +55,7 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
   wf_strings flags = wf_split_flags(arena, program->llc_args);
   for (int i = 0; i < flags.count; i++)
     add_flag(arena, &cause, flags.items[i]);
-  cause.open = has_features(&cause);
+  cause.open = wf_count_features(&cause) > 0;
   return cause;
 }
 
@@ -91,19 +86,24 @@ static bool lacks_a_scope(const char *signature) {
   return wf_starts_with(signature, "scope:");
 }
 
-bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b) {
-  wf_cause first = *a, second = *b;
+bool wf_is_sibling_of(const wf_cause *cause, const wf_cause *head) {
+  wf_cause first = *head, second = *cause;
   first.traits &= ~(wf_traits)WF_INCIDENTAL_TRAITS;
   second.traits &= ~(wf_traits)WF_INCIDENTAL_TRAITS;
   second.signature = first.signature;
-  if (!has_features(a) || !wf_cause_within(&first, &second) ||
-      !wf_cause_within(&second, &first))
+  if (!wf_count_features(head) || !wf_cause_within(&first, &second))
     return false;
   if (first.traits == 1U << WF_TRAIT_BUFFER ||
       first.traits == 1U << WF_TRAIT_UNIFORM)
     return true;
-  return (lacks_a_wait(a->signature) && lacks_a_wait(b->signature)) ||
-         (lacks_a_scope(a->signature) && lacks_a_scope(b->signature));
+  return wf_cause_within(&second, &first) &&
+         ((lacks_a_wait(head->signature) && lacks_a_wait(cause->signature)) ||
+          (lacks_a_scope(head->signature) && lacks_a_scope(cause->signature)));
+}
+
+int wf_count_features(const wf_cause *cause) {
+  return __builtin_popcount(cause->traits & ~(wf_traits)WF_INCIDENTAL_TRAITS) +
+         __builtin_popcount(cause->form) + cause->flags.count;
 }
 
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause) {
@@ -161,7 +161,7 @@ bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
     if (!add_feature(arena, cause, wf_copy_text(arena, word, size), error))
       return false;
   }
-  cause->open = has_features(cause);
+  cause->open = wf_count_features(cause) > 0;
   return true;
 }
 

@@ -24,10 +24,11 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
 // Whether `found` is `cause` again.
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
-// Whether they are likely one fault, met by different accesses: they need the
-// same features, and those are a pointer kind, or both lack a wait, or both a
-// scope.
-bool wf_causes_are_siblings(const wf_cause *a, const wf_cause *b);
+// Whether `cause` is likely the fault of `head`, met by another access. It is
+// if `head` needs only a buffer or uniform pointer and `cause` needs it too; or
+// if they need the same features, and both lack a wait, or both a scope.
+bool wf_is_sibling_of(const wf_cause *cause, const wf_cause *head);
+int wf_count_features(const wf_cause *cause); // but for incidental ones
 
 // "loop", "form=call", "-global-isel".
 wf_strings wf_cause_features(wf_arena *arena, const wf_cause *cause);

@@ -138,6 +138,8 @@ static void tells_siblings_from_strangers(void **state) {
   } rows[] = {
       {"wait:store with loop", "wait:lds with relay, loop", true},
       {"scope:load with buffer", "writeback with buffer", true},
+      {"scope:load with buffer", "invalidate:load with loop, buffer", true},
+      {"wait:store with loop", "wait:load with loop, tag", false},
       {"wait:store with loop", "wait:dma with loop", false},
       {"wait:store with loop", "hazard:load with loop", false},
       {"wait:store with loop", "wait:load with tag", false},
@@ -146,7 +148,7 @@ static void tells_siblings_from_strangers(void **state) {
   for (int i = 0; i < WF_COUNT(rows); i++) {
     wf_cause first = cause(*state, rows[i].first);
     wf_cause second = cause(*state, rows[i].second);
-    assert_int_equal(wf_causes_are_siblings(&first, &second), rows[i].siblings);
+    assert_int_equal(wf_is_sibling_of(&second, &first), rows[i].siblings);
   }
 }
 
