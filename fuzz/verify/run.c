@@ -115,6 +115,12 @@ static void make_programs(wf_verify_worker *worker, wf_verify_batch *batch) {
   random.state = wf_random_next(&random);
   wf_swarm swarm = wf_pick_swarm(&random, wf_batch_target(worker, batch),
                                  options->subject.llc != NULL);
+  // A design knows nothing of IR spellings, or of llc's flags.
+  bool plain_only = options->mode == WF_VERIFY_PATCH;
+  if (plain_only) {
+    swarm.llc_args = NULL;
+    swarm.features &= WF_FEATURE_BIT(WF_FEATURE_FORM) - 1;
+  }
   batch->programs = WF_NEW(worker->arena, const wf_program *, batch->size);
   for (int i = 0; i < batch->size; i++) {
     int index = (int)batch->first + i;
@@ -124,6 +130,8 @@ static void make_programs(wf_verify_worker *worker, wf_verify_batch *batch) {
             ? wf_space_program(worker->arena,
                                run->frontiers[batch->target].space, index)
             : wf_generate(worker->arena, &random, &swarm);
+    if (plain_only && (program->form || program->llc_args))
+      continue;
     if (is_new(run, batch, program) || batch->source == WF_FROM_CORPUS)
       batch->programs[batch->count++] = program;
   }
