@@ -31,7 +31,7 @@ gfx1030 gl0-before-gl1 both-invalidates
 gfx1200 no-bvhcnt wider-scopes
 END
 
-exits 0 "$wavefence" verify llvm-22 --llc llc-22 --mcpu gfx942 --runs 1
+exits 0 "$wavefence" verify llvm-22 --llc llc-22 --mcpu gfx1200 --runs 1
 prints 'Match'
 exits 1 "$wavefence" verify no-dma-wait --llc llc-22 --mcpu gfx942 --runs 1 --json
 json_holds 'any(.mismatches[]; .litmus | test("dma "))'
