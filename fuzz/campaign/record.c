@@ -32,7 +32,7 @@ static void note_moment(wf_campaign *campaign, const wf_summary *summary) {
   wf_moment *moments = campaign->progress.items;
   int *count = &campaign->progress.count;
   if (*count >= 2 && moments[*count - 1].seconds - moments[*count - 2].seconds <
-                         summary->total_seconds / (MOMENT_LIMIT / 4.0))
+                         4 * summary->total_seconds / (double)MOMENT_LIMIT)
     --*count;
   if (*count >= MOMENT_LIMIT) {
     for (int i = 0; i < *count / 2; i++)
