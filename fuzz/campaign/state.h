@@ -172,7 +172,6 @@ wf_reducer wf_worker_reducer(wf_worker *worker, const wf_target *target);
 
 // workers.c
 void *wf_work(void *argument);
-bool wf_searching(const wf_campaign *campaign); // Locked.
 
 // batch.c
 wf_batch *wf_new_batch(int target);

@@ -14,7 +14,7 @@ static bool has_replays(const wf_target_state *target) {
   return target->replayed < target->replays.count;
 }
 
-bool wf_searching(const wf_campaign *campaign) {
+static bool is_searching(const wf_campaign *campaign) {
   const wf_campaign_options *options = &campaign->options;
   bool work_left = !options->minimize_corpus;
   for (int i = 0; i < options->targets.count; i++)
@@ -28,7 +28,7 @@ bool wf_searching(const wf_campaign *campaign) {
 
 bool wf_search_is_over(wf_campaign *campaign) {
   pthread_mutex_lock(&campaign->lock);
-  bool over = !wf_searching(campaign);
+  bool over = !is_searching(campaign);
   pthread_mutex_unlock(&campaign->lock);
   return over;
 }
@@ -149,7 +149,7 @@ static bool work_on_batch(wf_worker *worker) {
   wf_batch *batch = NULL;
   if (campaign->options.driver)
     batch = take_inbox(campaign);
-  else if (wf_searching(campaign))
+  else if (is_searching(campaign))
     batch = wf_new_batch(target_of(campaign, campaign->next_batch));
   if (!batch)
     return false;
@@ -167,7 +167,7 @@ static bool work_on_batch(wf_worker *worker) {
 static bool more_may_come(const wf_campaign *campaign) {
   return campaign->working ||
          (campaign->options.driver ? !campaign->search_stopped
-                                   : wf_searching(campaign));
+                                   : is_searching(campaign));
 }
 
 void *wf_work(void *argument) {
