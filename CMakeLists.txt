@@ -16,8 +16,9 @@ option(WAVEFENCE_TESTS "Build the tests" ON)
 add_compile_definitions(_GNU_SOURCE WAVEFENCE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow
                     $<$<BOOL:${WAVEFENCE_WERROR}>:-Werror>)
-# In C an enumerator is an int, so a named constant may meet a double.
-add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-enum-float-conversion>)
+# In C an enumerator is an int, so a named constant may meet a double. gcc ignores
+# this flag, and clang-tidy reads it from gcc's commands.
+add_compile_options(-Wno-enum-float-conversion)
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)

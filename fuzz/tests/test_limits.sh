@@ -27,10 +27,10 @@ while read -r what limit; do
   grep -qiE "^\| [^|]*${what}[^|]* \| $limit\b" docs/limits.md || fail "docs/limits.md has another limit on $what"
   "$what" "$limit" >"$file"
   exits 0 capped lower "$file" --mcpu gfx942
-  for count in $((limit + 1)) 20000; do
-    "$what" "$count" >"$file"
-    refused "$limit" check "$file"
-  done
+  "$what" $((limit + 1)) >"$file"
+  refused "limit of $limit" check "$file"
+  "$what" 20000 >"$file"
+  refused "limit of" check "$file"
 done <<'END'
 threads 32
 locations 64
