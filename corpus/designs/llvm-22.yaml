@@ -8,6 +8,7 @@ remove:
   - dma-at-wider-release
   - seq-cst-store-wait
   - release-wait-one-as
+  - workgroup-load-bypass-*
   - release-wait-invalidate
   - acquire-wait-lds-before-writeback
   - release-wait-before-writeback
@@ -42,6 +43,7 @@ waitcnt:
     consumed: first-visit
   overwrite-retires-xcnt: true
   overwrite-ignores-flat: true
+  join-dmas-by-position: true
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305

@@ -72,6 +72,23 @@ legalizer:
            ordering: monotonic..seq_cst, scope: system}
     bits: scope:SCOPE_SYS
 
+  # From gfx10 to gfx12 a workgroup load could take another wave's store from a
+  # cache that the store is still passing through, and no release waits for that.
+
+  workgroup-load-bypass-gfx10:
+    when:
+      family: gfx10
+      any: &workgroup-load
+        - {operation: load, ordering: monotonic..seq_cst, accesses: global,
+           scope: workgroup}
+    bits: glc dlc
+  workgroup-load-bypass-gfx11:
+    when: {family: gfx11..gfx11.5, mode: cu, any: *workgroup-load}
+    bits: glc
+  workgroup-load-bypass-gfx12:
+    when: {family: gfx12, any: *workgroup-load}
+    bits: scope:SCOPE_DEV
+
   # A release writes back the caches that can hold dirty lines. It passes on the
   # writes that it has read or acquired, so those reads must be complete first.
 

@@ -21,7 +21,8 @@ static void describe_settings(wf_text *text, const wf_lowering *lowering,
     wf_appendf(text, " on %x %d", design->counters[instruction->step->action],
                design->awaiting_loads >> instruction->step->action & 1);
   else if (instruction->access.operation == WF_DMA)
-    wf_appendf(text, " on %x", design->counters[wf_booked_dma(instruction)]);
+    wf_appendf(text, " on %x %d", design->counters[wf_booked_dma(instruction)],
+               design->switches[WF_JOIN_DMAS_BY_POSITION]);
   else if (lowering->target.family == WF_GFX1250 && instruction->write_count &&
            wf_uses_vector_memory(instruction))
     wf_appendf(text, " %d", design->switches[WF_OVERWRITE_RETIRES_XCNT]);

@@ -11,9 +11,9 @@ const char *const wf_becomes_words[] = {"scalar", "plain", NULL};
 const char *const wf_consumed_words[] = {"fixed-point", "first-visit", "never",
                                          NULL};
 
-const char *const wf_switch_words[] = {"flush-before-loops",
-                                       "overwrite-retires-xcnt",
-                                       "overwrite-ignores-flat", NULL};
+const char *const wf_switch_words[] = {
+    "flush-before-loops", "overwrite-retires-xcnt", "overwrite-ignores-flat",
+    "join-dmas-by-position", NULL};
 
 const char *wf_table_name(wf_table table) {
   static const char *const names[] = {"select", "legalizer", "waitcnt"};

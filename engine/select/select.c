@@ -287,6 +287,16 @@ static void select_exit(wf_selector *s, const survey *found) {
   wf_emit(s, WF_MACHINE_END, s->spelling->ops[WF_OP_END], 0, NULL, 0);
 }
 
+// llc tells LDS arrays apart only in a kernel that has several.
+static void forget_only_array(const wf_machine_function *function) {
+  for (int b = 0; b < function->blocks.count; b++) {
+    const wf_machine_instructions *body =
+        &function->blocks.items[b].instructions;
+    for (int i = 0; i < body->count; i++)
+      body->items[i]->access.array = 0;
+  }
+}
+
 bool wf_select(const wf_lowering *lowering, const wf_spelling *spelling,
                wf_arena *arena, const wf_program *program, int thread,
                wf_machine_function *function, wf_function *kernel,
@@ -311,6 +321,8 @@ bool wf_select(const wf_lowering *lowering, const wf_spelling *spelling,
     select_statement(&s, &flow, &s.body->statements.items[s.index]);
   s.index = -1;
   select_exit(&s, &found);
+  if (s.array_count == 1)
+    forget_only_array(function);
   assert(s.sgprs <= SGPR_LIMIT);
   *kernel = (wf_function){.is_kernel = true,
                           .wave32 = s.family >= WF_GFX10,

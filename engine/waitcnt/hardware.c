@@ -47,9 +47,27 @@ static wf_held mark(int number) {
   return (wf_held){(uint16_t)number, (uint16_t)number};
 }
 
-static wf_held array_of(const wf_access *access) {
-  return access->array ? mark(WF_HELD_ARRAYS + access->array)
-                       : (wf_held){WF_HELD_ARRAYS, WF_HELD_LAST};
+// Where the array is among the board's, or where it would go.
+static int dma_position(const wf_scoreboard *board, int array) {
+  int position = 0;
+  while (position < WF_DMA_POSITIONS && board->dma_arrays[position] &&
+         board->dma_arrays[position] != array)
+    position++;
+  return position;
+}
+
+static wf_held array_of(const wf_counting *counting, const wf_scoreboard *board,
+                        int array) {
+  const wf_held any = {WF_HELD_ARRAYS, WF_HELD_LAST};
+  if (!array)
+    return any;
+  if (!counting->lowering->design->switches[WF_JOIN_DMAS_BY_POSITION])
+    return mark(WF_HELD_ARRAYS + array);
+  int position = dma_position(board, array);
+  if (position == WF_DMA_POSITIONS)
+    return any;
+  return mark(WF_HELD_ARRAYS +
+              (board->dma_arrays[position] ? 1 + position : 0));
 }
 
 bool wf_uses_vector_memory(const wf_machine_instruction *instruction) {
@@ -211,7 +229,8 @@ void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
     int kind = wf_take_bit(&traffic);
     wf_held held = mark(WF_HELD_BY_TRAFFIC + kind);
     if (kind == WF_TRAFFIC_ALIASING_DMA)
-      held = array_of(instruction ? &instruction->access : &(wf_access){0});
+      held = array_of(counting, board,
+                      instruction ? instruction->access.array : 0);
     need_held(counting, board, held, counting->all, wait);
   }
 }
@@ -332,7 +351,10 @@ static void count_translation(const issuer *is, bool is_vector) {
 }
 
 static void issue_dma(const issuer *is) {
-  const wf_access *access = &is->instruction->access;
+  int array = is->instruction->access.array;
+  int position = dma_position(is->board, array);
+  if (position < WF_DMA_POSITIONS)
+    is->board->dma_arrays[position] = (uint16_t)array;
   unsigned counters =
       is->counting->lowering->design->counters[wf_booked_dma(is->instruction)];
   for (unsigned left = counters; left;) {
@@ -343,7 +365,8 @@ static void issue_dma(const issuer *is) {
       continue;
     }
     count_traffic(is, counter, WF_TRAFFIC_DMA, true);
-    wf_hold(is->arena, is->board, counter, array_of(access), 0);
+    wf_hold(is->arena, is->board, counter,
+            array_of(is->counting, is->board, array), 0);
   }
 }
 

@@ -27,11 +27,16 @@ typedef struct wf_in_flight {
   uint8_t paths;   // the ways by which it may write its registers, as bits
 } wf_in_flight;
 
+enum { WF_DMA_POSITIONS = 16 };
+
 typedef struct wf_scoreboard {
   WF_LIST(wf_in_flight) entries;
   uint8_t depth[WF_COUNTER_COUNT]; // the most in flight on any path
   // Counters with something that completes out of order, and in order.
   uint16_t unordered, ordered;
+  // For `join-dmas-by-position`: the LDS arrays in the order of their first
+  // DMA, up to a 0. A join keeps those of the path that came first.
+  uint16_t dma_arrays[WF_DMA_POSITIONS];
 } wf_scoreboard;
 
 void wf_count_operation(wf_scoreboard *board, wf_counter counter, bool ordered);

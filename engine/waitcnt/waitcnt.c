@@ -109,11 +109,13 @@ static bool pass_on(inserter *w, int block, bool depth_matters) {
   for (int i = 0; i < from->successors.count; i++) {
     int to = from->successors.items[i];
     block_state *next = &w->states[to];
-    if (wf_join_scoreboards(w->arena, &next->entry, &w->board, depth_matters) ||
-        !next->reached) {
-      next->reached = next->dirty = true;
-      goes_back |= w->rank[to] <= w->rank[block];
-    }
+    if (!next->reached)
+      wf_copy_scoreboard(w->arena, &next->entry, &w->board);
+    else if (!wf_join_scoreboards(w->arena, &next->entry, &w->board,
+                                  depth_matters))
+      continue;
+    next->reached = next->dirty = true;
+    goes_back |= w->rank[to] <= w->rank[block];
   }
   return goes_back;
 }

@@ -12,17 +12,23 @@ exits 0 "$wavefence" check corpus/litmus/*.litmus \
 needed() {
   local test=corpus/designs/witnesses/$1.litmus
   [[ -f $test ]] || test=corpus/litmus/$1.litmus
+  [[ -f $test ]] || test=corpus/regressions/$1.litmus
   printf 'format: 1\nextends: sound\n%s\n' "$3" >"$scratch/less.yaml"
   exits 1 "$wavefence" check "$test" --mcpu "$2" --design "$scratch/less.yaml"
   exits 1 "$wavefence" check "$test" --mcpu "$2" --design llvm-22
 }
 
 declare -A targets=([acquire-wait-global-flag]=gfx1030
-  [release-wait-invalidate]=gfx1250)
+  [release-wait-invalidate]=gfx1250
+  [workgroup-load-bypass-gfx10]=gfx1030
+  [workgroup-load-bypass-gfx11]=gfx1100+cumode
+  [workgroup-load-bypass-gfx12]=gfx1200)
 rules() { "$wavefence" design "$1" --json | jq -r '.rules[].name' | sort; }
 for rule in $(comm -23 <(rules sound) <(rules llvm-22)); do
   if [[ $rule == release-wait-transitive ]]; then
     needed workgroup-then-agent gfx900 "remove: $rule"
+  elif [[ $rule == workgroup-load-bypass-* ]]; then
+    needed workgroup-load-bypass "${targets[$rule]}" "remove: $rule"
   else
     needed "$rule" "${targets[$rule]:-gfx942}" "remove: $rule"
   fi
@@ -34,6 +40,7 @@ needed dma-in-loop gfx942 \
   'pseudos: {S_WAITCNT_lds_direct: {consumed: first-visit}}'
 needed overwrite-ignores-flat gfx803 'waitcnt: {overwrite-ignores-flat: true}'
 needed overwrite-retires-xcnt gfx1250 'waitcnt: {overwrite-retires-xcnt: true}'
+needed dma-lost-at-join gfx942 'waitcnt: {join-dmas-by-position: true}'
 needed buffer-flag gfx1030 \
   'select: {r: {when: {pointer: buffer}, becomes: plain}}'
 needed uniform-load-after-acquire gfx1030 \
