@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 enum { OUTPUT, ERRORS, STREAM_COUNT };
+enum { LONG_OUTPUT = 64 << 10 };
 
 static int input_file(const char *input) {
   int file = memfd_create("input", MFD_CLOEXEC);
@@ -67,6 +68,7 @@ static wf_process_end collect(const int files[STREAM_COUNT],
     if (poll(streams, STREAM_COUNT, left > 1 ? 1000 : (int)(left * 1e3) + 1) <=
         0)
       continue;
+    size_t before = texts[OUTPUT].length;
     for (int i = 0; i < STREAM_COUNT; i++) {
       if (!streams[i].revents)
         continue;
@@ -77,6 +79,10 @@ static wf_process_end collect(const int files[STREAM_COUNT],
       else if (count == 0 || errno != EINTR)
         streams[i].fd = -1;
     }
+    // A long listing that comes a line at a time is cheaper to read in bulk.
+    if (texts[OUTPUT].length > LONG_OUTPUT &&
+        texts[OUTPUT].length - before < 4096 && streams[OUTPUT].fd >= 0)
+      usleep(1000);
     if (texts[OUTPUT].length + texts[ERRORS].length > WF_PROCESS_OUTPUT_LIMIT)
       return WF_PROCESS_FLOODED;
   }

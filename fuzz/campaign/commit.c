@@ -101,7 +101,9 @@ void wf_stop_for_own_bug(wf_campaign *campaign, const wf_target *target,
 // the names of kernels.
 static uint64_t hash_of_kind(const char *reason) {
   uint64_t hash = 0;
-  for (const char *word = reason; *word && *word != '\n';) {
+  for (const char *word = reason;
+       *word && *word != '\n' &&
+       !wf_starts_with(word, ":: ");) { // a memory operand follows
     size_t length = strcspn(word, " \n");
     if (strcspn(word, "0123456789") >= length)
       hash = XXH3_64bits_withSeed(word, length, hash);

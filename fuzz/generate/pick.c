@@ -1,6 +1,8 @@
 // Picking swarms, and actions within them.
 #include "generate/pick.h"
 
+#include "base/text.h"
+
 // The share of swarms that have each feature. The commonest sources of faults
 // are on most often; those that slow a batch down or hide faults, least.
 static const int feature_percent[WF_FEATURE_O0] = {
@@ -39,6 +41,12 @@ static const struct {
     {"-O3 -global-isel", 2},
 };
 
+// GlobalISel cannot select gfx6's global atomics, in any release up to 22.
+static bool compiles_with(const wf_target *target, const char *arguments) {
+  return target->family != WF_GFX6 || !arguments ||
+         !wf_ends_with(arguments, "-global-isel");
+}
+
 // What a target must be able to do for a feature to be of use.
 static const struct {
   wf_feature feature;
@@ -68,7 +76,8 @@ wf_swarm wf_pick_swarm(wf_random *random, const wf_target *target,
   swarm.features &= ~WF_FEATURE_BIT(WF_FEATURE_SOFTWAIT);
   int weights[WF_COUNT(llc_flags)];
   for (int i = 0; i < WF_COUNT(llc_flags); i++)
-    weights[i] = llc_flags[i].weight;
+    weights[i] =
+        compiles_with(target, llc_flags[i].arguments) ? llc_flags[i].weight : 0;
   wf_picker picker = {random, &swarm};
   swarm.llc_args =
       llc_flags[wf_pick_weighted(picker, weights, WF_COUNT(weights))].arguments;

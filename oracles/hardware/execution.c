@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 
+enum { MOST_TERMS_FOR_Z3 = 200000 };
+
 bool wf_comes_first(const wf_execution *execution, int a, int b) {
   const wf_encoding *encoding = &execution->encoding;
   const wf_access_points *points = encoding->points.accesses;
@@ -68,6 +70,10 @@ static wf_answer solve(wf_inquiry *inquiry, wf_execution *execution) {
                                                                problem, order)
                                      : WF_UNKNOWN;
   if (inquiry->z3 || answer == WF_UNKNOWN) {
+    // Z3 does not heed its time limit while it takes in a formula.
+    if (problem->clauses.count + problem->goals->options.count >
+        MOST_TERMS_FOR_Z3)
+      return give_up(inquiry, "the formula is larger than the limit for Z3");
     wf_answer screened = answer;
     wf_order screened_order = *order;
     answer = wf_solve_order_with_z3(inquiry->solver, inquiry->scratch, problem,

@@ -155,14 +155,17 @@ wf_edits wf_collect_repairs(wf_arena *arena, const wf_verdict *verdict,
 
 static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
                            bool with_witness, wf_verdict *verdict) {
-  fault.place =
-      wf_suspect_place(&repairer->search->subject, &repairer->search->events,
-                       &repairer->question);
+  const wf_search *search = repairer->search;
+  wf_arena *arena = repairer->arena;
+  wf_suspect suspect = wf_find_suspect(arena, &search->subject, &search->events,
+                                       &repairer->question);
+  fault.place = suspect.place;
   if (hopeless && fault.outcome) {
     fault.kind = WF_FAULT_WRONG_CODE;
-    fault.signature = "wrong-code:outcome";
-    fault.summary = "No wait or cache action prevents this outcome: an access "
-                    "was dropped, moved or given a wrong value.";
+    fault.signature = wf_format(arena, "wrong-code:%s", suspect.word);
+    fault.summary =
+        wf_format(arena, "No wait or cache action prevents this outcome. %s",
+                  suspect.sentence);
   } else {
     fault.signature = "unrepaired";
     fault.summary = "The code can misbehave, and no repair was found in time.";

@@ -1,15 +1,8 @@
-// Counting promised pairs. A run's outcome tells which way each `if choice`
-// went, and each `if` on a register that is assigned only once; what is under
-// any other `if` is not counted.
+// Counting the pairs of statements that have the promise.
 #include "judge/promises.h"
 
+#include "judge/statement_runs.h"
 #include "source/source.h"
-
-typedef struct thread_run {
-  const wf_thread *thread;
-  const wf_slot *slots;
-  const uint32_t *values;
-} thread_run;
 
 static bool is_rmw(const wf_statement *statement) {
   return statement->operation == WF_ATOMICRMW ||
@@ -30,82 +23,25 @@ static bool may_add_a_load(const wf_statement *statement) {
          statement->rmw != WF_RMW_XCHG && statement->rmw != WF_RMW_ADD;
 }
 
-// Whether the register's only assignment is before `index`, outside any block.
-static bool is_settled(const wf_thread *thread, int result, int index) {
-  bool settled = false;
-  for (int i = 0, depth = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    depth += wf_opens_block(statement) - (statement->operation == WF_END);
-    if (statement->result == result && (depth > 0 || i > index))
-      return false;
-    settled |= statement->result == result;
-  }
-  return settled;
-}
-
-// 1 if the `if` at `index` is taken, 0 if not, and -1 if the run does not say.
-static int is_taken(thread_run run, int index, int choice) {
-  const wf_statement *statement = &run.thread->statements.items[index];
-  if (statement->operation == WF_IF_CHOICE)
-    return run.values[choice] != 0;
-  if (statement->value.kind != WF_VALUE_NUMBER ||
-      !is_settled(run.thread, statement->tested, index))
-    return -1;
-  int slot = 0;
-  while (run.slots[slot].kind != WF_SLOT_REGISTER ||
-         run.slots[slot].index != statement->tested)
-    slot++;
-  return (run.values[slot] == statement->value.number) != statement->negated;
-}
-
-// How often each statement surely runs.
-static void count_runs(thread_run run, int counts[WF_MAX_STATEMENTS]) {
-  struct {
-    int now, otherwise;
-  } blocks[WF_MAX_NESTING + 1] = {{1, 0}};
-  for (int i = 0, depth = 0, choice = 0; i < run.thread->statements.count;
-       i++) {
-    const wf_statement *statement = &run.thread->statements.items[i];
-    int times = counts[i] = blocks[depth].now;
-    if (statement->operation == WF_END) {
-      depth--;
-    } else if (statement->operation == WF_ELSE) {
-      blocks[depth].now = blocks[depth].otherwise;
-    } else if (statement->operation == WF_REPEAT) {
-      blocks[++depth].now = times * statement->count;
-    } else if (wf_opens_block(statement)) {
-      int taken = is_taken(run, i, choice);
-      choice += statement->operation == WF_IF_CHOICE;
-      blocks[++depth].now = taken == 1 ? times : 0;
-      blocks[depth].otherwise = taken == 0 ? times : 0;
-    }
-  }
-}
-
-static thread_run run_of(const wf_program *program, const wf_layout *layout,
-                         const wf_run *const *runs, int thread) {
-  return (thread_run){&program->threads.items[thread],
-                      layout->slots.items + layout->first_slot[thread],
-                      runs[thread]->slots};
-}
-
 wf_promises wf_count_promises(const wf_program *program,
                               const wf_layout *layout,
                               const wf_run *const *runs, wf_channel c) {
-  thread_run writer = run_of(program, layout, runs, c.writer);
-  thread_run reader = run_of(program, layout, runs, c.reader);
+  const wf_thread *writer = &program->threads.items[c.writer];
+  const wf_thread *reader = &program->threads.items[c.reader];
   int write_counts[WF_MAX_STATEMENTS], read_counts[WF_MAX_STATEMENTS];
-  count_runs(writer, write_counts);
-  count_runs(reader, read_counts);
+  wf_count_statement_runs(program, layout, c.writer, runs[c.writer],
+                          write_counts);
+  wf_count_statement_runs(program, layout, c.reader, runs[c.reader],
+                          read_counts);
   bool any = false, all = true;
   int sure = 0;
-  for (int w = 0; w < writer.thread->statements.count; w++) {
-    const wf_statement *write = &writer.thread->statements.items[w];
+  for (int w = 0; w < writer->statements.count; w++) {
+    const wf_statement *write = &writer->statements.items[w];
     if (!writes(write) || write->location != c.location ||
         is_rmw(write) != c.rmw_writes)
       continue;
-    for (int r = 0; r < reader.thread->statements.count; r++) {
-      const wf_statement *read = &reader.thread->statements.items[r];
+    for (int r = 0; r < reader->statements.count; r++) {
+      const wf_statement *read = &reader->statements.items[r];
       if (!reads(read) || read->location != c.location)
         continue;
       all &= c.rmw_reads || !may_add_a_load(read);

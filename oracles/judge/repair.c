@@ -143,8 +143,13 @@ static void list_fixes(wf_repairer *r) {
   }
 }
 
-static bool choose_one_fix(wf_repairer *r) {
-  for (int i = 0; i < r->fixes.count; i++) {
+static void use_fixes(wf_repairer *r, int count) {
+  for (int i = 0; i < r->fixes.count; i++)
+    r->fixes.items[i].unused = i >= count;
+}
+
+static bool choose_one_fix(wf_repairer *r, wf_range range) {
+  for (int i = range.first; i < range.end; i++) {
     r->fixes.items[i].unused = false;
     if (is_ruled_out(r))
       return true;
@@ -153,31 +158,42 @@ static bool choose_one_fix(wf_repairer *r) {
   return false;
 }
 
+// Makes the first `count` fixes, and takes away the spare ones.
+static bool choose_several_fixes(wf_repairer *r, int count) {
+  use_fixes(r, count);
+  if (!is_ruled_out(r)) {
+    use_fixes(r, 0);
+    return false;
+  }
+  for (int i = count - 1; i >= 0; i--) {
+    r->fixes.items[i].unused = true;
+    r->fixes.items[i].unused = is_ruled_out(r);
+  }
+  return true;
+}
+
 // A wave can complete its neighbour's access by waiting for one of its own. A
 // fix that does without this is in the wave that is at fault.
-static bool choose_one_direct_fix(wf_repairer *r) {
+static bool choose_one_direct_fix(wf_repairer *r, wf_range range) {
   if (!wf_machine_assumes(machine_of(r), WF_ASSUME_CU_COMPLETION))
     return false;
   r->subject.machine.assumed &= ~(1U << WF_ASSUME_CU_COMPLETION);
-  if (choose_one_fix(r))
+  if (choose_one_fix(r, range))
     return true;
   r->subject = r->search->subject;
   return false;
 }
 
+// Any number of waits is a smaller change than a new cache action.
 static bool choose_fixes(wf_repairer *r) {
-  wf_fix *fixes = r->fixes.items;
-  if (choose_one_direct_fix(r) || choose_one_fix(r))
-    return true;
-  for (int i = 0; i < r->fixes.count; i++)
-    fixes[i].unused = false;
-  if (!is_ruled_out(r))
-    return false;
-  for (int i = r->fixes.count - 1; i >= 0; i--) {
-    fixes[i].unused = true;
-    fixes[i].unused = is_ruled_out(r);
-  }
-  return true;
+  wf_range waits = {0, 0};
+  while (waits.end < r->fixes.count &&
+         r->fixes.items[waits.end].kind == WF_FIX_WAIT)
+    waits.end++;
+  return choose_one_direct_fix(r, waits) || choose_one_fix(r, waits) ||
+         choose_several_fixes(r, waits.end) ||
+         choose_one_fix(r, (wf_range){waits.end, r->fixes.count}) ||
+         choose_several_fixes(r, r->fixes.count);
 }
 
 static bool try_weaker(wf_repairer *r, wf_fix *fix, wf_fix weaker) {

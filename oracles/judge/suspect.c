@@ -1,7 +1,8 @@
-// The suspect is the first access that has no statement left for it, when the
-// accesses that the question is about are matched to the source in order.
-// Failing that, it is the first access that the question names.
+// The accesses that the question is about are set beside the source, to find
+// one that is out of order or missing.
 #include "judge/suspect.h"
+
+#include "judge/statement_runs.h"
 
 static bool is_asked_about(const wf_events *events,
                            const wf_questions *question, int access) {
@@ -41,25 +42,87 @@ static bool has_loop(const wf_thread *thread) {
   return false;
 }
 
-wf_place wf_suspect_place(const wf_traced_program *subject,
-                          const wf_events *events,
-                          const wf_questions *question) {
-  const wf_event *suspect = NULL;
-  int next[WF_MAX_THREADS] = {0}, certainty = 0;
+static bool is_in_question(const wf_events *events,
+                           const wf_questions *question,
+                           const wf_event *event) {
+  return event->kind == WF_EVENT_DMA ||
+         is_asked_about(events, question, event->read) ||
+         is_asked_about(events, question, event->write);
+}
+
+// Threads with loops are left out: there, each trip starts the order again.
+static const wf_event *find_moved(const wf_traced_program *subject,
+                                  const wf_events *events,
+                                  const wf_questions *question) {
+  int next[WF_MAX_THREADS] = {0};
   for (int e = 0; e < events->events.count; e++) {
     const wf_event *event = &events->events.items[e];
-    if (!is_asked_about(events, question, event->read) &&
-        !is_asked_about(events, question, event->write) &&
-        event->kind != WF_EVENT_DMA)
-      continue;
     const wf_thread *thread = &subject->program->threads.items[event->thread];
+    if (!is_in_question(events, question, event) || has_loop(thread))
+      continue;
     next[event->thread] = match(events, event, thread, next[event->thread]);
-    // In a loop, an access may be out of order only because a trip has ended.
-    int weight = next[event->thread] ? 1 : has_loop(thread) ? 2 : 3;
-    if (weight > certainty) {
-      certainty = weight;
-      suspect = event;
-    }
+    if (!next[event->thread])
+      return event;
   }
-  return suspect ? suspect->place : (wf_place){0};
+  return NULL;
+}
+
+// A statement of the thread that runs more often, together with those like it,
+// than the code has accesses for. `place` becomes the last of those accesses.
+static const wf_statement *find_lost(wf_arena *arena,
+                                     const wf_traced_program *subject,
+                                     const wf_events *events, const wf_run *run,
+                                     wf_place *place) {
+  const wf_thread *thread = &subject->program->threads.items[place->thread];
+  int counts[WF_MAX_STATEMENTS];
+  wf_count_statement_runs(subject->program, subject->layout, place->thread, run,
+                          counts);
+  bool *used = WF_NEW(arena, bool, events->events.count);
+  for (int i = 0; i < thread->statements.count; i++) {
+    const wf_statement *statement = &thread->statements.items[i];
+    int wanted = wf_accesses_memory(statement) ? counts[i] : 0;
+    for (int e = 0; e < events->events.count && wanted > 0; e++) {
+      const wf_event *event = &events->events.items[e];
+      if (event->thread != place->thread ||
+          (event->read < 0 && event->write < 0) ||
+          !could_be(events, event, statement))
+        continue;
+      *place = event->place;
+      wanted -= !used[e];
+      used[e] = true;
+    }
+    if (wanted > 0)
+      return statement;
+  }
+  return NULL;
+}
+
+wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_program *subject,
+                           const wf_events *events,
+                           const wf_questions *question) {
+  const wf_event *moved = find_moved(subject, events, question);
+  if (moved)
+    return (wf_suspect){
+        moved->place, "order",
+        wf_format(arena, "P%d's marked access has changed places with another.",
+                  moved->thread)};
+  const wf_run *const *runs = question->questions.items[0].runs;
+  for (int t = 0; runs && t < subject->program->threads.count; t++) {
+    wf_place place = {.thread = t};
+    const wf_statement *lost =
+        find_lost(arena, subject, events, runs[t], &place);
+    if (lost)
+      return (wf_suspect){
+          place, lost->operation == WF_LOAD ? "lost-load" : "lost-write",
+          wf_format(arena, "P%d's code lacks one %s of %s.", t,
+                    wf_operation_name(lost->operation),
+                    subject->program->locations.items[lost->location].name)};
+  }
+
+  wf_suspect suspect = {
+      .word = "value", .sentence = "A value is wrong, or an access has moved."};
+  for (int e = events->events.count - 1; e >= 0; e--)
+    if (is_in_question(events, question, &events->events.items[e]))
+      suspect.place = events->events.items[e].place;
+  return suspect;
 }

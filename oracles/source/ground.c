@@ -76,6 +76,9 @@ static bool precedes_dma(const grounder *state, const wf_source_event *event,
     return assumes(state, WF_ASSUME_DMA_AFTER_STORE) || releases(event);
   if (assumes(state, WF_ASSUME_DMA_AFTER_LDS_PO))
     return true;
+  // A release orders what is before it, and not its own access.
+  if (!event->is_fence && event->cell == dma->cell)
+    return false;
   return releases_local(event) && !event->one_as &&
          (event->scope >= WF_WORKGROUP ||
           assumes(state, WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE));

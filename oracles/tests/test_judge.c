@@ -288,6 +288,8 @@ static void a_dropped_store_is_wrong_code(void **state) {
       .litmus = own_lds, .target = "gfx900", .from = "ds_write", .to = ";"};
   wf_verdict verdict = hold(*state, t, WF_DEPTH_FULL);
   assert_int_equal(verdict.faults.items[0].kind, WF_FAULT_WRONG_CODE);
+  assert_string_equal(verdict.faults.items[0].signature,
+                      "wrong-code:lost-write");
   assert_false(verdict.repair_rechecked);
 }
 

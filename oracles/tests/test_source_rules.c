@@ -242,6 +242,8 @@ static const rule rules[] = {
    BEFORE_DMA("fence release wavefront"), "dma-after-lds=any-release"},
   {"with an acquire", WF_SOMETIMES, BEFORE_DMA("fence acquire"), 0},
   {"with a one-as release", WF_SOMETIMES, BEFORE_DMA("fence release one-as"), 0},
+  {"a release does not order its own store", WF_SOMETIMES,
+   P0("store release workgroup l, 2; dma l, one"), "l=2", "dma-after-lds=po"},
   {"with a workgroup release", WF_NEVER,
    BEFORE_DMA("fence release workgroup"), 0},
   {"another wave's read, then a DMA", WF_NEVER,
