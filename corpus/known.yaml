@@ -145,6 +145,16 @@ known:
               gfx1150, gfx1150+cumode, gfx1200, gfx1200+cumode, gfx1250]
     test: regressions/value-set-with-exec-zero.litmus
 
+  - note: Aperture read through a null pointer
+    cause: wrong-code:run with flat, form=call, form=addrspacecast, ...
+    targets: [gfx700, gfx803]
+    test: regressions/aperture-from-null.litmus
+
+  - note: Divergent value kept in a scalar register
+    cause: wrong-code:value with branch, -global-isel, ...
+    targets: all
+    test: regressions/divergent-join-in-sgpr.litmus
+
   - note: Write-back before the acquire, through a global flag
     cause: wait:load with relay
     targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx1200,

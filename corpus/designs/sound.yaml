@@ -111,11 +111,7 @@ legalizer:
       any:
         - {family: [gfx90a..gfx942, gfx12..gfx1250], scope: system}
         - {family: gfx942, mode: tgsplit, scope: cluster..agent}
-        - {family: gfx1250, scope: agent}
-    before:
-      - soft-wait loadcnt(0)
-      - when: {operation: fence, acquires: true} # from an atomic with no result
-        steps: soft-wait storecnt(0)
+    before: soft-wait loadcnt(0)
 
   gfx90a-system-writeback:
     when: {family: gfx90a, releases: true, orders: global, scope: system}

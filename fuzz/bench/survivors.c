@@ -9,7 +9,7 @@
 
 enum {
   SAME_CODE,
-  QUEUED_WRITE_BACK,
+  NARROW_WRITE,
   HINT,
   BARRIER,
   SYSTEM_STORE,
@@ -25,9 +25,9 @@ const wf_excuse wf_excuses[EXCUSE_COUNT] = {
         {"same code",
          "The mutant lowers every program as the design does: the step never "
          "applies (LDS under `+tgsplit`), or another asks for the same wait"},
-    [QUEUED_WRITE_BACK] = {"queued write-back",
-                           "A write-back stays behind its wave's earlier "
-                           "atomic (`writeback-covers-stores`)"},
+    [NARROW_WRITE] = {"write that reaches L2 anyway",
+                      "On gfx12 a store or an atomic goes to L2 whatever its "
+                      "scope (`store-ack-at-l2`)"},
     [HINT] = {"cache hint",
               "Nontemporal bits, and `dlc` on gfx11, choose what a cache keeps "
               "and not what a read may return"},
@@ -63,10 +63,7 @@ static const struct {
     {"barrier-drain", WF_GFX6, WF_GFX9, ANY_MODE, BARRIER},
     {"volatile-gfx12-store-wait", WF_GFX12, WF_GFX12, ANY_MODE, SYSTEM_STORE},
     {"gfx942-workgroup-bits", WF_GFX942, WF_GFX942, ONE_CU, ONE_CACHE},
-    {"acquire-wait-global-before-writeback: not at agent", WF_GFX1250,
-     WF_GFX1250, ANY_MODE, ONE_CACHE},
-    {"acquire-wait-global-before-writeback: soft-wait loadcnt(0) ", WF_GFX12,
-     WF_GFX1250, ANY_MODE, QUEUED_WRITE_BACK},
+    {"gfx12-engine-bits", WF_GFX12, WF_GFX12, ANY_MODE, NARROW_WRITE},
     // At wider scopes, the invalidate that follows has the same wait.
     {"acquire-wait-load", WF_GFX10, WF_GFX11_5, ONE_CU, ONE_CACHE},
     {"acquire-wait-load: not at workgroup", WF_GFX12, WF_GFX12, ONE_CU,
@@ -81,6 +78,9 @@ static const struct {
 static const char *const without_effect[] = {
     "acquire-wait-load", // waitcnt insertion waits before the invalidate too
     "acquire-wait-store",
+    "gfx10-load-bypass-l0", // this and the next set the same bit
+    "workgroup-load-bypass-gfx10",
+
     "waitcnt: an overwrite ignores flat", // where there is no sampler
 };
 
