@@ -1,5 +1,5 @@
 # The faults of llc 22, for `wavefence fuzz --known`. docs/llvm-findings.md
-# explains each, under the heading that its note starts with.
+# explains them.
 format: 1
 known:
   - note: "Write-back not awaited (llvm #178316)"
@@ -129,7 +129,7 @@ known:
     targets: [gfx1250]
     test: designs/witnesses/overwrite-retires-xcnt.litmus
 
-  - note: Load reused across an acquire
+  - note: "Load reused across an acquire (llvm #208631)"
     cause: wrong-code:lost-load with ...
     targets: all
     test: regressions/load-reused-across-acquire.litmus
@@ -188,6 +188,23 @@ known:
     targets: [gfx1030, gfx1030+cumode, gfx1100, gfx1100+cumode, gfx1150,
               gfx1150+cumode]
     test: regressions/flat-load-then-bvh.litmus
+
+  - note: Flat load overwritten by a sample, where global loads are flat
+    cause: hazard:flat with sample, ...
+    targets: [gfx700, gfx803]
+    test: regressions/global-load-then-sample.litmus
+
+  - note: Flat load overwritten by a sample
+    cause: hazard:flat with flat, sample, ...
+    targets: [gfx900]
+    test: regressions/flat-load-then-sample.litmus
+
+  - note: Scalar wait taken for xcnt
+    cause:
+      - hazard:source with branch, ...
+      - hazard:source with loop, ...
+    targets: [gfx1250]
+    test: regressions/scalar-wait-taken-for-xcnt.litmus
 
   - note: Flat access to LDS counted as a younger load
     cause: hazard:flat with flat
