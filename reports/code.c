@@ -44,11 +44,11 @@ bool wf_orders_memory(const wf_instruction *instruction) {
 }
 
 bool wf_fault_names(const wf_fault *fault, wf_place place) {
-  bool named = wf_is_at(fault->place, place);
+  bool named = wf_same_place(fault->place, place);
   for (int i = 0; i < fault->witness.events.count; i++)
-    named |= wf_is_at(fault->witness.events.items[i].place, place);
+    named |= wf_same_place(fault->witness.events.items[i].place, place);
   for (int i = 0; i < fault->repair.count; i++)
-    named |= wf_is_at(fault->repair.items[i].place, place);
+    named |= wf_same_place(fault->repair.items[i].place, place);
   return named;
 }
 

@@ -149,7 +149,7 @@ static void print_checks_at(wf_text *text, const wf_finding *finding,
   const wf_edits *repair = &finding->fault->repair;
   for (int e = 0; e < repair->count; e++) {
     const wf_edit *edit = &repair->items[e];
-    if (!wf_is_at(edit->place, place))
+    if (!wf_same_place(edit->place, place))
       continue;
     if (edit->kind == WF_EDIT_REPLACE)
       replacement = &edit->instruction;

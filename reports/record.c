@@ -20,7 +20,7 @@ static void list_edits(wf_arena *arena, const wf_fault *fault, wf_place place,
                        unsigned kind, wf_strings *lines) {
   for (int i = 0; i < fault->repair.count; i++) {
     const wf_edit *edit = &fault->repair.items[i];
-    if (edit->kind == kind && wf_is_at(edit->place, place))
+    if (edit->kind == kind && wf_same_place(edit->place, place))
       *WF_PUSH(arena, lines) = wf_format(
           arena, "+   %s", wf_instruction_text(arena, &edit->instruction));
   }
@@ -38,7 +38,7 @@ static void list_instruction(wf_arena *arena, const wf_finding *finding,
       wf_format(arena, "%c %s%s%s", lines->count > index + 1 ? '-' : ' ',
                 instruction->opcode->unit == WF_UNIT_LABEL ? "" : "  ",
                 wf_instruction_text(arena, instruction),
-                wf_is_at(fault->place, place) ? "  " WF_MARK : "");
+                wf_same_place(fault->place, place) ? "  " WF_MARK : "");
 }
 
 static void list_function(wf_arena *arena, const wf_finding *finding,
@@ -101,7 +101,7 @@ static void record_witness(wf_arena *arena, const wf_finding *finding,
         .instruction = wf_instruction_text(
             arena, wf_found_instruction(finding, event->place)),
         .cache = event->cache,
-        .offends = wf_is_at(event->place, finding->fault->place)};
+        .offends = wf_same_place(event->place, finding->fault->place)};
   }
   for (int i = 0; i < witness->edges.count; i++)
     *WF_PUSH(arena, &record->edges) = witness->edges.items[i];

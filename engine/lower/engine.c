@@ -20,15 +20,6 @@ uint64_t wf_engine_rule_uses(const wf_engine *engine, int number) {
   return engine->lowering.rule_uses[number];
 }
 
-bool wf_engine_has_rule(const wf_engine *engine, int number) {
-  const wf_design *design = engine->lowering.design;
-  for (int table = 0; table < WF_TABLE_COUNT; table++)
-    for (int i = 0; i < design->rules[table].count; i++)
-      if (design->rules[table].items[i].number == number)
-        return true;
-  return false;
-}
-
 void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
                           wf_machine_function *function) {
   wf_legalize(&engine->lowering, arena, function);

@@ -32,8 +32,6 @@ bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,
                               wf_code *code, wf_error *error);
 // How often the rule with this number (wf_design_rule) has applied so far.
 uint64_t wf_engine_rule_uses(const wf_engine *engine, int number);
-// False for a rule that is about other targets.
-bool wf_engine_has_rule(const wf_engine *engine, int number);
 
 // Whether two engines for one target may lower the statement differently, in
 // some program. `space` is that of its location. If it is false for each

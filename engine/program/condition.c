@@ -6,14 +6,6 @@ int wf_add_term(wf_arena *arena, wf_condition *condition, wf_term term) {
   return condition->terms.count - 1;
 }
 
-void wf_conjoin_term(wf_arena *arena, wf_condition *condition, wf_term term) {
-  int added = wf_add_term(arena, condition, term);
-  if (added > 0)
-    wf_add_term(
-        arena, condition,
-        (wf_term){.kind = WF_TERM_AND, .left = added - 1, .right = added});
-}
-
 static bool thread_accesses(const wf_thread *thread, int location) {
   for (int i = 0; i < thread->statements.count; i++) {
     const wf_statement *statement = &thread->statements.items[i];

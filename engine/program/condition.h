@@ -38,8 +38,6 @@ struct wf_condition {
 
 // Returns the term's index.
 int wf_add_term(wf_arena *arena, wf_condition *condition, wf_term term);
-// Adds "/\ term", for a WF_TERM_REGISTER or a WF_TERM_MEMORY.
-void wf_conjoin_term(wf_arena *arena, wf_condition *condition, wf_term term);
 // As "exists (1:r0=1 /\ [x]=2)", with no newline.
 void wf_print_condition(wf_text *text, const wf_program *program,
                         const wf_condition *condition);

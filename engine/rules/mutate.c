@@ -14,14 +14,6 @@ typedef struct mutator {
   int table, index;
 } mutator;
 
-const char *wf_mutation_name(wf_mutation mutation) {
-  static const char *const names[WF_MUTATION_COUNT] = {
-      "drop a wait",           "raise a count", "drop a cache action",
-      "narrow a cache action", "drop a bit",    "narrow a rule",
-      "change a setting",      "strengthen"};
-  return names[mutation];
-}
-
 // Returns a copy of the design, for the caller to change.
 static wf_design *add_mutant(mutator *m, wf_mutation mutation,
                              const char *change) {

@@ -29,6 +29,5 @@ typedef WF_LIST(wf_design_mutant) wf_design_mutants;
 
 wf_design_mutants wf_mutate_design(wf_arena *arena, const wf_design *design,
                                    const wf_target *target);
-const char *wf_mutation_name(wf_mutation mutation);
 
 #endif

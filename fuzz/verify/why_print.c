@@ -168,7 +168,7 @@ static void print_thread(wf_text *text, const wf_explanation *e, int thread,
       wf_place place = {thread, f, i};
       const wf_instruction *in =
           wf_placed_instruction(e->subject.threads, place);
-      if (*next != end && wf_is_at((*next)->place, place))
+      if (*next != end && wf_same_place((*next)->place, place))
         print_guard(text, e, (*next)++, colour);
       else if (wf_orders_memory(in) || in->opcode->unit == WF_UNIT_SMEM ||
                in->opcode->unit == WF_UNIT_LABEL ||

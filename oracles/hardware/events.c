@@ -157,7 +157,7 @@ static const wf_instruction *apply_edits(decoder *d, const wf_step *step,
       wf_placed_instruction(d->subject->threads, place);
   for (int i = 0; i < d->edits->count; i++) {
     const wf_edit *edit = &d->edits->items[i];
-    if (!wf_is_at(edit->place, place))
+    if (!wf_same_place(edit->place, place))
       continue;
     wf_step inserted = {.kind = edit->instruction.opcode->unit == WF_UNIT_WAIT
                                     ? WF_STEP_WAIT

@@ -12,7 +12,7 @@ static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
   for (place.instruction = 0;; place.instruction++, left--) {
     for (int i = 0; i < edits->count; i++)
       left -= edits->items[i].kind == WF_EDIT_INSERT_BEFORE &&
-              wf_is_at(edits->items[i].place, place);
+              wf_same_place(edits->items[i].place, place);
     if (left <= 0)
       return place;
   }

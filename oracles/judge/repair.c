@@ -122,7 +122,7 @@ static bool is_site(const wf_repairer *r, const wf_points *points, int index) {
     return false;
   for (int i = index + 1; i < events->events.count; i++) {
     const wf_event *later = &events->events.items[i];
-    if (later->step >= 0 && wf_is_at(later->place, event->place) &&
+    if (later->step >= 0 && wf_same_place(later->place, event->place) &&
         points->events[i].finish_count)
       return false;
   }

@@ -30,7 +30,7 @@ static wf_instructions edit_function(wf_arena *arena,
     const wf_instruction *kept = i < old->count ? &old->items[i] : NULL;
     for (int e = 0; e < edits->count; e++) {
       const wf_edit *edit = &edits->items[e];
-      if (!wf_is_at(edit->place, place))
+      if (!wf_same_place(edit->place, place))
         continue;
       if (edit->kind == WF_EDIT_REPLACE)
         kept = &edit->instruction;

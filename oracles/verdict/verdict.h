@@ -11,7 +11,7 @@ typedef struct wf_place {
   int thread, function, instruction;
 } wf_place;
 
-static inline bool wf_is_at(wf_place a, wf_place b) {
+static inline bool wf_same_place(wf_place a, wf_place b) {
   return a.thread == b.thread && a.function == b.function &&
          a.instruction == b.instruction;
 }
