@@ -134,6 +134,14 @@ known:
     targets: all
     test: regressions/load-reused-across-acquire.litmus
 
+  - note: "Failure ordering of cmpxchg ignored (llvm #208631)"
+    cause:
+      - wrong-code:value with loop, uniform, ...
+      - wrong-code:value with loop, form=symbols, ...
+      - wrong-code:value with loop, form=alias-scopes, ...
+    targets: all
+    test: regressions/load-hoisted-over-failed-cmpxchg.litmus
+
   - note: Value set while EXEC is 0
     cause:
       - wrong-code:value with form=call, -global-isel, ...
