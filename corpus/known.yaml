@@ -135,10 +135,7 @@ known:
     test: regressions/load-reused-across-acquire.litmus
 
   - note: "Failure ordering of cmpxchg ignored (llvm #208631)"
-    cause:
-      - wrong-code:value with loop, uniform, ...
-      - wrong-code:value with loop, form=symbols, ...
-      - wrong-code:value with loop, form=alias-scopes, ...
+    cause: wrong-code:value with loop, ...
     targets: all
     test: regressions/load-hoisted-over-failed-cmpxchg.litmus
 
@@ -170,7 +167,9 @@ known:
     test: regressions/writeback-before-acquire.litmus
 
   - note: Write-back before the acquire, through an LDS flag
-    cause: wait:lds with relay
+    cause:
+      - wait:lds with relay
+      - wait:lds with relay, flat
     targets: [gfx90a, gfx942, gfx1200, gfx1200+cumode, gfx1250]
     test: designs/witnesses/acquire-wait-lds-before-writeback.litmus
 

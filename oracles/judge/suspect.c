@@ -67,12 +67,25 @@ static const wf_event *find_moved(const wf_traced_program *subject,
   return NULL;
 }
 
+// A compiler may merge plain accesses. That is no fault where one store is
+// left, or where the loaded location is not in question.
+static bool may_be_merged(const wf_events *events, const wf_questions *question,
+                          const wf_statement *statement,
+                          const wf_event *survivor) {
+  if (!survivor || statement->ordering != WF_PLAIN || statement->is_volatile)
+    return false;
+  return statement->operation == WF_STORE ||
+         !is_in_question(events, question, survivor);
+}
+
 // A statement of the thread that runs more often, together with those like it,
 // than the code has accesses for. `place` becomes the last of those accesses.
 static const wf_statement *find_lost(wf_arena *arena,
                                      const wf_traced_program *subject,
-                                     const wf_events *events, const wf_run *run,
+                                     const wf_events *events,
+                                     const wf_questions *question,
                                      wf_place *place) {
+  const wf_run *run = question->questions.items[0].runs[place->thread];
   const wf_thread *thread = &subject->program->threads.items[place->thread];
   int counts[WF_MAX_STATEMENTS];
   wf_count_statement_runs(subject->program, subject->layout, place->thread, run,
@@ -80,6 +93,7 @@ static const wf_statement *find_lost(wf_arena *arena,
   bool *used = WF_NEW(arena, bool, events->events.count);
   for (int i = 0; i < thread->statements.count; i++) {
     const wf_statement *statement = &thread->statements.items[i];
+    const wf_event *survivor = NULL;
     int wanted = wf_accesses_memory(statement) ? counts[i] : 0;
     for (int e = 0; e < events->events.count && wanted > 0; e++) {
       const wf_event *event = &events->events.items[e];
@@ -87,12 +101,15 @@ static const wf_statement *find_lost(wf_arena *arena,
           (event->read < 0 && event->write < 0) ||
           !could_be(events, event, statement))
         continue;
-      *place = event->place;
+      survivor = event;
       wanted -= !used[e];
       used[e] = true;
     }
-    if (wanted > 0)
+    if (wanted > 0 && !may_be_merged(events, question, statement, survivor)) {
+      if (survivor)
+        *place = survivor->place;
       return statement;
+    }
   }
   return NULL;
 }
@@ -106,11 +123,11 @@ wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_program *subject,
         moved->place, "order",
         wf_format(arena, "P%d's marked access has changed places with another.",
                   moved->thread)};
-  const wf_run *const *runs = question->questions.items[0].runs;
-  for (int t = 0; runs && t < subject->program->threads.count; t++) {
+  bool has_runs = question->questions.items[0].runs;
+  for (int t = 0; has_runs && t < subject->program->threads.count; t++) {
     wf_place place = {.thread = t};
     const wf_statement *lost =
-        find_lost(arena, subject, events, runs[t], &place);
+        find_lost(arena, subject, events, question, &place);
     if (lost)
       return (wf_suspect){
           place, lost->operation == WF_LOAD ? "lost-load" : "lost-write",
