@@ -91,7 +91,9 @@ known:
     test: regressions/scalar-load-outlives-one-as-release.litmus
 
   - note: Workgroup release not passed on
-    cause: [wait:store with relay, wait:load with relay]
+    cause:
+      - wait:store with relay, ...
+      - wait:load with relay, ...
     targets: [gfx600, gfx700, gfx803, gfx900, gfx90a]
     test: litmus/workgroup-then-agent.litmus
 
@@ -139,6 +141,14 @@ known:
     targets: all
     test: regressions/load-hoisted-over-failed-cmpxchg.litmus
 
+  - note: Load sunk past a release fence
+    cause:
+      - wait:load with branch, ...
+      - wait:lds with branch, ...
+      - wrong-code:order with branch, ...
+    targets: all
+    test: regressions/load-sunk-past-release-fence.litmus
+
   - note: Value set while EXEC is 0
     cause:
       - wrong-code:value with form=call, -global-isel, ...
@@ -161,20 +171,18 @@ known:
     test: regressions/divergent-join-in-sgpr.litmus
 
   - note: Write-back before the acquire, through a global flag
-    cause: wait:load with relay
+    cause: wait:load with relay, ...
     targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx1200,
               gfx1200+cumode, gfx1250]
     test: regressions/writeback-before-acquire.litmus
 
   - note: Write-back before the acquire, through an LDS flag
-    cause:
-      - wait:lds with relay
-      - wait:lds with relay, flat
+    cause: wait:lds with relay, ...
     targets: [gfx90a, gfx942, gfx1200, gfx1200+cumode, gfx1250]
     test: designs/witnesses/acquire-wait-lds-before-writeback.litmus
 
   - note: Workgroup release not passed on, after a seq_cst store
-    cause: wait:store with relay
+    cause: wait:store with relay, ...
     targets: [gfx942]
     test: designs/witnesses/seq-cst-store-wait.litmus
 
@@ -184,7 +192,7 @@ known:
     test: designs/witnesses/dma-at-wider-release.litmus
 
   - note: Invalidate not awaited before a hand-over
-    cause: wait:invalidate with relay
+    cause: wait:invalidate with relay, ...
     targets: [gfx1250]
     test: designs/witnesses/release-wait-invalidate.litmus
 
