@@ -2,45 +2,15 @@
 #include "bench/agreement.h"
 
 #include "base/clock.h"
+#include "bench/weaken.h"
 #include "campaign/seen.h"
 #include "generate/generate.h"
 #include "judge/judge.h"
 #include "program/litmus.h"
 
 #include <stdio.h>
-#include <string.h>
 
-enum { SWARM_SIZE = 8, CACHE_BITS = WF_BIT_GLC | WF_BIT_DLC | WF_BIT_SC1 };
-
-static bool can_weaken(const wf_instruction *instruction) {
-  const wf_opcode *opcode = instruction->opcode;
-  return opcode->unit == WF_UNIT_WAIT || opcode->verb == WF_VERB_CACHE ||
-         (opcode->verb == WF_VERB_LOAD &&
-          (instruction->bits & CACHE_BITS || instruction->scope));
-}
-
-static const wf_code *weaken(wf_arena *arena, wf_random *random,
-                             const wf_code *threads, int count) {
-  wf_code *copy = WF_COPY(arena, threads, count);
-  wf_code *victim = &copy[wf_random_below(random, count)];
-  *victim = wf_copy_code(arena, victim);
-  wf_instructions *body = &victim->functions[0].instructions;
-  int chosen = -1;
-  for (int i = 0, met = 0; i < body->count; i++)
-    if (can_weaken(&body->items[i]) && !wf_random_below(random, ++met))
-      chosen = i;
-  if (chosen < 0)
-    return copy;
-  wf_instruction *instruction = &body->items[chosen];
-  if (instruction->opcode->verb == WF_VERB_LOAD) {
-    instruction->bits &= ~(unsigned)CACHE_BITS;
-    instruction->scope = 0;
-  } else {
-    memmove(instruction, instruction + 1,
-            (size_t)(--body->count - chosen) * sizeof *instruction);
-  }
-  return copy;
-}
+enum { SWARM_SIZE = 8 };
 
 static void compare(wf_judge *const judges[2], wf_arena *arena,
                     const wf_program *program, const wf_target *target,
@@ -94,8 +64,8 @@ wf_agreement wf_measure_agreement(wf_backend *backend, const wf_target *target,
       total.undecided++;
     else
       compare(judges, arena, program, target,
-              drawn % 2 ? weaken(arena, &random, lowered.threads,
-                                 program->threads.count)
+              drawn % 2 ? wf_weaken_code(arena, &random, lowered.threads,
+                                         program->threads.count)
                         : lowered.threads,
               &total);
   }

@@ -40,6 +40,8 @@ static bool run(const wf_bench_options *options, wf_error *error) {
        "|\n|---|--:|--:|--:|--:|--:|--:|--:|");
   print_row(options->backend.llc ? options->backend.llc : "the engine",
             &totals);
+  if (totals.unfaithful)
+    return wf_fail(error, "some code differs from its source");
   return totals.programs > 0 || wf_fail(error, "no program could be lowered");
 }
 
