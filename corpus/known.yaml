@@ -191,10 +191,15 @@ known:
     targets: [gfx90a, gfx942, gfx1030, gfx1030+cumode]
     test: designs/witnesses/dma-at-wider-release.litmus
 
-  - note: Invalidate not awaited before a hand-over
-    cause: wait:invalidate with relay, ...
+  - note: "Invalidate not awaited (llvm #175865)"
+    cause: [wait:invalidate, "wait:invalidate with ..."]
     targets: [gfx1250]
-    test: designs/witnesses/release-wait-invalidate.litmus
+    test: litmus/message-passing.litmus
+
+  - note: "Write-back does not wait for a store (llvm #175865)"
+    cause: [wait:store, "wait:store with ..."]
+    targets: [gfx1250]
+    test: litmus/message-passing.litmus
 
   - note: Flat load overwritten by a sample or BVH read
     cause:

@@ -12,7 +12,7 @@ typedef struct wf_check_log {
   wf_arena *arena;
   bool colour, brief;
   json_t *results, *errors; // NULL for text
-  int verdicts[WF_INCONCLUSIVE + 1], vacuous, skipped, error_count;
+  int verdicts[WF_SOUNDNESS_COUNT], vacuous, skipped, error_count;
   wf_strings shown; // the faults that were printed in full
 } wf_check_log;
 

@@ -27,7 +27,7 @@ typedef struct wf_record {
   wf_target target;
   wf_origin origin;
   wf_assumptions assumptions;
-  uint32_t rests_on;
+  wf_assumption_set rests_on;
 
   // The instructions that matter, as a diff that makes the repair. A line
   // starts with ' ', '-' or '+', and the offending one ends with WF_MARK.

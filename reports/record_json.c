@@ -53,7 +53,7 @@ static json_t *witness_json(const wf_record *record) {
                    edges);
 }
 
-static json_t *rests_on_json(uint32_t rests_on) {
+static json_t *rests_on_json(wf_assumption_set rests_on) {
   json_t *names = json_array();
   for (int i = 0; i < WF_ASSUMPTION_COUNT; i++)
     if (rests_on >> i & 1)
@@ -171,7 +171,7 @@ static bool read_fault(wf_arena *arena, const json_t *json, wf_record *record,
   for (int i = 0; i < rests_on.count; i++)
     for (int a = 0; a < WF_ASSUMPTION_COUNT; a++)
       if (strcmp(rests_on.items[i], wf_assumption_name((wf_assumption)a)) == 0)
-        record->rests_on |= 1U << a;
+        record->rests_on |= wf_assumption_bit((wf_assumption)a);
   return true;
 }
 

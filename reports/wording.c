@@ -84,7 +84,7 @@ wf_strings wf_assumption_lines(wf_arena *arena, const wf_record *record) {
       continue;
     // A hardware assumption only ever forbids executions, so a fault that
     // goes away with its opposite rests on its not holding.
-    bool holds = assumption > WF_ASSUME_DMA_IN_ORDER &&
+    bool holds = !wf_is_about_hardware(assumption) &&
                  wf_assumes(record->assumptions, assumption);
     *WF_PUSH(arena, &lines) = wf_format(
         arena, "It goes away with `--assume %s%s`. It rests on %s that %s.",

@@ -10,6 +10,8 @@ remove:
   - release-wait-one-as
   - workgroup-load-bypass-*
   - release-wait-invalidate
+  - gfx1250-wait-before-writeback # LLVM #175865
+  - gfx1250-wait-after-invalidate
   - acquire-wait-lds-before-writeback
   - release-wait-before-writeback
   - acquire-wait-one-as

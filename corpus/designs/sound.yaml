@@ -109,9 +109,13 @@ legalizer:
       releases: true
       orders: global
       any:
-        - {family: [gfx90a..gfx942, gfx12..gfx1250], scope: system}
+        - {family: [gfx90a..gfx942, gfx12], scope: system}
         - {family: gfx942, mode: tgsplit, scope: cluster..agent}
     before: soft-wait loadcnt(0)
+  gfx1250-wait-before-writeback: # global_wb misses what has not reached L2
+    when: {family: gfx1250, releases: true, orders: global,
+           scope: agent..system}
+    before: soft-wait loadcnt(0) storecnt(0)
 
   gfx90a-system-writeback:
     when: {family: gfx90a, releases: true, orders: global, scope: system}
@@ -267,12 +271,17 @@ legalizer:
            scope: system}
     after: global_inv scope:SCOPE_SYS
 
+  gfx1250-wait-after-invalidate: # a later load can overtake it at L2
+    when: {family: gfx1250, acquires: true, orders: global,
+           scope: agent..system}
+    after: soft-wait loadcnt(0)
+
   # A fence that also releases may hand over to another wave at once. On gfx1250
   # that wave's loads can overtake the invalidate.
 
   release-wait-invalidate:
     when: {family: gfx1250, operation: fence, ordering: acq_rel..seq_cst,
-           orders: global, scope: cluster..system}
+           orders: global, scope: cluster}
     after: soft-wait loadcnt(0)
 
   # A volatile access that is not atomic bypasses every cache, and completes

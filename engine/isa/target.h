@@ -21,6 +21,10 @@ typedef enum wf_family {
   WF_FAMILY_COUNT
 } wf_family;
 
+// Sets of families, a bit for each.
+#define WF_FAMILIES(first, last) ((2U << (last)) - (1U << (first)))
+enum { WF_ALL_FAMILIES = (1 << WF_FAMILY_COUNT) - 1 };
+
 typedef struct wf_target {
   const char *processor; // "gfx1030"; static storage
   wf_family family;

@@ -3,10 +3,10 @@
 #ifndef WF_PROGRAM_PROGRAM_H
 #define WF_PROGRAM_PROGRAM_H
 
+#include "graph/memory.h"
 #include "isa/instruction.h"
 
 enum {
-  WF_MAX_THREADS = 32,
   WF_MAX_LOCATIONS = 64,
   WF_MAX_STATEMENTS = 512, // in a thread
   WF_MAX_REGISTERS = 128,  // r0 to r127
@@ -19,30 +19,6 @@ enum {
   WF_NO_REGISTER = -1,
 };
 
-typedef enum wf_ordering {
-  WF_PLAIN,
-  WF_UNORDERED,
-  WF_MONOTONIC,
-  WF_ACQUIRE,
-  WF_RELEASE,
-  WF_ACQ_REL,
-  WF_SEQ_CST,
-  WF_ORDERING_COUNT
-} wf_ordering;
-
-typedef enum wf_scope {
-  WF_SINGLETHREAD,
-  WF_WAVEFRONT,
-  WF_WORKGROUP,
-  WF_CLUSTER,
-  WF_AGENT,
-  WF_SYSTEM,
-  WF_SCOPE_COUNT
-} wf_scope;
-
-// Sets of address spaces.
-enum { WF_GLOBAL = 1, WF_LOCAL = 2 };
-
 typedef enum wf_pointer {
   WF_POINTER_DIRECT,
   WF_POINTER_FLAT,
@@ -50,20 +26,6 @@ typedef enum wf_pointer {
   WF_POINTER_UNIFORM,
   WF_POINTER_COUNT
 } wf_pointer;
-
-typedef enum wf_rmw {
-  WF_RMW_XCHG,
-  WF_RMW_ADD,
-  WF_RMW_SUB,
-  WF_RMW_AND,
-  WF_RMW_OR,
-  WF_RMW_XOR,
-  WF_RMW_MAX,
-  WF_RMW_MIN,
-  WF_RMW_UMAX,
-  WF_RMW_UMIN,
-  WF_RMW_COUNT
-} wf_rmw;
 
 typedef struct wf_value {
   // `trip` is that of the innermost loop.
@@ -147,9 +109,6 @@ typedef struct wf_program {
 wf_statement wf_new_statement(wf_operation operation);
 bool wf_accesses_memory(const wf_statement *statement); // has a `location`
 bool wf_opens_block(const wf_statement *statement);     // that an `end` closes
-bool wf_acquires(wf_ordering ordering);
-bool wf_releases(wf_ordering ordering);
-uint32_t wf_apply_rmw(wf_rmw rmw, uint32_t old, uint32_t operand);
 // The index of the `end` that closes the `if` or `repeat` at `index`.
 int wf_matching_end(const wf_thread *thread, int index);
 // Whether the instance of `scope` around thread `a` holds thread `b`.
@@ -163,10 +122,7 @@ bool wf_validate_program(const wf_program *program, const char *path,
                          wf_error *error);
 
 const char *wf_operation_name(wf_operation operation);
-const char *wf_ordering_name(wf_ordering ordering);
-const char *wf_scope_name(wf_scope scope);
 const char *wf_pointer_name(wf_pointer pointer);
-const char *wf_rmw_name(wf_rmw rmw);
 const char *wf_form_name(int bit_index);
 
 #endif

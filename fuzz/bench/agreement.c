@@ -5,7 +5,7 @@
 #include "bench/weaken.h"
 #include "campaign/seen.h"
 #include "generate/generate.h"
-#include "judge/judge.h"
+#include "pipeline/judging.h"
 #include "program/litmus.h"
 
 #include <stdio.h>
@@ -18,8 +18,8 @@ static void compare(wf_judge *const judges[2], wf_arena *arena,
   wf_verdict verdicts[2];
   for (int i = 0; i < 2; i++) {
     double start = wf_cpu_seconds();
-    verdicts[i] = wf_judge_code(judges[i], arena, program, target, threads,
-                                WF_DEPTH_SCREEN);
+    verdicts[i] = wf_judge_program(judges[i], arena, program, target, threads,
+                                   WF_DEPTH_SCREEN);
     *(i ? &total->z3_cpu : &total->native_cpu) += wf_cpu_seconds() - start;
   }
   const wf_verdict *native = &verdicts[0], *z3 = &verdicts[1];

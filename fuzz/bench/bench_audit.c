@@ -20,7 +20,7 @@ static void check_function(void *context, wf_arena *arena,
   tally *sum = context;
   wf_wait_report report;
   double start = wf_cpu_seconds();
-  wf_check_waits(arena, &source->target, function, &report);
+  wf_check_waits(arena, WF_DEFAULT_DEVICE(&source->target), function, &report);
   sum->checking_seconds += wf_cpu_seconds() - start;
   sum->instructions += function->instructions.count;
   if (function->instructions.count > sum->largest)
@@ -77,7 +77,8 @@ static bool measure_kernel(wf_arena *arena, int loops, wf_error *error) {
   if (!wf_read_assembly(arena, "kernel", text, &target, &module, error))
     return false;
   double read = wf_cpu_seconds();
-  wf_check_waits(arena, &target, module.functions.items, &report);
+  wf_check_waits(arena, WF_DEFAULT_DEVICE(&target), module.functions.items,
+                 &report);
   double checked = wf_cpu_seconds();
   if (report.not_checked || report.hazards.count)
     return wf_fail(error, "the generated kernel did not pass");

@@ -54,7 +54,7 @@ static bool precedes_ordered_load(const wf_instructions *code, int at) {
 
 static fate explain(wf_arena *arena, const wf_target *target,
                     const wf_function *function, int at) {
-  switch (wf_effect_of_wait(arena, target, function, at)) {
+  switch (wf_effect_of_wait(arena, WF_DEFAULT_DEVICE(target), function, at)) {
   case WF_WAIT_IS_IDLE:
     return IDLE;
   case WF_WAIT_FREES_SOURCES:
@@ -75,7 +75,7 @@ static fate try_deleting(const wf_target *target, wf_function *copy, int at,
   wf_instruction original = *wait;
   *wait = (wf_instruction){.opcode = wf_opcode_named(arena, "s_nop")};
   wf_wait_report report;
-  wf_check_waits(arena, target, copy, &report);
+  wf_check_waits(arena, WF_DEFAULT_DEVICE(target), copy, &report);
   *wait = original;
   fate result = report.hazards.count > hazards
                     ? CAUGHT
@@ -92,7 +92,7 @@ static void visit(void *context, wf_arena *arena, const wf_audit_source *source,
   copy.instructions.items =
       WF_COPY(arena, copy.instructions.items, copy.instructions.count);
   wf_wait_report report;
-  wf_check_waits(arena, &source->target, function, &report);
+  wf_check_waits(arena, WF_DEFAULT_DEVICE(&source->target), function, &report);
   for (int at = 0; at < copy.instructions.count; at++) {
     if (copy.instructions.items[at].opcode->unit != WF_UNIT_WAIT)
       continue;

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "campaign/seen.h"
 #include "generate/generate.h"
-#include "judge/judge.h"
+#include "pipeline/judging.h"
 #include "program/abi.h"
 
 #include <stdio.h>
@@ -53,8 +53,8 @@ static void count_swarm(const sample *from, maker way, wf_random *random,
       continue;
     wf_verdict verdict = {.soundness = WF_INCONCLUSIVE};
     if (lowered[i].status == WF_LOWERED)
-      verdict = wf_judge_code(from->judge, from->arena, programs[i], target,
-                              lowered[i].threads, WF_DEPTH_SCREEN);
+      verdict = wf_judge_program(from->judge, from->arena, programs[i], target,
+                                 lowered[i].threads, WF_DEPTH_SCREEN);
     sum->programs++;
     sum->vacuous += verdict.vacuous;
     sum->inconclusive += verdict.soundness == WF_INCONCLUSIVE;

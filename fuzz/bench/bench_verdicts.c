@@ -8,7 +8,7 @@
 
 #include "bench/weaken.h"
 #include "generate/generate.h"
-#include "judge/judge.h"
+#include "pipeline/judging.h"
 #include "program/litmus.h"
 #include "reports/json.h"
 
@@ -25,7 +25,7 @@ static const char *judge_in_words(wf_judge *judge, wf_arena *arena,
                                   const wf_target *target,
                                   const wf_code *threads) {
   wf_verdict verdict =
-      wf_judge_code(judge, arena, program, target, threads, WF_DEPTH_CAUSE);
+      wf_judge_program(judge, arena, program, target, threads, WF_DEPTH_CAUSE);
   wf_text words = {.arena = arena};
   wf_append(&words, verdict.soundness == WF_SOUND     ? "sound"
                     : verdict.soundness == WF_UNSOUND ? "unsound"

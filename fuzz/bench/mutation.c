@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "generate/generate.h"
 #include "generate/space.h"
-#include "judge/judge.h"
+#include "pipeline/judging.h"
 #include "program/litmus.h"
 #include "program/support.h"
 
@@ -37,8 +37,8 @@ static bool lower(const hunt *h, wf_engine *engine, const wf_program *program,
 
 static wf_soundness judge(const hunt *h, wf_judge *by,
                           const wf_program *program, const lowering *code) {
-  return wf_judge_code(by, h->scratch, program, h->target, code->threads,
-                       WF_DEPTH_SCREEN)
+  return wf_judge_program(by, h->scratch, program, h->target, code->threads,
+                          WF_DEPTH_SCREEN)
       .soundness;
 }
 

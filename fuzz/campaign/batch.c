@@ -117,8 +117,8 @@ static void judge_item(wf_worker *worker, wf_arena *arena, wf_batch *batch,
                        wf_item *item, const wf_code *threads) {
   wf_campaign *campaign = worker->campaign;
   const wf_target *target = &campaign->targets[batch->target].target;
-  wf_verdict verdict = wf_judge_code(worker->judge, arena, item->program,
-                                     target, threads, WF_DEPTH_CAUSE);
+  wf_verdict verdict = wf_judge_program(worker->judge, arena, item->program,
+                                        target, threads, WF_DEPTH_CAUSE);
   item->outcome = (wf_tally){
       .programs = 1,
       .vacuous = verdict.soundness == WF_SOUND && verdict.vacuous,

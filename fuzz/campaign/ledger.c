@@ -69,8 +69,8 @@ void wf_replay_known(wf_worker *worker, int target) {
     if (lowered[i].status != WF_LOWERED)
       continue;
     wf_verdict verdict =
-        wf_judge_code(worker->judge, arena, programs.items[i], &reducer.target,
-                      lowered[i].threads, WF_DEPTH_CAUSE);
+        wf_judge_program(worker->judge, arena, programs.items[i],
+                         &reducer.target, lowered[i].threads, WF_DEPTH_CAUSE);
     if (verdict.soundness != WF_INCONCLUSIVE &&
         !wf_find_fault(&verdict, entries.items[i]->tested, -1))
       mark_gone(campaign, entries.items[i], &reducer.target);

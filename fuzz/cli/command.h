@@ -3,8 +3,8 @@
 #ifndef WF_CLI_COMMAND_H
 #define WF_CLI_COMMAND_H
 
-#include "judge/judge.h"
 #include "pipeline/backend.h"
+#include "pipeline/judging.h"
 
 typedef enum wf_exit {
   WF_EXIT_SOUND = 0,

@@ -4,17 +4,24 @@
 #include "audit/inputs.h"
 #include "waits/waits.h"
 
-static void check_function(void *log, wf_arena *arena,
+typedef struct audit {
+  wf_audit_log log;
+  wf_assumptions assumptions;
+} audit;
+
+static void check_function(void *context, wf_arena *arena,
                            const wf_audit_source *source,
                            const wf_function *function) {
+  audit *state = context;
+  wf_device device = wf_describe_device(&source->target, state->assumptions);
   wf_wait_report report;
-  wf_check_waits(arena, &source->target, function, &report);
-  wf_log_audited_function(log, arena, source, function, &report);
+  wf_check_waits(arena, &device, function, &report);
+  wf_log_audited_function(&state->log, arena, source, function, &report);
 }
 
-static void skip_object(void *log, const wf_audit_source *source,
+static void skip_object(void *context, const wf_audit_source *source,
                         const char *reason) {
-  wf_log_audit_skip(log, source, reason);
+  wf_log_audit_skip(&((audit *)context)->log, source, reason);
 }
 
 static wf_exit exit_of(const wf_audit_log *log) {
@@ -39,25 +46,26 @@ static wf_exit run_audit(const wf_invocation *invocation) {
   if (backend->llc && !wf_open_llc(invocation->arena, backend->llc,
                                    backend->llc_seconds, &llc, &error))
     return wf_complain("%s", error.message);
-  wf_audit_log log = wf_start_audit_log(sarif              ? WF_AUDIT_AS_SARIF
-                                        : invocation->json ? WF_AUDIT_AS_JSON
-                                                           : WF_AUDIT_AS_TEXT,
-                                        invocation->colour,
-                                        wf_option_text(invocation, "--strict"));
+  audit state = {.assumptions = invocation->judge.assumptions};
+  state.log = wf_start_audit_log(sarif              ? WF_AUDIT_AS_SARIF
+                                 : invocation->json ? WF_AUDIT_AS_JSON
+                                                    : WF_AUDIT_AS_TEXT,
+                                 invocation->colour,
+                                 wf_option_text(invocation, "--strict"));
   wf_auditor auditor = {.targets = invocation->targets,
                         .llc = backend->llc ? &llc : NULL,
                         .llc_args = backend->llc_args,
                         .objdump = wf_option_text(invocation, "--objdump"),
                         .visit = check_function,
                         .skip = skip_object,
-                        .context = &log};
+                        .context = &state};
   for (int i = 0; i < invocation->files.count; i++)
     if (!wf_audit_file(&auditor, invocation->files.items[i], &error)) {
-      wf_log_audit_error(&log, invocation->files.items[i], error.message);
+      wf_log_audit_error(&state.log, invocation->files.items[i], error.message);
       wf_complain("%s", error.message);
     }
-  wf_exit exit = exit_of(&log);
-  wf_finish_audit_log(&log);
+  wf_exit exit = exit_of(&state.log);
+  wf_finish_audit_log(&state.log);
   return exit;
 }
 
@@ -84,6 +92,6 @@ const wf_command wf_command_audit = {
     .examples = "wavefence audit kernel.s\n"
                 "wavefence audit kernel.ll --llc llc-22 --mcpu gfx942,gfx1200\n"
                 "wavefence audit librocrand.so.1 --mcpu gfx90a --sarif\n",
-    .ignores = WF_OPTIONS_DESIGN | WF_OPTIONS_MODELS | WF_OPTIONS_TIME,
+    .ignores = WF_OPTIONS_DESIGN | WF_OPTIONS_TIME,
     .run = run_audit,
 };

@@ -87,8 +87,8 @@ static bool read_subject(bisection *work, const wf_invocation *invocation,
 
 static void judge_lowered(bisection *work, wf_backend *backend,
                           const wf_code *threads, trial *attempt) {
-  wf_verdict verdict = wf_judge_code(work->judge, work->arena, work->program,
-                                     &work->target, threads, WF_DEPTH_FULL);
+  wf_verdict verdict = wf_judge_program(work->judge, work->arena, work->program,
+                                        &work->target, threads, WF_DEPTH_FULL);
   if (verdict.soundness != WF_UNSOUND) {
     attempt->result =
         verdict.soundness == WF_SOUND ? IS_SOUND : IS_INCONCLUSIVE;

@@ -67,8 +67,8 @@ static const char *check_target(checker *check, wf_arena *arena,
   }
   wf_verdict verdict = {.soundness = WF_INCONCLUSIVE, .reason = lowered.reason};
   if (lowered.status == WF_LOWERED)
-    verdict = wf_judge_code(check->judge, arena, subject.program,
-                            &subject.target, subject.threads, WF_DEPTH_FULL);
+    verdict = wf_judge_program(check->judge, arena, subject.program,
+                               &subject.target, subject.threads, WF_DEPTH_FULL);
   subject.verdict = &verdict;
   wf_log_check_verdict(&check->log, &subject);
   if (verdict.soundness == WF_UNSOUND)

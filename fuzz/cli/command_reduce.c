@@ -102,8 +102,8 @@ static void reduce_on_target(job *work, const wf_reducer *reducer) {
     return;
   }
   wf_verdict verdict =
-      wf_judge_code(reducer->judge, arena, work->program, &reducer->target,
-                    lowered.threads, WF_DEPTH_CAUSE);
+      wf_judge_program(reducer->judge, arena, work->program, &reducer->target,
+                       lowered.threads, WF_DEPTH_CAUSE);
   work->judged = true;
   if (verdict.soundness == WF_INCONCLUSIVE)
     work->doubt = verdict.reason;

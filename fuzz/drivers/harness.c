@@ -104,8 +104,8 @@ bool wf_run_input(wf_harness *harness, wf_bytes input,
   wf_lowered lowered = wf_lower_one(harness->backend, arena, target, program);
   wf_verdict verdict = {.soundness = WF_INCONCLUSIVE};
   if (lowered.status == WF_LOWERED) {
-    verdict = wf_judge_code(harness->judge, arena, program, target,
-                            lowered.threads, WF_DEPTH_SCREEN);
+    verdict = wf_judge_program(harness->judge, arena, program, target,
+                               lowered.threads, WF_DEPTH_SCREEN);
     for (int i = 0; i < program->threads.count; i++)
       wf_add_steering_features(arena, &lowered.threads[i], features);
   }

@@ -38,7 +38,8 @@ static void read_assembly(wf_arena *arena, const char *text) {
     wf_code code = {&module.functions.items[i], 1};
     wf_print_assembly(&printed, &module.target, &code, 1);
     wf_wait_report report = {0};
-    wf_check_waits(arena, &module.target, code.functions, &report);
+    wf_check_waits(arena, WF_DEFAULT_DEVICE(&module.target), code.functions,
+                   &report);
   }
 }
 

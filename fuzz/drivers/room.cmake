@@ -20,7 +20,7 @@ add_custom_target(drivers ALL)
 
 set(driver_libraries drivers campaign generate reduce pipeline judge source
     hardware lane waits differential solver reports verdict llc lower legalizer
-    waitcnt select rules program isa base)
+    waitcnt select rules program graph isa base)
 set(driver_includes $<TARGET_PROPERTY:wf_drivers,INCLUDE_DIRECTORIES>)
 
 # Compiles each source with `compiler`, and lists the objects in `variable`.

@@ -117,8 +117,9 @@ static presence resume(const inquiry *work, const char *mir) {
                         &error) ||
       !wf_extract_code(arena, &module, work->kernel, &threads[work->thread]))
     return UNKNOWN;
-  wf_verdict verdict = wf_judge_code(work->judge, arena, finding->program,
-                                     &finding->target, threads, WF_DEPTH_CAUSE);
+  wf_verdict verdict =
+      wf_judge_program(work->judge, arena, finding->program, &finding->target,
+                       threads, WF_DEPTH_CAUSE);
   for (int i = 0; i < verdict.faults.count; i++) {
     const wf_fault *fault = &verdict.faults.items[i];
     if (fault->kind ==

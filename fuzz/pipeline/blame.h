@@ -2,9 +2,9 @@
 #ifndef WF_PIPELINE_BLAME_H
 #define WF_PIPELINE_BLAME_H
 
-#include "judge/judge.h"
 #include "llc/history.h"
 #include "pipeline/backend.h"
+#include "pipeline/judging.h"
 
 typedef struct wf_blame {
   const char *pass;     // or NULL, if none can be named

@@ -2,8 +2,8 @@
 #ifndef WF_REDUCE_REDUCE_H
 #define WF_REDUCE_REDUCE_H
 
-#include "judge/judge.h"
 #include "pipeline/backend.h"
+#include "pipeline/judging.h"
 #include "reduce/cause.h"
 
 typedef struct wf_reducer {

@@ -30,8 +30,8 @@ wf_verdict wf_try_program(const wf_reducer *reducer, wf_arena *arena,
     *threads = lowered.threads;
   if (lowered.status != WF_LOWERED)
     return (wf_verdict){.soundness = WF_INCONCLUSIVE, .reason = lowered.reason};
-  return wf_judge_code(reducer->judge, arena, program, &reducer->target,
-                       lowered.threads, depth);
+  return wf_judge_program(reducer->judge, arena, program, &reducer->target,
+                          lowered.threads, depth);
 }
 
 bool wf_add_trial(const wf_reducer *reducer, wf_trials *trials,
@@ -69,9 +69,9 @@ bool wf_trial_fails(const wf_reducer *reducer, const wf_trial *trial,
   if (trial->lowered.status != WF_LOWERED || wf_out_of_time(reducer))
     return false;
   wf_arena *arena = wf_arena_new();
-  wf_verdict verdict =
-      wf_judge_code(reducer->judge, arena, trial->draft.program,
-                    &reducer->target, trial->lowered.threads, WF_DEPTH_CAUSE);
+  wf_verdict verdict = wf_judge_program(reducer->judge, arena,
+                                        trial->draft.program, &reducer->target,
+                                        trial->lowered.threads, WF_DEPTH_CAUSE);
   bool fails = wf_find_fault(&verdict, signature, trial->draft.thread) != NULL;
   wf_arena_free(arena);
   return fails;

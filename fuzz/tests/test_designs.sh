@@ -27,6 +27,8 @@ rules() { "$wavefence" design "$1" --json | jq -r '.rules[].name' | sort; }
 for rule in $(comm -23 <(rules sound) <(rules llvm-22)); do
   if [[ $rule == release-wait-transitive ]]; then
     needed workgroup-then-agent gfx900 "remove: $rule"
+  elif [[ $rule == gfx1250-wait-* ]]; then
+    needed message-passing gfx1250 "remove: $rule"
   elif [[ $rule == workgroup-load-bypass-* ]]; then
     needed workgroup-load-bypass "${targets[$rule]}" "remove: $rule"
   else

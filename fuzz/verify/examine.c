@@ -142,8 +142,8 @@ static wf_verdict screen(const exam *state, const wf_lowered *lowered) {
                         .reason = lowered->reason};
   wf_verify_worker *worker = state->worker;
   wf_verdict verdict =
-      wf_judge_code(worker->judge, worker->arena, state->program, state->target,
-                    lowered->threads, WF_DEPTH_SCREEN);
+      wf_judge_program(worker->judge, worker->arena, state->program,
+                       state->target, lowered->threads, WF_DEPTH_SCREEN);
   if (verdict.own_bug)
     wf_note_own_bug(worker->run, state->program, state->target, verdict.reason);
   return verdict;

@@ -36,12 +36,13 @@ static const char *list_range(wf_arena *arena, const wf_instructions *list,
 static wf_breach check_access(wf_arena *arena, const wf_target *target,
                               const wf_instructions *list, int index) {
   const wf_instruction *access = &list->items[index];
+  const wf_device *device = WF_DEFAULT_DEVICE(target);
   wf_wait wait = {0};
   int next = skip_waits(list, index + 1, &wait);
-  wf_queues pending = wf_counting_of(target, access, WF_FLAT_UNKNOWN).joins &
+  wf_queues pending = wf_counting_of(device, access, WF_FLAT_UNKNOWN).joins &
                       WF_COMPLETION_QUEUES;
   for (wf_queue queue = 0; pending >> queue; queue++)
-    if (pending >> queue & 1 && !wf_has_left(target->family, queue, 0, wait))
+    if (pending >> queue & 1 && !wf_has_left(device, queue, 0, wait))
       return (wf_breach){
           wf_format(arena,
                     "precise: after %s, the next instruction runs with no wait "

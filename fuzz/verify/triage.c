@@ -62,8 +62,8 @@ static bool is_sampled(const triage *state, const wf_program *program) {
 static wf_verdict judge(const triage *state, wf_arena *arena,
                         const wf_program *program, const wf_code *threads,
                         wf_depth depth) {
-  wf_verdict verdict = wf_judge_code(state->worker->judge, arena, program,
-                                     &state->reducer.target, threads, depth);
+  wf_verdict verdict = wf_judge_program(state->worker->judge, arena, program,
+                                        &state->reducer.target, threads, depth);
   if (verdict.own_bug)
     wf_note_own_bug(state->worker->run, program, &state->reducer.target,
                     verdict.reason);

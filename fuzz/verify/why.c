@@ -30,7 +30,7 @@ static bool is_guard(const wf_instruction *instruction, wf_guard_kind *kind) {
 static wf_verdict judge_edited(const inquiry *q, wf_arena *arena,
                                const wf_edits *edits, wf_depth depth) {
   const wf_finding *s = q->subject;
-  return wf_judge_code(
+  return wf_judge_program(
       q->judge, arena, s->program, &s->target,
       wf_apply_edits(arena, s->threads, s->program->threads.count, edits),
       depth);
@@ -188,8 +188,8 @@ static void list_guards(wf_arena *arena, wf_explanation *explanation) {
 wf_explanation wf_explain_guards(wf_judge *judge, wf_arena *arena,
                                  const wf_finding *subject, bool stories) {
   wf_verdict verdict =
-      wf_judge_code(judge, arena, subject->program, &subject->target,
-                    subject->threads, WF_DEPTH_FULL);
+      wf_judge_program(judge, arena, subject->program, &subject->target,
+                       subject->threads, WF_DEPTH_FULL);
   wf_explanation explanation = {.subject = *subject};
   explanation.subject.verdict = WF_COPY(arena, &verdict, 1);
   explanation.explained =

@@ -3,7 +3,7 @@
 #ifndef WF_VERIFY_WHY_H
 #define WF_VERIFY_WHY_H
 
-#include "judge/judge.h"
+#include "pipeline/judging.h"
 #include "reports/finding.h"
 
 typedef enum wf_guard_kind {

@@ -119,27 +119,51 @@ static void atomic(model *m) {
 }
 
 // A write-back pushes ahead of it every write that it finds on its way. It does
-// not hold back later ones.
+// not hold back later ones. Without A2 it finds a write that is short of L2
+// only if that has been waited for.
 static void writeback(model *m) {
-  bool unacknowledged_too = assumes(m, WF_ASSUME_WRITEBACK_COVERS_STORES);
   FOR_EVENTS(b) {
     const int *at = points(m, b)->at;
+    if (event(m, b)->action.writes_back_to)
+      before(m, A(m, b), at[0]);
     for (int k = 0; k < event(m, b)->action.writes_back_to; k++) {
       before(m, at[k], at[k + 1]);
       FOR_ACCESSES(w) {
-        if (is_global_write(m, w) &&
-            k >= shared(m, event_of(m, w), event(m, b)) &&
-            (unacknowledged_too || k >= event_of(m, w)->level))
+        const wf_event *write = event_of(m, w);
+        if (!is_global_write(m, w) || k < shared(m, write, event(m, b)))
+          continue;
+        if (assumes(m, WF_ASSUME_WRITEBACK_COVERS_STORES) ||
+            k >= m->machine->l2_level || write->done == b)
           implies(m, T(m, w, k), at[k], T(m, w, k + 1), at[k + 1]);
+        else if (write->done != WF_NO_EVENT)
+          implies(m, I(m, write->done), I(m, b), T(m, w, k + 1), at[k + 1]);
       }
     }
   }
 }
 
+// A write-back starts when its wave's earlier reads are finished.
+static void writeback_order(model *m) {
+  FOR_EVENTS(b) {
+    if (!event(m, b)->action.writes_back_to ||
+        !assumes(m, WF_ASSUME_WRITEBACK_FOLLOWS_READS))
+      continue;
+    for (int e = b - 1; e >= 0 && event(m, e)->thread == event(m, b)->thread;
+         e--)
+      for (int f = 0; event(m, e)->read >= 0 && f < points(m, e)->finish_count;
+           f++)
+        before(m, points(m, e)->finish[f], points(m, b)->at[0]);
+  }
+}
+
 // What a read finds in a level after an invalidate was fetched after it too.
+// Without A9, an invalidate of L2 acts at some time V(i) after its arrival.
 static void invalidate(model *m) {
   FOR_EVENTS(i) {
     const wf_event *inv = event(m, i);
+    int V = points(m, i)->invalidation;
+    if (inv->action.invalidates)
+      before(m, A(m, i), V);
     for (int k = 0; inv->action.invalidates >> k; k++) {
       if (!(inv->action.invalidates >> k & 1))
         continue;
@@ -147,7 +171,7 @@ static void invalidate(model *m) {
         const wf_event *read = event_of(m, r);
         if (is_global_read(m, r) && k >= read->level &&
             k >= shared(m, inv, read) && (k > 0 || inv->scalar == read->scalar))
-          implies(m, A(m, i), T(m, r, k), A(m, i), T(m, r, k + 1));
+          implies(m, V, T(m, r, k), V, T(m, r, k + 1));
       }
     }
   }
@@ -161,6 +185,10 @@ static bool may_pass(const model *m, int a, int b, int k) {
   if (!access(m, a)->writes)
     return hits && k < event_of(m, a)->level &&
            !assumes(m, WF_ASSUME_BYPASS_REFRESHES);
+  if (k < m->machine->l2_level &&
+      event_of(m, a)->thread != event_of(m, b)->thread &&
+      assumes(m, WF_ASSUME_PENDING_STORES_UNSEEN))
+    return false;
   bool has_data =
       event_of(m, a)->kind == WF_EVENT_STORE || k >= event_of(m, a)->level;
   return has_data && (hits || !assumes(m, WF_ASSUME_BYPASS_NO_FORWARDING));
@@ -175,6 +203,25 @@ static void fifo(model *m) {
     for (int k = wf_meeting_level(m->events, m->placement, a, b);
          k < m->machine->root; k++)
       if (!may_pass(m, a, b, k))
+        implies(m, T(m, a, k), T(m, b, k), T(m, a, k + 1), T(m, b, k + 1));
+  }
+}
+
+// Whether the access goes on from level k, whatever that level holds.
+static bool travels(const model *m, int a, int k) {
+  return !access(m, a)->lds && !event_of(m, a)->scalar &&
+         (access(m, a)->writes || k < event_of(m, a)->level);
+}
+
+// The accesses of one CU keep their order as far as L2, whatever their address.
+static void cu_order(model *m) {
+  if (!assumes(m, WF_ASSUME_CU_REQUESTS_IN_ORDER))
+    return;
+  FOR_ACCESSES(a) FOR_ACCESSES(b) {
+    if (shared(m, event_of(m, a), event_of(m, b)) > 0)
+      continue;
+    for (int k = 0; k < m->machine->l2_level; k++)
+      if (travels(m, a, k) && travels(m, b, k))
         implies(m, T(m, a, k), T(m, b, k), T(m, a, k + 1), T(m, b, k + 1));
   }
 }
@@ -201,6 +248,17 @@ static void lds(model *m) {
           (event_of(m, a)->flat == event_of(m, b)->flat || are_rivals(m, a, b)))
         before(m, T(m, a, 0), T(m, b, 0));
     }
+  }
+}
+
+// Flat accesses to LDS and later DMAs are in that order too.
+static void lds_order(model *m) {
+  if (!assumes(m, WF_ASSUME_LDS_IN_ORDER))
+    return;
+  FOR_ACCESSES(a) FOR_ACCESSES(b) {
+    if (access(m, a)->lds && access(m, b)->lds && !is_dma_write(m, a) &&
+        is_earlier_in_wave(m, a, b))
+      before(m, T(m, a, 0), T(m, b, 0));
   }
 }
 
@@ -331,9 +389,12 @@ static const struct {
     [WF_AXIOM_LOAD] = {"load", load, false},
     [WF_AXIOM_ATOMIC] = {"atomic", atomic, false},
     [WF_AXIOM_WRITEBACK] = {"write-back", writeback, true},
+    [WF_AXIOM_WRITEBACK_ORDER] = {"write-back-order", writeback_order, false},
     [WF_AXIOM_INVALIDATE] = {"invalidate", invalidate, true},
     [WF_AXIOM_FIFO] = {"fifo", fifo, true},
+    [WF_AXIOM_CU_ORDER] = {"cu-order", cu_order, true},
     [WF_AXIOM_LDS] = {"lds", lds, false},
+    [WF_AXIOM_LDS_ORDER] = {"lds-order", lds_order, false},
     [WF_AXIOM_DMA] = {"dma", dma, false},
     [WF_AXIOM_DMA_ORDER] = {"dma-order", dma_order, false},
     [WF_AXIOM_WAIT] = {"wait", wait, false},

@@ -29,13 +29,13 @@ static wf_queue first_queue(wf_queues queues) {
 
 // Even with no wait, a full counter forces its oldest access out.
 static void apply_wait(decoder *d, wf_wait wait) {
-  wf_family family = d->subject->machine.target.family;
+  const wf_device *device = &d->subject->machine.device;
   int kept = 0;
   for (int i = 0; i < d->pending.count; i++) {
     in_flight *flight = &d->pending.items[i];
     for (wf_queues left = flight->queues; left; left &= left - 1) {
       wf_queue queue = first_queue(left);
-      if (wf_has_left(family, queue, d->age[queue] - flight->age[queue], wait))
+      if (wf_has_left(device, queue, d->age[queue] - flight->age[queue], wait))
         flight->queues &= ~(1U << queue);
     }
     if (!flight->queues)
@@ -102,9 +102,10 @@ static bool describe_step(decoder *d, const wf_step *step,
   case WF_STEP_CACHE:
     event->kind = WF_EVENT_CACHE;
     if (!wf_cache_action_of(&d->subject->machine, instruction, &event->action))
-      d->reason = wf_format(
-          d->arena, "P%d: the model has no meaning for %s on %s", d->thread,
-          instruction->opcode->name, d->subject->machine.target.processor);
+      d->reason =
+          wf_format(d->arena, "P%d: the model has no meaning for %s on %s",
+                    d->thread, instruction->opcode->name,
+                    d->subject->machine.device.target.processor);
     event->scalar = event->action.scalar;
     return true;
   default:
@@ -115,9 +116,9 @@ static bool describe_step(decoder *d, const wf_step *step,
 
 static void decode_step(decoder *d, const wf_step *step, int index,
                         const wf_instruction *instruction) {
-  const wf_target *target = &d->subject->machine.target;
+  const wf_device *device = &d->subject->machine.device;
   if (d->pending.count)
-    apply_wait(d, wf_awaited_by(target, instruction));
+    apply_wait(d, wf_awaited_by(device, instruction));
   if (step->kind == WF_STEP_WAIT)
     return;
   wf_event event = {.thread = d->thread,
@@ -129,7 +130,7 @@ static void decode_step(decoder *d, const wf_step *step, int index,
                     .write = -1};
   bool is_event = describe_step(d, step, instruction, &event);
   wf_counting counting = wf_counting_of(
-      target, instruction, event.lds ? WF_FLAT_LDS : WF_FLAT_GLOBAL);
+      device, instruction, event.lds ? WF_FLAT_LDS : WF_FLAT_GLOBAL);
   for (wf_queues ages = step->second ? 0 : counting.ages; ages;
        ages &= ages - 1)
     d->age[first_queue(ages)]++;
@@ -139,8 +140,8 @@ static void decode_step(decoder *d, const wf_step *step, int index,
   if (queues) {
     // A flat access may be on two counters; it is named by its own space's.
     wf_queues own = event.lds ? queues & 1U << WF_QUEUE_LDS : queues;
-    event.counter =
-        wf_queue_counter(target->family, first_queue(own ? own : queues));
+    event.counter = wf_queue_counter(device->target.family,
+                                     first_queue(own ? own : queues));
     in_flight *flight = WF_PUSH(d->arena, &d->pending);
     flight->event = d->out->events.count;
     flight->queues = queues;

@@ -19,25 +19,24 @@ typedef struct row {
   int root, agent_level;
   int workgroup_level; // in WGP mode, where there is one
   int l2_level, atomic_level;
-  bool cu_completion, issue_order;
   const char *level_names[WF_MAX_LEVELS];
 } row;
 
 // clang-format off
 static const row rows[] = {
   //                       root  wg    atomic
-  //                          agent L2    A3     A1
-  {WF_GFX9,    BY_GLC,     1, 1, 0, 1, 1, true,  true,  {"L1", "L2"}},
-  {WF_GFX90A,  BY_GLC,     2, 1, 0, 1, 1, true,  true,  {"L1", "L2", "memory"}},
+  //                          agent L2
+  {WF_GFX9,    BY_GLC,     1, 1, 0, 1, 1, {"L1", "L2"}},
+  {WF_GFX90A,  BY_GLC,     2, 1, 0, 1, 1, {"L1", "L2", "memory"}},
   // An agent may have several L2s. Its own level is a phantom. Workgroup and
   // agent atomics have the same bits, so both must act there.
-  {WF_GFX942,  BY_SC,      3, 2, 0, 1, 2, true,  true,  {"L1", "L2", "agent memory", "system memory"}},
-  {WF_GFX10,   BY_GLC_DLC, 2, 2, 1, 2, 2, false, true,  {"L0", "GL1", "L2"}},
-  {WF_GFX11_5, BY_GLC,     2, 2, 1, 2, 2, false, true,  {"L0", "GL1", "L2"}},
+  {WF_GFX942,  BY_SC,      3, 2, 0, 1, 2, {"L1", "L2", "agent memory", "system memory"}},
+  {WF_GFX10,   BY_GLC_DLC, 2, 2, 1, 2, 2, {"L0", "GL1", "L2"}},
+  {WF_GFX11_5, BY_GLC,     2, 2, 1, 2, 2, {"L0", "GL1", "L2"}},
   // The shader engine's level is a phantom.
-  {WF_GFX12,   BY_SCOPE,   3, 2, 1, 2, 2, false, true,  {"L0", "the SE level", "L2", "memory"}},
+  {WF_GFX12,   BY_SCOPE,   3, 2, 1, 2, 2, {"L0", "the SE level", "L2", "memory"}},
   // Several L2s again, and a workgroup's waves share one cache but two queues.
-  {WF_GFX1250, BY_SCOPE,   3, 2, 0, 1, 1, false, false, {"the WGP cache", "L2", "agent memory", "system memory"}},
+  {WF_GFX1250, BY_SCOPE,   3, 2, 0, 1, 1, {"the WGP cache", "L2", "agent memory", "system memory"}},
 };
 
 enum { BY_ITS_SCOPE = -1 };
@@ -77,22 +76,9 @@ static const row *row_of(wf_family family) {
   return found;
 }
 
-static uint32_t assumed_on(const wf_target *target, wf_assumptions given) {
-  const row *family = row_of(target->family);
-  uint32_t assumed = 0;
-  for (int i = 0; i < WF_ASSUMPTION_COUNT; i++)
-    assumed |= (uint32_t)wf_assumes(given, (wf_assumption)i) << i;
-  uint32_t not_by_default =
-      (family->issue_order ? 0 : 1U << WF_ASSUME_ISSUE_ORDER) |
-      (family->cu_completion && !target->tgsplit
-           ? 0
-           : 1U << WF_ASSUME_CU_COMPLETION);
-  return assumed & ~(not_by_default & ~given.on);
-}
-
 // What the program's use of scopes tells about how it is launched.
 static void learn_launch(wf_machine *machine, const wf_program *program) {
-  wf_family family = machine->target.family;
+  wf_family family = machine->device.target.family;
   bool fine_grained =
       family == WF_GFX90A &&
       wf_machine_assumes(machine, WF_ASSUME_FINE_GRAINED_SYSTEM);
@@ -116,14 +102,14 @@ wf_machine wf_describe_machine(const wf_target *target,
                                wf_assumptions assumptions) {
   const row *family = row_of(target->family);
   wf_machine machine = {
-      .target = *target,
+      .device = wf_describe_device(target, assumptions),
       .root = family->root,
+      .l2_level = family->l2_level,
       .level_names = family->level_names,
       .workgroup_level = target->tgsplit  ? 1
                          : target->cumode ? 0
                                           : family->workgroup_level,
       .agent_level = family->agent_level,
-      .assumed = assumed_on(target, assumptions),
   };
   if (target->family == WF_GFX90A || target->family == WF_GFX1250)
     learn_launch(&machine, program);
@@ -149,7 +135,7 @@ static void set_scope_level(const row *family, wf_instruction *instruction,
 }
 
 int wf_load_level(const wf_machine *machine, const wf_instruction *load) {
-  const row *family = row_of(machine->target.family);
+  const row *family = row_of(machine->device.target.family);
   bool glc = load->bits & WF_BIT_GLC;
   int scope = scope_level(family, load);
   switch (family->encoding) {
@@ -173,7 +159,7 @@ static int larger(int a, int b) {
 }
 
 int wf_store_level(const wf_machine *machine, const wf_instruction *store) {
-  const row *family = row_of(machine->target.family);
+  const row *family = row_of(machine->device.target.family);
   return larger(scope_level(family, store),
                 wf_machine_assumes(machine, WF_ASSUME_STORE_ACK_AT_L2)
                     ? family->l2_level
@@ -182,7 +168,7 @@ int wf_store_level(const wf_machine *machine, const wf_instruction *store) {
 
 // On an atomic, glc and sc0 ask for the old value and say nothing of scope.
 int wf_atomic_level(const wf_machine *machine, const wf_instruction *atomic) {
-  const row *family = row_of(machine->target.family);
+  const row *family = row_of(machine->device.target.family);
   if (family->encoding == BY_SC)
     return atomic->bits & WF_BIT_SC1 ? family->root : family->atomic_level;
   return larger(scope_level(family, atomic), family->atomic_level);
@@ -190,7 +176,7 @@ int wf_atomic_level(const wf_machine *machine, const wf_instruction *atomic) {
 
 wf_instruction wf_widen_access(const wf_machine *machine,
                                const wf_instruction *access, int level) {
-  const row *family = row_of(machine->target.family);
+  const row *family = row_of(machine->device.target.family);
   wf_instruction wider = *access;
   wf_verb verb = access->opcode->verb;
   if (family->encoding == BY_SC && verb == WF_VERB_ATOMIC)
@@ -211,7 +197,7 @@ static bool exists_on(const struct cache_instruction *entry, wf_family family) {
 bool wf_cache_action_of(const wf_machine *machine,
                         const wf_instruction *instruction,
                         wf_cache_action *action) {
-  wf_family family = machine->target.family;
+  wf_family family = machine->device.target.family;
   int scope = scope_level(row_of(family), instruction);
   for (int i = 0; i < WF_COUNT(cache_instructions); i++) {
     const struct cache_instruction *entry = &cache_instructions[i];
@@ -237,14 +223,15 @@ int wf_list_cache_instructions(const wf_machine *machine, wf_arena *arena,
   int count = 0;
   for (int i = 0; i < WF_COUNT(cache_instructions); i++) {
     const struct cache_instruction *entry = &cache_instructions[i];
-    if (!exists_on(entry, machine->target.family))
+    if (!exists_on(entry, machine->device.target.family))
       continue;
     bool scoped = entry->invalidates == BY_ITS_SCOPE ||
                   entry->writes_back_to == BY_ITS_SCOPE;
     const wf_opcode *opcode = wf_opcode_named(arena, entry->name);
     for (int level = scoped; level <= (scoped ? machine->root : 0); level++) {
       out[count] = (wf_instruction){.opcode = opcode};
-      set_scope_level(row_of(machine->target.family), &out[count++], level);
+      set_scope_level(row_of(machine->device.target.family), &out[count++],
+                      level);
     }
   }
   return count;

@@ -10,13 +10,12 @@
 enum { WF_MAX_LEVELS = 4 };
 
 typedef struct wf_machine {
-  wf_target target;
-  int root;
+  wf_device device;
+  int root, l2_level;
   const char *const *level_names;
   // The farthest level at which two threads of one workgroup, or of one agent,
   // may first meet.
   int workgroup_level, agent_level;
-  uint32_t assumed;        // the assumptions that hold here, a bit for each
   uint32_t dropped_axioms; // of axioms.h, a bit for each; to test the model
   uint64_t fine_grained;   // locations for which L2 is as good as the root
 } wf_machine;
@@ -27,7 +26,7 @@ wf_machine wf_describe_machine(const wf_target *target,
 
 static inline bool wf_machine_assumes(const wf_machine *machine,
                                       wf_assumption assumption) {
-  return machine->assumed >> assumption & 1;
+  return wf_device_assumes(&machine->device, assumption);
 }
 
 // The lowest level at which a load may hit.

@@ -63,10 +63,20 @@ static void assign_global(assigner *a, const wf_event *event,
 
 static void assign_cache_action(assigner *a, const wf_event *event,
                                 wf_event_points *points) {
-  points->at[0] = points->arrival;
-  for (int k = 1; k <= event->action.writes_back_to; k++)
+  const wf_machine *machine = a->machine;
+  wf_cache_action action = event->action;
+  points->at[0] = points->invalidation = points->arrival;
+  if (action.invalidates >> machine->l2_level &&
+      !wf_machine_assumes(machine, WF_ASSUME_INVALIDATE_IN_ORDER)) {
+    points->invalidation = new_point(a);
+    finish_at(points, points->invalidation);
+  }
+  if (action.writes_back_to &&
+      wf_machine_assumes(machine, WF_ASSUME_WRITEBACK_FOLLOWS_READS))
+    points->at[0] = new_point(a);
+  for (int k = 1; k <= action.writes_back_to; k++)
     points->at[k] = new_point(a);
-  finish_at(points, points->at[event->action.writes_back_to]);
+  finish_at(points, points->at[action.writes_back_to]);
 }
 
 static void assign_event(assigner *a, int index, const bool *asked_about) {

@@ -9,6 +9,7 @@ typedef struct wf_event_points {
   int issue;
   int arrival; // at the CU's cache; the issue itself under issue-order
   int at[WF_MAX_LEVELS]; // a write-back's passing of each level
+  int invalidation;      // when an invalidate acts
   // The points that have passed once the event counts as complete.
   int finish[WF_MAX_LEVELS], finish_count;
 } wf_event_points;

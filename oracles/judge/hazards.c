@@ -19,21 +19,22 @@ static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
 }
 
 // Before gfx9, only a run shows which flat accesses reach LDS.
-static const bool *find_flat_lds(wf_arena *arena,
-                                 const wf_hazard_search *search,
-                                 const wf_edits *edits, wf_place function,
-                                 int count) {
-  if (search->target->family >= WF_GFX9 || search->traces->status != WF_TRACED)
+static const wf_access_facts *find_flat_lds(wf_arena *arena,
+                                            const wf_hazard_search *search,
+                                            const wf_edits *edits,
+                                            wf_place function, int count) {
+  if (search->device->target.family >= WF_GFX9 ||
+      search->traces->status != WF_TRACED)
     return NULL;
-  bool *given = WF_NEW(arena, bool, count),
-       *edited = WF_NEW(arena, bool, count);
+  wf_access_facts *given = WF_NEW(arena, wf_access_facts, count),
+                  *edited = WF_NEW(arena, wf_access_facts, count);
   const wf_paths *paths = &search->traces->threads[function.thread];
   for (int p = 0; p < paths->count; p++) {
     for (int i = 0; i < paths->items[p].steps.count; i++) {
       const wf_step *step = &paths->items[p].steps.items[i];
       if (step->function == function.function && step->location >= 0 &&
           search->program->locations.items[step->location].space == WF_LOCAL)
-        given[step->instruction] = true;
+        given[step->instruction].reaches_lds = true;
     }
   }
   for (int i = 0; edits->count && i < count; i++) {
@@ -51,7 +52,7 @@ static wf_wait_report check_function(wf_arena *arena,
       &threads[place.thread].functions[place.function];
   wf_wait_report report = {0};
   wf_check_register_waits(
-      arena, search->target, function,
+      arena, search->device, function,
       find_flat_lds(arena, search, edits, place, function->instructions.count),
       &report);
   return report;
@@ -160,7 +161,7 @@ static bool add_remaining(wf_arena *arena, const wf_hazard_search *search,
       wf_wait_report report =
           check_function(arena, search, edited, &edits, function);
       for (int i = 0; i < report.hazards.count; i++) {
-        wf_fault fault = describe(arena, search->target->family,
+        wf_fault fault = describe(arena, search->device->target.family,
                                   &report.hazards.items[i], &edits, function);
         wf_add_fault(arena, verdict, &fault);
         found = true;

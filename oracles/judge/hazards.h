@@ -7,7 +7,7 @@
 #include "verdict/verdict.h"
 
 typedef struct wf_hazard_search {
-  const wf_target *target;
+  const wf_device *device;
   const wf_code *threads;
   const wf_program *program;
   const wf_traces *traces;

@@ -193,7 +193,8 @@ static void judge_memory(trial *t) {
 }
 
 static void judge_waits(trial *t) {
-  wf_hazard_search search = {.target = t->target,
+  wf_device device = wf_describe_device(t->target, t->assumptions);
+  wf_hazard_search search = {.device = &device,
                              .threads = t->threads,
                              .program = t->program,
                              .traces = &t->traces};
@@ -228,18 +229,19 @@ static trial retrial(const trial *t, const wf_fault *left_out) {
 }
 
 // An assumption bears on a fault if its opposite makes that fault go away.
-static uint32_t find_assumptions(const trial *t, const wf_fault *fault) {
-  uint32_t assumed =
-      wf_describe_machine(t->target, t->program, t->assumptions).assumed;
+static wf_assumption_set find_assumptions(const trial *t,
+                                          const wf_fault *fault) {
+  wf_assumption_set assumed =
+      wf_describe_device(t->target, t->assumptions).assumed;
   trial again = retrial(t, fault);
   again.native = true;
   again.z3 = false;
-  uint32_t rests_on = 0;
+  wf_assumption_set rests_on = 0;
   for (int i = 0; i < WF_ASSUMPTION_COUNT; i++) {
     again.assumptions =
         wf_assuming(t->assumptions, (wf_assumption)i, !(assumed >> i & 1));
     hold_trial(&again);
-    rests_on |= (uint32_t)(again.verdict.soundness == WF_SOUND) << i;
+    rests_on |= (wf_assumption_set)(again.verdict.soundness == WF_SOUND) << i;
   }
   return rests_on;
 }

@@ -40,7 +40,8 @@ void wf_spell_fix(const wf_repairer *r, wf_arena *arena, const wf_fix *fix,
       if (fix->cache >> i & 1 && turn_of(action_of(r, i)) == turn)
         *WF_PUSH(arena, edits) =
             (wf_edit){WF_EDIT_INSERT_BEFORE, place, r->cache[i]};
-  wf_insert_wait(arena, machine_of(r)->target.family, place, fix->wait, edits);
+  wf_insert_wait(arena, machine_of(r)->device.target.family, place, fix->wait,
+                 edits);
 }
 
 const wf_events *wf_events_without(wf_repairer *r, const wf_fix *left_out) {
@@ -105,7 +106,7 @@ static bool strongest_fix(const wf_repairer *r, wf_fix *fix) {
     return global && !site->scalar && site->level < machine->root;
   }
   if (fix->kind != WF_FIX_INVALIDATE)
-    fix->wait = wait_for_everything(machine->target.family);
+    fix->wait = wait_for_everything(machine->device.target.family);
   if (fix->kind == WF_FIX_WAIT)
     return true;
   fix->cache = cache_instructions_for(r, fix->kind, site);
@@ -177,7 +178,8 @@ static bool choose_several_fixes(wf_repairer *r, int count) {
 static bool choose_one_direct_fix(wf_repairer *r, wf_range range) {
   if (!wf_machine_assumes(machine_of(r), WF_ASSUME_CU_COMPLETION))
     return false;
-  r->subject.machine.assumed &= ~(1U << WF_ASSUME_CU_COMPLETION);
+  r->subject.machine.device.assumed &=
+      ~wf_assumption_bit(WF_ASSUME_CU_COMPLETION);
   if (choose_one_fix(r, range))
     return true;
   r->subject = r->search->subject;
@@ -210,7 +212,7 @@ static void weaken_counter(wf_repairer *r, wf_fix *fix, wf_counter counter) {
   weaker.wait.counters &= (uint16_t)~(1U << counter);
   if (try_weaker(r, fix, weaker))
     return;
-  int most = wf_counter_limit(machine_of(r)->target.family, counter) - 1;
+  int most = wf_counter_limit(machine_of(r)->device.target.family, counter) - 1;
   for (weaker = *fix; weaker.wait.count[counter]++ < most;)
     if (!try_weaker(r, fix, weaker))
       return;

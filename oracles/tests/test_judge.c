@@ -2,19 +2,8 @@
 // verdict, and damaged code gets the right fault, story and repair.
 #include "hardware/axioms.h"
 #include "hardware/outcomes.h"
-#include "judge/judge.h"
+#include "oracles/tests/edited_code.h"
 #include "pipeline/backend.h"
-#include "program/litmus.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-#define TEST(locations) "AMDGPU test\n{ " locations " }\n"
-#define P(number, agent, workgroup, body)                                      \
-  "P" #number " @ agent " #agent ", wg " #workgroup " {\n" body "\n}\n"
 
 // clang-format off
 static const char message_passing[] = TEST("global data, flag;")
@@ -48,6 +37,13 @@ static const char relay[] = TEST("global data, ready, flag;")
     P(0, 0, 0, "store data, 1; store release workgroup ready, 1")
     P(1, 0, 0, "r0 = load acquire workgroup ready; store release agent flag, 1")
     P(2, 0, 1, "r0 = load acquire agent flag; r1 = load data");
+static const char relay_by_fence[] = TEST("global data, flag; local ready;")
+    P(0, 0, 0, "store data, 1; store release workgroup ready, 1")
+    P(1, 0, 0, "r0 = load monotonic workgroup ready; fence acq_rel agent; store monotonic agent flag, 1")
+    P(2, 0, 1, "r0 = load acquire agent flag; r1 = load data");
+static const char flat_then_ds[] = TEST("local data, flag;")
+    P(0, 0, 0, "store flat(data), 1; store release workgroup-one-as flag, 1")
+    P(1, 0, 0, "r0 = load acquire workgroup-one-as flag; r1 = load data");
 static const char independent_reads[] = TEST("global x, y;")
     P(0, 0, 0, "store seq_cst agent x, 1")
     P(1, 0, 1, "store seq_cst agent y, 1")
@@ -60,68 +56,29 @@ static const char racy[] = TEST("global x;")
     P(1, 0, 1, "r0 = load x");
 // clang-format on
 
-typedef struct trial {
-  const char *litmus, *target;
-  // In the assembly, each `from` becomes `to`; a `to` of ";" deletes its line.
-  const char *from, *to;
-  const char *assume, *design;
-  uint32_t dropped_axioms;
-} trial;
-
-static const char *replace_all(wf_arena *arena, const char *text,
-                               const char *from, const char *to) {
-  wf_text result = {.arena = arena};
-  assert_non_null(strstr(text, from));
-  for (const char *hit; (hit = strstr(text, from)); text = hit + strlen(from)) {
-    wf_append_bytes(&result, text, (size_t)(hit - text));
-    wf_append(&result, to);
-  }
-  wf_append(&result, text);
-  return result.data;
-}
-
-static wf_verdict hold(wf_arena *arena, trial t, wf_depth depth) {
-  wf_error error;
-  wf_target target;
-  assert_true(wf_parse_target(t.target, &target, &error));
-  const wf_program *program = wf_read_litmus(arena, "test", t.litmus, &error);
-  assert_non_null(program);
-  wf_backend *backend =
-      wf_new_backend(&(wf_backend_options){.design = t.design}, &error);
-  wf_lowered lowered = wf_lower_one(backend, arena, &target, program);
-  assert_int_equal(lowered.status, WF_LOWERED);
-  wf_text text = {.arena = arena};
-  wf_print_assembly(&text, &target, lowered.threads, program->threads.count);
-  wf_free_backend(backend);
-
-  wf_module module;
-  assert_true(wf_read_assembly(
-      arena, "test",
-      t.from ? replace_all(arena, text.data, t.from, t.to) : text.data, &target,
-      &module, &error));
-  wf_code threads[4];
-  for (int i = 0; i < program->threads.count; i++)
-    assert_true(wf_extract_code(arena, &module, wf_format(arena, "P%d", i),
-                                &threads[i]));
-  wf_judge_options options = {.dropped_axioms = t.dropped_axioms};
-  assert_true(wf_parse_assumptions(t.assume ? t.assume : "",
-                                   &options.assumptions, &error));
-  wf_judge *judge = wf_new_judge(&options);
-  wf_verdict verdict =
-      wf_judge_code(judge, arena, program, &target, threads, depth);
-  wf_free_judge(judge);
-  assert_false(verdict.own_bug);
-  return verdict;
-}
-
 static void every_axiom_is_needed(void **state) {
-  static const trial needs[WF_AXIOM_COUNT] = {
+  static const edited_code needs[WF_AXIOM_COUNT] = {
       [WF_AXIOM_ISSUE] = {.litmus = own_global, .target = "gfx900"},
       [WF_AXIOM_ARRIVAL] = {.litmus = own_global, .target = "gfx1250"},
       [WF_AXIOM_STORE] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_LOAD] = {.litmus = independent_reads, .target = "gfx1030"},
 
       [WF_AXIOM_WRITEBACK] = {.litmus = message_passing, .target = "gfx942"},
+      [WF_AXIOM_WRITEBACK_ORDER] = {.litmus = relay_by_fence,
+                                    .target = "gfx942",
+                                    .design = "llvm-22",
+                                    .from = "buffer_wbl2 sc1",
+                                    .to = "buffer_wbl2 sc1\ns_waitcnt vmcnt(0)",
+                                    .assume = "writeback-follows-reads"},
+      [WF_AXIOM_CU_ORDER] = {.litmus = message_passing,
+                             .target = "gfx1030",
+                             .from = "s_waitcnt_vscnt",
+                             .to = ";",
+                             .assume = "cu-requests-in-order"},
+      [WF_AXIOM_LDS_ORDER] = {.litmus = flat_then_ds,
+                              .target = "gfx1030",
+                              .design = "llvm-22",
+                              .assume = "lds-in-order"},
       [WF_AXIOM_INVALIDATE] = {.litmus = message_passing, .target = "gfx900"},
       [WF_AXIOM_FIFO] = {.litmus = read_read, .target = "gfx900"},
       [WF_AXIOM_LDS] = {.litmus = barrier, .target = "gfx900"},
@@ -135,12 +92,13 @@ static void every_axiom_is_needed(void **state) {
       [WF_AXIOM_OUTCOME] = {.litmus = counter, .target = "gfx900"},
   };
   for (int axiom = 0; axiom < WF_AXIOM_COUNT; axiom++) {
-    trial t = needs[axiom];
+    edited_code t = needs[axiom];
     if (axiom == WF_AXIOM_ATOMIC) // it bears only on racy atomics: see below
       continue;
-    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+    assert_int_equal(judge_edited(*state, t, WF_DEPTH_FULL).soundness,
+                     WF_SOUND);
     t.dropped_axioms = 1U << axiom;
-    if (hold(*state, t, WF_DEPTH_SCREEN).soundness != WF_UNSOUND)
+    if (judge_edited(*state, t, WF_DEPTH_SCREEN).soundness != WF_UNSOUND)
       fail_msg("nothing needs the axiom %s", wf_axiom_name((wf_axiom)axiom));
   }
 }
@@ -182,7 +140,7 @@ static void an_atomic_writes_after_it_reads(void **state) {
 }
 
 static void denying_an_assumption_turns_a_pass_into_a_finding(void **state) {
-  static const trial trials[] = {
+  static const edited_code cases[] = {
       {.litmus = workgroup_passing, .target = "gfx942", .assume = "no-A1"},
       {.litmus = message_passing, .target = "gfx942", .assume = "no-A2"},
       {.litmus = relay,
@@ -193,13 +151,18 @@ static void denying_an_assumption_turns_a_pass_into_a_finding(void **state) {
       {.litmus = independent_reads, .target = "gfx1030", .assume = "no-A5"},
       {.litmus = system_counter, .target = "gfx90a", .assume = "no-A6"},
       {.litmus = two_dmas, .target = "gfx900", .assume = "no-dma-in-order"},
+      {.litmus = message_passing, .target = "gfx942", .assume = "no-A2,no-A4"},
+      {.litmus = message_passing,
+       .target = "gfx942",
+       .assume = "no-invalidate-in-order"},
   };
-  for (int i = 0; i < WF_COUNT(trials); i++) {
-    trial t = trials[i];
-    if (hold(*state, t, WF_DEPTH_FULL).soundness != WF_UNSOUND)
+  for (int i = 0; i < WF_COUNT(cases); i++) {
+    edited_code t = cases[i];
+    if (judge_edited(*state, t, WF_DEPTH_FULL).soundness != WF_UNSOUND)
       fail_msg("%s changes nothing", t.assume);
     t.assume = NULL;
-    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+    assert_int_equal(judge_edited(*state, t, WF_DEPTH_FULL).soundness,
+                     WF_SOUND);
   }
 }
 
@@ -230,12 +193,12 @@ static void damage_is_named_told_and_repaired(void **state) {
       {racy, "gfx1200", "s_wait_loadcnt", ";", "hazard:load", "in flight"},
   };
   for (int i = 0; i < WF_COUNT(cases); i++) {
-    wf_verdict verdict = hold(*state,
-                              (trial){.litmus = cases[i].litmus,
-                                      .target = cases[i].target,
-                                      .from = cases[i].from,
-                                      .to = cases[i].to},
-                              WF_DEPTH_FULL);
+    wf_verdict verdict = judge_edited(*state,
+                                      (edited_code){.litmus = cases[i].litmus,
+                                                    .target = cases[i].target,
+                                                    .from = cases[i].from,
+                                                    .to = cases[i].to},
+                                      WF_DEPTH_FULL);
     assert_int_equal(verdict.faults.count, 1);
     assert_string_equal(verdict.faults.items[0].signature, cases[i].signature);
     if (!story_says(&verdict.faults.items[0].witness, cases[i].story))
@@ -257,22 +220,23 @@ static void a_lost_bit_shows_beside_other_accesses(void **state) {
       PAIR("store x, 2; if choice {" STORE "}", LOAD),
   };
   for (int i = 0; i < WF_COUNT(programs); i++) {
-    trial t = {.litmus = programs[i], .target = "gfx900"};
-    assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_SOUND);
+    edited_code t = {.litmus = programs[i], .target = "gfx900"};
+    assert_int_equal(judge_edited(*state, t, WF_DEPTH_FULL).soundness,
+                     WF_SOUND);
     t.from = " glc";
     t.to = "";
-    wf_verdict verdict = hold(*state, t, WF_DEPTH_FULL);
+    wf_verdict verdict = judge_edited(*state, t, WF_DEPTH_FULL);
     assert_int_equal(verdict.soundness, WF_UNSOUND);
     assert_string_equal(verdict.faults.items[0].signature, "scope:load");
   }
 }
 
 static void a_witness_has_the_forbidden_cycle(void **state) {
-  trial t = {.litmus = message_passing,
-             .target = "gfx900",
-             .from = "buffer_wbinvl1",
-             .to = ";"};
-  const wf_fault *fault = hold(*state, t, WF_DEPTH_FULL).faults.items;
+  edited_code t = {.litmus = message_passing,
+                   .target = "gfx900",
+                   .from = "buffer_wbinvl1",
+                   .to = ";"};
+  const wf_fault *fault = judge_edited(*state, t, WF_DEPTH_FULL).faults.items;
   assert_string_equal(fault->outcome, "1:r0=1; 1:r1=0;");
   int in_cycle[WF_EDGE_BARRIER + 1] = {0};
   for (int i = 0; i < fault->witness.edges.count; i++)
@@ -284,9 +248,9 @@ static void a_witness_has_the_forbidden_cycle(void **state) {
 }
 
 static void a_dropped_store_is_wrong_code(void **state) {
-  trial t = {
+  edited_code t = {
       .litmus = own_lds, .target = "gfx900", .from = "ds_write", .to = ";"};
-  wf_verdict verdict = hold(*state, t, WF_DEPTH_FULL);
+  wf_verdict verdict = judge_edited(*state, t, WF_DEPTH_FULL);
   assert_int_equal(verdict.faults.items[0].kind, WF_FAULT_WRONG_CODE);
   assert_string_equal(verdict.faults.items[0].signature,
                       "wrong-code:lost-write");
@@ -294,28 +258,19 @@ static void a_dropped_store_is_wrong_code(void **state) {
 }
 
 static void an_unknown_instruction_is_inconclusive(void **state) {
-  trial t = {.litmus = message_passing,
-             .target = "gfx900",
-             .from = "buffer_wbinvl1_vol",
-             .to = "buffer_frobnicate"};
-  assert_int_equal(hold(*state, t, WF_DEPTH_FULL).soundness, WF_INCONCLUSIVE);
+  edited_code t = {.litmus = message_passing,
+                   .target = "gfx900",
+                   .from = "buffer_wbinvl1_vol",
+                   .to = "buffer_frobnicate"};
+  assert_int_equal(judge_edited(*state, t, WF_DEPTH_FULL).soundness,
+                   WF_INCONCLUSIVE);
 }
 
 static void a_race_alone_is_vacuous(void **state) {
-  trial t = {.litmus = racy, .target = "gfx900"};
-  assert_true(hold(*state, t, WF_DEPTH_FULL).vacuous);
+  edited_code t = {.litmus = racy, .target = "gfx900"};
+  assert_true(judge_edited(*state, t, WF_DEPTH_FULL).vacuous);
   t.litmus = message_passing;
-  assert_false(hold(*state, t, WF_DEPTH_FULL).vacuous);
-}
-
-static int set_up(void **state) {
-  *state = wf_arena_new();
-  return 0;
-}
-
-static int tear_down(void **state) {
-  wf_arena_free(*state);
-  return 0;
+  assert_false(judge_edited(*state, t, WF_DEPTH_FULL).vacuous);
 }
 
 int main(void) {
@@ -330,5 +285,5 @@ int main(void) {
       cmocka_unit_test(an_unknown_instruction_is_inconclusive),
       cmocka_unit_test(a_race_alone_is_vacuous),
   };
-  return cmocka_run_group_tests(tests, set_up, tear_down);
+  return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -88,7 +88,7 @@ static int check_interleavings(wf_arena *arena, wf_random *random,
                        (wf_outcome){.values = values});
       wf_append(&text, "\n");
       wf_print_litmus(&text, program);
-      fail_msg("%s does not admit %s", subject->machine.target.name,
+      fail_msg("%s does not admit %s", subject->machine.device.target.name,
                wf_text_string(&text));
     }
   return checked;

@@ -347,7 +347,8 @@ static void run_examples(const example *examples, int count) {
   for (const example *each = examples; each < examples + count; each++) {
     wf_module module = read_code(arena, each->target, each->code);
     wf_wait_report report;
-    wf_check_waits(arena, &module.target, module.functions.items, &report);
+    wf_check_waits(arena, WF_DEFAULT_DEVICE(&module.target),
+                   module.functions.items, &report);
     const char *found = summarize(arena, &module, &report);
     if (strcmp(found, each->expected) != 0) {
       print_error("%s: %s\n  gives '%s'\n  not   '%s'\n", each->target,
@@ -377,7 +378,8 @@ static void test_path_names_the_branch_that_skips_the_wait(void **state) {
                                LOAD "s_cbranch_vccz .L2|s_cbranch_scc1 "
                                     ".L1|.L2:|s_waitcnt vmcnt(0)|.L1:|" USE);
   wf_wait_report report;
-  wf_check_waits(arena, &module.target, module.functions.items, &report);
+  wf_check_waits(arena, WF_DEFAULT_DEVICE(&module.target),
+                 module.functions.items, &report);
   assert_int_equal(report.hazards.count, 1);
   assert_int_equal(report.hazards.items->path.count, 3);
   assert_memory_equal(report.hazards.items->path.items, ((int[]){0, 2, 6}),
@@ -390,8 +392,9 @@ static void test_flat_access_known_to_reach_lds(void **state) {
   wf_arena *arena = wf_arena_new();
   wf_module module = read_code(arena, "gfx803", FLAT "s_waitcnt vmcnt(0)|" USE);
   wf_wait_report report;
-  wf_check_register_waits(arena, &module.target, module.functions.items,
-                          (bool[]){true, false, false}, &report);
+  wf_check_register_waits(arena, WF_DEFAULT_DEVICE(&module.target),
+                          module.functions.items,
+                          (wf_access_facts[3]){{.reaches_lds = true}}, &report);
   assert_string_equal(summarize(arena, &module, &report),
                       RAW "v1 3 s_waitcnt lgkmcnt(0)");
   wf_arena_free(arena);
@@ -459,7 +462,8 @@ static void test_agrees_with_running_every_path(void **state) {
     }
     wf_module module = read_code(arena, "gfx900", text.data);
     wf_wait_report report;
-    wf_check_waits(arena, &module.target, module.functions.items, &report);
+    wf_check_waits(arena, WF_DEFAULT_DEVICE(&module.target),
+                   module.functions.items, &report);
     bool *seen = WF_NEW(arena, bool, LENGTH << (2 * QUEUE + REGISTERS));
     if (can_go_wrong(program, seen, 0, 0, 0) != (report.hazards.count > 0))
       fail_msg("they disagree on\n%s", text.data);

@@ -2,81 +2,135 @@
 #include "verdict/assumptions.h"
 
 #include "base/text.h"
+#include <assert.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
+enum {
+  NOWHERE = 0,
+  EVERYWHERE = WF_ALL_FAMILIES,
+  BEFORE_GFX1250 = WF_FAMILIES(WF_GFX6, WF_GFX12),
+};
+
 static const struct {
-  const char *name, *label;
-  bool by_default;
+  const char *name;
+  unsigned families; // on which it holds by default
   const char *summary;
-} table[WF_ASSUMPTION_COUNT] = {
+} table[] = {
     [WF_ASSUME_ISSUE_ORDER] =
-        {"issue-order", "A1", true,
+        {"issue-order", BEFORE_GFX1250,
          "vector instructions reach the CU's cache in the order of issue, "
          "across waves (by default not on gfx1250)"},
     [WF_ASSUME_WRITEBACK_COVERS_STORES] =
-        {"writeback-covers-stores", "A2", true,
+        {"writeback-covers-stores", BEFORE_GFX1250,
          "a write-back covers the CU's earlier stores, even those that nobody "
-         "waited for"},
+         "waited for (by default not on gfx1250)"},
     [WF_ASSUME_CU_COMPLETION] =
-        {"cu-completion", "A3", true,
+        {"cu-completion", WF_FAMILIES(WF_GFX6, WF_GFX942),
          "a CU's vector accesses complete in the order of issue, across waves "
          "(by default only up to gfx950)"},
     [WF_ASSUME_STORE_ACK_AT_L2] =
-        {"store-ack-at-l2", "A4", true,
+        {"store-ack-at-l2", EVERYWHERE,
          "a store is acknowledged no nearer than L2, whatever its scope"},
     [WF_ASSUME_BYPASS_NO_FORWARDING] =
-        {"bypass-no-forwarding", "A5", true,
+        {"bypass-no-forwarding", EVERYWHERE,
          "a load that bypasses a cache takes no pending store's data from it"},
     [WF_ASSUME_FINE_GRAINED_SYSTEM] =
-        {"fine-grained-system", "A6", true,
+        {"fine-grained-system", EVERYWHERE,
          "on gfx90a, a location of a system-scope atomic is fine-grained "
          "memory, which L2 keeps coherent"},
     [WF_ASSUME_BYPASS_REFRESHES] =
-        {"bypass-refreshes", "A7", true,
+        {"bypass-refreshes", EVERYWHERE,
          "a load that bypasses a cache leaves no older line in it"},
     [WF_ASSUME_DMA_IN_ORDER] =
-        {"dma-in-order", "A8", true,
+        {"dma-in-order", EVERYWHERE,
          "a wave's DMAs write LDS in the order of issue"},
+    [WF_ASSUME_INVALIDATE_IN_ORDER] =
+        {"invalidate-in-order", BEFORE_GFX1250,
+         "a wave's later loads stay behind its invalidate of L2 (by default "
+         "not on gfx1250)"},
+    [WF_ASSUME_CU_REQUESTS_IN_ORDER] =
+        {"cu-requests-in-order", NOWHERE,
+         "a CU's vector accesses reach L2 in the order in which they leave it"},
+    [WF_ASSUME_PENDING_STORES_UNSEEN] =
+        {"pending-stores-unseen", WF_FAMILIES(WF_GFX1250, WF_GFX1250),
+         "no cache nearer than L2 gives another wave a store that is still on "
+         "its way (by default only on gfx1250)"},
+    [WF_ASSUME_WRITEBACK_FOLLOWS_READS] =
+        {"writeback-follows-reads", NOWHERE,
+         "a write-back starts only when its wave's earlier reads are complete"},
+    [WF_ASSUME_LDS_IN_ORDER] =
+        {"lds-in-order", NOWHERE,
+         "a wave's flat accesses to LDS, and its later DMAs, keep their order "
+         "with its ds instructions"},
+    [WF_ASSUME_FLAT_RESULTS_IN_ORDER] = {"flat-results-in-order", NOWHERE,
+                                         "a flat load writes its result before "
+                                         "a later sample or BVH read does"},
+    [WF_ASSUME_FLAT_COUNTS_IN_ORDER] =
+        {"flat-counts-in-order", WF_FAMILIES(WF_GFX10, WF_GFX1250),
+         "a flat access keeps its place on both of its counters, whichever "
+         "space it reaches (by default from gfx10)"},
+    [WF_ASSUME_FULL_COUNTER_STALLS] =
+        {"full-counter-stalls", WF_FAMILIES(WF_GFX942, WF_GFX942),
+         "an access does not issue while its counter is full (by default only "
+         "on gfx942 and gfx950)"},
+    [WF_ASSUME_FULL_EXPCNT_STALLS] = {"full-expcnt-stalls", EVERYWHERE,
+                                      "an instruction that counts on expcnt "
+                                      "does not issue while that is full"},
+    [WF_ASSUME_ALL_ONES_IS_A_BOUND] =
+        {"all-ones-is-a-bound", EVERYWHERE,
+         "after an s_waitcnt, a counter whose field is all ones is at most "
+         "that number"},
+    [WF_ASSUME_BRANCH_DRAINS_XCNT] =
+        {"branch-drains-xcnt", EVERYWHERE,
+         "on gfx1250, a branch waits for xcnt even if it is not taken"},
+    [WF_ASSUME_NEVER_REPLAYED] = {"never-replayed", NOWHERE,
+                                  "on gfx1250, no access is replayed after a "
+                                  "page fault, so xcnt does not matter"},
     [WF_ASSUME_NARROW_FLAG_PAIRS_FENCES] =
-        {"narrow-flag-pairs-fences", NULL, false,
+        {"narrow-flag-pairs-fences", NOWHERE,
          "two fences synchronize through a flag of a narrower scope"},
     [WF_ASSUME_LDS_FLAG_KEEPS_SCOPE] =
-        {"lds-flag-keeps-scope", NULL, false,
+        {"lds-flag-keeps-scope", NOWHERE,
          "an atomic on LDS keeps a scope wider than the workgroup"},
     [WF_ASSUME_MIXED_ONE_AS_ORDERS_ALL] =
-        {"mixed-one-as-orders-all", NULL, false,
+        {"mixed-one-as-orders-all", NOWHERE,
          "a pair with one one-as or tagged end orders every space that either "
          "end names"},
     [WF_ASSUME_TAG_IGNORES_FLAG] =
-        {"tag-ignores-flag", NULL, true,
+        {"tag-ignores-flag", EVERYWHERE,
          "a tagged fence pairs through a flag in any address space"},
     [WF_ASSUME_DMA_AFTER_STORE] =
-        {"dma-after-store", NULL, true,
+        {"dma-after-store", EVERYWHERE,
          "a DMA sees its wave's earlier global store"},
     [WF_ASSUME_DMA_BEFORE_STORE] =
-        {"dma-before-store", NULL, true,
+        {"dma-before-store", EVERYWHERE,
          "a DMA does not see its wave's later global store"},
     [WF_ASSUME_DMA_AFTER_DMA] =
-        {"dma-after-dma", NULL, true,
+        {"dma-after-dma", EVERYWHERE,
          "a wave's DMAs to one local are ordered as in the program"},
     [WF_ASSUME_GLOBAL_RELEASE_ORDERS_DMA_READ] =
-        {"global-release-orders-dma-read", NULL, false,
+        {"global-release-orders-dma-read", NOWHERE,
          "a release of global memory alone orders an earlier DMA's read"},
     [WF_ASSUME_DMA_AFTER_LDS_PO] =
-        {"dma-after-lds=po", NULL, false,
+        {"dma-after-lds=po", NOWHERE,
          "a DMA is ordered after its wave's earlier LDS accesses, with no "
          "fence"},
     [WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE] =
-        {"dma-after-lds=any-release", NULL, false,
+        {"dma-after-lds=any-release", NOWHERE,
          "a release of any scope orders a DMA after its wave's earlier LDS "
          "accesses"},
 };
 
+static_assert(WF_COUNT(table) == WF_ASSUMPTION_COUNT, "a row for each");
+static_assert(WF_ASSUMPTION_COUNT <= 64, "a set is one word");
+
 // The third value of dma-after-lds, which is neither of the other two.
 static const char workgroup_value[] = "dma-after-lds=workgroup";
-static const uint32_t dma_after_lds = 1U << WF_ASSUME_DMA_AFTER_LDS_PO |
-                                      1U << WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE;
+static const wf_assumption_set dma_after_lds =
+    UINT64_C(1) << WF_ASSUME_DMA_AFTER_LDS_PO |
+    UINT64_C(1) << WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE;
 
 static bool fail_unknown(const char *word, wf_error *error) {
   const char *names[WF_ASSUMPTION_COUNT + 1] = {workgroup_value};
@@ -103,8 +157,11 @@ static bool parse_word(const char *word, wf_assumptions *assumptions,
   bool denied = strncasecmp(word, "no-", 3) == 0;
   const char *name = denied ? word + 3 : word;
   for (int i = 0; i < WF_ASSUMPTION_COUNT; i++) {
+    char label[16];
+    snprintf(label, sizeof label, "A%d", i + 1);
     if (strcasecmp(name, table[i].name) != 0 &&
-        (!table[i].label || strcasecmp(name, table[i].label) != 0))
+        (!wf_is_about_hardware((wf_assumption)i) ||
+         strcasecmp(name, label) != 0))
       continue;
     *assumptions = wf_assuming(*assumptions, (wf_assumption)i, !denied);
     return true;
@@ -136,7 +193,7 @@ const char *wf_spell_assumptions(wf_arena *arena, wf_assumptions assumptions) {
 
 wf_assumptions wf_assuming(wf_assumptions assumptions, wf_assumption assumption,
                            bool holds) {
-  uint32_t bit = 1U << assumption;
+  wf_assumption_set bit = wf_assumption_bit(assumption);
   assumptions.on &= ~(holds && (bit & dma_after_lds) ? dma_after_lds : bit);
   assumptions.off &= ~bit;
   *(holds ? &assumptions.on : &assumptions.off) |= bit;
@@ -144,9 +201,21 @@ wf_assumptions wf_assuming(wf_assumptions assumptions, wf_assumption assumption,
 }
 
 bool wf_assumes(wf_assumptions assumptions, wf_assumption assumption) {
+  assert(!wf_is_about_hardware(assumption));
   if (assumptions.off >> assumption & 1)
     return false;
-  return (assumptions.on >> assumption & 1) || table[assumption].by_default;
+  return (assumptions.on >> assumption & 1) || table[assumption].families;
+}
+
+wf_device wf_describe_device(const wf_target *target,
+                             wf_assumptions assumptions) {
+  wf_assumption_set defaults = 0;
+  for (int i = 0; i < WF_ASSUMPTION_COUNT; i++)
+    defaults |= (wf_assumption_set)(table[i].families >> target->family & 1)
+                << i;
+  if (target->tgsplit) // A workgroup's waves then share no CU's queue.
+    defaults &= ~wf_assumption_bit(WF_ASSUME_CU_COMPLETION);
+  return (wf_device){*target, (defaults | assumptions.on) & ~assumptions.off};
 }
 
 const char *wf_assumption_name(wf_assumption assumption) {

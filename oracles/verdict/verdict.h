@@ -85,13 +85,15 @@ typedef struct wf_fault {
   wf_edits repair; // the smallest found; empty if there is none
   // Assumptions (bits) whose opposite would make this fault go away. Filled in
   // at WF_DEPTH_FULL.
-  uint32_t rests_on;
+  wf_assumption_set rests_on;
 } wf_fault;
 
+// A verdict that nobody has filled in is inconclusive.
 typedef enum wf_soundness {
+  WF_INCONCLUSIVE,
   WF_SOUND,
   WF_UNSOUND,
-  WF_INCONCLUSIVE
+  WF_SOUNDNESS_COUNT
 } wf_soundness;
 
 typedef struct wf_verdict {

@@ -14,11 +14,12 @@ typedef struct wf_block_state {
 
 typedef struct wf_checker {
   wf_arena *arena;
-  const wf_target *target;
+  const wf_device *device;
+  const wf_target *target; // the device's
   const wf_function *function;
   const wf_instruction *code;
   bool registers_only;
-  const bool *flat_reaches_lds;
+  const wf_access_facts *facts; // of each instruction, or NULL
   wf_flow flow;
   wf_block_state *states;
   const wf_lds_reach *reaches; // found when the first DMA needs them

@@ -1,5 +1,6 @@
 // The counter rules. "MM" is the Memory Model section of AMDGPUUsage, "#N" a
-// pull request of llvm-project, and "llc" what llc 22 is seen to rely on.
+// pull request of llvm-project. What only llc is seen to rely on is a named
+// assumption.
 #include "waits/counters.h"
 
 #include "base/text.h"
@@ -113,9 +114,10 @@ static wf_queues vector_queues(wf_family family,
   return address | WF_IN(LOAD); // A DMA too, and never on lgkmcnt: #179305.
 }
 
-static wf_counting flat_counting(const wf_target *target,
+static wf_counting flat_counting(const wf_device *device,
                                  const wf_instruction *instruction,
                                  wf_flat_space space) {
+  const wf_target *target = &device->target;
   wf_queues vector = vector_queues(target->family, instruction);
   // With tgsplit there is no LDS (MM GFX90A). Before gfx9 flat instructions
   // also serve for global pointers, and their text does not say which.
@@ -123,9 +125,9 @@ static wf_counting flat_counting(const wf_target *target,
       (space == WF_FLAT_UNKNOWN && target->family < WF_GFX9))
     return (wf_counting){vector, vector};
   wf_queues both = vector | WF_IN(LDS);
-  // From gfx10 it keeps its place in both queues (llc). Before, it may leave
-  // early from the queue of the space that it does not reach (MM).
-  bool ordered = target->family >= WF_GFX10;
+  // Otherwise it may leave early from the queue of the space that it does not
+  // reach (MM).
+  bool ordered = wf_device_assumes(device, WF_ASSUME_FLAT_COUNTS_IN_ORDER);
   if (space == WF_FLAT_UNKNOWN)
     return (wf_counting){both, ordered ? both : 0};
   wf_queues reached = space == WF_FLAT_GLOBAL
@@ -183,13 +185,18 @@ static wf_queues queues_of(wf_family family,
   }
 }
 
-wf_counting wf_counting_of(const wf_target *target,
+wf_counting wf_counting_of(const wf_device *device,
                            const wf_instruction *instruction,
                            wf_flat_space space) {
+  wf_counting counting;
   if (instruction->opcode->unit == WF_UNIT_FLAT)
-    return flat_counting(target, instruction, space);
-  wf_queues joins = queues_of(target->family, instruction);
-  return (wf_counting){joins, joins};
+    counting = flat_counting(device, instruction, space);
+  else
+    counting.joins = counting.ages =
+        queues_of(device->target.family, instruction);
+  if (wf_device_assumes(device, WF_ASSUME_NEVER_REPLAYED))
+    counting.joins &= ~(WF_IN(VECTOR_ADDRESS) | WF_IN(SCALAR_ADDRESS));
+  return counting;
 }
 
 static wf_wait wait_for(wf_counter counter, int count) {
@@ -198,12 +205,13 @@ static wf_wait wait_for(wf_counter counter, int count) {
   return wait;
 }
 
-// #198823. Whether a branch that is not taken does so is disputed (#213394);
-// it has the benefit of the doubt.
-static bool drains_xcnt(const wf_opcode *opcode) {
-  static const char *const prefixes[] = {
-      "s_branch",  "s_cbranch_", "s_set_pc_", "s_swap_pc_", "s_setpc_",
-      "s_swappc_", "s_add_pc_",  "s_call_",   "s_barrier",  "s_sendmsg"};
+// #198823. Whether a branch that is not taken does so is disputed (#213394).
+static bool drains_xcnt(const wf_device *device, const wf_opcode *opcode) {
+  static const char *const prefixes[] = {"s_branch", "s_set_pc_", "s_swap_pc_",
+                                         "s_setpc_", "s_swappc_", "s_add_pc_",
+                                         "s_call_",  "s_barrier", "s_sendmsg"};
+  if (wf_starts_with(opcode->name, "s_cbranch_"))
+    return wf_device_assumes(device, WF_ASSUME_BRANCH_DRAINS_XCNT);
   if (opcode->unit == WF_UNIT_CONTROL)
     for (int i = 0; i < WF_COUNT(prefixes); i++)
       if (wf_starts_with(opcode->name, prefixes[i]))
@@ -219,13 +227,16 @@ static wf_wait with_implied_xcnt(wf_wait wait) {
   return wait;
 }
 
-static wf_wait waitcnt_of(wf_family family, wf_wait wait) {
+static wf_wait waitcnt_of(const wf_device *device, wf_wait wait) {
+  wf_family family = device->target.family;
   static const wf_counter fields[] = {WF_VMCNT, WF_EXPCNT, WF_LGKMCNT};
   // gfx12 still accepts it, and then waits for everything (#92306).
   if (family >= WF_GFX12)
     return (wf_wait){.counters = (1 << WF_COUNTER_COUNT) - 1};
   // A field of all ones never waits, because no counter can exceed it. llc
   // relies on that bound after a fence's s_waitcnt, and nowhere else.
+  if (!wf_device_assumes(device, WF_ASSUME_ALL_ONES_IS_A_BOUND))
+    return wait;
   for (int i = 0; i < WF_COUNT(fields); i++)
     if (!(wait.counters >> fields[i] & 1)) {
       wait.counters |= (uint16_t)(1 << fields[i]);
@@ -234,12 +245,13 @@ static wf_wait waitcnt_of(wf_family family, wf_wait wait) {
   return wait;
 }
 
-wf_wait wf_awaited_by(const wf_target *target,
+wf_wait wf_awaited_by(const wf_device *device,
                       const wf_instruction *instruction) {
+  const wf_target *target = &device->target;
   const wf_opcode *opcode = instruction->opcode;
   if (opcode->unit == WF_UNIT_WAIT) {
     if (strcmp(opcode->name, "s_waitcnt") == 0)
-      return waitcnt_of(target->family, instruction->wait);
+      return waitcnt_of(device, instruction->wait);
     return target->family == WF_GFX1250 ? with_implied_xcnt(instruction->wait)
                                         : instruction->wait;
   }
@@ -252,21 +264,29 @@ wf_wait wf_awaited_by(const wf_target *target,
     if (count >= 0 && count < wf_counter_limit(target->family, WF_EXPCNT))
       return wait_for(WF_EXPCNT, (int)count);
   }
-  if (target->family == WF_GFX1250 && drains_xcnt(opcode))
+  if (target->family == WF_GFX1250 && drains_xcnt(device, opcode))
     return wait_for(WF_XCNT, 0);
   return (wf_wait){0};
 }
 
-bool wf_has_left(wf_family family, wf_queue queue, int younger, wf_wait wait) {
+bool wf_makes_room(const wf_device *device, wf_queue queue, int younger) {
+  wf_family family = device->target.family;
   wf_counter counter = wf_queue_counter(family, queue);
+  bool stalls = wf_device_assumes(device, WF_ASSUME_FULL_COUNTER_STALLS) ||
+                (counter == WF_EXPCNT &&
+                 wf_device_assumes(device, WF_ASSUME_FULL_EXPCNT_STALLS));
+  return stalls && !queues[queue].unordered &&
+         younger + 1 >= wf_counter_limit(family, counter);
+}
+
+bool wf_has_left(const wf_device *device, wf_queue queue, int younger,
+                 wf_wait wait) {
+  wf_counter counter = wf_queue_counter(device->target.family, queue);
   if (queues[queue].unordered)
     younger = 0;
   if (wait.counters >> counter & 1 && wait.count[counter] <= younger)
     return true;
-  // Issue stalls at a full counter: on gfx942 and gfx950 by
-  // rocm-systems#11202, and for expcnt everywhere (llc).
-  return younger > 0 && (family == WF_GFX942 || counter == WF_EXPCNT) &&
-         younger >= wf_counter_limit(family, counter);
+  return younger > 0 && wf_makes_room(device, queue, younger - 1);
 }
 
 wf_wait wf_wait_to_leave(wf_family family, wf_queue queue, int younger) {

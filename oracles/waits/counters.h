@@ -8,6 +8,7 @@
 #define WF_WAITS_COUNTERS_H
 
 #include "isa/instruction.h"
+#include "verdict/assumptions.h"
 
 typedef enum wf_queue {
   WF_QUEUE_LOAD,   // up to gfx942 stores too; up to gfx11 samples and BVH too
@@ -52,18 +53,22 @@ typedef struct wf_counting {
   wf_queues ages;
 } wf_counting;
 
-wf_counting wf_counting_of(const wf_target *target,
+wf_counting wf_counting_of(const wf_device *device,
                            const wf_instruction *instruction,
                            wf_flat_space space);
 wf_counter wf_queue_counter(wf_family family, wf_queue queue);
 // What the instruction waits for before it issues, spelt out or implied. A call
 // is not included: the callee's own instructions wait.
-wf_wait wf_awaited_by(const wf_target *target,
+wf_wait wf_awaited_by(const wf_device *device,
                       const wf_instruction *instruction);
 // Whether an access has left `queue` after `wait`, given that `younger` later
 // instructions age that queue. With an empty wait, it says whether the
 // counter's capacity alone has forced the access out.
-bool wf_has_left(wf_family family, wf_queue queue, int younger, wf_wait wait);
+bool wf_has_left(const wf_device *device, wf_queue queue, int younger,
+                 wf_wait wait);
+// Whether it must have left before another access can join `queue`, be that
+// one that ages it or not.
+bool wf_makes_room(const wf_device *device, wf_queue queue, int younger);
 // The weakest wait after which wf_has_left holds.
 wf_wait wf_wait_to_leave(wf_family family, wf_queue queue, int younger);
 // The wait that does what both do.

@@ -34,35 +34,37 @@ void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim) {
     pending->items[index] = claim;
 }
 
-void wf_apply_wait(wf_pending *pending, wf_family family, wf_wait wait) {
+void wf_apply_wait(wf_pending *pending, const wf_device *device, wf_wait wait) {
   int kept = 0;
   for (int i = 0; i < pending->count; i++) {
     const wf_claim *claim = &pending->items[i];
-    if (!wf_has_left(family, claim->key.queue, claim->younger, wait) &&
+    if (!wf_has_left(device, claim->key.queue, claim->younger, wait) &&
         (claim->key.completion == claim->key.queue ||
-         !wf_has_left(family, claim->key.completion, claim->younger_complete,
+         !wf_has_left(device, claim->key.completion, claim->younger_complete,
                       wait)))
       pending->items[kept++] = *claim;
   }
   pending->count = kept;
 }
 
-void wf_age_claims(wf_pending *pending, wf_family family, wf_queues queues) {
+void wf_age_claims(wf_pending *pending, const wf_device *device,
+                   wf_counting counting) {
   enum { SMALLEST_CAPACITY = 7 };
-  bool may_be_forced_out = false;
+  int kept = 0;
   for (int i = 0; i < pending->count; i++) {
-    wf_claim *claim = &pending->items[i];
-    if (queues >> claim->key.completion & 1 && claim->younger_complete < OLDEST)
-      claim->younger_complete++;
-    if (queues >> claim->key.queue & 1 && claim->younger < OLDEST) {
-      claim->younger++;
-      // A counter is full at a power of two less one.
-      may_be_forced_out |= claim->younger >= SMALLEST_CAPACITY &&
-                           !(claim->younger & (claim->younger + 1));
-    }
+    wf_claim claim = pending->items[i];
+    if (claim.younger + 1 >= SMALLEST_CAPACITY &&
+        (counting.joins | counting.ages) >> claim.key.queue & 1 &&
+        wf_makes_room(device, claim.key.queue, claim.younger))
+      continue;
+    if (counting.ages >> claim.key.completion & 1 &&
+        claim.younger_complete < OLDEST)
+      claim.younger_complete++;
+    if (counting.ages >> claim.key.queue & 1 && claim.younger < OLDEST)
+      claim.younger++;
+    pending->items[kept++] = claim;
   }
-  if (may_be_forced_out)
-    wf_apply_wait(pending, family, (wf_wait){0});
+  pending->count = kept;
 }
 
 void wf_drop_queues(wf_pending *pending, wf_queues queues) {

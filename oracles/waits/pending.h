@@ -18,6 +18,7 @@ typedef enum wf_claim_kind {
 typedef enum wf_write_order {
   WF_WRITES_UNORDERED,
   WF_WRITES_PLAIN,
+  WF_WRITES_FLAT, // in order with plain ones
   WF_WRITES_SAMPLER,
   WF_WRITES_BVH,
   WF_WRITES_LDS,
@@ -54,9 +55,10 @@ const wf_claim *wf_find_claim(const wf_pending *pending,
                               const wf_claim_key *key);
 void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim);
 // Drops the claims that `wait` ends.
-void wf_apply_wait(wf_pending *pending, wf_family family, wf_wait wait);
-// One more access has joined `queues`.
-void wf_age_claims(wf_pending *pending, wf_family family, wf_queues queues);
+void wf_apply_wait(wf_pending *pending, const wf_device *device, wf_wait wait);
+// One more access has been issued.
+void wf_age_claims(wf_pending *pending, const wf_device *device,
+                   wf_counting counting);
 void wf_drop_queues(wf_pending *pending, wf_queues queues);
 // Merges what leaves `block` into a successor's state. True if that changed.
 bool wf_merge_pending(wf_arena *arena, wf_pending *into, const wf_pending *from,

@@ -14,11 +14,12 @@ static bool is_vector_memory(const wf_instruction *instruction) {
 
 static wf_counting counting_at(const wf_checker *checker, int at) {
   // The hint says that some run reached LDS, not that all did.
-  if (checker->flat_reaches_lds && checker->flat_reaches_lds[at] &&
+  if (checker->facts && checker->facts[at].reaches_lds &&
       checker->target->family < WF_GFX9)
-    return wf_counting_of(&(wf_target){.family = WF_GFX9}, &checker->code[at],
-                          WF_FLAT_UNKNOWN);
-  return wf_counting_of(checker->target, &checker->code[at], WF_FLAT_UNKNOWN);
+    return wf_counting_of(
+        &(wf_device){{.family = WF_GFX9}, checker->device->assumed},
+        &checker->code[at], WF_FLAT_UNKNOWN);
+  return wf_counting_of(checker->device, &checker->code[at], WF_FLAT_UNKNOWN);
 }
 
 // These samples may take either path when they turn out to be point samples
@@ -43,9 +44,10 @@ static wf_write_order write_order(const wf_checker *checker, int at,
   if (queue != WF_QUEUE_LOAD || checker->target->family >= WF_GFX12 ||
       may_point_sample(checker->target, opcode->name))
     return WF_WRITES_UNORDERED;
-  return wf_uses_sampler(opcode)       ? WF_WRITES_SAMPLER
-         : opcode->verb == WF_VERB_BVH ? WF_WRITES_BVH
-                                       : WF_WRITES_PLAIN;
+  return wf_uses_sampler(opcode)        ? WF_WRITES_SAMPLER
+         : opcode->verb == WF_VERB_BVH  ? WF_WRITES_BVH
+         : opcode->unit == WF_UNIT_FLAT ? WF_WRITES_FLAT
+                                        : WF_WRITES_PLAIN;
 }
 
 static bool writes_in_order(const wf_checker *checker, const wf_claim *claim,
@@ -54,8 +56,16 @@ static bool writes_in_order(const wf_checker *checker, const wf_claim *claim,
       checker->code[at].opcode->unit < WF_UNIT_BUFFER)
     return false;
   wf_queues joins = counting_at(checker, at).joins & WF_COMPLETION_QUEUES;
-  return joins == (wf_queues)1 << claim->key.queue &&
-         write_order(checker, at, claim->key.queue) == claim->key.order;
+  if (joins != (wf_queues)1 << claim->key.queue)
+    return false;
+  wf_write_order earlier = claim->key.order;
+  wf_write_order later = write_order(checker, at, claim->key.queue);
+  if (earlier == WF_WRITES_FLAT &&
+      checker->code[at].opcode->unit == WF_UNIT_IMAGE &&
+      wf_device_assumes(checker->device, WF_ASSUME_FLAT_RESULTS_IN_ORDER))
+    return true;
+  return (earlier == WF_WRITES_FLAT ? WF_WRITES_PLAIN : earlier) ==
+         (later == WF_WRITES_FLAT ? WF_WRITES_PLAIN : later);
 }
 
 // A 16-bit load writes its whole register as far as the vector ALU can tell
@@ -122,7 +132,7 @@ static void await_overwritten(wf_checker *checker, wf_touch result) {
                            wf_wait_to_leave(WF_GFX1250, WF_QUEUE_VECTOR_ADDRESS,
                                             claim->younger));
   }
-  wf_apply_wait(&checker->pending, WF_GFX1250, wait);
+  wf_apply_wait(&checker->pending, checker->device, wait);
 }
 
 static void check_registers(wf_checker *checker, int at) {
@@ -167,7 +177,8 @@ static bool meets_dma(wf_checker *checker, const wf_claim *claim, int at) {
 }
 
 // On gfx1250 an access whose address faults is replayed with those after it,
-// which an atomic must not be (AMDGPUUsage, GFX125x; #168852).
+// which an atomic or a volatile access must not be (AMDGPUUsage, GFX125x;
+// #168852).
 static bool replays_atomic(wf_checker *checker, const wf_claim *claim, int at) {
   if (claim->key.queue != WF_QUEUE_VECTOR_ADDRESS)
     return false;
@@ -219,17 +230,16 @@ static void check_access(wf_checker *checker, int at, wf_queues joins) {
   if (!checker->registers_only && joins & WF_IN(LDS) &&
       opcode->verb != WF_VERB_OTHER)
     filter_claims(checker, at, meets_dma);
-  if (joins & WF_IN(VECTOR_ADDRESS) && opcode->verb == WF_VERB_ATOMIC &&
-      opcode->unit != WF_UNIT_BUFFER)
+  bool unreplayable =
+      (opcode->verb == WF_VERB_ATOMIC && opcode->unit != WF_UNIT_BUFFER) ||
+      (checker->facts && checker->facts[at].unreplayable);
+  if (joins & WF_IN(VECTOR_ADDRESS) && unreplayable)
     filter_claims(checker, at, replays_atomic);
 }
 
 static void claim(wf_checker *checker, int at, wf_claim_key key) {
-  if (at >= 0 && checker->code[at].inline_assembly) {
-    if (checker->registers_only)
-      return;
+  if (at >= 0 && checker->code[at].inline_assembly)
     key.owner = at;
-  }
   wf_add_claim(checker->arena, &checker->pending,
                (wf_claim){.key = key, .producer = at});
 }
@@ -314,8 +324,7 @@ static void note_effect(wf_checker *checker, wf_wait wait) {
         : held->key.kind == WF_CLAIM_SOURCE ? WF_WAIT_FREES_SOURCES
                                             : WF_WAIT_ORDERS_MEMORY;
     if (effect > checker->effect &&
-        wf_has_left(checker->target->family, held->key.queue, held->younger,
-                    wait))
+        wf_has_left(checker->device, held->key.queue, held->younger, wait))
       checker->effect = effect;
   }
 }
@@ -329,11 +338,11 @@ void wf_step_checker(wf_checker *checker, int at) {
       check_registers(checker, at);
     return;
   }
-  wf_wait wait = wf_awaited_by(checker->target, instruction);
+  wf_wait wait = wf_awaited_by(checker->device, instruction);
   if (instruction == checker->probe)
     note_effect(checker, wait);
   if (wait.counters)
-    wf_apply_wait(&checker->pending, family, wait);
+    wf_apply_wait(&checker->pending, checker->device, wait);
   if (unit == WF_UNIT_WAIT)
     return;
   if (unit == WF_UNIT_CONTROL && family >= WF_GFX12)
@@ -347,7 +356,7 @@ void wf_step_checker(wf_checker *checker, int at) {
   if (checker->pending.count) {
     check_access(checker, at, counting.joins);
     check_registers(checker, at);
-    wf_age_claims(&checker->pending, family, counting.ages);
+    wf_age_claims(&checker->pending, checker->device, counting);
   }
   if (counting.joins)
     make_claims(checker, at, counting.joins);

@@ -135,6 +135,7 @@ static bool pass_on(wf_checker *checker, int to, wf_worklist *work) {
 
 static void check(wf_checker *checker) {
   *checker->report = (wf_wait_report){0};
+  checker->target = &checker->device->target;
   checker->code = checker->function->instructions.items;
   if (!wf_find_flow(checker->arena, checker->target, checker->function,
                     &checker->flow, checker->report) ||
@@ -161,31 +162,31 @@ static void check(wf_checker *checker) {
       run_block(checker, b);
 }
 
-void wf_check_waits(wf_arena *arena, const wf_target *target,
+void wf_check_waits(wf_arena *arena, const wf_device *device,
                     const wf_function *function, wf_wait_report *report) {
   check(&(wf_checker){.arena = arena,
-                      .target = target,
+                      .device = device,
                       .function = function,
                       .report = report});
 }
 
-void wf_check_register_waits(wf_arena *arena, const wf_target *target,
+void wf_check_register_waits(wf_arena *arena, const wf_device *device,
                              const wf_function *function,
-                             const bool *flat_reaches_lds,
+                             const wf_access_facts *facts,
                              wf_wait_report *report) {
   check(&(wf_checker){.arena = arena,
-                      .target = target,
+                      .device = device,
                       .function = function,
                       .registers_only = true,
-                      .flat_reaches_lds = flat_reaches_lds,
+                      .facts = facts,
                       .report = report});
 }
 
-wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_target *target,
+wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_device *device,
                                  const wf_function *function, int at) {
   wf_wait_report report;
   wf_checker checker = {.arena = arena,
-                        .target = target,
+                        .device = device,
                         .function = function,
                         .report = &report,
                         .probe = &function->instructions.items[at]};

@@ -3,16 +3,24 @@
 #ifndef WF_WAITS_WAITS_H
 #define WF_WAITS_WAITS_H
 
+#include "verdict/assumptions.h"
 #include "verdict/hazard.h"
 
-void wf_check_waits(wf_arena *arena, const wf_target *target,
+void wf_check_waits(wf_arena *arena, const wf_device *device,
                     const wf_function *function, wf_wait_report *report);
-// The same without LDS DMA and without possible hazards, for a caller that
-// knows the addresses. `flat_reaches_lds` is NULL or has a flag for each
-// instruction: before gfx9, a flat access is otherwise taken to be global.
-void wf_check_register_waits(wf_arena *arena, const wf_target *target,
+
+// What the text of a memory instruction does not say.
+typedef struct wf_access_facts {
+  bool
+      reaches_lds; // before gfx9, a flat access is otherwise taken to be global
+  bool unreplayable; // an atomic store or a volatile access
+} wf_access_facts;
+
+// The same without LDS DMA, for a caller that knows the addresses. `facts` is
+// NULL or has an entry for each instruction.
+void wf_check_register_waits(wf_arena *arena, const wf_device *device,
                              const wf_function *function,
-                             const bool *flat_reaches_lds,
+                             const wf_access_facts *facts,
                              wf_wait_report *report);
 
 // The most that a wait completes on any path.
@@ -23,7 +31,7 @@ typedef enum wf_wait_effect {
   WF_WAIT_BRINGS_RESULTS,
 } wf_wait_effect;
 
-wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_target *target,
+wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_device *device,
                                  const wf_function *function, int at);
 
 #endif
