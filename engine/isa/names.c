@@ -1,8 +1,5 @@
-// An open-addressing table of names, and the assembler's reserved words.
+// A table of names, and the assembler's reserved words.
 #include "isa/names.h"
-
-#include <string.h>
-#include <xxhash.h>
 
 const wf_named_register wf_named_registers[] = {
     {"vcc", WF_SGPR_VCC, 2},
@@ -42,43 +39,12 @@ const wf_user_sgpr_field wf_user_sgpr_fields[] = {
     {NULL, 0},
 };
 
-// The slot that holds the name, or the empty one where it belongs.
-static wf_name *slot_of(const wf_names *names, const char *text,
-                        size_t length) {
-  for (size_t at = XXH3_64bits(text, length);; at++) {
-    wf_name *slot = &names->slots[at & (names->capacity - 1)];
-    if (!slot->text ||
-        (slot->length == length && memcmp(slot->text, text, length) == 0))
-      return slot;
-  }
-}
-
 const wf_name *wf_find_name(const wf_names *names, const char *text,
                             size_t length) {
-  if (!names->count)
-    return NULL;
-  const wf_name *slot = slot_of(names, text, length);
-  return slot->text ? slot : NULL;
-}
-
-static void grow_names(wf_arena *arena, wf_names *names) {
-  wf_names old = *names;
-  names->capacity = old.capacity ? old.capacity * 2 : 16;
-  names->slots = WF_NEW(arena, wf_name, names->capacity);
-  for (size_t i = 0; i < old.capacity; i++)
-    if (old.slots[i].text)
-      *slot_of(names, old.slots[i].text, old.slots[i].length) = old.slots[i];
+  return wf_map_find(&names->map, text, length);
 }
 
 void wf_set_name(wf_arena *arena, wf_names *names, const char *text,
                  size_t length, int64_t value) {
-  if (names->count * 2 >= names->capacity)
-    grow_names(arena, names);
-  wf_name *slot = slot_of(names, text, length);
-  if (!slot->text) {
-    slot->text = wf_copy_text(arena, text, length);
-    slot->length = length;
-    names->count++;
-  }
-  slot->value = value;
+  WF_MAP_GET(arena, &names->map, text, length, wf_name)->value = value;
 }

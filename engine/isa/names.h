@@ -3,18 +3,16 @@
 #ifndef WF_ISA_NAMES_H
 #define WF_ISA_NAMES_H
 
+#include "base/map.h"
 #include "isa/instruction.h"
 
 typedef struct wf_name {
-  const char *text;
-  size_t length;
   int64_t value;
 } wf_name;
 
 // All zeros is empty.
 typedef struct wf_names {
-  wf_name *slots;
-  size_t count, capacity;
+  wf_map map;
 } wf_names;
 
 const wf_name *wf_find_name(const wf_names *names, const char *text,

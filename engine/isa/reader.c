@@ -141,7 +141,7 @@ static bool read_listed_symbol(wf_assembly_reader *reader, wf_span text) {
   // Hand-written code leaves its labels in the symbol table, and the listing
   // then names them in its branches.
   bool is_label =
-      reader->declared.count
+      wf_map_count(&reader->declared.map)
           ? !wf_find_name(&reader->declared, name.start, wf_span_length(name))
           : made_up || reader->builder.awaited > 0 ||
                 wf_function_falls_through(&reader->builder);

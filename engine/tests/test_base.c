@@ -1,5 +1,6 @@
 // Text, files and processes.
 #include "base/file.h"
+#include "base/map.h"
 #include "base/process.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -89,6 +90,24 @@ static void near_words_are_suggested(void **state) {
   assert_null(wf_nearest_word("banana", words, 3));
 }
 
+static void a_map_keeps_its_values_in_place_and_in_order(void **state) {
+  enum { COUNT = 5000 };
+  wf_map map = {0};
+  assert_null(wf_map_next(&map, NULL));
+  int *first = WF_MAP_ADD(*state, &map, "", 0, int);
+  for (int key = 1; key < COUNT; key++)
+    *WF_MAP_GET(*state, &map, &key, sizeof key, int) += key;
+  assert_ptr_equal(WF_MAP_GET(*state, &map, "", 0, int), first);
+  assert_int_equal(wf_map_count(&map), COUNT);
+  int key = 0;
+  for (int *value = NULL; (value = wf_map_next(&map, value)); key++) {
+    assert_int_equal(*value, key);
+    assert_ptr_equal(wf_map_find(&map, &key, key ? sizeof key : 0), value);
+  }
+  assert_int_equal(key, COUNT);
+  assert_null(wf_map_find(&map, &key, sizeof key));
+}
+
 static wf_process_result run_shell(wf_arena *arena, const char *script,
                                    const char *input, double seconds) {
   wf_process_result result;
@@ -132,6 +151,7 @@ int main(void) {
       cmocka_unit_test(cleaning_twice_changes_nothing),
       cmocka_unit_test(files_are_written_whole_and_read_within_a_limit),
       cmocka_unit_test(near_words_are_suggested),
+      cmocka_unit_test(a_map_keeps_its_values_in_place_and_in_order),
       cmocka_unit_test(a_quoted_word_reaches_the_program_unchanged),
       cmocka_unit_test(each_end_of_a_process_is_told_apart),
   };

@@ -1,16 +1,10 @@
 #include "pipeline/kernel_cache.h"
 
-enum { BUCKET_COUNT = 1 << 12 };
-
-typedef struct entry {
-  uint64_t key;
-  struct entry *next;
-  wf_llc_kernel kernel;
-} entry;
+#include "base/map.h"
 
 typedef struct generation {
   wf_arena *arena;
-  entry **buckets;
+  wf_map kernels;
 } generation;
 
 struct wf_kernel_cache {
@@ -20,8 +14,7 @@ struct wf_kernel_cache {
 };
 
 static generation new_generation(void) {
-  wf_arena *arena = wf_arena_new();
-  return (generation){arena, WF_NEW(arena, entry *, BUCKET_COUNT)};
+  return (generation){.arena = wf_arena_new()};
 }
 
 wf_kernel_cache *wf_new_kernel_cache(size_t bytes) {
@@ -38,23 +31,19 @@ void wf_free_kernel_cache(wf_kernel_cache *cache) {
 }
 
 static const wf_llc_kernel *find(const generation *half, uint64_t key) {
-  for (const entry *at = half->buckets[key % BUCKET_COUNT]; at; at = at->next)
-    if (at->key == key)
-      return &at->kernel;
-  return NULL;
+  return wf_map_find(&half->kernels, &key, sizeof key);
 }
 
 void wf_keep_kernel(wf_kernel_cache *cache, uint64_t key,
                     const wf_llc_kernel *kernel) {
   wf_arena *arena = cache->young.arena;
-  entry **bucket = &cache->young.buckets[key % BUCKET_COUNT];
-  entry *added = WF_NEW(arena, entry, 1);
-  *added = (entry){key, *bucket, {.status = kernel->status}};
-  *bucket = added;
+  wf_llc_kernel *kept =
+      WF_MAP_GET(arena, &cache->young.kernels, &key, sizeof key, wf_llc_kernel);
+  *kept = (wf_llc_kernel){.status = kernel->status};
   if (kernel->status == WF_LLC_DONE)
-    added->kernel.code = wf_copy_code(arena, &kernel->code);
+    kept->code = wf_copy_code(arena, &kernel->code);
   else
-    added->kernel.reason = wf_format(arena, "%s", kernel->reason);
+    kept->reason = wf_format(arena, "%s", kernel->reason);
   if (wf_arena_size(arena) > cache->bytes / 2) {
     wf_arena_free(cache->old.arena);
     cache->old = cache->young;

@@ -1,0 +1,2 @@
+# uthash is a header alone.
+target_include_directories(wf_base SYSTEM PRIVATE ${UTHASH_FOLDER})
