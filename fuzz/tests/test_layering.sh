@@ -19,7 +19,7 @@ reachable() {
 
 headers() { (cd "$1" && shift && for room; do echo "$room"/*.h; done); }
 read -rd '' -a lowering < <(headers engine rules select legalizer waitcnt lower llc) || true
-read -rd '' -a oracles < <(headers oracles verdict solver source hardware waits lane judge) || true
+read -rd '' -a oracles < <(headers oracles verdict solver source hardware opcodes waits lane judge) || true
 read -rd '' -a above < <(headers fuzz pipeline generate reduce campaign cli) || true
 
 for folder in engine/*/ oracles/*/ reports/; do
@@ -40,7 +40,7 @@ if grep -rnE --include='*.[ch]' --exclude-dir=tests '#include *["<](/|[^">]*\.\.
 fi
 libraries() { for room; do echo "$build/libwf_$room.a"; done | xargs -d '\n' nm --format=posix; }
 libraries rules select legalizer waitcnt lower llc | awk '$2 ~ /^[TDR]$/ { print $1 }' | sort -u >"$scratch/defined"
-libraries verdict solver source hardware waits lane judge differential reports |
+libraries verdict solver source hardware opcodes waits lane judge differential reports |
   awk '$2 == "U" { print $1 }' | sort -u >"$scratch/used"
 holds "$scratch/defined" wf_engine_lower
 shared=$(comm -12 "$scratch/defined" "$scratch/used")

@@ -1,4 +1,4 @@
-// Executes the scalar and vector ALU instructions of lane/meaning.h.
+// Executes the scalar and vector ALU instructions of opcodes/meaning.h.
 #include "lane/machine.h"
 
 #include <stdlib.h>

@@ -185,6 +185,8 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
   case WF_SHAPE_UNKNOWN:
     return wf_not_followed(machine);
   case WF_SHAPE_NOTHING:
+  case WF_SHAPE_MESSAGE:
+  case WF_SHAPE_SET_REGISTER:
     return true;
   case WF_SHAPE_BRANCH:
     return branch(machine);

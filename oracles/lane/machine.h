@@ -4,8 +4,8 @@
 #ifndef WF_LANE_MACHINE_H
 #define WF_LANE_MACHINE_H
 
-#include "lane/meaning.h"
 #include "lane/trace.h"
+#include "opcodes/meaning.h"
 #include "program/abi.h"
 
 enum {

@@ -10,7 +10,7 @@
 #ifndef WF_LANE_VALUES_H
 #define WF_LANE_VALUES_H
 
-#include "lane/word.h"
+#include "opcodes/word.h"
 #include "program/program.h"
 
 enum { WF_MAX_VALUES = 96 }; // that one read tries

@@ -2,7 +2,7 @@
 // refuses, and how many runs it makes.
 #include "base/random.h"
 #include "lane/trace.h"
-#include "lane/word.h"
+#include "opcodes/word.h"
 #include "program/litmus.h"
 
 #include <setjmp.h>

@@ -1,10 +1,10 @@
 // What an opcode does to one lane's registers and to control, read from the
 // parts of its name.
-#ifndef WF_LANE_MEANING_H
-#define WF_LANE_MEANING_H
+#ifndef WF_OPCODES_MEANING_H
+#define WF_OPCODES_MEANING_H
 
 #include "isa/instruction.h"
-#include "lane/word.h"
+#include "opcodes/word.h"
 
 typedef enum wf_shape {
   WF_SHAPE_UNKNOWN,
@@ -36,6 +36,8 @@ typedef enum wf_shape {
   WF_SHAPE_LEAVE,
   WF_SHAPE_WAIT,
   WF_SHAPE_CACHE,
+  WF_SHAPE_MESSAGE,
+  WF_SHAPE_SET_REGISTER,
   WF_SHAPE_OUT,
   WF_SHAPE_LDS_ADDRESS,
 

@@ -1,6 +1,6 @@
 // Bitwise functions and shifts are exact on partly known words. Sums and
 // products are known below their lowest junk bit; the rest need every bit.
-#include "lane/word.h"
+#include "opcodes/word.h"
 
 static const wf_word junk;
 
@@ -103,6 +103,14 @@ static uint64_t of_known(wf_alu function, wf_type type, uint64_t a,
     return less ? a : b;
   case WF_ALU_MAXIMUM:
     return less ? b : a;
+  case WF_ALU_INCREMENT:
+    return less ? a + 1 : 0;
+  case WF_ALU_DECREMENT:
+    return a && (less || a == b) ? a - 1 : b;
+  case WF_ALU_SUBTRACT_IF_ENOUGH:
+    return less ? a : a - b;
+  case WF_ALU_SUBTRACT_TO_ZERO:
+    return less ? 0 : a - b;
   case WF_ALU_MASK:
     return wf_low_bits((unsigned)a & (type.width - 1U))
            << (b & (type.width - 1U));

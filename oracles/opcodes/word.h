@@ -1,8 +1,8 @@
 // Integer arithmetic on words of which only some bits are known. Compilers
 // compute lane masks from undefined registers, so junk is tracked bit by bit:
 // it may flow anywhere, but a bit that depends on it is never called known.
-#ifndef WF_LANE_WORD_H
-#define WF_LANE_WORD_H
+#ifndef WF_OPCODES_WORD_H
+#define WF_OPCODES_WORD_H
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -49,6 +49,11 @@ typedef enum wf_alu {
   WF_ALU_MULTIPLY_HIGH,
   WF_ALU_MINIMUM,
   WF_ALU_MAXIMUM,
+  // LangRef's atomicrmw uinc_wrap, udec_wrap, usub_cond and usub_sat.
+  WF_ALU_INCREMENT, // from `b` or above to 0
+  WF_ALU_DECREMENT, // from 0, or from above `b`, to `b`
+  WF_ALU_SUBTRACT_IF_ENOUGH,
+  WF_ALU_SUBTRACT_TO_ZERO,
   WF_ALU_MASK, // `a` ones, shifted left by `b`
   WF_ALU_SET_BIT,
   WF_ALU_CLEAR_BIT,

@@ -1,6 +1,6 @@
 // The opcodes that the lane executor follows. An ALU name is a prefix, a verb
 // and a type: v_ add_co_ci _u32. Whatever is not listed is unknown.
-#include "lane/meaning.h"
+#include "opcodes/meaning.h"
 
 #include "base/text.h"
 
@@ -26,10 +26,12 @@ typedef struct row {
 // By whole name. A name that ends in * is a prefix.
 static const row whole_names[] = {
     ROW("s_nop v_nop s_clause s_delay_alu s_wait_alu s_waitcnt_depctr "
-        "s_sendmsg s_setreg* s_inst_prefetch s_set_inst_prefetch_distance "
+        "s_inst_prefetch s_set_inst_prefetch_distance "
         "s_prefetch* s_setprio s_sleep s_code_end s_icache_inv s_denorm_mode "
         "s_round_mode global_prefetch* use pin",
         NOTHING, ),
+    ROW("s_sendmsg", MESSAGE, ),
+    ROW("s_setreg*", SET_REGISTER, ),
     ROW("out", OUT, ),
     ROW("lds", LDS_ADDRESS, ),
     ROW("s_branch", BRANCH, ),
@@ -145,6 +147,10 @@ static const row atomics[] = {
     ALU("xor", ATOMIC, XOR, 0),
     ALU("min smin umin", ATOMIC, MINIMUM, 0),
     ALU("max smax umax", ATOMIC, MAXIMUM, 0),
+    ALU("inc", ATOMIC, INCREMENT, 0),
+    ALU("dec", ATOMIC, DECREMENT, 0),
+    ALU("cond_sub", ATOMIC, SUBTRACT_IF_ENOUGH, 0),
+    ALU("csub sub_clamp", ATOMIC, SUBTRACT_TO_ZERO, 0),
     // The data is (new, expected), but (expected, new) for ds_cmpst.
     ROW("cmpswap cmpstore", COMPARE_SWAP, ),
     ROW("cmpst", COMPARE_SWAP, .traits = WF_TRAIT_SWAPPED),
