@@ -1,7 +1,14 @@
 // Runs the three passes, and turns machine IR into instructions or text.
+#include "lower/engine.h"
+
 #include "legalizer/legalizer.h"
-#include "lower/parts.h"
 #include "waitcnt/waitcnt.h"
+
+struct wf_engine {
+  wf_lowering lowering;
+  wf_waitcnt_counting counting;
+  const wf_select_spelling *spelling;
+};
 
 wf_engine *wf_new_engine(wf_arena *arena, const wf_design *design,
                          const wf_target *target) {

@@ -33,10 +33,4 @@ bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,
 // How often the rule with this number (wf_design_rule) has applied so far.
 uint64_t wf_engine_rule_uses(const wf_engine *engine, int number);
 
-// Whether two engines for one target may lower the statement differently, in
-// some program. `space` is that of its location. If it is false for each
-// statement of a thread, the thread's code is the same.
-bool wf_engines_differ_on(wf_engine *a, wf_engine *b, wf_arena *arena,
-                          const wf_statement *statement, unsigned space);
-
 #endif

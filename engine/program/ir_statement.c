@@ -11,7 +11,8 @@ static const wf_statement *statement_at(const wf_ir_function *function,
               .statements.items[index];
 }
 
-static const char *value_of(const wf_ir_function *function, wf_value value) {
+static const char *value_of(const wf_ir_function *function,
+                            wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP)
     return function->trip;
   if (value.kind == WF_VALUE_REGISTER)

@@ -4,7 +4,8 @@
 #include "program/condition.h"
 #include <string.h>
 
-static void print_value(wf_text *text, const char *before, wf_value value) {
+static void print_value(wf_text *text, const char *before,
+                        wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP)
     wf_appendf(text, "%strip", before);
   else

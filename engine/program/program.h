@@ -27,11 +27,11 @@ typedef enum wf_pointer {
   WF_POINTER_COUNT
 } wf_pointer;
 
-typedef struct wf_value {
+typedef struct wf_program_value {
   // `trip` is that of the innermost loop.
   enum { WF_VALUE_NUMBER, WF_VALUE_REGISTER, WF_VALUE_TRIP } kind;
   uint32_t number; // the number or the register
-} wf_value;
+} wf_program_value;
 
 typedef enum wf_operation {
   WF_LOAD,
@@ -67,7 +67,7 @@ typedef struct wf_statement {
   bool one_as, is_volatile, nontemporal, negated;
   unsigned tag; // a fence's as(...) spaces, or 0 for none
   wf_rmw rmw;
-  wf_value value, expected;
+  wf_program_value value, expected;
   int tested; // the register that an `if` tests
   int count;
   wf_counter counter;

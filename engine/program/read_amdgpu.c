@@ -219,20 +219,21 @@ static bool at_value(wf_token token) {
          wf_token_is(token, "trip") || wf_token_numbered(token, 'r') >= 0;
 }
 
-static wf_value read_value(wf_reader *reader) {
+static wf_program_value read_value(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   expect_more(scanner, "a value");
   if (!at_value(scanner->token))
     wf_scan_unexpected(scanner, "a number, a register or trip",
                        (const char *const[]){"trip"}, 1);
   if (wf_scan_if(scanner, "trip"))
-    return (wf_value){WF_VALUE_TRIP, 0};
+    return (wf_program_value){WF_VALUE_TRIP, 0};
   if (scanner->token.kind == WF_TOKEN_WORD)
-    return (wf_value){WF_VALUE_REGISTER, (uint32_t)wf_read_register(reader)};
-  return (wf_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
+    return (wf_program_value){WF_VALUE_REGISTER,
+                              (uint32_t)wf_read_register(reader)};
+  return (wf_program_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
 }
 
-static wf_value read_next_value(wf_reader *reader) {
+static wf_program_value read_next_value(wf_reader *reader) {
   expect_more(&reader->scanner, "',' and a value");
   wf_scan_expect(&reader->scanner, ",");
   return read_value(reader);

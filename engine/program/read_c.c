@@ -117,14 +117,14 @@ static void read_if(wf_c_thread *thread, int depth) {
   wf_statement test = wf_new_statement(WF_IF);
   wf_scan_expect(scanner, "(");
   bool inverted = wf_scan_if(scanner, "!");
-  wf_value left = wf_read_c_expression(thread, WF_NO_REGISTER);
+  wf_program_value left = wf_read_c_expression(thread, WF_NO_REGISTER);
   test.negated = !inverted;
   if (!inverted && (wf_scan_if(scanner, "==") || wf_scan_if(scanner, "!="))) {
     test.negated = wf_token_is(scanner->previous, "!=");
     test.value = wf_read_c_expression(thread, WF_NO_REGISTER);
   }
   if (left.kind != WF_VALUE_REGISTER) {
-    wf_value number = left;
+    wf_program_value number = left;
     left = test.value;
     test.value = number;
   }

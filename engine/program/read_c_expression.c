@@ -69,11 +69,12 @@ int wf_c_variable(wf_c_thread *thread, const wf_token *name) {
   return index;
 }
 
-static wf_value in_register(int index) {
-  return (wf_value){WF_VALUE_REGISTER, (uint32_t)index};
+static wf_program_value in_register(int index) {
+  return (wf_program_value){WF_VALUE_REGISTER, (uint32_t)index};
 }
 
-wf_value wf_c_assign(wf_c_thread *thread, int target, wf_value value) {
+wf_program_value wf_c_assign(wf_c_thread *thread, int target,
+                             wf_program_value value) {
   if (value.kind != WF_VALUE_REGISTER || (int)value.number != target) {
     wf_statement set = wf_new_statement(WF_SET);
     set.result = target;
@@ -83,8 +84,8 @@ wf_value wf_c_assign(wf_c_thread *thread, int target, wf_value value) {
   return in_register(target);
 }
 
-static wf_value add_reading(wf_c_thread *thread, wf_statement statement,
-                            int target) {
+static wf_program_value add_reading(wf_c_thread *thread, wf_statement statement,
+                                    int target) {
   if (target >= 0)
     statement.result = target;
   else if (target != DISCARDED || statement.operation == WF_LOAD)
@@ -170,28 +171,30 @@ static void read_fence(wf_c_thread *thread, const function *called) {
 
 // C's form takes the expected value by address, stores the value that it found
 // there on failure, and says whether it succeeded.
-static wf_value add_compare_exchange(wf_c_thread *thread, wf_statement exchange,
-                                     wf_statement expected, int target) {
+static wf_program_value add_compare_exchange(wf_c_thread *thread,
+                                             wf_statement exchange,
+                                             wf_statement expected,
+                                             int target) {
   exchange.expected = add_reading(thread, expected, WF_NO_REGISTER);
-  wf_value old = add_reading(thread, exchange, WF_NO_REGISTER);
+  wf_program_value old = add_reading(thread, exchange, WF_NO_REGISTER);
   if (target < 0)
     target = wf_c_variable(thread, NULL);
   wf_statement test = wf_new_statement(WF_IF);
   test.tested = (int)old.number;
   test.value = exchange.expected;
   wf_add_statement(thread->reader, test);
-  wf_c_assign(thread, target, (wf_value){WF_VALUE_NUMBER, 1});
+  wf_c_assign(thread, target, (wf_program_value){WF_VALUE_NUMBER, 1});
   wf_add_statement(thread->reader, wf_new_statement(WF_ELSE));
   expected.operation = WF_STORE;
   expected.value = old;
   wf_add_statement(thread->reader, expected);
-  wf_c_assign(thread, target, (wf_value){WF_VALUE_NUMBER, 0});
+  wf_c_assign(thread, target, (wf_program_value){WF_VALUE_NUMBER, 0});
   wf_add_statement(thread->reader, wf_new_statement(WF_END));
   return in_register(target);
 }
 
-static wf_value read_atomic(wf_c_thread *thread, const function *called,
-                            bool is_explicit, int target) {
+static wf_program_value read_atomic(wf_c_thread *thread, const function *called,
+                                    bool is_explicit, int target) {
   wf_scanner *scanner = &thread->reader->scanner;
   wf_statement access = read_address(thread, called->operation);
   wf_statement expected = {0};
@@ -255,7 +258,7 @@ static const function *find_function(wf_scanner *scanner, bool *is_explicit) {
   return &functions[0];
 }
 
-static wf_value read_call(wf_c_thread *thread, int target) {
+static wf_program_value read_call(wf_c_thread *thread, int target) {
   wf_scanner *scanner = &thread->reader->scanner;
   bool is_explicit;
   const function *called = find_function(scanner, &is_explicit);
@@ -265,7 +268,7 @@ static wf_value read_call(wf_c_thread *thread, int target) {
     wf_scan_fail(scanner, scanner->token, "%s gives no value", called->name);
   wf_scan(scanner);
   wf_scan_expect(scanner, "(");
-  wf_value value = {0};
+  wf_program_value value = {0};
   if (fences)
     read_fence(thread, called);
   else
@@ -274,11 +277,11 @@ static wf_value read_call(wf_c_thread *thread, int target) {
   return value;
 }
 
-static wf_value read_operand(wf_c_thread *thread, int target) {
+static wf_program_value read_operand(wf_c_thread *thread, int target) {
   wf_scanner *scanner = &thread->reader->scanner;
   wf_token token = scanner->token;
   if (wf_scan_if(scanner, "(")) {
-    wf_value value = wf_read_c_expression(thread, target);
+    wf_program_value value = wf_read_c_expression(thread, target);
     if (!wf_scan_if(scanner, ")"))
       wf_c_unsupported(scanner, "a comparison inside an expression");
     return value;
@@ -286,7 +289,7 @@ static wf_value read_operand(wf_c_thread *thread, int target) {
   if (wf_scan_if(scanner, "*"))
     return add_reading(thread, read_address(thread, WF_LOAD), target);
   if (token.kind != WF_TOKEN_WORD)
-    return (wf_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
+    return (wf_program_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
   if (wf_token_is(wf_peek_token(scanner), "("))
     return read_call(thread, target);
   int variable = find_variable(thread, token);
@@ -299,7 +302,7 @@ static wf_value read_operand(wf_c_thread *thread, int target) {
   return in_register(variable);
 }
 
-wf_value wf_read_c_expression(wf_c_thread *thread, int target) {
+wf_program_value wf_read_c_expression(wf_c_thread *thread, int target) {
   static const char *const operators[] = {"+", "-", "*", "/", "%",
                                           "&", "|", "^", "[", "?"};
   wf_scanner *scanner = &thread->reader->scanner;
@@ -307,7 +310,7 @@ wf_value wf_read_c_expression(wf_c_thread *thread, int target) {
     wf_scan_fail(scanner, scanner->token,
                  "the expression nests deeper than the limit of %d",
                  DEEPEST_EXPRESSION);
-  wf_value value = read_operand(thread, target);
+  wf_program_value value = read_operand(thread, target);
   if (wf_token_among(scanner->token, operators, WF_COUNT(operators)) >= 0)
     wf_c_unsupported(scanner, "arithmetic");
   thread->depth--;

@@ -131,7 +131,7 @@ static bool check_register(const validator *state, uint32_t number) {
          REFUSE(state, "P%d never assigns r%u", state->thread, number);
 }
 
-static bool check_value(const validator *state, wf_value value) {
+static bool check_value(const validator *state, wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP && !state->blocks[state->depth].in_loop)
     return REFUSE(state, "'trip' has a value only inside a repeat");
   return value.kind != WF_VALUE_REGISTER || check_register(state, value.number);

@@ -29,7 +29,7 @@ static bool refuse_pseudo(wf_design_reader *reader, const wf_rule_step *step) {
 
 static bool check_cache_step(wf_design_reader *reader, const wf_rule_step *step,
                              unsigned families) {
-  const wf_cache_action *action = &wf_cache_actions[step->action];
+  const wf_rule_cache_action *action = &wf_cache_actions[step->action];
   unsigned having = action->families & wf_cache_bits_families(step->bits);
   // Only these take operands, and then only those that give their scope.
   if (wf_has_cache_bits(step->bits))

@@ -100,7 +100,7 @@ static void mutate_cache_action(mutator *m, const wf_rule_steps *steps,
 
 static void mutate_steps(mutator *m, const wf_rule_steps *steps) {
   for (int i = 0; i < steps->count; i++) {
-    wf_step_kind kind = steps->items[i].kind;
+    wf_rule_step_kind kind = steps->items[i].kind;
     if (kind == WF_STEP_WAIT || kind == WF_STEP_SOFT_WAIT)
       mutate_wait(m, steps, i);
     else if (kind == WF_STEP_CACHE)

@@ -8,7 +8,7 @@
 #define FAMILIES(first, last) ((2U << (last)) - (1U << (first)))
 
 // AMDGPUUsage, "Memory Model", names these in each family's code sequences.
-const wf_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT] = {
+const wf_rule_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT] = {
     {"buffer_wbinvl1", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX6, WF_GFX90A)},
     {"buffer_wbinvl1_vol", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX7, WF_GFX90A)},
     {"buffer_invl2", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX90A, WF_GFX90A)},
@@ -190,7 +190,7 @@ bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
       return wf_read_cache_bits(arena, site, text, &step->bits, error);
     }
   int kind = find_word(word, keywords, WF_COUNT(keywords));
-  step->kind = kind < 0 ? WF_STEP_PSEUDO : (wf_step_kind)kind;
+  step->kind = kind < 0 ? WF_STEP_PSEUDO : (wf_rule_step_kind)kind;
   switch (step->kind) {
   case WF_STEP_RETIRE:
     return wf_read_traffic(arena, site, text, &step->traffic, error) &&

@@ -27,26 +27,26 @@ typedef enum wf_traffic {
   WF_TRAFFIC_COUNT
 } wf_traffic;
 
-typedef struct wf_cache_action {
+typedef struct wf_rule_cache_action {
   const char *name;
   wf_traffic traffic;
   unsigned families; // a bit for each that has it
-} wf_cache_action;
+} wf_rule_cache_action;
 
 enum { WF_CACHE_ACTION_COUNT = 13 };
-extern const wf_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT];
+extern const wf_rule_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT];
 
-typedef enum wf_step_kind {
+typedef enum wf_rule_step_kind {
   WF_STEP_WAIT,
   WF_STEP_SOFT_WAIT,
   WF_STEP_RETIRE,
   WF_STEP_CACHE,
   WF_STEP_FENCE,
   WF_STEP_PSEUDO,
-} wf_step_kind;
+} wf_rule_step_kind;
 
 typedef struct wf_rule_step {
-  wf_step_kind kind;
+  wf_rule_step_kind kind;
   wf_site site;
   wf_wait wait;
   unsigned traffic; // what `retire` waits for: a bit for each wf_traffic

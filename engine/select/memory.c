@@ -68,7 +68,7 @@ static int temporary_pair(wf_selector *s) {
   return s->temporary_vgprs + 2 * (s->temporaries++ % 2);
 }
 
-static wf_operand value_in_vgpr(wf_selector *s, wf_value value) {
+static wf_operand value_in_vgpr(wf_selector *s, wf_program_value value) {
   wf_operand operand = wf_value_operand(s, value);
   if (operand.kind == WF_OPERAND_VGPR)
     return operand;

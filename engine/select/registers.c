@@ -55,7 +55,7 @@ wf_operand wf_mask(const wf_selector *s, int first) {
   return wf_sgprs(first, s->family >= WF_GFX10 ? 1 : 2);
 }
 
-wf_operand wf_value_operand(const wf_selector *s, wf_value value) {
+wf_operand wf_value_operand(const wf_selector *s, wf_program_value value) {
   if (value.kind == WF_VALUE_REGISTER)
     return wf_vgprs(s->vgpr_of[value.number], 1);
   return value.kind == WF_VALUE_TRIP ? wf_sgprs(s->trip_sgpr, 1)

@@ -297,7 +297,7 @@ static void forget_only_array(const wf_machine_function *function) {
   }
 }
 
-bool wf_select(const wf_lowering *lowering, const wf_spelling *spelling,
+bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
                wf_arena *arena, const wf_program *program, int thread,
                wf_machine_function *function, wf_function *kernel,
                wf_error *error) {

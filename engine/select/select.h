@@ -24,12 +24,12 @@ static inline bool wf_use_rule(const wf_lowering *lowering, const wf_rule *rule,
 }
 
 // A family's opcodes, looked up once.
-typedef struct wf_spelling wf_spelling;
-const wf_spelling *wf_new_spelling(wf_arena *arena, wf_family family);
+typedef struct wf_select_spelling wf_select_spelling;
+const wf_select_spelling *wf_new_spelling(wf_arena *arena, wf_family family);
 
 // Fills in all of `kernel` but its name and its instructions. An instruction's
 // `origin` is 1 more than the index of its statement, or 0.
-bool wf_select(const wf_lowering *lowering, const wf_spelling *spelling,
+bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
                wf_arena *arena, const wf_program *program, int thread,
                wf_machine_function *function, wf_function *kernel,
                wf_error *error);

@@ -45,7 +45,7 @@ typedef enum wf_op {
 // The memory opcodes of a unit: each wf_rmw, then these.
 enum { WF_OP_CMPXCHG = WF_RMW_COUNT, WF_OP_LOAD, WF_OP_STORE, WF_MEMORY_OPS };
 
-struct wf_spelling {
+struct wf_select_spelling {
   const wf_opcode *ops[WF_OP_COUNT];
   // By unit, operation, and whether an atomic returns.
   const wf_opcode *memory[WF_UNIT_DS + 1][WF_MEMORY_OPS][2];
@@ -55,7 +55,7 @@ enum { WF_LDS_ARRAY_BYTES = 256 };
 
 typedef struct wf_selector {
   const wf_lowering *lowering;
-  const wf_spelling *spelling;
+  const wf_select_spelling *spelling;
   wf_family family;
   wf_arena *arena;
   const wf_program *program;
@@ -110,7 +110,7 @@ int wf_take_sgprs(wf_selector *s, int width);
 int wf_take_vgprs(wf_selector *s, int width);
 // VCC, EXEC or a saved EXEC, as wide as the wave.
 wf_operand wf_mask(const wf_selector *s, int first);
-wf_operand wf_value_operand(const wf_selector *s, wf_value value);
+wf_operand wf_value_operand(const wf_selector *s, wf_program_value value);
 void wf_emit_move(wf_selector *s, int vgpr, wf_operand source);
 
 void wf_load_arguments(wf_selector *s);

@@ -86,7 +86,7 @@ static const struct {
     [WF_OP_STORE] = {{"store_dword", "store_b32"}, {"write", "store"}, "b32"},
 };
 
-static void spell_memory(wf_arena *arena, wf_spelling *spelling, int op,
+static void spell_memory(wf_arena *arena, wf_select_spelling *spelling, int op,
                          bool renamed) {
   static const char *const prefixes[] = {[WF_UNIT_BUFFER] = "buffer",
                                          [WF_UNIT_GLOBAL] = "global",
@@ -102,8 +102,8 @@ static void spell_memory(wf_arena *arena, wf_spelling *spelling, int op,
                          memory_names[op].ds_type));
 }
 
-const wf_spelling *wf_new_spelling(wf_arena *arena, wf_family family) {
-  wf_spelling *spelling = WF_NEW(arena, wf_spelling, 1);
+const wf_select_spelling *wf_new_spelling(wf_arena *arena, wf_family family) {
+  wf_select_spelling *spelling = WF_NEW(arena, wf_select_spelling, 1);
   for (int i = WF_COUNT(names) - 1; i >= 0; i--)
     if (names[i].from <= family && !spelling->ops[names[i].op])
       spelling->ops[names[i].op] = wf_opcode_named(arena, names[i].name);

@@ -74,21 +74,6 @@ static void a_printed_design_lowers_alike(void **state) {
   wf_arena_free(arena);
 }
 
-static bool may_differ(wf_engine *a, wf_engine *b, wf_arena *arena,
-                       const wf_program *program) {
-  const wf_thread *thread = &program->threads.items[0];
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    if (wf_engines_differ_on(
-            a, b, arena, statement,
-            wf_accesses_memory(statement)
-                ? program->locations.items[statement->location].space
-                : 0))
-      return true;
-  }
-  return false;
-}
-
 // Returns how many of the programs the two lower differently.
 static int count_differences(const wf_design *first, const wf_design *second,
                              const sample *s) {
@@ -97,32 +82,9 @@ static int count_differences(const wf_design *first, const wf_design *second,
   wf_engine *b = wf_new_engine(arena, second, &s->target);
   int differences = 0;
   for (int i = 0; i < PROGRAMS; i++)
-    if (!same_code(a, b, arena, s->programs[i], 0)) {
-      assert_true(may_differ(a, b, arena, s->programs[i]));
-      differences++;
-    }
+    differences += !same_code(a, b, arena, s->programs[i], 0);
   wf_arena_free(arena);
   return differences;
-}
-
-static void differences_are_foreseen(void **state) {
-  int count, differences = 0;
-  const sample *all = samples(*state, &count);
-  const wf_design *sound = design_named(*state, "sound");
-  for (int d = 0; d <= wf_builtin_design_count; d++) {
-    const wf_design *design = nth_design(*state, d);
-    for (int t = 0; t < count; t++)
-      differences += count_differences(sound, design, &all[t]);
-  }
-  assert_true(differences > 1000);
-  wf_target target = target_named("gfx942");
-  wf_engine *a = wf_new_engine(*state, sound, &target);
-  wf_engine *b =
-      wf_new_engine(*state, design_named(*state, "no-dma-wait"), &target);
-  assert_true(may_differ(a, b, *state,
-                         thread_of(*state, "store release workgroup x, 1")));
-  assert_false(may_differ(
-      a, b, *state, thread_of(*state, "r0 = load acquire x\nstore s, r0")));
 }
 
 static void mutants_change_code(void **state) {
@@ -141,7 +103,7 @@ static void mutants_change_code(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_printed_design_lowers_alike),
-      cmocka_unit_test(differences_are_foreseen),
+
       cmocka_unit_test(mutants_change_code),
   };
   return cmocka_run_group_tests(tests, open_arena, close_arena);

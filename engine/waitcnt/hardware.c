@@ -11,16 +11,16 @@ static wf_counter native(wf_family family, wf_counter counter) {
   return counters ? (wf_counter)wf_take_bit(&counters) : WF_LOADCNT;
 }
 
-wf_counting wf_new_counting(const wf_lowering *lowering) {
+wf_waitcnt_counting wf_new_counting(const wf_lowering *lowering) {
   wf_family family = lowering->target.family;
-  wf_counting counting = {.lowering = lowering,
-                          .family = family,
-                          .load = native(family, WF_LOADCNT),
-                          .store = native(family, WF_STORECNT),
-                          .sample = native(family, WF_SAMPLECNT),
-                          .bvh = native(family, WF_BVHCNT),
-                          .lds = native(family, WF_DSCNT),
-                          .scalar = native(family, WF_KMCNT)};
+  wf_waitcnt_counting counting = {.lowering = lowering,
+                                  .family = family,
+                                  .load = native(family, WF_LOADCNT),
+                                  .store = native(family, WF_STORECNT),
+                                  .sample = native(family, WF_SAMPLECNT),
+                                  .bvh = native(family, WF_BVHCNT),
+                                  .lds = native(family, WF_DSCNT),
+                                  .scalar = native(family, WF_KMCNT)};
   counting.vector_results =
       1U << counting.load | 1U << counting.sample | 1U << counting.bvh;
   for (int counter = 0; counter < WF_COUNTER_COUNT; counter++) {
@@ -56,8 +56,8 @@ static int dma_position(const wf_scoreboard *board, int array) {
   return position;
 }
 
-static wf_held array_of(const wf_counting *counting, const wf_scoreboard *board,
-                        int array) {
+static wf_held array_of(const wf_waitcnt_counting *counting,
+                        const wf_scoreboard *board, int array) {
   const wf_held any = {WF_HELD_ARRAYS, WF_HELD_LAST};
   if (!array)
     return any;
@@ -77,14 +77,15 @@ bool wf_uses_vector_memory(const wf_machine_instruction *instruction) {
          access->spaces != WF_LOCAL;
 }
 
-int wf_booked_dma(const wf_machine_instruction *dma) {
+// Its place among a design's `counters`.
+static int booked_dma(const wf_machine_instruction *dma) {
   return dma->access.unit == WF_UNIT_BUFFER ? WF_BOOKED_BUFFER_DMA
                                             : WF_BOOKED_GLOBAL_DMA;
 }
 
 // Before gfx10 a flat access leaves early from the counter of the space that it
 // does not touch (the manual, "Memory Model GFX6-GFX9").
-static bool counts_in_order(const wf_counting *counting,
+static bool counts_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_counter counter) {
   unsigned flat_counters = 1U << counting->load | 1U << counting->lds;
   return !(board->unordered >> counter & 1) &&
@@ -93,8 +94,9 @@ static bool counts_in_order(const wf_counting *counting,
 }
 
 // The weakest count that retires the entry.
-static void need_entry(const wf_counting *counting, const wf_scoreboard *board,
-                       const wf_in_flight *entry, wf_wait *wait) {
+static void need_entry(const wf_waitcnt_counting *counting,
+                       const wf_scoreboard *board, const wf_in_flight *entry,
+                       wf_wait *wait) {
   wf_counter counter = entry->counter;
   int count = entry->younger;
   if (count >= counting->limit[counter])
@@ -104,8 +106,9 @@ static void need_entry(const wf_counting *counting, const wf_scoreboard *board,
   wf_tighten_wait(wait, counter, count);
 }
 
-static void need_held(const wf_counting *counting, const wf_scoreboard *board,
-                      wf_held held, unsigned counters, wf_wait *wait) {
+static void need_held(const wf_waitcnt_counting *counting,
+                      const wf_scoreboard *board, wf_held held,
+                      unsigned counters, wf_wait *wait) {
   for (int i = 0; i < board->entries.count; i++) {
     const wf_in_flight *entry = &board->entries.items[i];
     if (counters >> entry->counter & 1 && wf_overlap(entry->held, held))
@@ -126,7 +129,7 @@ static unsigned result_path(const wf_machine_instruction *instruction) {
 
 // From gfx12 results come back in any order (the manual, "Memory Model
 // GFX125x"). gfx11.5 may turn a point sample into a plain load (LLVM #127991).
-static bool writes_in_order(const wf_counting *counting,
+static bool writes_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_held held,
                             unsigned path) {
   if (!path || counting->family >= WF_GFX12)
@@ -140,7 +143,7 @@ static bool writes_in_order(const wf_counting *counting,
   return !(pending & ~path);
 }
 
-static void need_registers(const wf_counting *counting,
+static void need_registers(const wf_waitcnt_counting *counting,
                            const wf_scoreboard *board,
                            const wf_machine_instruction *instruction,
                            wf_wait *wait) {
@@ -160,15 +163,15 @@ static void need_registers(const wf_counting *counting,
   }
 }
 
-wf_wait wf_calling_wait(const wf_counting *counting) {
+wf_wait wf_calling_wait(const wf_waitcnt_counting *counting) {
   const unsigned left_alone = 1U << WF_VSCNT | 1U << WF_STORECNT |
                               1U << WF_XCNT | 1U << WF_ASYNCCNT |
                               1U << WF_TENSORCNT;
   return (wf_wait){.counters = (uint16_t)(counting->all & ~left_alone)};
 }
 
-static void need_return(const wf_counting *counting, const wf_scoreboard *board,
-                        wf_wait *wait) {
+static void need_return(const wf_waitcnt_counting *counting,
+                        const wf_scoreboard *board, wf_wait *wait) {
   wf_wait drained = wf_calling_wait(counting);
   // An invalidate writes no register, so it may outlive the function.
   if (!wf_is_held(board, mark(WF_HELD_BY_TRAFFIC + WF_TRAFFIC_LOAD),
@@ -197,7 +200,8 @@ static int cache_action_of(const wf_machine_instruction *instruction) {
   return action;
 }
 
-void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
+void wf_need_operands(const wf_waitcnt_counting *counting,
+                      const wf_scoreboard *board,
                       const wf_machine_instruction *instruction,
                       wf_wait *wait) {
   if (instruction->kind == WF_MACHINE_RETURN) {
@@ -222,8 +226,8 @@ void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
     wf_need_traffic(counting, board, 1U << WF_TRAFFIC_SCALAR, NULL, wait);
 }
 
-void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
-                     unsigned traffic,
+void wf_need_traffic(const wf_waitcnt_counting *counting,
+                     const wf_scoreboard *board, unsigned traffic,
                      const wf_machine_instruction *instruction, wf_wait *wait) {
   while (traffic) {
     int kind = wf_take_bit(&traffic);
@@ -255,7 +259,8 @@ static void drop_translations(wf_wait *wait) {
   wait->count[WF_XCNT] = 0;
 }
 
-void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
+void wf_settle_translations(const wf_waitcnt_counting *counting,
+                            wf_scoreboard *board,
                             const wf_machine_instruction *instruction,
                             wf_wait *needed, wf_wait *soft) {
   // A vector access is translated after those before it (LLVM #164357), so it
@@ -284,7 +289,7 @@ bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,
          (!(requested & loads) || wait->counters >> WF_DSCNT & 1);
 }
 
-void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
+void wf_pass_wait(const wf_waitcnt_counting *counting, wf_scoreboard *board,
                   const wf_wait *wait) {
   const uint16_t xcnt = 1U << WF_XCNT;
   if (counting->limit[WF_XCNT] && load_wait_translates(board, wait)) {
@@ -307,7 +312,7 @@ void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
 }
 
 typedef struct issuer {
-  const wf_counting *counting;
+  const wf_waitcnt_counting *counting;
   wf_arena *arena;
   wf_scoreboard *board;
   const wf_machine_instruction *instruction;
@@ -356,7 +361,7 @@ static void issue_dma(const issuer *is) {
   if (position < WF_DMA_POSITIONS)
     is->board->dma_arrays[position] = (uint16_t)array;
   unsigned counters =
-      is->counting->lowering->design->counters[wf_booked_dma(is->instruction)];
+      is->counting->lowering->design->counters[booked_dma(is->instruction)];
   for (unsigned left = counters; left;) {
     wf_counter counter = (wf_counter)wf_take_bit(&left);
     // Booked on two counters, it is awaited on the vector one.
@@ -371,7 +376,7 @@ static void issue_dma(const issuer *is) {
 }
 
 static wf_counter issue_vector(const issuer *is) {
-  const wf_counting *counting = is->counting;
+  const wf_waitcnt_counting *counting = is->counting;
   const wf_machine_instruction *instruction = is->instruction;
   wf_operation operation = instruction->access.operation;
   wf_counter counter = counting->load;
@@ -399,7 +404,7 @@ static wf_counter issue_vector(const issuer *is) {
 }
 
 static void issue_access(const issuer *is) {
-  const wf_counting *counting = is->counting;
+  const wf_waitcnt_counting *counting = is->counting;
   const wf_access *access = &is->instruction->access;
   if (access->unit == WF_UNIT_SMEM) {
     count_traffic(is, counting->scalar, WF_TRAFFIC_SCALAR, false);
@@ -428,7 +433,7 @@ static void issue_cache_action(const issuer *is) {
                   is->instruction->code.opcode->unit != WF_UNIT_SMEM);
 }
 
-void wf_cross_call(const wf_counting *counting, wf_arena *arena,
+void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
                    wf_scoreboard *board) {
   wf_wait drained = wf_calling_wait(counting);
   drained.counters |= 1U << WF_XCNT;
@@ -441,7 +446,7 @@ void wf_cross_call(const wf_counting *counting, wf_arena *arena,
   board->depth[counting->store] = counting->limit[counting->store];
 }
 
-void wf_issue(const wf_counting *counting, wf_arena *arena,
+void wf_issue(const wf_waitcnt_counting *counting, wf_arena *arena,
               wf_scoreboard *board, const wf_machine_instruction *instruction) {
   issuer is = {counting, arena, board, instruction};
   if (instruction->kind == WF_MACHINE_ACCESS)

@@ -7,33 +7,33 @@
 #include "waitcnt/scoreboard.h"
 
 // A target's counters, under a design.
-typedef struct wf_counting {
+typedef struct wf_waitcnt_counting {
   const wf_lowering *lowering;
   wf_family family;
   wf_counter load, store, sample, bvh, lds, scalar;
   unsigned vector_results; // the counters of load, sample and bvh
   unsigned all;
   uint8_t limit[WF_COUNTER_COUNT];
-} wf_counting;
+} wf_waitcnt_counting;
 
-wf_counting wf_new_counting(const wf_lowering *lowering);
+wf_waitcnt_counting wf_new_counting(const wf_lowering *lowering);
 
 // False if the operand is no register.
 bool wf_operand_holds(const wf_operand *operand, wf_held *held);
 bool wf_uses_vector_memory(const wf_machine_instruction *instruction);
-// Its place among a design's `counters`.
-int wf_booked_dma(const wf_machine_instruction *dma);
 
 // Each tightens `wait`: to what the instruction's operands need; and to what
 // retires the traffic, before `instruction` if that is not NULL.
-void wf_need_operands(const wf_counting *counting, const wf_scoreboard *board,
+void wf_need_operands(const wf_waitcnt_counting *counting,
+                      const wf_scoreboard *board,
                       const wf_machine_instruction *instruction, wf_wait *wait);
-void wf_need_traffic(const wf_counting *counting, const wf_scoreboard *board,
-                     unsigned traffic,
+void wf_need_traffic(const wf_waitcnt_counting *counting,
+                     const wf_scoreboard *board, unsigned traffic,
                      const wf_machine_instruction *instruction, wf_wait *wait);
 // Relaxes `soft` and adds it to `needed`, but for a count on xcnt that is
 // implied by the other counts or by the instruction, which may be NULL.
-void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
+void wf_settle_translations(const wf_waitcnt_counting *counting,
+                            wf_scoreboard *board,
                             const wf_machine_instruction *instruction,
                             wf_wait *needed, wf_wait *soft);
 // A wait for loads clears xcnt only if no store is in flight, so with a wait
@@ -43,15 +43,15 @@ void wf_settle_translations(const wf_counting *counting, wf_scoreboard *board,
 bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,
                              unsigned requested);
 
-void wf_pass_wait(const wf_counting *counting, wf_scoreboard *board,
+void wf_pass_wait(const wf_waitcnt_counting *counting, wf_scoreboard *board,
                   const wf_wait *wait);
-void wf_issue(const wf_counting *counting, wf_arena *arena,
+void wf_issue(const wf_waitcnt_counting *counting, wf_arena *arena,
               wf_scoreboard *board, const wf_machine_instruction *instruction);
 
 // The calling convention (AMDGPUUsage): at a function's entry, at its return
 // and after a call, all counters are zero but the one that only stores use.
-wf_wait wf_calling_wait(const wf_counting *counting);
-void wf_cross_call(const wf_counting *counting, wf_arena *arena,
+wf_wait wf_calling_wait(const wf_waitcnt_counting *counting);
+void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
                    wf_scoreboard *board);
 
 #endif

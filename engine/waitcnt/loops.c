@@ -89,7 +89,8 @@ static bool note_vgprs(loop_summary *loop, const wf_operand *operand,
   return true;
 }
 
-static void summarize(const wf_counting *counting, const wf_scoreboard *board,
+static void summarize(const wf_waitcnt_counting *counting,
+                      const wf_scoreboard *board,
                       const wf_machine_instruction *instruction,
                       loop_summary *loop) {
   wf_held held;
@@ -119,7 +120,7 @@ static void summarize(const wf_counting *counting, const wf_scoreboard *board,
 
 // A loop that uses what it loads waits on each trip anyway. From gfx12, so does
 // one that loads from memory at all: each load waits for the last to its VGPR.
-static unsigned worth_flushing(const wf_counting *counting,
+static unsigned worth_flushing(const wf_waitcnt_counting *counting,
                                const loop_summary *loop) {
   bool is_gfx12 = counting->family >= WF_GFX12;
   bool spoils_wait = loop->loads
@@ -135,7 +136,8 @@ static unsigned worth_flushing(const wf_counting *counting,
   return counters;
 }
 
-unsigned wf_flushed_before_loop(const wf_counting *counting, wf_arena *arena,
+unsigned wf_flushed_before_loop(const wf_waitcnt_counting *counting,
+                                wf_arena *arena,
                                 const wf_machine_function *function,
                                 const int *rank, int block,
                                 const wf_scoreboard *board) {

@@ -12,7 +12,8 @@ int wf_order_blocks(wf_arena *arena, const wf_machine_function *function,
 // better be drained at its end. A wait on them in the loop would, on each trip,
 // also wait for the loop's own accesses. `rank` is each block's place in the
 // order.
-unsigned wf_flushed_before_loop(const wf_counting *counting, wf_arena *arena,
+unsigned wf_flushed_before_loop(const wf_waitcnt_counting *counting,
+                                wf_arena *arena,
                                 const wf_machine_function *function,
                                 const int *rank, int block,
                                 const wf_scoreboard *board);

@@ -4,7 +4,7 @@
 typedef struct planner {
   const wf_lowering *lowering;
   wf_arena *arena;
-  wf_plan plan;
+  wf_waitcnt_plan plan;
 } planner;
 
 // `subject` is the instruction whose rule has the steps, or NULL in a pseudo.
@@ -60,8 +60,8 @@ static void plan_instruction(planner *p, wf_machine_instruction *instruction) {
                  instruction);
 }
 
-wf_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
-                      const wf_machine_block *block) {
+wf_waitcnt_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
+                              const wf_machine_block *block) {
   int room = block->instructions.count + block->instructions.count / 4 + 2;
   planner p = {lowering,
                arena,
@@ -83,7 +83,8 @@ wf_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
   return p.plan;
 }
 
-wf_machine_instructions wf_finish_plan(wf_arena *arena, const wf_plan *plan) {
+wf_machine_instructions wf_finish_plan(wf_arena *arena,
+                                       const wf_waitcnt_plan *plan) {
   wf_machine_instructions out = {
       .items = WF_NEW(arena, wf_machine_instruction *, 2 * plan->count),
       .capacity = 2 * plan->count};

@@ -21,12 +21,13 @@ typedef struct wf_plan_item {
   bool first_visit_only;
 } wf_plan_item;
 
-typedef WF_LIST(wf_plan_item) wf_plan;
+typedef WF_LIST(wf_plan_item) wf_waitcnt_plan;
 
 // Opens pseudos, and applies the design's `waitcnt` rules.
-wf_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
-                      const wf_machine_block *block);
+wf_waitcnt_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
+                              const wf_machine_block *block);
 // The block's instructions with their waits.
-wf_machine_instructions wf_finish_plan(wf_arena *arena, const wf_plan *plan);
+wf_machine_instructions wf_finish_plan(wf_arena *arena,
+                                       const wf_waitcnt_plan *plan);
 
 #endif

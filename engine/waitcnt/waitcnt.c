@@ -7,7 +7,7 @@
 #include "waitcnt/plan.h"
 
 typedef struct block_state {
-  wf_plan plan;
+  wf_waitcnt_plan plan;
   wf_scoreboard entry;
   bool reached, dirty, visited;
   bool weighed_loop;
@@ -15,7 +15,7 @@ typedef struct block_state {
 } block_state;
 
 typedef struct inserter {
-  const wf_counting *counting;
+  const wf_waitcnt_counting *counting;
   wf_arena *arena;
   const wf_machine_function *function;
   block_state *states;
@@ -120,7 +120,7 @@ static bool pass_on(inserter *w, int block, bool depth_matters) {
   return goes_back;
 }
 
-static bool has_partial_soft_wait(const wf_plan *plan) {
+static bool has_partial_soft_wait(const wf_waitcnt_plan *plan) {
   for (int i = 0; i < plan->count; i++) {
     const wf_plan_item *item = &plan->items[i];
     for (unsigned left = item->wait.counters; left;)
@@ -131,7 +131,7 @@ static bool has_partial_soft_wait(const wf_plan *plan) {
   return false;
 }
 
-void wf_insert_waits(const wf_counting *counting, wf_arena *arena,
+void wf_insert_waits(const wf_waitcnt_counting *counting, wf_arena *arena,
                      wf_machine_function *function) {
   int count = function->blocks.count;
   inserter w = {.counting = counting,

@@ -5,7 +5,7 @@
 #include "waitcnt/hardware.h"
 
 // Leaves at most one wait before each instruction, and no soft wait or pseudo.
-void wf_insert_waits(const wf_counting *counting, wf_arena *arena,
+void wf_insert_waits(const wf_waitcnt_counting *counting, wf_arena *arena,
                      wf_machine_function *function);
 
 #endif

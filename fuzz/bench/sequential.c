@@ -27,7 +27,7 @@ static uint32_t *word(const world *w, int thread, int location) {
   return &w->slots[wf_memory_slot(w->layout, w->program, thread, location)];
 }
 
-static uint32_t evaluate(const wave *v, wf_value value) {
+static uint32_t evaluate(const wave *v, wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP)
     return v->blocks[v->depth].trip;
   return value.kind == WF_VALUE_REGISTER ? v->registers[value.number]

@@ -200,7 +200,8 @@ static void add_branch(wf_picker picker, wf_cursor gap) {
                                 [WF_FLOW_BRANCH_BETWEEN] = 30,
                                 [WF_FLOW_BRANCH_AFTER] = 12,
                                 [WF_FLOW_TWIN_TAILS] = 45};
-  wf_flow flow = (wf_flow)wf_pick_weighted(picker, weights, WF_COUNT(weights));
+  wf_generate_flow flow =
+      (wf_generate_flow)wf_pick_weighted(picker, weights, WF_COUNT(weights));
   if (flow == WF_FLOW_TWIN_TAILS &&
       (wf_half_end(&gap) == gap.index || wf_random_percent(picker.random, 50)))
     gap.index = wf_half_start(&gap);
@@ -255,7 +256,8 @@ static void add_loop(wf_picker picker, wf_cursor gap) {
       [WF_FLOW_LOOP_PIPELINED] = alone ? 25 : 0,
       [WF_FLOW_LOOP_BETWEEN] = 10,
   };
-  wf_flow flow = (wf_flow)wf_pick_weighted(picker, weights, WF_FLOW_COUNT);
+  wf_generate_flow flow =
+      (wf_generate_flow)wf_pick_weighted(picker, weights, WF_FLOW_COUNT);
   const wf_statement *statements = wf_cursor_thread(&gap)->statements.items;
   for (int i = 0; flow == WF_FLOW_LOOP_ROTATED && !alone && i < gap.index; i++)
     if (statements[i].operation == WF_STORE)

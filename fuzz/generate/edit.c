@@ -79,7 +79,8 @@ static void unwrap(wf_cursor gap) {
   for (int i = gap.index + 1;
        statement_at(&gap)->operation == WF_REPEAT && i < kept; i++)
     if (thread->statements.items[i].value.kind == WF_VALUE_TRIP)
-      thread->statements.items[i].value = (wf_value){WF_VALUE_NUMBER, 1};
+      thread->statements.items[i].value =
+          (wf_program_value){WF_VALUE_NUMBER, 1};
   wf_remove_statements(thread, kept, end + 1 - kept);
   wf_remove_statements(thread, gap.index, 1);
 }

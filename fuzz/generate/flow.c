@@ -51,7 +51,7 @@ static void put_each_trip(wf_cursor *cursor, half part) {
         (copy->operation == WF_ATOMICRMW && copy->rmw == WF_RMW_XCHG);
     if (replaces && copy->value.kind == WF_VALUE_NUMBER &&
         copy->value.number == 1)
-      copy->value = (wf_value){.kind = WF_VALUE_TRIP};
+      copy->value = (wf_program_value){.kind = WF_VALUE_TRIP};
   }
 }
 
@@ -98,7 +98,7 @@ static wf_arms put_loop_by_trip(wf_cursor *cursor, half each, uint32_t trip,
   return arms;
 }
 
-wf_arms wf_add_flow(wf_cursor gap, wf_flow flow) {
+wf_arms wf_add_flow(wf_cursor gap, wf_generate_flow flow) {
   wf_thread *thread = wf_cursor_thread(&gap);
   int start = wf_half_start(&gap), end = wf_half_end(&gap);
   int trip_register = wf_free_register(thread);

@@ -7,7 +7,7 @@
 
 // With A before the gap and B after it. Each half stops at a barrier and at the
 // edge of its block.
-typedef enum wf_flow {
+typedef enum wf_generate_flow {
   WF_FLOW_BRANCH_BEFORE,  // if choice { A } else { }; B
   WF_FLOW_BRANCH_BETWEEN, // A; if choice { } else { }; B
   WF_FLOW_BRANCH_AFTER,   // A; if choice { B } else { }
@@ -19,7 +19,7 @@ typedef enum wf_flow {
   WF_FLOW_LOOP_PIPELINED, // A; repeat 2 { B; A }
   WF_FLOW_LOOP_BETWEEN,   // A; repeat 2 { }; B
   WF_FLOW_COUNT
-} wf_flow;
+} wf_generate_flow;
 
 // Gaps at the start of the new blocks, for the caller to fill. `second` comes
 // later in the thread, or is the same gap.
@@ -27,7 +27,7 @@ typedef struct wf_arms {
   wf_cursor first, second;
 } wf_arms;
 
-wf_arms wf_add_flow(wf_cursor gap, wf_flow flow);
+wf_arms wf_add_flow(wf_cursor gap, wf_generate_flow flow);
 // The ends of the halves around a gap.
 int wf_half_start(const wf_cursor *gap);
 int wf_half_end(const wf_cursor *gap);

@@ -93,7 +93,7 @@ static void put_consumer(wf_cursor *cursor, const wf_statement *producer,
     wf_put_action(cursor, &load, location);
 }
 
-wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow) {
+wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_generate_flow flow) {
   wf_cursor cursor = wf_add_thread(wf_new_sketch(arena, "pair"), 0, 0);
   unsigned space = pair.first->space;
   int location = wf_add_location(cursor.sketch,

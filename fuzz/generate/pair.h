@@ -27,6 +27,6 @@ wf_actions wf_all_wave_actions(wf_arena *arena, const wf_target *target,
 bool wf_pair_is_meaningful(wf_pair pair);
 // The two operations, and then what depends on the first. `flow` is
 // WF_FLOW_COUNT for none.
-wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_flow flow);
+wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_generate_flow flow);
 
 #endif

@@ -18,7 +18,8 @@ static void consume_register(wf_picker picker, wf_cursor *cursor,
   if (way == OVERWRITE && consumer->result != WF_NO_REGISTER)
     consumer->result = producer->result;
   else if (wf_writes_to(consumer, consumer->location))
-    consumer->value = (wf_value){WF_VALUE_REGISTER, (uint32_t)producer->result};
+    consumer->value =
+        (wf_program_value){WF_VALUE_REGISTER, (uint32_t)producer->result};
   else
     wf_put_use(cursor, producer->result);
 }

@@ -84,7 +84,7 @@ wf_statement *wf_put_keyword(wf_cursor *cursor, wf_operation operation) {
 
 void wf_put_use(wf_cursor *cursor, int register_number) {
   wf_put_keyword(cursor, WF_USE)->value =
-      (wf_value){WF_VALUE_REGISTER, (uint32_t)register_number};
+      (wf_program_value){WF_VALUE_REGISTER, (uint32_t)register_number};
 }
 
 void wf_remove_statements(wf_thread *thread, int index, int count) {

@@ -25,7 +25,7 @@ typedef struct recipe {
 struct wf_space {
   wf_arena *arena;
   wf_target target;
-  wf_spellings spellings;
+  wf_generate_spellings spellings;
   wf_actions actions;
   WF_LIST(const wf_cycle *) skeletons;
   WF_LIST(recipe) recipes;
@@ -189,7 +189,7 @@ static void add_skeletons(wf_space *space, int threads) {
 static void add_cycles(wf_space *space, const struct plan *plan, int skeleton) {
   bool has_plain = false;
   for (int i = 0; i < space->spellings.count; i++) {
-    const wf_spelling *spelling = &space->spellings.items[i];
+    const wf_generate_spelling *spelling = &space->spellings.items[i];
     if (spelling->departures > plan->most)
       break;
     if (spelling->departures < plan->least ||

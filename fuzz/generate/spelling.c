@@ -45,7 +45,7 @@ static uint8_t take(int *number, int radix) {
 }
 
 // False once `number` is past the last spelling.
-static bool decode(int number, wf_spelling *spelling) {
+static bool decode(int number, wf_generate_spelling *spelling) {
   spelling->carrier = take(&number, WF_COUNT(carriers));
   spelling->other_space = take(&number, 2);
   spelling->fenced = take(&number, SHARED_FENCE + 1);
@@ -69,7 +69,7 @@ static bool decode(int number, wf_spelling *spelling) {
 
 // Leaves out what no end could take, and the products that exercise no rule of
 // their own: a fence is lowered without regard to the access beside it.
-static bool is_listed(wf_spelling spelling) {
+static bool is_listed(wf_generate_spelling spelling) {
   const struct carrier *carrier = &carriers[spelling.carrier];
   if (carrier->operation == WF_BARRIER)
     return spelling.fenced != 1 && !spelling.pointer && !spelling.hint &&
@@ -81,9 +81,9 @@ static bool is_listed(wf_spelling spelling) {
   return !side_issue || spelling.departures <= 2;
 }
 
-wf_spellings wf_all_spellings(wf_arena *arena) {
-  wf_spellings listed = {0}, sorted = {0};
-  wf_spelling spelling;
+wf_generate_spellings wf_all_spellings(wf_arena *arena) {
+  wf_generate_spellings listed = {0}, sorted = {0};
+  wf_generate_spelling spelling;
   for (int number = 0; decode(number, &spelling); number++)
     if (is_listed(spelling))
       *WF_PUSH(arena, &listed) = spelling;
@@ -161,7 +161,7 @@ static bool apply_carrier(site *at, const struct carrier *carrier) {
   return true;
 }
 
-static bool apply_ordering(site *at, wf_spelling spelling) {
+static bool apply_ordering(site *at, wf_generate_spelling spelling) {
   wf_action *action = at->action;
   wf_ordering ordering = spelling.ordering == WF_ACQUIRE && at->writes
                              ? WF_RELEASE
@@ -193,7 +193,7 @@ static bool share_fence(site *at) {
   return true;
 }
 
-static bool apply_reach(site *at, wf_spelling spelling) {
+static bool apply_reach(site *at, wf_generate_spelling spelling) {
   wf_action *action = at->action;
   const wf_cycle *cycle = at->cycle;
   unsigned data_space = cycle->edges[cycle->threads - 1].from.space;
@@ -229,7 +229,7 @@ static bool apply_reach(site *at, wf_spelling spelling) {
          (local && (data_space == WF_LOCAL || action->space == WF_LOCAL));
 }
 
-bool wf_respell(wf_cycle *cycle, int end, wf_spelling spelling,
+bool wf_respell(wf_cycle *cycle, int end, wf_generate_spelling spelling,
                 const wf_target *target) {
   site at = find_site(cycle, end);
   if (!at.action || (spelling.other_space && !apply_space(&at)) ||

@@ -153,7 +153,7 @@ static int renumber_registers(wf_thread *thread, int count) {
       statement->result = numbers[statement->result] - 1;
     if (statement->operation == WF_IF)
       statement->tested = numbers[statement->tested] - 1;
-    wf_value *values[] = {&statement->value, &statement->expected};
+    wf_program_value *values[] = {&statement->value, &statement->expected};
     for (int i = 0; i < WF_COUNT(values); i++)
       if (values[i]->kind == WF_VALUE_REGISTER)
         values[i]->number = (uint32_t)numbers[values[i]->number] - 1;

@@ -63,8 +63,8 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
   if (spot.variant == WF_KEEP_USE_AND_THEN && operation == WF_IF) {
     wf_statement *use = WF_PUSH(draft->arena, &kept);
     *use = wf_new_statement(WF_USE);
-    use->value =
-        (wf_value){WF_VALUE_REGISTER, (uint32_t)statements[spot.index].tested};
+    use->value = (wf_program_value){WF_VALUE_REGISTER,
+                                    (uint32_t)statements[spot.index].tested};
   }
   if (spot.variant != WF_KEEP_ELSE && spot.variant != WF_KEEP_BOTH_SWAPPED)
     append(draft->arena, &kept, statements, spot.index + 1, middle);
@@ -76,9 +76,9 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
   return true;
 }
 
-static void fix_trip(wf_value *value, int trip) {
+static void fix_trip(wf_program_value *value, int trip) {
   if (value->kind == WF_VALUE_TRIP)
-    *value = (wf_value){WF_VALUE_NUMBER, (uint32_t)trip};
+    *value = (wf_program_value){WF_VALUE_NUMBER, (uint32_t)trip};
 }
 
 bool wf_unroll_loop(wf_draft *draft, wf_spot spot) {
@@ -155,7 +155,7 @@ static bool convert(wf_statement *statement, wf_operation operation) {
   statement->operation = operation;
   statement->rmw = WF_RMW_XCHG;
   statement->failure_ordering = WF_PLAIN;
-  statement->expected = (wf_value){0};
+  statement->expected = (wf_program_value){0};
   wf_ordering *ordering = &statement->ordering;
   bool half = *ordering > WF_MONOTONIC && *ordering != WF_SEQ_CST;
   if (operation == WF_STORE) {
@@ -163,7 +163,7 @@ static bool convert(wf_statement *statement, wf_operation operation) {
     if (half)
       *ordering = wf_releases(*ordering) ? WF_RELEASE : WF_MONOTONIC;
   } else if (operation == WF_LOAD) {
-    statement->value = (wf_value){0};
+    statement->value = (wf_program_value){0};
     if (half)
       *ordering = wf_acquires(*ordering) ? WF_ACQUIRE : WF_MONOTONIC;
   }
@@ -251,11 +251,11 @@ bool wf_narrow_scope(wf_draft *draft, wf_spot spot) {
 
 bool wf_plain_value(wf_draft *draft, wf_spot spot) {
   wf_statement *statement = statement_at(draft, spot);
-  wf_value *value = &statement->value;
+  wf_program_value *value = &statement->value;
   if (!wf_accesses_memory(statement) ||
       (value->kind == WF_VALUE_NUMBER && value->number <= 1))
     return false;
-  *value = (wf_value){WF_VALUE_NUMBER, 1};
+  *value = (wf_program_value){WF_VALUE_NUMBER, 1};
   return true;
 }
 

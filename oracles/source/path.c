@@ -107,7 +107,7 @@ static bool is_number(const wf_source_path *path, int expression) {
   return path->expressions.items[expression].kind == WF_EXPRESSION_NUMBER;
 }
 
-static int operand(walker *walk, wf_value value, int trip) {
+static int operand(walker *walk, wf_program_value value, int trip) {
   if (value.kind == WF_VALUE_REGISTER)
     return walk->registers[value.number];
   return number(walk->path,

@@ -157,7 +157,7 @@ typedef struct machine {
   int next[3], choices[3], barriers[3];
 } machine;
 
-static uint32_t value_of(const machine *m, int thread, wf_value value) {
+static uint32_t value_of(const machine *m, int thread, wf_program_value value) {
   return value.kind == WF_VALUE_REGISTER ? m->registers[thread][value.number]
                                          : value.number;
 }
