@@ -162,7 +162,8 @@ bool wf_read_directive(wf_assembly_reader *reader, wf_span name, wf_span rest,
       reader->function_sized = true;
   } else if (wf_span_is(name, ".amdhsa_kernel")) {
     add_descriptor(reader, wf_take_symbol(&rest),
-                   (wf_function){.wave32 = reader->target.family >= WF_GFX10});
+                   (wf_function){.wave32 = wf_family_has(reader->target.family,
+                                                         WF_HAS_WAVE32)});
     reader->in_descriptor = true;
   } else if (wf_span_is(name, ".amdgcn_target") ||
              wf_span_is(name, ".amd_amdgpu_isa")) {

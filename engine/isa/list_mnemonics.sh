@@ -7,9 +7,7 @@ export LC_ALL=C
 mc=$(command -v "${1:-llvm-mc-22}")
 
 # For each wf_family in order, processors that between them have all its names.
-families=("gfx600" "gfx700 gfx701" "gfx803 gfx810" "gfx900 gfx906 gfx908"
-  "gfx90a" "gfx942 gfx950" "gfx1010 gfx1012 gfx1013 gfx1030" "gfx1100" "gfx1150"
-  "gfx1200" "gfx1250 gfx1251")
+mapfile -t families < <(sed -nE 's/^WF_FAMILY\(.*"(.*)",$/\1/p' "$(dirname "$0")/families.inc")
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -8,50 +8,47 @@
 
 static const struct {
   const char *name;
-  wf_family first, last;
+  unsigned needs;
 } modifiers[] = {
-#define EVERY WF_GFX6, WF_GFX1250
-    {"offset", EVERY},
-    {"offset0", EVERY},
-    {"offset1", EVERY},
-    {"glc", WF_GFX6, WF_GFX11_5},
-    {"slc", WF_GFX6, WF_GFX11_5},
-    {"dlc", WF_GFX10, WF_GFX11_5},
-    {"scc", WF_GFX90A, WF_GFX90A},
-    {"sc0", WF_GFX942, WF_GFX942},
-    {"sc1", WF_GFX942, WF_GFX942},
-    {"nt", WF_GFX942, WF_GFX942},
-    {"scope", WF_GFX12, WF_GFX1250},
-    {"th", WF_GFX12, WF_GFX1250},
-    {"scale_offset", WF_GFX1250, WF_GFX1250},
-    {"addr64", WF_GFX6, WF_GFX7},
-    {"offen", EVERY},
-    {"idxen", EVERY},
-    {"lds", EVERY},
-    {"gds", EVERY},
-    {"nv", EVERY},
-    {"tfe", EVERY},
-    {"lwe", EVERY},
-    {"swz", EVERY},
-    {"dmask", EVERY},
-    {"dim", EVERY},
-    {"unorm", EVERY},
-    {"da", EVERY},
-    {"r128", EVERY},
-    {"a16", EVERY},
-    {"d16", EVERY},
-    {"format", EVERY},
-    {"dfmt", EVERY},
-    {"nfmt", EVERY},
-#undef EVERY
+    {"offset", 0},
+    {"offset0", 0},
+    {"offset1", 0},
+    {"glc", WF_HAS_GLC_SLC},
+    {"slc", WF_HAS_GLC_SLC},
+    {"dlc", WF_HAS_DLC},
+    {"scc", WF_HAS_SCC},
+    {"sc0", WF_HAS_SC_BITS},
+    {"sc1", WF_HAS_SC_BITS},
+    {"nt", WF_HAS_SC_BITS},
+    {"scope", WF_HAS_SCOPE},
+    {"th", WF_HAS_SCOPE},
+    {"scale_offset", WF_HAS_SCALE_OFFSET},
+    {"addr64", WF_HAS_ADDR64},
+    {"offen", 0},
+    {"idxen", 0},
+    {"lds", 0},
+    {"gds", 0},
+    {"nv", 0},
+    {"tfe", 0},
+    {"lwe", 0},
+    {"swz", 0},
+    {"dmask", 0},
+    {"dim", 0},
+    {"unorm", 0},
+    {"da", 0},
+    {"r128", 0},
+    {"a16", 0},
+    {"d16", 0},
+    {"format", 0},
+    {"dfmt", 0},
+    {"nfmt", 0},
 };
 
 static bool family_has(wf_family family, wf_unit unit, int row) {
-  // gfx942 renamed these two for vector accesses only.
-  if (family == WF_GFX942 && unit != WF_UNIT_SMEM &&
-      wf_ends_with(modifiers[row].name, "lc"))
+  if (modifiers[row].needs == WF_HAS_GLC_SLC && unit != WF_UNIT_SMEM &&
+      wf_family_has(family, WF_HAS_SC_BITS))
     return false;
-  return modifiers[row].first <= family && family <= modifiers[row].last;
+  return wf_family_has(family, modifiers[row].needs);
 }
 
 bool wf_check_modifier(wf_syntax *syntax, wf_unit unit, wf_span name) {

@@ -262,7 +262,7 @@ static void print_descriptor(wf_text *text, const wf_target *target,
       wf_appendf(text, "\t\t.amdhsa_%s 1\n", wf_user_sgpr_fields[i].name);
       user_sgprs += wf_user_sgpr_fields[i].width;
     }
-  if (target->family >= WF_GFX10)
+  if (wf_family_has(target->family, WF_HAS_WAVE32))
     wf_appendf(text, "\t\t.amdhsa_wavefront_size32 %d\n", kernel->wave32);
   if (kernel->has_workitem_y)
     wf_append(text, "\t\t.amdhsa_system_vgpr_workitem_id 2\n");

@@ -19,8 +19,9 @@ static bool has_code(const wf_function *function) {
 static bool end_function(wf_assembly_reader *reader) {
   if (!reader->function_name)
     return true;
-  wf_function function = {.name = reader->function_name,
-                          .wave32 = reader->target.family >= WF_GFX10};
+  wf_function function = {
+      .name = reader->function_name,
+      .wave32 = wf_family_has(reader->target.family, WF_HAS_WAVE32)};
   reader->function_name = NULL;
   if (!wf_end_function(&reader->builder, &reader->syntax,
                        &function.instructions))

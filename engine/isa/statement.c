@@ -29,7 +29,7 @@ const wf_opcode *wf_intern_opcode(wf_syntax *syntax, wf_span name) {
   const wf_opcode *opcode = wf_opcode_named(
       syntax->lasting, wf_copy_text(syntax->scratch, name.start, length));
   // llc 21 gives gfx1250 the waits of gfx12, for counters that it lacks.
-  wf_family family = syntax->family == WF_GFX1250 &&
+  wf_family family = wf_family_has(syntax->family, WF_HAS_SPLIT_COUNTERS) &&
                              opcode->unit == WF_UNIT_WAIT &&
                              opcode->families >> WF_GFX12 & 1
                          ? WF_GFX12

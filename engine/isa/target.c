@@ -1,98 +1,40 @@
-// The table of processors, and the reading of "gfx1030+cumode".
+// What families and processors have, and the reading of "gfx1030+cumode".
 #include "isa/target.h"
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-// AMDGPUUsage, "Processors". gfx940 and gfx941 are known to LLVM 15 to 20.
 static const struct processor {
   const char *name;
   wf_family family;
-  unsigned elf_machine; // EF_AMDGPU_MACH
+  unsigned elf_machine, capabilities;
   const char *aliases[4];
 } processors[] = {
-    {"gfx600", WF_GFX6, 0x20, {"tahiti"}},
-    {"gfx601", WF_GFX6, 0x21, {"pitcairn", "verde"}},
-    {"gfx602", WF_GFX6, 0x3a, {"hainan", "oland"}},
-    {"gfx700", WF_GFX7, 0x22, {"kaveri"}},
-    {"gfx701", WF_GFX7, 0x23, {"hawaii"}},
-    {"gfx702", WF_GFX7, 0x24, {0}},
-    {"gfx703", WF_GFX7, 0x25, {"kabini", "mullins"}},
-    {"gfx704", WF_GFX7, 0x26, {"bonaire"}},
-    {"gfx705", WF_GFX7, 0x3b, {0}},
-    {"gfx801", WF_GFX8, 0x28, {"carrizo"}},
-    {"gfx802", WF_GFX8, 0x29, {"iceland", "tonga"}},
-    {"gfx803", WF_GFX8, 0x2a, {"fiji", "polaris10", "polaris11"}},
-    {"gfx805", WF_GFX8, 0x3c, {"tongapro"}},
-    {"gfx810", WF_GFX8, 0x2b, {"stoney"}},
-    {"gfx900", WF_GFX9, 0x2c, {0}},
-    {"gfx902", WF_GFX9, 0x2d, {0}},
-    {"gfx904", WF_GFX9, 0x2e, {0}},
-    {"gfx906", WF_GFX9, 0x2f, {0}},
-    {"gfx908", WF_GFX9, 0x30, {0}},
-    {"gfx909", WF_GFX9, 0x31, {0}},
-    {"gfx90c", WF_GFX9, 0x32, {0}},
-    {"gfx9-generic", WF_GFX9, 0x51, {0}},
-    {"gfx90a", WF_GFX90A, 0x3f, {0}},
-    {"gfx942", WF_GFX942, 0x4c, {0}},
-    {"gfx940", WF_GFX942, 0x40, {0}},
-    {"gfx941", WF_GFX942, 0x4b, {0}},
-    {"gfx950", WF_GFX942, 0x4f, {0}},
-    {"gfx9-4-generic", WF_GFX942, 0x5f, {0}},
-    {"gfx1010", WF_GFX10, 0x33, {0}},
-    {"gfx1011", WF_GFX10, 0x34, {0}},
-    {"gfx1012", WF_GFX10, 0x35, {0}},
-    {"gfx1013", WF_GFX10, 0x42, {0}},
-    {"gfx10-1-generic", WF_GFX10, 0x52, {0}},
-    {"gfx1030", WF_GFX10, 0x36, {0}},
-    {"gfx1031", WF_GFX10, 0x37, {0}},
-    {"gfx1032", WF_GFX10, 0x38, {0}},
-    {"gfx1033", WF_GFX10, 0x39, {0}},
-    {"gfx1034", WF_GFX10, 0x3e, {0}},
-    {"gfx1035", WF_GFX10, 0x3d, {0}},
-    {"gfx1036", WF_GFX10, 0x45, {0}},
-    {"gfx10-3-generic", WF_GFX10, 0x53, {0}},
-    {"gfx1100", WF_GFX11, 0x41, {0}},
-    {"gfx1101", WF_GFX11, 0x46, {0}},
-    {"gfx1102", WF_GFX11, 0x47, {0}},
-    {"gfx1103", WF_GFX11, 0x44, {0}},
-    {"gfx11-generic", WF_GFX11, 0x54, {0}},
-    {"gfx1150", WF_GFX11_5, 0x43, {0}},
-    {"gfx1151", WF_GFX11_5, 0x4a, {0}},
-    {"gfx1152", WF_GFX11_5, 0x55, {0}},
-    {"gfx1153", WF_GFX11_5, 0x58, {0}},
-    {"gfx1200", WF_GFX12, 0x48, {0}},
-    {"gfx1201", WF_GFX12, 0x4e, {0}},
-    {"gfx12-generic", WF_GFX12, 0x59, {0}},
-    {"gfx1250", WF_GFX1250, 0x49, {0}},
-    {"gfx1251", WF_GFX1250, 0x5a, {0}},
+#define WF_PROCESSOR(name, family, machine, capabilities, ...)                 \
+  {name, family, machine, capabilities, {__VA_ARGS__}},
+#include "isa/families.inc"
 };
 
 static const struct family {
   const char *name, *processor;
-  bool has_cumode, has_tgsplit;
-} families[WF_FAMILY_COUNT] = {
-    [WF_GFX6] = {"gfx6", "gfx600", false, false},
-    [WF_GFX7] = {"gfx7", "gfx700", false, false},
-    [WF_GFX8] = {"gfx8", "gfx803", false, false},
-    [WF_GFX9] = {"gfx9", "gfx900", false, false},
-    [WF_GFX90A] = {"gfx90a", "gfx90a", false, true},
-    [WF_GFX942] = {"gfx942", "gfx942", false, true},
-    [WF_GFX10] = {"gfx10", "gfx1030", true, false},
-    [WF_GFX11] = {"gfx11", "gfx1100", true, false},
-    [WF_GFX11_5] = {"gfx11.5", "gfx1150", true, false},
-    [WF_GFX12] = {"gfx12", "gfx1200", true, false},
-    [WF_GFX1250] = {"gfx1250", "gfx1250", false, false},
+  unsigned capabilities;
+} families[] = {
+#define WF_FAMILY(enumerator, name, processor, samples, widths, capabilities)  \
+  {name, processor, capabilities},
+#include "isa/families.inc"
 };
+static_assert(WF_COUNT(families) == WF_FAMILY_COUNT, "a row for each");
 
 enum { CUMODE, TGSPLIT, PRECISE_MEMORY };
 static const char *const features[] = {"cumode", "tgsplit", "precise-memory",
                                        "xnack", "sramecc"};
 
 const char *wf_family_name(wf_family family) {
+  assert(family < WF_FAMILY_COUNT);
   return families[family].name;
 }
 
@@ -103,18 +45,42 @@ void wf_name_target(wf_target *target) {
 }
 
 wf_target wf_family_target(wf_family family) {
+  assert(family < WF_FAMILY_COUNT);
   wf_target target = {.processor = families[family].processor,
                       .family = family};
   wf_name_target(&target);
   return target;
 }
 
+bool wf_family_has(wf_family family, unsigned capabilities) {
+  assert(family < WF_FAMILY_COUNT);
+  return !(capabilities & ~families[family].capabilities);
+}
+
+bool wf_processor_has(const wf_target *target, unsigned capabilities) {
+  assert(target->family < WF_FAMILY_COUNT);
+  unsigned lacking = capabilities & ~families[target->family].capabilities;
+  for (int i = 0; lacking && i < WF_COUNT(processors); i++)
+    if (processors[i].family == target->family &&
+        processors[i].capabilities & lacking &&
+        strcmp(processors[i].name, target->processor) == 0)
+      lacking &= ~processors[i].capabilities;
+  return !lacking;
+}
+
+unsigned wf_families_with(unsigned capabilities) {
+  unsigned set = 0;
+  for (wf_family family = 0; family < WF_FAMILY_COUNT; family++)
+    set |= (unsigned)wf_family_has(family, capabilities) << family;
+  return set;
+}
+
 bool wf_family_has_cumode(wf_family family) {
-  return families[family].has_cumode;
+  return wf_family_has(family, WF_HAS_CUMODE);
 }
 
 bool wf_family_has_tgsplit(wf_family family) {
-  return families[family].has_tgsplit;
+  return wf_family_has(family, WF_HAS_TGSPLIT);
 }
 
 static const struct processor *processor_named(const char *name) {

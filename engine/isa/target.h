@@ -5,25 +5,40 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-// In order of generation.
 typedef enum wf_family {
-  WF_GFX6,
-  WF_GFX7,
-  WF_GFX8,
-  WF_GFX9,
-  WF_GFX90A,
-  WF_GFX942, // and gfx950
-  WF_GFX10,
-  WF_GFX11,
-  WF_GFX11_5,
-  WF_GFX12,
-  WF_GFX1250,
+#define WF_FAMILY(enumerator, ...) enumerator,
+#include "isa/families.inc"
   WF_FAMILY_COUNT
 } wf_family;
+
+// What a family's assembly has. Code asks for these, and never for a family.
+typedef enum wf_capability {
+  WF_HAS_CUMODE = 1 << 0, // and so a WGP of two CUs
+  WF_HAS_TGSPLIT = 1 << 1,
+  WF_HAS_WAVE32 = 1 << 2, // which is then the default
+  WF_HAS_ADDR64 = 1 << 3, // on buffer instructions
+  WF_HAS_FLAT = 1 << 4,
+  WF_HAS_GLOBAL = 1 << 5,
+  WF_HAS_LDS_DMA = 1 << 6, // of the synchronous kind
+  WF_HAS_SAMPLER = 1 << 7,
+  WF_HAS_RAY_UNIT = 1 << 8,
+  WF_HAS_GLC_SLC = 1 << 9,
+  WF_HAS_DLC = 1 << 10,
+  WF_HAS_SCC = 1 << 11,
+  WF_HAS_SC_BITS = 1 << 12, // sc0, sc1 and nt, for vector accesses' glc and slc
+  WF_HAS_SCOPE = 1 << 13,   // scope: and th:
+  WF_HAS_SCALE_OFFSET = 1 << 14,
+  // Accesses are named as in "load_b32", s_waitcnt's fields have moved, and an
+  // LDS compare-and-store takes the new value first.
+  WF_HAS_GFX11_ENCODING = 1 << 15,
+  WF_HAS_SPLIT_COUNTERS = 1 << 16, // s_wait_loadcnt and the like
+  WF_HAS_SPLIT_BARRIER = 1 << 17,
+} wf_capability;
 
 // Sets of families, a bit for each.
 #define WF_FAMILIES(first, last) ((2U << (last)) - (1U << (first)))
 enum { WF_ALL_FAMILIES = (1 << WF_FAMILY_COUNT) - 1 };
+_Static_assert(WF_FAMILY_COUNT <= 16, "a wf_opcode has 16 bits for the set");
 
 typedef struct wf_target {
   const char *processor; // "gfx1030"; static storage
@@ -44,6 +59,10 @@ bool wf_target_of_elf_machine(unsigned machine, wf_target *target);
 const char *wf_family_name(wf_family family);
 // The processor that stands for its family.
 wf_target wf_family_target(wf_family family);
+// Each asks for all of a set of wf_capability.
+bool wf_family_has(wf_family family, unsigned capabilities);
+bool wf_processor_has(const wf_target *target, unsigned capabilities);
+unsigned wf_families_with(unsigned capabilities);
 bool wf_family_has_cumode(wf_family family);
 bool wf_family_has_tgsplit(wf_family family);
 // Sets `name` from the other fields.

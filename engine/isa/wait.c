@@ -4,43 +4,21 @@
 #include <assert.h>
 #include <string.h>
 
-static const char *const counter_names[WF_COUNTER_COUNT] = {
+static const char *const counter_names[] = {
     "vmcnt",  "vscnt", "lgkmcnt", "expcnt", "loadcnt",  "storecnt", "samplecnt",
     "bvhcnt", "dscnt", "kmcnt",   "xcnt",   "asynccnt", "tensorcnt"};
 
-// Field widths in bits, from the manual's waitcnt pages and from the largest
-// counts that llc prints. Those of asynccnt and tensorcnt are assumed.
-#define GFX6_WIDTHS {[WF_VMCNT] = 4, [WF_LGKMCNT] = 4, [WF_EXPCNT] = 3}
-#define GFX9_WIDTHS {[WF_VMCNT] = 6, [WF_LGKMCNT] = 4, [WF_EXPCNT] = 3}
-#define GFX10_WIDTHS                                                           \
-  {[WF_VMCNT] = 6, [WF_VSCNT] = 6, [WF_LGKMCNT] = 6, [WF_EXPCNT] = 3}
+static_assert(WF_COUNT(counter_names) == WF_COUNTER_COUNT, "a name for each");
+static_assert(WF_COUNTER_COUNT <= 16, "a wf_wait has 16 bits for the set");
+
 static const uint8_t widths[WF_FAMILY_COUNT][WF_COUNTER_COUNT] = {
-    [WF_GFX6] = GFX6_WIDTHS,
-    [WF_GFX7] = GFX6_WIDTHS,
-    [WF_GFX8] = GFX6_WIDTHS,
-    [WF_GFX9] = GFX9_WIDTHS,
-    [WF_GFX90A] = GFX9_WIDTHS,
-    [WF_GFX942] = GFX9_WIDTHS,
-    [WF_GFX10] = GFX10_WIDTHS,
-    [WF_GFX11] = GFX10_WIDTHS,
-    [WF_GFX11_5] = GFX10_WIDTHS,
-    [WF_GFX12] = {[WF_EXPCNT] = 3,
-                  [WF_LOADCNT] = 6,
-                  [WF_STORECNT] = 6,
-                  [WF_SAMPLECNT] = 6,
-                  [WF_BVHCNT] = 3,
-                  [WF_DSCNT] = 6,
-                  [WF_KMCNT] = 5},
-    [WF_GFX1250] = {[WF_LOADCNT] = 6,
-                    [WF_STORECNT] = 6,
-                    [WF_DSCNT] = 6,
-                    [WF_KMCNT] = 5,
-                    [WF_XCNT] = 6,
-                    [WF_ASYNCCNT] = 6,
-                    [WF_TENSORCNT] = 6},
+#define WF_FAMILY(enumerator, name, processor, samples, widths, capabilities)  \
+  {widths},
+#include "isa/families.inc"
 };
 
 const char *wf_counter_name(wf_counter counter) {
+  assert(counter < WF_COUNTER_COUNT);
   return counter_names[counter];
 }
 
@@ -54,11 +32,15 @@ bool wf_counter_named(const char *name, wf_counter *counter) {
 }
 
 int wf_counter_limit(wf_family family, wf_counter counter) {
+  assert(family < WF_FAMILY_COUNT && counter < WF_COUNTER_COUNT);
   return (1 << widths[family][counter]) - 1;
 }
 
 int wf_waitcnt_limit(wf_family family, wf_counter counter) {
-  return wf_counter_limit(family >= WF_GFX12 ? WF_GFX11 : family, counter);
+  static const uint8_t last_widths[WF_COUNTER_COUNT] = {GFX10_WIDTHS};
+  return wf_family_has(family, WF_HAS_SPLIT_COUNTERS)
+             ? (1 << last_widths[counter]) - 1
+             : wf_counter_limit(family, counter);
 }
 
 static bool waits_for(wf_wait wait, wf_counter counter) {
@@ -78,7 +60,7 @@ static void add_field(wf_wait *wait, wf_counter counter, unsigned bits,
 }
 
 static wf_wait decode_waitcnt(wf_family family, unsigned immediate) {
-  bool moved = family >= WF_GFX11;
+  bool moved = wf_family_has(family, WF_HAS_GFX11_ENCODING);
   unsigned vm = (immediate & 15) | (immediate >> 14 & 3) << 4;
   wf_wait wait = {0};
   add_field(&wait, WF_VMCNT, moved ? immediate >> 10 : vm,
@@ -170,7 +152,7 @@ int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
     if (wait.count[each] >= wf_counter_limit(family, each))
       wait.counters &= (uint16_t)~(1U << each);
   int count = 0;
-  if (family < WF_GFX12 && wait.counters & legacy)
+  if (!wf_family_has(family, WF_HAS_SPLIT_COUNTERS) && wait.counters & legacy)
     out[count++] = take_wait(arena, "s_waitcnt", &wait, legacy);
   if (waits_for(wait, WF_VSCNT))
     out[count++] = take_wait(arena, "s_waitcnt_vscnt", &wait, 1 << WF_VSCNT);

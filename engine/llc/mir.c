@@ -196,7 +196,7 @@ static void wait_for(wf_wait *wait, wf_family family, wf_counter counter,
 static bool decode_wait(const char *name, wf_family family, int64_t value,
                         wf_wait *wait) {
   if (strcmp(name, "s_waitcnt") == 0) {
-    bool moved = family >= WF_GFX11;
+    bool moved = wf_family_has(family, WF_HAS_GFX11_ENCODING);
     wait_for(wait, family, WF_VMCNT,
              moved ? value >> 10 : (value & 15) | (value >> 14 << 4));
     wait_for(wait, family, WF_EXPCNT, moved ? value : value >> 4);
@@ -223,7 +223,9 @@ static int policy_index(const reader *state,
   if (unit == WF_UNIT_DS || unit == WF_UNIT_IMAGE)
     return -1;
   // gfx90a's buffer_wbl2 has the operand, but its encoding has no such bits.
-  if (instruction->kind == WF_MACHINE_CACHE && state->family < WF_GFX942)
+  if (instruction->kind == WF_MACHINE_CACHE &&
+      !wf_family_has(state->family, WF_HAS_SC_BITS) &&
+      !wf_family_has(state->family, WF_HAS_SCOPE))
     return -1;
   // A buffer's descriptor is followed by two offsets and the policy.
   for (int i = 0; unit == WF_UNIT_BUFFER && i < line->shown.count; i++)

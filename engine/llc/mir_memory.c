@@ -167,10 +167,11 @@ void wf_decode_cache_policy(wf_family family, int64_t policy,
       [WF_VERB_ATOMIC] = {NULL, "TH_ATOMIC_RETURN", "TH_ATOMIC_NT",
                           "TH_ATOMIC_NT_RETURN", "TH_ATOMIC_CASCADE_RT", NULL,
                           "TH_ATOMIC_CASCADE_NT"}};
-  if (family < WF_GFX12) {
+  if (!wf_family_has(family, WF_HAS_SCOPE)) {
     for (int bit = 0; bit < WF_COUNT(older); bit++)
       if (policy >> bit & 1)
-        code->bits |= (family == WF_GFX942 ? gfx942 : older)[bit];
+        code->bits |=
+            (wf_family_has(family, WF_HAS_SC_BITS) ? gfx942 : older)[bit];
     return;
   }
   code->scope = (uint8_t)(policy >> 3 & 3);

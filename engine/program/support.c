@@ -4,31 +4,13 @@
 #include "base/text.h"
 #include <string.h>
 
-static bool has_dma(const wf_target *target) {
-  return target->family >= WF_GFX9 && target->family <= WF_GFX10;
-}
-
-// gfx90a lacks the samples that take an explicit level of detail.
-static bool has_sampler(const wf_target *target) {
-  return target->family != WF_GFX90A && target->family != WF_GFX942 &&
-         target->family != WF_GFX1250;
-}
-
-static bool has_ray_unit(const wf_target *target) {
-  if (target->family != WF_GFX10)
-    return target->family > WF_GFX10 && target->family != WF_GFX1250;
-  return wf_starts_with(target->processor, "gfx103") ||
-         strcmp(target->processor, "gfx1013") == 0 ||
-         strcmp(target->processor, "gfx10-3-generic") == 0;
-}
-
 static const char *lacking_for_access(const wf_target *target,
                                       wf_pointer pointer, unsigned space) {
   if (space == WF_LOCAL && target->tgsplit)
     return "LDS: under tgsplit a workgroup's waves may be on different CUs";
   if (space == WF_LOCAL && pointer == WF_POINTER_BUFFER)
     return "buffer access to LDS";
-  if (pointer == WF_POINTER_FLAT && target->family == WF_GFX6)
+  if (pointer == WF_POINTER_FLAT && !wf_processor_has(target, WF_HAS_FLAT))
     return "flat instructions, which start with gfx7";
   return NULL;
 }
@@ -43,7 +25,7 @@ static const char *lacking(const wf_target *target, wf_operation operation,
   case WF_CMPXCHG:
     return lacking_for_access(target, pointer, space);
   case WF_DMA:
-    if (!has_dma(target))
+    if (!wf_processor_has(target, WF_HAS_LDS_DMA))
       return "synchronous LDS DMA, which only gfx9 and gfx10 have";
     if (pointer == WF_POINTER_FLAT)
       return "DMA through a flat pointer";
@@ -55,11 +37,12 @@ static const char *lacking(const wf_target *target, wf_operation operation,
   case WF_SAMPLE:
     if (space == WF_LOCAL)
       return "sample of LDS";
-    return has_sampler(target) ? NULL : "image_sample_lz";
+    return wf_processor_has(target, WF_HAS_SAMPLER) ? NULL : "image_sample_lz";
   case WF_BVH:
     if (space == WF_LOCAL)
       return "BVH read of LDS";
-    return has_ray_unit(target) ? NULL : "BVH instructions";
+    return wf_processor_has(target, WF_HAS_RAY_UNIT) ? NULL
+                                                     : "BVH instructions";
   default:
     return NULL;
   }

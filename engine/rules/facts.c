@@ -56,7 +56,7 @@ static wf_mode target_mode(const wf_target *target) {
   if (target->tgsplit)
     return WF_MODE_TGSPLIT;
   // gfx1250 has one vector cache for the whole WGP, so it behaves as one CU.
-  bool has_wgp = target->family >= WF_GFX10 && target->family != WF_GFX1250;
+  bool has_wgp = wf_family_has(target->family, WF_HAS_CUMODE);
   return has_wgp && !target->cumode ? WF_MODE_WGP : WF_MODE_CU;
 }
 

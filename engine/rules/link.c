@@ -30,10 +30,11 @@ static bool refuse_pseudo(wf_design_reader *reader, const wf_rule_step *step) {
 static bool check_cache_step(wf_design_reader *reader, const wf_rule_step *step,
                              unsigned families) {
   const wf_rule_cache_action *action = &wf_cache_actions[step->action];
-  unsigned having = action->families & wf_cache_bits_families(step->bits);
+  unsigned having = wf_cache_action_families(step->action) &
+                    wf_cache_bits_families(step->bits);
   // Only these take operands, and then only those that give their scope.
   if (wf_has_cache_bits(step->bits))
-    having &= 1U << WF_GFX942 | 1U << WF_GFX12 | 1U << WF_GFX1250;
+    having &= wf_families_with(WF_HAS_SC_BITS) | wf_families_with(WF_HAS_SCOPE);
   if (step->bits.nontemporal || step->bits.bits & WF_BIT_NT ||
       (wf_has_cache_bits(step->bits) && wf_starts_with(action->name, "s_")))
     having = 0;

@@ -77,7 +77,7 @@ static int level_of(wf_cache_bits bits) {
 }
 
 static wf_cache_bits at_level(const mutator *m, int level) {
-  if (m->family != WF_GFX942)
+  if (!wf_family_has(m->family, WF_HAS_SC_BITS))
     return (wf_cache_bits){.scope = (uint8_t)level};
   return (wf_cache_bits){.bits = (level & 1 ? WF_BIT_SC0 : 0U) |
                                  (level & 2 ? WF_BIT_SC1 : 0U)};
@@ -186,10 +186,12 @@ static void mutate_settings(mutator *m) {
           m, WF_MUTATION_SETTING,
           wf_format(m->arena, "%s is not counted", wf_booked_name(booked)))
           ->counters[booked] = 0;
-  if (m->family == WF_GFX1250 && !design->switches[WF_OVERWRITE_RETIRES_XCNT])
+  if (wf_counter_limit(m->family, WF_XCNT) &&
+      !design->switches[WF_OVERWRITE_RETIRES_XCNT])
     add_mutant(m, WF_MUTATION_SETTING, "an overwrite retires xcnt")
         ->switches[WF_OVERWRITE_RETIRES_XCNT] = true;
-  if (m->family > WF_GFX6 && m->family < WF_GFX12 &&
+  if (wf_family_has(m->family, WF_HAS_FLAT) &&
+      !wf_engine_family_of(m->family)->results_in_any_order &&
       !design->switches[WF_OVERWRITE_IGNORES_FLAT])
     add_mutant(m, WF_MUTATION_SETTING, "an overwrite ignores flat loads")
         ->switches[WF_OVERWRITE_IGNORES_FLAT] = true;

@@ -1,50 +1,45 @@
 // Reads and spells steps and cache bits.
 #include "rules/step.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define FAMILIES(first, last) ((2U << (last)) - (1U << (first)))
-
-// AMDGPUUsage, "Memory Model", names these in each family's code sequences.
-const wf_rule_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT] = {
-    {"buffer_wbinvl1", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX6, WF_GFX90A)},
-    {"buffer_wbinvl1_vol", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX7, WF_GFX90A)},
-    {"buffer_invl2", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX90A, WF_GFX90A)},
-    {"buffer_wbl2", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX90A, WF_GFX942)},
-    {"buffer_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX942, WF_GFX942)},
-    {"buffer_gl0_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
-    {"buffer_gl1_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
-    {"global_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX12, WF_GFX1250)},
-    {"global_wb", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX12, WF_GFX1250)},
-    {"global_wbinv", WF_TRAFFIC_WRITEBACK, FAMILIES(WF_GFX12, WF_GFX1250)},
-    {"s_dcache_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX6, WF_GFX1250)},
-    {"s_dcache_inv_vol", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX7, WF_GFX942)},
-    {"s_gl1_inv", WF_TRAFFIC_INVALIDATE, FAMILIES(WF_GFX10, WF_GFX11_5)},
+const wf_rule_cache_action wf_cache_actions[] = {
+    [WF_BUFFER_WBINVL1] = {"buffer_wbinvl1", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_WBINVL1_VOL] = {"buffer_wbinvl1_vol", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_INVL2] = {"buffer_invl2", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_WBL2] = {"buffer_wbl2", WF_TRAFFIC_WRITEBACK},
+    [WF_BUFFER_INV] = {"buffer_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_GL0_INV] = {"buffer_gl0_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_GL1_INV] = {"buffer_gl1_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_GLOBAL_INV] = {"global_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_GLOBAL_WB] = {"global_wb", WF_TRAFFIC_WRITEBACK},
+    [WF_GLOBAL_WBINV] = {"global_wbinv", WF_TRAFFIC_WRITEBACK},
+    [WF_S_DCACHE_INV] = {"s_dcache_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_S_DCACHE_INV_VOL] = {"s_dcache_inv_vol", WF_TRAFFIC_INVALIDATE},
+    [WF_S_GL1_INV] = {"s_gl1_inv", WF_TRAFFIC_INVALIDATE},
 };
-
-enum {
-  BEFORE_GFX12 = FAMILIES(WF_GFX6, WF_GFX11_5) & ~(1U << WF_GFX942),
-  FROM_GFX12 = FAMILIES(WF_GFX12, WF_GFX1250),
-};
+static_assert(WF_COUNT(wf_cache_actions) == WF_CACHE_ACTION_COUNT,
+              "a row for each");
 
 static const struct {
   const char *word;
   wf_cache_bits bits;
-  unsigned families;
+  wf_capability needs;
 } bit_words[] = {
-    {"glc", {.bits = WF_BIT_GLC}, BEFORE_GFX12},
-    {"slc", {.bits = WF_BIT_SLC}, BEFORE_GFX12},
-    {"dlc", {.bits = WF_BIT_DLC}, FAMILIES(WF_GFX10, WF_GFX11_5)},
-    {"sc0", {.bits = WF_BIT_SC0}, 1U << WF_GFX942},
-    {"sc1", {.bits = WF_BIT_SC1}, 1U << WF_GFX942},
-    {"nt", {.bits = WF_BIT_NT}, 1U << WF_GFX942},
-    {"th:NT", {.nontemporal = true}, FROM_GFX12},
-    {"scope:SCOPE_CU", {.scope = WF_SCOPE_CU}, FROM_GFX12},
-    {"scope:SCOPE_SE", {.scope = WF_SCOPE_SE}, FROM_GFX12},
-    {"scope:SCOPE_DEV", {.scope = WF_SCOPE_DEV}, FROM_GFX12},
-    {"scope:SCOPE_SYS", {.scope = WF_SCOPE_SYS}, FROM_GFX12},
+    {"glc", {.bits = WF_BIT_GLC}, WF_HAS_GLC_SLC},
+    {"slc", {.bits = WF_BIT_SLC}, WF_HAS_GLC_SLC},
+    {"dlc", {.bits = WF_BIT_DLC}, WF_HAS_DLC},
+    {"sc0", {.bits = WF_BIT_SC0}, WF_HAS_SC_BITS},
+    {"sc1", {.bits = WF_BIT_SC1}, WF_HAS_SC_BITS},
+    {"nt", {.bits = WF_BIT_NT}, WF_HAS_SC_BITS},
+    {"th:NT", {.nontemporal = true}, WF_HAS_SCOPE},
+    {"scope:SCOPE_CU", {.scope = WF_SCOPE_CU}, WF_HAS_SCOPE},
+    {"scope:SCOPE_SE", {.scope = WF_SCOPE_SE}, WF_HAS_SCOPE},
+    {"scope:SCOPE_DEV", {.scope = WF_SCOPE_DEV}, WF_HAS_SCOPE},
+    {"scope:SCOPE_SYS", {.scope = WF_SCOPE_SYS}, WF_HAS_SCOPE},
 };
 
 static const char *const keywords[] = {[WF_STEP_WAIT] = "wait",
@@ -217,11 +212,13 @@ bool wf_has_cache_bits(wf_cache_bits bits) {
 }
 
 unsigned wf_cache_bits_families(wf_cache_bits bits) {
-  unsigned families = FAMILIES(WF_GFX6, WF_GFX1250);
+  unsigned needs = 0;
   for (int i = 0; i < WF_COUNT(bit_words); i++)
     if (includes(bits, bit_words[i].bits))
-      families &= bit_words[i].families;
-  return families;
+      needs |= bit_words[i].needs;
+  unsigned renamed =
+      needs & WF_HAS_GLC_SLC ? wf_families_with(WF_HAS_SC_BITS) : 0;
+  return wf_families_with(needs) & ~renamed;
 }
 
 const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits) {
@@ -272,7 +269,9 @@ unsigned wf_native_counters(wf_family family, wf_counter counter) {
   };
   if (wf_counter_limit(family, counter))
     return 1U << counter;
-  if (family < WF_GFX10 && (counter == WF_VSCNT || counter == WF_STORECNT))
+  bool counts_stores_apart = wf_counter_limit(family, WF_VSCNT) ||
+                             wf_counter_limit(family, WF_STORECNT);
+  if (!counts_stores_apart && (counter == WF_VSCNT || counter == WF_STORECNT))
     return 1U << WF_VMCNT;
   unsigned counters = 0;
   for (unsigned left = across_gfx12[counter]; left;) {

@@ -4,6 +4,7 @@
 #define WF_RULES_STEP_H
 
 #include "rules/facts.h"
+#include "rules/family.h"
 #include "rules/tree.h"
 
 typedef struct wf_cache_bits {
@@ -30,11 +31,10 @@ typedef enum wf_traffic {
 typedef struct wf_rule_cache_action {
   const char *name;
   wf_traffic traffic;
-  unsigned families; // a bit for each that has it
+
 } wf_rule_cache_action;
 
-enum { WF_CACHE_ACTION_COUNT = 13 };
-extern const wf_rule_cache_action wf_cache_actions[WF_CACHE_ACTION_COUNT];
+extern const wf_rule_cache_action wf_cache_actions[];
 
 typedef enum wf_rule_step_kind {
   WF_STEP_WAIT,

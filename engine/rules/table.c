@@ -1,8 +1,6 @@
 // Looks into a design, copies it, and specializes it for a target.
 #include "rules/table.h"
 
-#include "program/support.h"
-
 #include <assert.h>
 #include <strings.h>
 
@@ -28,9 +26,8 @@ const char *wf_booked_name(int booked) {
 
 bool wf_family_has_booked(wf_family family, int booked) {
   if (booked < WF_CACHE_ACTION_COUNT)
-    return wf_cache_actions[booked].families >> family & 1;
-  wf_target target = wf_family_target(family);
-  return wf_target_has(&target, WF_DMA, WF_POINTER_DIRECT, WF_GLOBAL);
+    return wf_engine_family_of(family)->cache_actions >> booked & 1;
+  return wf_family_has(family, WF_HAS_LDS_DMA);
 }
 
 const char *wf_design_name(const wf_design *design) {

@@ -31,9 +31,11 @@ static wf_unit unit_of(const wf_selector *s, const wf_statement *statement) {
     return WF_UNIT_FLAT;
   if (is_local(s, statement->location))
     return WF_UNIT_DS;
-  if (statement->pointer == WF_POINTER_BUFFER || s->family == WF_GFX6)
+  if (statement->pointer == WF_POINTER_BUFFER ||
+      !wf_family_has(s->family, WF_HAS_FLAT))
     return WF_UNIT_BUFFER;
-  return s->family < WF_GFX9 ? WF_UNIT_FLAT : WF_UNIT_GLOBAL;
+  return wf_family_has(s->family, WF_HAS_GLOBAL) ? WF_UNIT_GLOBAL
+                                                 : WF_UNIT_FLAT;
 }
 
 static wf_access access_of(wf_selector *s, const wf_statement *statement) {
@@ -126,7 +128,8 @@ static uint32_t add_buffer_address(wf_selector *s,
   }
   add(list, offset);
   add(list, base_of(s, statement));
-  add(list, s->family >= WF_GFX12 ? wf_sgprs(WF_SGPR_NULL, 1) : wf_constant(0));
+  add(list, s->believed->null_buffer_offset ? wf_sgprs(WF_SGPR_NULL, 1)
+                                            : wf_constant(0));
   return bits;
 }
 
@@ -170,11 +173,12 @@ static wf_machine_instruction *select_ds(wf_selector *s,
     add(&list, wf_vgprs(result_vgpr(s, statement), 1));
   add(&list, lane_offset(statement));
   bool compares = statement->operation == WF_CMPXCHG;
-  if (compares && s->family < WF_GFX11)
+  bool value_first = wf_family_has(s->family, WF_HAS_GFX11_ENCODING);
+  if (compares && !value_first)
     add(&list, value_in_vgpr(s, statement->expected));
   if (statement->operation != WF_LOAD)
     add(&list, value_in_vgpr(s, statement->value));
-  if (compares && s->family >= WF_GFX11)
+  if (compares && value_first)
     add(&list, value_in_vgpr(s, statement->expected));
   wf_machine_instruction *instruction = wf_emit(
       s, WF_MACHINE_ACCESS, opcode_of(s, WF_UNIT_DS, statement, returns),
@@ -223,7 +227,7 @@ static wf_machine_instruction *
 select_dma(wf_selector *s, const wf_statement *statement, wf_access access) {
   operands list = {0};
   const wf_opcode *opcode = s->spelling->ops[WF_OP_GLOBAL_DMA];
-  uint32_t bits = s->family == WF_GFX942 ? 0 : WF_BIT_LDS;
+  uint32_t bits = s->believed->global_dma_opcode ? 0 : WF_BIT_LDS;
   if (access.unit == WF_UNIT_BUFFER) {
     opcode = opcode_of(s, WF_UNIT_BUFFER, statement, false);
     bits = WF_BIT_LDS | add_buffer_address(s, statement, &list);
@@ -252,8 +256,9 @@ static wf_machine_instruction *select_sample(wf_selector *s,
   wf_machine_instruction *instruction =
       wf_emit(s, WF_MACHINE_ACCESS, s->spelling->ops[WF_OP_SAMPLE], 1,
               list.items, list.count);
-  instruction->code.modifiers =
-      s->family >= WF_GFX10 ? "dmask:0x1 dim:SQ_RSRC_IMG_1D" : "dmask:0x1";
+  instruction->code.modifiers = s->believed->image_dimension
+                                    ? "dmask:0x1 dim:SQ_RSRC_IMG_1D"
+                                    : "dmask:0x1";
   return instruction;
 }
 
@@ -265,7 +270,7 @@ static wf_machine_instruction *select_bvh(wf_selector *s,
     s->ray_vgprs = wf_take_vgprs(s, RAY_VGPRS);
   operands list = {0};
   add(&list, wf_vgprs(result_vgpr(s, statement), 4));
-  if (s->family < WF_GFX12)
+  if (!s->believed->ray_in_parts)
     add(&list, wf_vgprs(s->ray_vgprs, RAY_VGPRS));
   else
     for (int i = 0, at = 0; i < WF_COUNT(ray_parts); at += ray_parts[i++])
@@ -287,10 +292,11 @@ static void select_scalar_load(wf_selector *s, const wf_statement *statement,
 }
 
 static void ask_for_old_value(const wf_selector *s, wf_instruction *code) {
-  if (s->family >= WF_GFX12)
+  if (wf_family_has(s->family, WF_HAS_SCOPE))
     code->hint = "TH_ATOMIC_RETURN";
   else
-    code->bits |= s->family == WF_GFX942 ? WF_BIT_SC0 : WF_BIT_GLC;
+    code->bits |=
+        wf_family_has(s->family, WF_HAS_SC_BITS) ? WF_BIT_SC0 : WF_BIT_GLC;
 }
 
 static void select_access(wf_selector *s, const wf_statement *statement,

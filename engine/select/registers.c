@@ -52,7 +52,7 @@ int wf_spare_sgpr(wf_selector *s) {
 }
 
 wf_operand wf_mask(const wf_selector *s, int first) {
-  return wf_sgprs(first, s->family >= WF_GFX10 ? 1 : 2);
+  return wf_sgprs(first, wf_family_has(s->family, WF_HAS_WAVE32) ? 1 : 2);
 }
 
 wf_operand wf_value_operand(const wf_selector *s, wf_program_value value) {
@@ -70,7 +70,7 @@ void wf_emit_move(wf_selector *s, int vgpr, wf_operand source) {
 
 // gfx6 has only buffer instructions, so an address grows into a descriptor.
 static wf_operand finish_address(wf_selector *s, int first) {
-  if (s->family != WF_GFX6)
+  if (wf_family_has(s->family, WF_HAS_FLAT))
     return wf_sgprs(first, 2);
   WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(first + 2, 1),
           wf_constant(0));
@@ -80,7 +80,8 @@ static wf_operand finish_address(wf_selector *s, int first) {
 }
 
 static int argument_width(const wf_selector *s, const wf_argument *argument) {
-  return s->family == WF_GFX6 && argument->kind == WF_ARGUMENT_GLOBAL
+  return !wf_family_has(s->family, WF_HAS_FLAT) &&
+                 argument->kind == WF_ARGUMENT_GLOBAL
              ? 4
              : argument->size / 4;
 }
@@ -89,8 +90,9 @@ static void load_argument(wf_selector *s, const wf_argument *argument,
                           int first) {
   int words = argument->size / 4;
   uint32_t offset = (uint32_t)argument->offset;
-  wf_operand position = wf_constant(s->family <= WF_GFX7 ? offset / 4 : offset);
-  if (s->family == WF_GFX6 && position.number > UINT8_MAX) {
+  wf_operand position =
+      wf_constant(s->believed->scalar_offsets_in_words ? offset / 4 : offset);
+  if (s->believed->scalar_offsets_in_8_bits && position.number > UINT8_MAX) {
     position = wf_sgprs(first, 1);
     WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, position,
             wf_constant(offset));
@@ -151,12 +153,12 @@ wf_operand wf_symbol_operand(wf_selector *s, int location) {
   wf_operand pair = wf_sgprs(first, 2);
   wf_operand low = wf_sgprs(first, 1), high = wf_sgprs(first + 1, 1);
   WF_EMIT(s, alu, WF_OP_S_GET_PC, 1, pair);
-  if (s->family == WF_GFX1250) {
+  if (s->believed->pc == WF_PC_WHOLE) {
     WF_EMIT(s, alu, WF_OP_S_ADD_64, 1, pair, pair,
             relocation(s, location, "@rel64+4"));
     return pair;
   }
-  bool extends = s->family == WF_GFX12; // its program counter has 48 bits
+  bool extends = s->believed->pc == WF_PC_SIGN_EXTENDED;
   if (extends)
     WF_EMIT(s, alu, WF_OP_S_SIGN_EXTEND, 1, high, high);
   WF_EMIT(s, alu, WF_OP_S_ADD, 1, low, low,

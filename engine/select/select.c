@@ -142,7 +142,7 @@ static void select_end(wf_selector *s, control *flow) {
 }
 
 static void select_barrier(wf_selector *s) {
-  if (s->family < WF_GFX12) {
+  if (!wf_family_has(s->family, WF_HAS_SPLIT_BARRIER)) {
     wf_emit(s, WF_MACHINE_BARRIER, s->spelling->ops[WF_OP_BARRIER], 0, NULL, 0);
     return;
   }
@@ -244,10 +244,9 @@ static void select_entry(wf_selector *s, survey *found) {
   wf_operand lane = wf_vgprs(WF_LANE_OFFSET_VGPR, 1);
   WF_EMIT(s, WF_MACHINE_VECTOR_ALU, WF_OP_V_SHIFT, 1, lane, wf_constant(2),
           lane);
-  if (found->needs_zero || s->family == WF_GFX6)
+  if (found->needs_zero || !wf_family_has(s->family, WF_HAS_FLAT))
     wf_emit_move(s, WF_ZERO_VGPR, wf_constant(0));
-  // Before gfx9, M0 bounds the addresses of DS and flat instructions.
-  if (found->uses_ds && s->family < WF_GFX9)
+  if (found->uses_ds && s->believed->m0_bounds_lds)
     WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(WF_SGPR_M0, 1),
             wf_constant((uint32_t)-1));
   for (int number = 0; number < found->end; number++) {
@@ -304,6 +303,7 @@ bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
   wf_selector s = {.lowering = lowering,
                    .spelling = spelling,
                    .family = lowering->target.family,
+                   .believed = wf_engine_family_of(lowering->target.family),
                    .arena = arena,
                    .program = program,
                    .body = &program->threads.items[thread],
@@ -325,7 +325,7 @@ bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
     forget_only_array(function);
   assert(s.sgprs <= SGPR_LIMIT);
   *kernel = (wf_function){.is_kernel = true,
-                          .wave32 = s.family >= WF_GFX10,
+                          .wave32 = wf_family_has(s.family, WF_HAS_WAVE32),
                           .user_sgprs = WF_USER_KERNARG_SEGMENT_PTR,
                           .lds_bytes = s.array_count * WF_LDS_ARRAY_BYTES};
   return s.vgprs <= VGPR_LIMIT ||

@@ -57,6 +57,7 @@ typedef struct wf_selector {
   const wf_lowering *lowering;
   const wf_select_spelling *spelling;
   wf_family family;
+  const wf_engine_family *believed;
   wf_arena *arena;
   const wf_program *program;
   const wf_thread *body;

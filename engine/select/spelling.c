@@ -108,6 +108,7 @@ const wf_select_spelling *wf_new_spelling(wf_arena *arena, wf_family family) {
     if (names[i].from <= family && !spelling->ops[names[i].op])
       spelling->ops[names[i].op] = wf_opcode_named(arena, names[i].name);
   for (int op = 0; op < WF_MEMORY_OPS; op++)
-    spell_memory(arena, spelling, op, family >= WF_GFX11);
+    spell_memory(arena, spelling, op,
+                 wf_family_has(family, WF_HAS_GFX11_ENCODING));
   return spelling;
 }

@@ -14,7 +14,7 @@ static wf_counter native(wf_family family, wf_counter counter) {
 wf_waitcnt_counting wf_new_counting(const wf_lowering *lowering) {
   wf_family family = lowering->target.family;
   wf_waitcnt_counting counting = {.lowering = lowering,
-                                  .family = family,
+                                  .believed = wf_engine_family_of(family),
                                   .load = native(family, WF_LOADCNT),
                                   .store = native(family, WF_STORECNT),
                                   .sample = native(family, WF_SAMPLECNT),
@@ -89,7 +89,8 @@ static bool counts_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_counter counter) {
   unsigned flat_counters = 1U << counting->load | 1U << counting->lds;
   return !(board->unordered >> counter & 1) &&
-         (counting->family >= WF_GFX10 || !(flat_counters >> counter & 1) ||
+         (!counting->believed->flat_leaves_early ||
+          !(flat_counters >> counter & 1) ||
           !wf_is_held(board, mark(WF_HELD_BY_FLAT), flat_counters));
 }
 
@@ -132,13 +133,13 @@ static unsigned result_path(const wf_machine_instruction *instruction) {
 static bool writes_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_held held,
                             unsigned path) {
-  if (!path || counting->family >= WF_GFX12)
+  if (!path || counting->believed->results_in_any_order)
     return false;
   unsigned pending = 0;
   for (int i = 0; i < board->entries.count; i++)
     if (wf_overlap(board->entries.items[i].held, held))
       pending |= board->entries.items[i].paths;
-  if (counting->family == WF_GFX11_5 && path == BY_SAMPLER)
+  if (counting->believed->samples_become_loads && path == BY_SAMPLER)
     return !pending;
   return !(pending & ~path);
 }
@@ -221,8 +222,8 @@ void wf_need_operands(const wf_waitcnt_counting *counting,
     need_registers(counting, board, instruction, wait);
   }
   // On gfx6 and gfx7 a scalar load that completes can corrupt VCCZ.
-  if (instruction->kind == WF_MACHINE_BRANCH && counting->family <= WF_GFX7 &&
-      reads_vcc(instruction))
+  if (instruction->kind == WF_MACHINE_BRANCH &&
+      counting->believed->scalar_loads_corrupt_vccz && reads_vcc(instruction))
     wf_need_traffic(counting, board, 1U << WF_TRAFFIC_SCALAR, NULL, wait);
 }
 
@@ -394,7 +395,7 @@ static wf_counter issue_vector(const issuer *is) {
   count_traffic(is, counter, traffic, true);
   count_translation(is, true);
   // gfx6 reads a store's data after issue, under expcnt.
-  if (counting->family == WF_GFX6 && instruction->data) {
+  if (counting->believed->stores_read_data_late && instruction->data) {
     wf_count_operation(is->board, WF_EXPCNT, true);
     hold_operands(is, WF_EXPCNT, instruction->data, 1, 0);
     // Issue stalls at a full counter, so what is older has been read.

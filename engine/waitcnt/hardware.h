@@ -9,7 +9,7 @@
 // A target's counters, under a design.
 typedef struct wf_waitcnt_counting {
   const wf_lowering *lowering;
-  wf_family family;
+  const wf_engine_family *believed;
   wf_counter load, store, sample, bvh, lds, scalar;
   unsigned vector_results; // the counters of load, sample and bvh
   unsigned all;

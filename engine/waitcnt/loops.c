@@ -122,16 +122,16 @@ static void summarize(const wf_waitcnt_counting *counting,
 // one that loads from memory at all: each load waits for the last to its VGPR.
 static unsigned worth_flushing(const wf_waitcnt_counting *counting,
                                const loop_summary *loop) {
-  bool is_gfx12 = counting->family >= WF_GFX12;
+  const wf_engine_family *believed = counting->believed;
   bool spoils_wait = loop->loads
-                         ? !is_gfx12
+                         ? !believed->results_in_any_order
                          : loop->stores && counting->store == counting->load;
   unsigned counters = 0;
   if (loop->reads_outer_memory && !(loop->reads_own & FROM_MEMORY) &&
       spoils_wait)
     counters |= counting->vector_results;
-  if (is_gfx12 && loop->reads_outer_lds && !(loop->reads_own & FROM_LDS) &&
-      !loop->lds_store_is_last)
+  if (believed->flushes_lds_before_loops && loop->reads_outer_lds &&
+      !(loop->reads_own & FROM_LDS) && !loop->lds_store_is_last)
     counters |= 1U << counting->lds;
   return counters;
 }

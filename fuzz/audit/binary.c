@@ -60,7 +60,7 @@ static bool is_wave64(const wf_code_object *object, const wf_target *target) {
       return false;
     any |= object->functions.items[i].is_kernel;
   }
-  return any && target->family >= WF_GFX10;
+  return any && wf_family_has(target->family, WF_HAS_WAVE32);
 }
 
 static bool list_code(wf_audit_session *session, const wf_code_object *object,

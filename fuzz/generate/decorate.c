@@ -20,7 +20,7 @@ static void add_noise(wf_picker picker, wf_cursor gap) {
 }
 
 static int counter_limit(wf_family family, const wf_action *action) {
-  bool split = family >= WF_GFX12;
+  bool split = wf_family_has(family, WF_HAS_SPLIT_COUNTERS);
   if (action->space == WF_LOCAL)
     return wf_counter_limit(family, split ? WF_DSCNT : WF_LGKMCNT);
   if (split && action->operation == WF_BVH)

@@ -41,9 +41,10 @@ static const struct {
     {"-O3 -global-isel", 2},
 };
 
-// GlobalISel cannot select gfx6's global atomics, in any release up to 22.
+// Up to release 22, GlobalISel cannot select a global atomic on a family that
+// has only buffer instructions.
 static bool compiles_with(const wf_target *target, const char *arguments) {
-  return target->family != WF_GFX6 || !arguments ||
+  return wf_family_has(target->family, WF_HAS_FLAT) || !arguments ||
          !wf_ends_with(arguments, "-global-isel");
 }
 
