@@ -60,9 +60,9 @@ static void emit_steps(legalizer *l, const wf_rule_steps *steps,
 
 static const char *nontemporal_hint(const wf_machine_instruction *access) {
   wf_operation operation = access->access.operation;
-  if (operation == WF_ATOMICRMW || operation == WF_CMPXCHG)
+  if (wf_is_update(operation))
     return access->write_count ? "TH_ATOMIC_NT_RETURN" : "TH_ATOMIC_NT";
-  return operation == WF_STORE ? "TH_STORE_NT" : "TH_LOAD_NT";
+  return wf_does(operation, WF_DOES_WRITE) ? "TH_STORE_NT" : "TH_LOAD_NT";
 }
 
 static void set_bits(wf_machine_instruction *instruction, wf_cache_bits bits) {

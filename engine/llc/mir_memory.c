@@ -240,7 +240,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
   alias_lists arrays[WF_MAX_LOCATIONS - 1];
   int array_count = 0;
   for (int i = 0; i < count; i++) {
-    if (accesses[i].access->operation != WF_DMA)
+    if (!wf_does(accesses[i].access->operation, WF_DOES_COPY))
       continue;
     alias_lists lists = lists_of(next_lds_operand(accesses[i].operands));
     int array = 0;
@@ -253,7 +253,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     accesses[i].access->array = array + 1;
   }
   for (int i = 0; i < count; i++)
-    if (accesses[i].access->operation != WF_DMA)
+    if (!wf_does(accesses[i].access->operation, WF_DOES_COPY))
       accesses[i].access->array =
           aliased_array(module, accesses[i].operands, arrays, array_count);
 }

@@ -23,23 +23,17 @@ static bool needed_argument(const wf_program *program, int thread, int index,
                             wf_argument *argument) {
   const wf_statement *statement =
       &program->threads.items[thread].statements.items[index];
-  wf_operation operation = statement->operation;
-  if (operation == WF_IF_CHOICE || operation == WF_REPEAT) {
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  if (!wf_accesses_memory(statement)) {
     *argument = (wf_argument){
-        .kind = operation == WF_REPEAT ? WF_ARGUMENT_COUNT : WF_ARGUMENT_CHOICE,
-        .location = -1,
-        .statement = index};
-    return true;
+        .kind = row->own_argument, .location = -1, .statement = index};
+    return row->has_own_argument;
   }
-  if (!wf_accesses_memory(statement))
-    return false;
   *argument = (wf_argument){.location = statement->location, .statement = -1};
-  if (operation == WF_SAMPLE)
-    argument->kind = WF_ARGUMENT_IMAGE;
-  else if (operation == WF_BVH)
-    argument->kind = WF_ARGUMENT_BVH;
+  if (row->has_own_argument)
+    argument->kind = row->own_argument;
   else if (statement->pointer == WF_POINTER_BUFFER)
-    argument->kind = operation == WF_DMA ? WF_ARGUMENT_DMA : WF_ARGUMENT_BUFFER;
+    argument->kind = row->descriptor;
   else if (statement->pointer == WF_POINTER_FLAT)
     argument->kind = WF_ARGUMENT_FLAT;
   else if (statement->pointer == WF_POINTER_DIRECT &&
@@ -71,7 +65,9 @@ static void add(wf_arena *arena, wf_kernel_arguments *arguments,
     const wf_argument *last = &arguments->items[arguments->count - 1];
     end = last->offset + last->size;
   }
+  assert((int)argument.kind < WF_COUNT(argument_sizes));
   argument.size = argument_sizes[argument.kind];
+  assert(argument.size && !(argument.size & (argument.size - 1)));
   argument.offset = (end + argument.size - 1) & -argument.size;
   *WF_PUSH(arena, arguments) = argument;
 }
@@ -103,7 +99,7 @@ const wf_argument *wf_statement_argument(const wf_kernel_arguments *arguments,
 
 bool wf_reaches_by_name(const wf_program *program,
                         const wf_statement *statement) {
-  if (statement->operation == WF_SAMPLE || statement->operation == WF_BVH ||
+  if (wf_is_image_access(statement->operation) ||
       statement->pointer == WF_POINTER_BUFFER)
     return false;
   if (statement->pointer == WF_POINTER_FLAT &&
@@ -121,6 +117,7 @@ typedef struct numbering {
 
 static uint64_t hash_location(const wf_program *program, numbering *seen,
                               int location, bool named, uint64_t hash) {
+  assert(0 <= location && location < program->locations.count);
   if (!seen->numbers[location])
     seen->numbers[location] = ++seen->count;
   const wf_location *place = &program->locations.items[location];
@@ -130,31 +127,14 @@ static uint64_t hash_location(const wf_program *program, numbering *seen,
                : hash;
 }
 
-static uint64_t hash_fields(const wf_statement *statement, uint64_t hash) {
+static uint64_t hash_fields(wf_statement statement, uint64_t hash) {
+  statement.location = statement.destination = 0;
   // A loop's count is an argument, and no part of the kernel.
-  int count = statement->operation == WF_REPEAT ? 0 : statement->count;
-  const uint32_t fields[] = {
-      statement->operation,
-      (uint32_t)statement->result,
-      statement->pointer,
-      statement->ordering,
-      statement->failure_ordering,
-      statement->scope,
-      statement->one_as,
-      statement->is_volatile,
-      statement->nontemporal,
-      statement->negated,
-      statement->tag,
-      statement->rmw,
-      statement->value.kind,
-      statement->value.number,
-      statement->expected.kind,
-      statement->expected.number,
-      (uint32_t)statement->tested,
-      (uint32_t)count,
-      statement->counter,
-  };
-  return XXH3_64bits_withSeed(fields, sizeof fields, hash);
+  if (wf_takes(statement.operation, WF_TAKES_TRIPS))
+    statement.count = 0;
+  uint64_t words[WF_MAX_STATEMENT_WORDS];
+  int count = wf_pack_statement(&statement, words);
+  return XXH3_64bits_withSeed(words, (size_t)count * sizeof *words, hash);
 }
 
 uint64_t wf_hash_thread(const wf_program *program, int thread) {
@@ -163,11 +143,11 @@ uint64_t wf_hash_thread(const wf_program *program, int thread) {
   uint64_t hash = XXH3_64bits(&program->form, sizeof program->form);
   for (int i = 0; i < body->statements.count; i++) {
     const wf_statement *statement = &body->statements.items[i];
-    hash = hash_fields(statement, hash);
+    hash = hash_fields(*statement, hash);
     if (wf_accesses_memory(statement))
       hash = hash_location(program, &seen, statement->location,
                            wf_reaches_by_name(program, statement), hash);
-    if (statement->operation == WF_DMA)
+    if (wf_takes(statement->operation, WF_TAKES_DESTINATION))
       hash = hash_location(program, &seen, statement->destination, true, hash);
   }
   return hash;

@@ -24,18 +24,6 @@
 
 #define WF_SYMBOL_PREFIX "wf."
 
-typedef enum wf_argument_kind {
-  WF_ARGUMENT_GLOBAL,  // 8 bytes: the address of a global
-  WF_ARGUMENT_FLAT,    // 8: the flat address of a global or a local
-  WF_ARGUMENT_BUFFER,  // 16: a buffer descriptor, for buffer(x)
-  WF_ARGUMENT_DMA,     // 16: the same, as the source of a DMA
-  WF_ARGUMENT_IMAGE,   // 32: an image descriptor; words 0 and 1 are the address
-  WF_ARGUMENT_SAMPLER, // 16
-  WF_ARGUMENT_BVH,     // 16: words 0 and 1 are the address
-  WF_ARGUMENT_CHOICE,  // 4: not 0 takes the `if choice`
-  WF_ARGUMENT_COUNT,   // 4: the trips of a `repeat`
-} wf_argument_kind;
-
 typedef struct wf_argument {
   wf_argument_kind kind;
   int location;  // or -1

@@ -7,12 +7,9 @@ int wf_add_term(wf_arena *arena, wf_condition *condition, wf_term term) {
 }
 
 static bool thread_accesses(const wf_thread *thread, int location) {
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    if ((wf_accesses_memory(statement) && statement->location == location) ||
-        (statement->operation == WF_DMA && statement->destination == location))
+  for (int i = 0; i < thread->statements.count; i++)
+    if (wf_touches(&thread->statements.items[i], location))
       return true;
-  }
   return false;
 }
 

@@ -1,6 +1,8 @@
-// Prints a module, and the frame of each kernel: its arguments, its pointers
+// Prints the frame of each kernel: its arguments, its pointers
 // and the markers of program/abi.h. The spelling decides what llc may do, so
 // docs/llc.md gives the reason for each choice.
+#include "program/ir.h"
+
 #include "program/ir_function.h"
 
 #include <string.h>
@@ -25,18 +27,6 @@ static const char *const pointer_suffixes[WF_POINTER_COUNT] = {
     [WF_POINTER_FLAT] = "flat.ptr",
     [WF_POINTER_BUFFER] = "buffer.ptr",
 };
-
-int wf_ir_intern(wf_arena *arena, wf_strings *list, const char *line) {
-  for (int i = 0; i < list->count; i++)
-    if (strcmp(list->items[i], line) == 0)
-      return i;
-  *WF_PUSH(arena, list) = line;
-  return list->count - 1;
-}
-
-void wf_ir_declare(wf_ir_function *function, const char *declaration) {
-  wf_ir_intern(function->arena, &function->module->declarations, declaration);
-}
 
 static const wf_thread *thread_of(const wf_ir_function *function) {
   return &function->program->threads.items[function->thread];
@@ -106,7 +96,7 @@ static void survey_statements(wf_ir_function *function) {
     if (wf_accesses_memory(statement))
       note_location(function, statement->location,
                     wf_reaches_by_name(function->program, statement));
-    if (statement->operation == WF_DMA)
+    if (wf_takes(statement->operation, WF_TAKES_DESTINATION))
       note_location(function, statement->destination, true);
     if (statement->result >= function->register_count)
       function->register_count = statement->result + 1;
@@ -169,17 +159,6 @@ static void print_lane_id(wf_ir_function *function) {
   wf_append(function->text, "  %id = call i32 @llvm.amdgcn.workitem.id.x()\n");
 }
 
-const char *wf_ir_pointer_type(const wf_program *program,
-                               const wf_statement *statement) {
-  if (statement->pointer == WF_POINTER_FLAT)
-    return "ptr";
-  if (statement->pointer == WF_POINTER_BUFFER)
-    return "ptr addrspace(7)";
-  return program->locations.items[statement->location].space == WF_LOCAL
-             ? "ptr addrspace(3)"
-             : "ptr addrspace(1)";
-}
-
 // Turns the statement's symbol or argument into a pointer for this lane.
 static const char *print_pointer(wf_ir_function *function, int index) {
   const wf_program *program = function->program;
@@ -192,9 +171,11 @@ static const char *print_pointer(wf_ir_function *function, int index) {
     base_type = wf_ir_pointer_type(program, &direct);
   } else {
     int argument = argument_index(function, index);
+    assert(argument >= 0);
     base = function->argument_values[argument];
     base_type = argument_type(function, argument);
   }
+  assert(base);
   if (statement->pointer == WF_POINTER_UNIFORM)
     return base;
   const char *type = wf_ir_pointer_type(program, statement);
@@ -214,10 +195,11 @@ static const char *print_pointer(wf_ir_function *function, int index) {
 }
 
 static bool takes_pointer(const wf_statement *statement) {
-  if (statement->operation == WF_DMA)
+  // A copy's intrinsic takes a buffer's descriptor, not a pointer into it.
+  if (wf_does(statement->operation, WF_DOES_COPY))
     return statement->pointer != WF_POINTER_BUFFER;
-  return wf_accesses_memory(statement) && statement->operation != WF_SAMPLE &&
-         statement->operation != WF_BVH;
+  return wf_accesses_memory(statement) &&
+         !wf_is_image_access(statement->operation);
 }
 
 static void print_body(wf_ir_function *function) {
@@ -391,22 +373,6 @@ void wf_add_ir_kernel(wf_ir_module *module, const char *name,
   wf_append(function.text, "  ret void\n}\n\n");
 }
 
-void wf_print_ir_module(wf_text *text, const wf_ir_module *module) {
-  wf_append(text, "target triple = \"" WF_TRIPLE "\"\n\n");
-  for (int i = 0; i < module->variables.count; i++)
-    wf_appendf(text, "%s\n%s", module->variables.items[i],
-               i + 1 == module->variables.count ? "\n" : "");
-  wf_append(text, wf_text_string(&module->functions));
-  for (int i = 0; i < module->declarations.count; i++)
-    wf_appendf(text, "declare %s\n", module->declarations.items[i]);
-  for (int i = 0; i < module->attributes.count; i++)
-    wf_appendf(text, "%sattributes #%d = { %s }\n", i ? "" : "\n", i,
-               module->attributes.items[i]);
-  for (int i = 0; i < module->metadata.count; i++)
-    wf_appendf(text, "%s!%d = %s\n", i ? "" : "\n", i,
-               module->metadata.items[i]);
-}
-
 // Nothing of the test's name or description goes in: lit would run a comment
 // that holds "RUN:".
 void wf_print_ir(wf_text *text, const wf_program *program,
@@ -425,8 +391,9 @@ void wf_print_ir(wf_text *text, const wf_program *program,
 static const char *newest_feature(const wf_statement *statement, int *since) {
   if (statement->scope == WF_CLUSTER)
     return *since = 22, "the cluster scope";
-  if (statement->operation == WF_DMA)
-    return *since = 15, "LDS DMA";
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  if (row->since)
+    return *since = row->since, row->title;
   if (takes_pointer(statement) && statement->pointer == WF_POINTER_BUFFER)
     return *since = 19, "a buffer pointer";
   return *since = 0, NULL;
@@ -438,9 +405,9 @@ bool wf_ir_expresses(const wf_program *program, int llvm_major,
     const wf_thread *thread = &program->threads.items[t];
     for (int i = 0; i < thread->statements.count; i++) {
       const wf_statement *statement = &thread->statements.items[i];
-      if (statement->operation == WF_SOFTWAIT)
-        return wf_fail(reason, "LLVM IR has no softwait; only the engine "
-                               "lowers it");
+      if (wf_row_of(statement->operation)->since == WF_NOT_IN_IR)
+        return wf_fail(reason, "LLVM IR has no %s; only the engine lowers it",
+                       wf_operation_name(statement->operation));
       int since;
       const char *feature = newest_feature(statement, &since);
       if (llvm_major < since)

@@ -2,11 +2,8 @@
 #ifndef WF_PROGRAM_IR_H
 #define WF_PROGRAM_IR_H
 
-#include "base/file.h"
-#include "base/text.h"
+#include "program/ir_module.h"
 #include "program/program.h"
-
-#define WF_TRIPLE "amdgcn-amd-amdhsa"
 
 enum { WF_OLDEST_LLVM = 14, WF_NEWEST_LLVM = 22 };
 
@@ -18,17 +15,7 @@ bool wf_ir_expresses(const wf_program *program, int llvm_major,
 void wf_print_ir(wf_text *text, const wf_program *program,
                  const wf_target *target, int llvm_major);
 
-// A module of threads from any number of programs. A kernel's code does not
-// depend on the others. Start one as
-// `wf_ir_module module = {.functions.arena = arena, .llvm_major = 22}`.
-typedef struct wf_ir_module {
-  wf_text functions;
-  int llvm_major;
-  wf_strings variables, declarations, attributes, metadata;
-} wf_ir_module;
-
 void wf_add_ir_kernel(wf_ir_module *module, const char *name,
                       const wf_program *program, int thread);
-void wf_print_ir_module(wf_text *text, const wf_ir_module *module);
 
 #endif

@@ -1,10 +1,10 @@
-// The state of the IR printer within one function. ir.c prints the module and
-// each function's frame, and ir_statement.c the statements.
+// The state of the IR printer within one function. ir.c prints each
+// function's frame, and ir_statement.c the statements.
 #ifndef WF_PROGRAM_IR_FUNCTION_H
 #define WF_PROGRAM_IR_FUNCTION_H
 
 #include "program/abi.h"
-#include "program/ir.h"
+#include "program/ir_module.h"
 
 typedef struct wf_ir_function {
   wf_arena *arena;
@@ -24,8 +24,6 @@ typedef struct wf_ir_function {
   WF_LIST(int) locations; // in the order of their first use
 } wf_ir_function;
 
-// The index of `line` in the list, to which it is added if it is new.
-int wf_ir_intern(wf_arena *arena, wf_strings *list, const char *line);
 void wf_ir_declare(wf_ir_function *function, const char *declaration);
 // The address space of the statement's pointer: "ptr addrspace(1)".
 const char *wf_ir_pointer_type(const wf_program *program,

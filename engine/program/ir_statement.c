@@ -5,6 +5,21 @@
 #include <assert.h>
 #include <string.h>
 
+void wf_ir_declare(wf_ir_function *function, const char *declaration) {
+  wf_ir_intern(function->arena, &function->module->declarations, declaration);
+}
+
+const char *wf_ir_pointer_type(const wf_program *program,
+                               const wf_statement *statement) {
+  if (statement->pointer == WF_POINTER_FLAT)
+    return "ptr";
+  if (statement->pointer == WF_POINTER_BUFFER)
+    return "ptr addrspace(7)";
+  return program->locations.items[statement->location].space == WF_LOCAL
+             ? "ptr addrspace(3)"
+             : "ptr addrspace(1)";
+}
+
 static const wf_statement *statement_at(const wf_ir_function *function,
                                         int index) {
   return &function->program->threads.items[function->thread]
@@ -13,6 +28,8 @@ static const wf_statement *statement_at(const wf_ir_function *function,
 
 static const char *value_of(const wf_ir_function *function,
                             wf_program_value value) {
+  assert(value.kind != WF_VALUE_TRIP || function->trip);
+  assert(value.kind != WF_VALUE_REGISTER || value.number < WF_MAX_REGISTERS);
   if (value.kind == WF_VALUE_TRIP)
     return function->trip;
   if (value.kind == WF_VALUE_REGISTER)
@@ -23,6 +40,7 @@ static const char *value_of(const wf_ir_function *function,
 static const char *argument_of(const wf_ir_function *function, int index) {
   const wf_argument *argument = wf_statement_argument(
       &function->arguments, function->program, function->thread, index);
+  assert(argument);
   return function->argument_values[argument - function->arguments.items];
 }
 
@@ -54,10 +72,7 @@ static void attach_alias_scopes(wf_ir_function *function,
   wf_text own = {.arena = arena}, others = {.arena = arena};
   for (int i = 0; i < function->locations.count; i++) {
     int location = function->locations.items[i];
-    bool touched =
-        location == statement->location ||
-        (statement->operation == WF_DMA && location == statement->destination);
-    wf_text *list = touched ? &own : &others;
+    wf_text *list = wf_touches(statement, location) ? &own : &others;
     wf_appendf(
         list, "%s!%d", list->length ? ", " : "",
         node(function, wf_format(arena, "!\"location %d\", !%d", i, domain)));
@@ -244,9 +259,19 @@ static void print_simple(wf_ir_function *function, int index) {
     break;
   case WF_SET:
     break;
-  default:
-    assert(wf_accesses_memory(statement));
+  case WF_LOAD:
+  case WF_STORE:
+  case WF_ATOMICRMW:
+  case WF_CMPXCHG:
     print_access(function, index, result);
+    break;
+  case WF_IF:
+  case WF_IF_CHOICE:
+  case WF_ELSE:
+  case WF_REPEAT:
+  case WF_END:
+  case WF_OPERATION_COUNT:
+    assert(!"a block is printed whole");
   }
   if (statement->result != WF_NO_REGISTER)
     function->registers[statement->result] = result;

@@ -4,17 +4,16 @@
 #include "program/condition.h"
 #include <string.h>
 
-static void print_value(wf_text *text, const char *before,
-                        wf_program_value value) {
+static void print_value(wf_text *text, wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP)
-    wf_appendf(text, "%strip", before);
+    wf_append(text, "trip");
   else
-    wf_appendf(text, value.kind == WF_VALUE_REGISTER ? "%sr%d" : "%s%d", before,
+    wf_appendf(text, value.kind == WF_VALUE_REGISTER ? "r%d" : "%d",
                (int32_t)value.number);
 }
 
 static void print_modifiers(wf_text *text, const wf_statement *statement) {
-  if (statement->operation == WF_ATOMICRMW)
+  if (wf_takes(statement->operation, WF_TAKES_RMW))
     wf_appendf(text, " %s", wf_rmw_name(statement->rmw));
   if (statement->is_volatile)
     wf_append(text, " volatile");
@@ -23,7 +22,7 @@ static void print_modifiers(wf_text *text, const wf_statement *statement) {
   if (statement->ordering == WF_PLAIN)
     return;
   wf_appendf(text, " %s", wf_ordering_name(statement->ordering));
-  if (statement->operation == WF_CMPXCHG)
+  if (wf_row_of(statement->operation)->failure_orderings)
     wf_appendf(text, " %s", wf_ordering_name(statement->failure_ordering));
   if (statement->scope == WF_SYSTEM && statement->one_as)
     wf_append(text, " one-as");
@@ -36,58 +35,62 @@ static void print_modifiers(wf_text *text, const wf_statement *statement) {
                                                   : " as(local, global)");
 }
 
-static void print_operation(wf_text *text, const wf_program *program,
-                            const wf_statement *statement) {
-  wf_operation operation = statement->operation;
-  wf_append(text, wf_operation_name(operation));
-  print_modifiers(text, statement);
-  if (!wf_accesses_memory(statement))
-    return;
-  const wf_location *locations = program->locations.items;
-  if (operation == WF_DMA)
-    wf_appendf(text, " %s,", locations[statement->destination].name);
-  if (statement->pointer == WF_POINTER_DIRECT)
-    wf_appendf(text, " %s", locations[statement->location].name);
-  else
-    wf_appendf(text, " %s(%s)", wf_pointer_name(statement->pointer),
-               locations[statement->location].name);
-  if (operation == WF_CMPXCHG)
-    print_value(text, ", ", statement->expected);
-  if (operation == WF_STORE || operation == WF_ATOMICRMW ||
-      operation == WF_CMPXCHG)
-    print_value(text, ", ", statement->value);
+static const char *name_of(const wf_program *program, int location) {
+  assert(0 <= location && location < program->locations.count);
+  return program->locations.items[location].name;
+}
+
+static void print_operand(wf_text *text, const wf_program *program,
+                          const wf_statement *statement, unsigned operand) {
+  switch (operand) {
+  case WF_TAKES_DESTINATION:
+    wf_append(text, name_of(program, statement->destination));
+    break;
+  case WF_TAKES_POINTER:
+    if (statement->pointer == WF_POINTER_DIRECT)
+      wf_append(text, name_of(program, statement->location));
+    else
+      wf_appendf(text, "%s(%s)", wf_pointer_name(statement->pointer),
+                 name_of(program, statement->location));
+    break;
+  case WF_TAKES_EXPECTED:
+    print_value(text, statement->expected);
+    break;
+  case WF_TAKES_VALUE:
+  case WF_TAKES_REGISTER:
+    print_value(text, statement->value);
+    break;
+  case WF_TAKES_WAIT:
+    wf_appendf(text, "%s(%d)", wf_counter_name(statement->counter),
+               statement->count);
+    break;
+  case WF_TAKES_TEST:
+    wf_appendf(text, "r%d %s ", statement->tested,
+               statement->negated ? "!=" : "=");
+    print_value(text, statement->value);
+    break;
+  default:
+    assert(operand == WF_TAKES_TRIPS);
+    wf_appendf(text, "%d", statement->count);
+  }
 }
 
 void wf_print_statement(wf_text *text, const wf_program *program,
                         const wf_statement *statement) {
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  const char *start = row->spelling ? row->spelling : row->name;
   if (statement->result != WF_NO_REGISTER)
     wf_appendf(text, "r%d = ", statement->result);
-  switch (statement->operation) {
-  case WF_USE:
-    print_value(text, "use ", statement->value);
-    break;
-  case WF_SET:
-    print_value(text, "", statement->value);
-    break;
-  case WF_SOFTWAIT:
-    wf_appendf(text, "softwait %s(%d)", wf_counter_name(statement->counter),
-               statement->count);
-    break;
-  case WF_IF:
-    wf_appendf(text, "if r%d", statement->tested);
-    print_value(text, statement->negated ? " != " : " = ", statement->value);
-    break;
-  case WF_ELSE:
-    wf_append(text, "} else {");
-    break;
-  case WF_REPEAT:
-    wf_appendf(text, "repeat %d", statement->count);
-    break;
-  case WF_END:
-    wf_append(text, "}");
-    break;
-  default:
-    print_operation(text, program, statement);
+  wf_append(text, start);
+  print_modifiers(text, statement);
+  const char *separator = *start ? " " : "";
+  for (unsigned operand = WF_TAKES_DESTINATION; operand <= row->operands;
+       operand <<= 1) {
+    if (!(row->operands & operand))
+      continue;
+    wf_append(text, separator);
+    print_operand(text, program, statement, operand);
+    separator = ", ";
   }
   if (wf_opens_block(statement))
     wf_append(text, " {");

@@ -1,7 +1,6 @@
 // What can be asked of a program: its words, its structure, a copy and a hash.
 #include "program/program.h"
 
-#include "program/condition.h"
 #include <assert.h>
 #include <string.h>
 #include <xxhash.h>
@@ -10,28 +9,21 @@ wf_statement wf_new_statement(wf_operation operation) {
   return (wf_statement){.operation = operation, .result = WF_NO_REGISTER};
 }
 
-bool wf_accesses_memory(const wf_statement *statement) {
-  switch (statement->operation) {
-  case WF_LOAD:
-  case WF_STORE:
-  case WF_ATOMICRMW:
-  case WF_CMPXCHG:
-  case WF_DMA:
-  case WF_SAMPLE:
-  case WF_BVH:
-    return true;
-  default:
-    return false;
-  }
+bool wf_touches(const wf_statement *statement, int location) {
+  return (wf_accesses_memory(statement) && statement->location == location) ||
+         (wf_takes(statement->operation, WF_TAKES_DESTINATION) &&
+          statement->destination == location);
 }
 
-bool wf_opens_block(const wf_statement *statement) {
-  return statement->operation == WF_IF ||
-         statement->operation == WF_IF_CHOICE ||
-         statement->operation == WF_REPEAT;
+bool wf_writes_to(const wf_statement *statement, int location) {
+  return (wf_does(statement->operation, WF_DOES_WRITE) &&
+          statement->location == location) ||
+         (wf_does(statement->operation, WF_DOES_COPY) &&
+          statement->destination == location);
 }
 
 int wf_matching_end(const wf_thread *thread, int index) {
+  assert(0 <= index && index < thread->statements.count);
   for (int depth = 1;;) {
     index++;
     assert(index < thread->statements.count);
@@ -43,6 +35,8 @@ int wf_matching_end(const wf_thread *thread, int index) {
 }
 
 bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b) {
+  assert(0 <= a && a < program->threads.count);
+  assert(0 <= b && b < program->threads.count);
   const wf_thread *first = &program->threads.items[a];
   const wf_thread *second = &program->threads.items[b];
   if (a == b || scope == WF_SYSTEM)
@@ -83,40 +77,60 @@ wf_program *wf_copy_program(wf_arena *arena, const wf_program *program) {
   return copy;
 }
 
-static void pack(uint64_t *word, int bits, unsigned field) {
-  *word = *word << bits | field;
+// Each field and its bits, from the top of the first word. None lies across two
+// words. Campaigns store the hashes, so a new field goes at the end, and is 0
+// in the statements that can be written without it.
+#define STATEMENT_FIELDS(FIELD)                                                \
+  FIELD(statement->operation, 8)                                               \
+  FIELD(statement->result + 1, 8)                                              \
+  FIELD(statement->location, 6)                                                \
+  FIELD(statement->destination, 6)                                             \
+  FIELD(statement->pointer, 2)                                                 \
+  FIELD(statement->ordering, 3)                                                \
+  FIELD(statement->failure_ordering, 3)                                        \
+  FIELD(statement->ordering ? statement->scope : 0, 3)                         \
+  FIELD(statement->ordering && statement->one_as, 1)                           \
+  FIELD(statement->is_volatile, 1)                                             \
+  FIELD(statement->nontemporal, 1)                                             \
+  FIELD(statement->negated, 1)                                                 \
+  FIELD(statement->tag, 2)                                                     \
+  FIELD(statement->rmw, 4)                                                     \
+  FIELD(statement->value.kind, 2)                                              \
+  FIELD(statement->expected.kind, 2)                                           \
+  FIELD(statement->tested, 7)                                                  \
+  FIELD(statement->counter, 4)                                                 \
+  FIELD(statement->value.number, 32)                                           \
+  FIELD(statement->expected.number, 32)                                        \
+  FIELD(statement->count, 64)
+
+static_assert(sizeof(wf_statement) == 76, "is a field missing from the list?");
+static_assert(WF_OPERATION_COUNT <= 1 << 8 && WF_MAX_REGISTERS <= 1 << 7 &&
+                  WF_MAX_LOCATIONS <= 1 << 6 && WF_POINTER_COUNT <= 1 << 2 &&
+                  WF_ORDERING_COUNT <= 1 << 3 && WF_SCOPE_COUNT <= 1 << 3 &&
+                  WF_RMW_COUNT <= 1 << 4 && WF_COUNTER_COUNT <= 1 << 4,
+              "each field fits its bits");
+
+static inline void pack(uint64_t *words, int *used, uint64_t field, int bits) {
+  assert(*used % 64 + bits <= 64 && *used < 64 * WF_MAX_STATEMENT_WORDS);
+  words[*used / 64] |= field << (64 - *used % 64 - bits);
+  *used += bits;
 }
 
-enum { WORDS_PER_STATEMENT = 3 };
-
-static void pack_statement(const wf_statement *statement, uint64_t *words) {
-  bool atomic = statement->ordering != WF_PLAIN;
-  uint64_t shape = statement->operation;
-  pack(&shape, 8, (unsigned)(statement->result + 1));
-  pack(&shape, 6, (unsigned)statement->location);
-  pack(&shape, 6, (unsigned)statement->destination);
-  pack(&shape, 2, statement->pointer);
-  pack(&shape, 3, statement->ordering);
-  pack(&shape, 3, statement->failure_ordering);
-  pack(&shape, 3, atomic ? statement->scope : 0);
-  pack(&shape, 1, atomic && statement->one_as);
-  pack(&shape, 1, statement->is_volatile);
-  pack(&shape, 1, statement->nontemporal);
-  pack(&shape, 1, statement->negated);
-  pack(&shape, 2, statement->tag);
-  pack(&shape, 4, statement->rmw);
-  pack(&shape, 2, statement->value.kind);
-  pack(&shape, 2, statement->expected.kind);
-  pack(&shape, 7, (unsigned)statement->tested);
-  pack(&shape, 4, statement->counter);
-  words[0] = shape;
-  words[1] =
-      (uint64_t)statement->value.number << 32 | statement->expected.number;
-  words[2] = (uint64_t)statement->count;
+int wf_pack_statement(const wf_statement *statement,
+                      uint64_t words[WF_MAX_STATEMENT_WORDS]) {
+  enum { ALWAYS_HASHED = 3 };
+  int used = 0, count = WF_MAX_STATEMENT_WORDS;
+  memset(words, 0, WF_MAX_STATEMENT_WORDS * sizeof *words);
+#define PACK(field, bits) pack(words, &used, (uint64_t)(field), bits);
+  STATEMENT_FIELDS(PACK)
+#undef PACK
+  while (count > ALWAYS_HASHED && !words[count - 1])
+    count--;
+  return count;
 }
 
 uint64_t wf_hash_program(const wf_program *program) {
-  uint64_t words[1 + WORDS_PER_STATEMENT * WF_MAX_STATEMENTS];
+  uint64_t words[1 + WF_MAX_STATEMENT_WORDS * WF_MAX_STATEMENTS];
   assert(program->locations.count <= WF_MAX_LOCATIONS);
   size_t count = 0;
   words[count++] = program->form;
@@ -134,31 +148,18 @@ uint64_t wf_hash_program(const wf_program *program) {
     words[0] =
         hash ^ ((uint64_t)thread->agent << 32) ^ (uint64_t)thread->workgroup;
     count = 1;
-    for (int j = 0; j < thread->statements.count; j++) {
-      pack_statement(&thread->statements.items[j], &words[count]);
-      count += WORDS_PER_STATEMENT;
-    }
+    for (int j = 0; j < thread->statements.count; j++)
+      count += (size_t)wf_pack_statement(&thread->statements.items[j],
+                                         &words[count]);
     hash = XXH3_64bits(words, count * sizeof *words);
   }
   return hash;
 }
 
-const char *wf_operation_name(wf_operation operation) {
-  static const char *const names[WF_OPERATION_COUNT] = {
-      "load",    "store",     "atomicrmw", "cmpxchg", "fence", "dma",
-      "barrier", "sample",    "bvh",       "use",     "set",   "softwait",
-      "if",      "if choice", "else",      "repeat",  "end"};
-  return names[operation];
-}
-
-const char *wf_pointer_name(wf_pointer pointer) {
-  static const char *const names[WF_POINTER_COUNT] = {"direct", "flat",
-                                                      "buffer", "uniform"};
-  return names[pointer];
-}
-
 const char *wf_form_name(int bit_index) {
-  static const char *const names[WF_FORM_COUNT] = {
-      "call", "alias-scopes", "addrspacecast", "symbols", "unpinned"};
+  static const char *const names[] = {"call", "alias-scopes", "addrspacecast",
+                                      "symbols", "unpinned"};
+  static_assert(WF_COUNT(names) == WF_FORM_COUNT, "a name for each");
+  assert(0 <= bit_index && bit_index < WF_FORM_COUNT);
   return names[bit_index];
 }

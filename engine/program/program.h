@@ -3,8 +3,9 @@
 #ifndef WF_PROGRAM_PROGRAM_H
 #define WF_PROGRAM_PROGRAM_H
 
-#include "graph/memory.h"
 #include "isa/instruction.h"
+#include "program/operation.h"
+#include "program/term.h"
 
 enum {
   WF_MAX_LOCATIONS = 64,
@@ -19,43 +20,14 @@ enum {
   WF_NO_REGISTER = -1,
 };
 
-typedef enum wf_pointer {
-  WF_POINTER_DIRECT,
-  WF_POINTER_FLAT,
-  WF_POINTER_BUFFER,
-  WF_POINTER_UNIFORM,
-  WF_POINTER_COUNT
-} wf_pointer;
-
 typedef struct wf_program_value {
   // `trip` is that of the innermost loop.
   enum { WF_VALUE_NUMBER, WF_VALUE_REGISTER, WF_VALUE_TRIP } kind;
   uint32_t number; // the number or the register
 } wf_program_value;
 
-typedef enum wf_operation {
-  WF_LOAD,
-  WF_STORE,
-  WF_ATOMICRMW,
-  WF_CMPXCHG,
-  WF_FENCE,
-  WF_DMA,
-  WF_BARRIER,
-  WF_SAMPLE,
-  WF_BVH,
-  WF_USE,       // of `value`, a register
-  WF_SET,       // result = value
-  WF_SOFTWAIT,  // counter(count)
-  WF_IF,        // tested = value, or != if `negated`
-  WF_IF_CHOICE, // the Nth in a thread tests its choice N, the same on each trip
-  WF_ELSE,      // optional
-  WF_REPEAT,    // count
-  WF_END,       // closes an `if` or a `repeat`
-  WF_OPERATION_COUNT
-} wf_operation;
-
 // Fields that an operation does not use are 0, but `result` is WF_NO_REGISTER:
-// start from wf_new_statement.
+// start from wf_new_statement. A new field joins wf_pack_statement's list.
 typedef struct wf_statement {
   wf_operation operation;
   int result;
@@ -95,8 +67,6 @@ enum {
   WF_FORM_COUNT = 5,
 };
 
-typedef struct wf_condition wf_condition; // program/condition.h
-
 typedef struct wf_program {
   const char *name, *description; // the description may be NULL
   const char *llc_args;           // or NULL
@@ -107,22 +77,37 @@ typedef struct wf_program {
 } wf_program;
 
 wf_statement wf_new_statement(wf_operation operation);
-bool wf_accesses_memory(const wf_statement *statement); // has a `location`
-bool wf_opens_block(const wf_statement *statement);     // that an `end` closes
+
+// Whether it has a `location`.
+static inline bool wf_accesses_memory(const wf_statement *statement) {
+  return wf_takes(statement->operation, WF_TAKES_POINTER);
+}
+
+// Whether an `end` closes it.
+static inline bool wf_opens_block(const wf_statement *statement) {
+  return wf_does(statement->operation, WF_DOES_BRANCH | WF_DOES_LOOP);
+}
+
+// As its `location` or as its `destination`.
+bool wf_touches(const wf_statement *statement, int location);
+bool wf_writes_to(const wf_statement *statement, int location);
 // The index of the `end` that closes the `if` or `repeat` at `index`.
 int wf_matching_end(const wf_thread *thread, int index);
 // Whether the instance of `scope` around thread `a` holds thread `b`.
 bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b);
 
 wf_program *wf_copy_program(wf_arena *arena, const wf_program *program);
+// Writes the statement's fields but its line, for a hash, and returns how many
+// words they took.
+enum { WF_MAX_STATEMENT_WORDS = 4 };
+int wf_pack_statement(const wf_statement *statement,
+                      uint64_t words[WF_MAX_STATEMENT_WORDS]);
 // Of a canonical form, which leaves out names, lines and the condition.
 uint64_t wf_hash_program(const wf_program *program);
 // The rules of the format that the types do not enforce, and the limits.
 bool wf_validate_program(const wf_program *program, const char *path,
                          wf_error *error);
 
-const char *wf_operation_name(wf_operation operation);
-const char *wf_pointer_name(wf_pointer pointer);
 const char *wf_form_name(int bit_index);
 
 #endif

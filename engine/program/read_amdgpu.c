@@ -98,7 +98,7 @@ enum {
 };
 
 // clang-format off
-static const char *const modifiers[MODIFIER_COUNT] = {
+static const char *const modifiers[] = {
     "relaxed", "unordered", "monotonic", "acquire", "release", "acq_rel",
     "seq_cst",
     "singlethread", "wavefront", "workgroup", "cluster", "agent", "system",
@@ -106,6 +106,7 @@ static const char *const modifiers[MODIFIER_COUNT] = {
     "cluster-one-as", "agent-one-as", "system-one-as", "one-as",
     "syncscope", "volatile", "nontemporal", "atomic", "as"};
 // clang-format on
+static_assert(WF_COUNT(modifiers) == MODIFIER_COUNT, "a word for each");
 
 // Reads ("agent"), and returns the modifier that it stands for.
 static int read_syncscope(wf_scanner *scanner) {
@@ -138,7 +139,7 @@ static void set_ordering(wf_scanner *scanner, wf_statement *statement,
   wf_ordering ordering = word == RELAXED ? WF_MONOTONIC : (wf_ordering)word;
   if (statement->ordering == WF_PLAIN)
     statement->ordering = ordering;
-  else if (statement->operation == WF_CMPXCHG &&
+  else if (wf_row_of(statement->operation)->failure_orderings &&
            statement->failure_ordering == WF_PLAIN)
     statement->failure_ordering = ordering;
   else
@@ -147,7 +148,7 @@ static void set_ordering(wf_scanner *scanner, wf_statement *statement,
 
 // A location may be called "agent" or "release": the last word is the pointer.
 static bool at_pointer(wf_reader *reader, const wf_statement *statement) {
-  if (statement->operation == WF_FENCE ||
+  if (!wf_accesses_memory(statement) ||
       wf_find_location(reader, reader->scanner.token) < 0)
     return false;
   wf_token next = wf_peek_token(&reader->scanner);
@@ -161,7 +162,7 @@ static void read_modifiers(wf_reader *reader, wf_statement *statement) {
   while (!at_statement_end(scanner->token) && !at_pointer(reader, statement)) {
     wf_token token = scanner->token;
     if (wf_token_among(token, modifiers, MODIFIER_COUNT) < 0 &&
-        statement->operation != WF_FENCE) {
+        wf_accesses_memory(statement)) {
       wf_token next = wf_peek_token(scanner);
       if (next.kind != WF_TOKEN_WORD || next.starts_line ||
           wf_find_location(reader, token) >= 0)
@@ -233,40 +234,17 @@ static wf_program_value read_value(wf_reader *reader) {
   return (wf_program_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
 }
 
-static wf_program_value read_next_value(wf_reader *reader) {
-  expect_more(&reader->scanner, "',' and a value");
-  wf_scan_expect(&reader->scanner, ",");
-  return read_value(reader);
+static void read_rmw(wf_scanner *scanner, wf_statement *statement) {
+  const char *names[WF_RMW_COUNT];
+  for (int i = 0; i < WF_RMW_COUNT; i++)
+    names[i] = wf_rmw_name((wf_rmw)i);
+  statement->is_volatile = wf_scan_if(scanner, "volatile");
+  statement->rmw = (wf_rmw)wf_scan_one_of(
+      scanner, "xchg, add, sub, and, or, xor, max, min, umax or umin", names,
+      WF_RMW_COUNT);
 }
 
-static void read_access(wf_reader *reader, wf_statement *statement) {
-  wf_scanner *scanner = &reader->scanner;
-  wf_operation operation = statement->operation;
-  if (operation == WF_ATOMICRMW) {
-    const char *names[WF_RMW_COUNT];
-    for (int i = 0; i < WF_RMW_COUNT; i++)
-      names[i] = wf_rmw_name((wf_rmw)i);
-    statement->is_volatile = wf_scan_if(scanner, "volatile");
-    statement->rmw = (wf_rmw)wf_scan_one_of(
-        scanner, "xchg, add, sub, and, or, xor, max, min, umax or umin", names,
-        WF_RMW_COUNT);
-  }
-  read_modifiers(reader, statement);
-  if (operation == WF_DMA) {
-    expect_more(scanner, "a local");
-    statement->destination = wf_read_location(reader);
-    expect_more(scanner, "',' and a global");
-    wf_scan_expect(scanner, ",");
-  }
-  read_pointer(reader, statement);
-  if (operation == WF_CMPXCHG)
-    statement->expected = read_next_value(reader);
-  if (operation == WF_STORE || operation == WF_ATOMICRMW ||
-      operation == WF_CMPXCHG)
-    statement->value = read_next_value(reader);
-}
-
-static void read_softwait(wf_scanner *scanner, wf_statement *statement) {
+static void read_wait(wf_scanner *scanner, wf_statement *statement) {
   const char *names[WF_COUNTER_COUNT];
   for (int i = 0; i < WF_COUNTER_COUNT; i++)
     names[i] = wf_counter_name((wf_counter)i);
@@ -296,40 +274,105 @@ static void read_test(wf_reader *reader, wf_statement *statement) {
     wf_scan_expect(scanner, ")");
 }
 
+static void read_operand(wf_reader *reader, wf_statement *statement,
+                         unsigned operand) {
+  wf_scanner *scanner = &reader->scanner;
+  switch (operand) {
+  case WF_TAKES_DESTINATION:
+    expect_more(scanner, "a local");
+    statement->destination = wf_read_location(reader);
+    break;
+  case WF_TAKES_POINTER:
+    read_pointer(reader, statement);
+    break;
+  case WF_TAKES_EXPECTED:
+    statement->expected = read_value(reader);
+    break;
+  case WF_TAKES_VALUE:
+  case WF_TAKES_REGISTER:
+    statement->value = read_value(reader);
+    break;
+  case WF_TAKES_WAIT:
+    read_wait(scanner, statement);
+    break;
+  case WF_TAKES_TEST:
+    read_test(reader, statement);
+    break;
+  default:
+    assert(operand == WF_TAKES_TRIPS);
+    statement->count = wf_scan_bounded(scanner, "a trip count", WF_MAX_TRIPS);
+  }
+}
+
+// Modifiers that the operation does not take are read, for the validator to
+// name.
+static void read_operands(wf_reader *reader, wf_statement *statement) {
+  wf_scanner *scanner = &reader->scanner;
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  if (row->operands & WF_TAKES_RMW)
+    read_rmw(scanner, statement);
+  if (row->orderings || wf_accesses_memory(statement))
+    read_modifiers(reader, statement);
+  bool first = true;
+  for (unsigned operand = WF_TAKES_DESTINATION; operand <= row->operands;
+       operand <<= 1) {
+    if (!(row->operands & operand))
+      continue;
+    if (!first) {
+      expect_more(scanner, operand == WF_TAKES_POINTER ? "',' and a global"
+                                                       : "',' and a value");
+      wf_scan_expect(scanner, ",");
+    }
+    read_operand(reader, statement, operand);
+    first = false;
+  }
+}
+
+// Takes the operation's name. Of two words, the first may be a name too.
+static void read_name(wf_reader *reader, wf_statement *statement) {
+  wf_scanner *scanner = &reader->scanner;
+  const char *words[WF_OPERATION_COUNT];
+  wf_operation named[WF_OPERATION_COUNT];
+  int count = 0;
+  for (wf_operation each = 0; each < WF_OPERATION_COUNT; each++) {
+    const wf_operation_row *row = wf_row_of(each);
+    const char *space = strchr(row->name, ' ');
+    if (row->spelling)
+      continue;
+    named[count] = each;
+    words[count++] = space ? wf_copy_text(scanner->arena, row->name,
+                                          (size_t)(space - row->name))
+                           : row->name;
+  }
+  int first = wf_scan_one_of(scanner, "a statement or '}'", words, count);
+  statement->operation = named[first];
+  const char *missing = strchr(wf_operation_name(named[first]), ' ');
+  if (!at_statement_end(scanner->token) && !at_pointer(reader, statement))
+    for (int i = first; i < count; i++) {
+      const char *space = strchr(wf_operation_name(named[i]), ' ');
+      if (space && !strcmp(words[i], words[first]) &&
+          wf_scan_if(scanner, space + 1)) {
+        statement->operation = named[i];
+        return;
+      }
+    }
+  if (missing)
+    wf_scan_expect(scanner, missing + 1);
+}
+
 static wf_statement read_statement(wf_reader *reader) {
-  static const wf_operation operations[] = {
-      WF_LOAD,   WF_STORE, WF_ATOMICRMW, WF_CMPXCHG, WF_FENCE,
-      WF_DMA,    WF_BVH,   WF_SAMPLE,    WF_BARRIER, WF_USE,
-      WF_REPEAT, WF_IF,    WF_SOFTWAIT};
   wf_scanner *scanner = &reader->scanner;
   wf_statement statement = wf_new_statement(WF_SET);
   statement.line = scanner->token.line;
-  if (wf_token_is(wf_peek_token(scanner), "=")) {
+  bool assigns = wf_token_is(wf_peek_token(scanner), "=");
+  if (assigns) {
     statement.result = wf_read_register(reader);
     wf_scan(scanner);
     expect_more(scanner, "an operation");
-    if (at_value(scanner->token)) {
-      statement.value = read_value(reader);
-      return statement;
-    }
   }
-  const char *names[WF_COUNT(operations)];
-  for (int i = 0; i < WF_COUNT(operations); i++)
-    names[i] = wf_operation_name(operations[i]);
-  statement.operation = operations[wf_scan_one_of(scanner, "a statement or '}'",
-                                                  names, WF_COUNT(names))];
-  if (wf_accesses_memory(&statement))
-    read_access(reader, &statement);
-  else if (statement.operation == WF_FENCE)
-    read_modifiers(reader, &statement);
-  else if (statement.operation == WF_USE)
-    statement.value = read_value(reader);
-  else if (statement.operation == WF_SOFTWAIT)
-    read_softwait(scanner, &statement);
-  else if (statement.operation == WF_IF)
-    read_test(reader, &statement);
-  else if (statement.operation == WF_REPEAT)
-    statement.count = wf_scan_bounded(scanner, "a trip count", WF_MAX_TRIPS);
+  if (!assigns || !at_value(scanner->token))
+    read_name(reader, &statement);
+  read_operands(reader, &statement);
   return statement;
 }
 

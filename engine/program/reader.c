@@ -1,8 +1,6 @@
-// Reads a litmus test of any format: its header, and the names in it.
+// The names, threads and statements of a litmus test, in any format.
 #include "program/reader.h"
 
-#include "base/file.h"
-#include "program/litmus.h"
 #include <string.h>
 
 static int find_exact_location(const wf_program *program, wf_token token) {
@@ -91,6 +89,7 @@ bool wf_read_thread_name(wf_reader *reader) {
 
 void wf_add_statement(wf_reader *reader, wf_statement statement) {
   int last = reader->program->threads.count - 1;
+  assert(last >= 0);
   wf_thread *thread = &reader->program->threads.items[last];
   if (thread->statements.count == WF_MAX_STATEMENTS)
     wf_scan_fail(&reader->scanner, reader->scanner.previous,
@@ -106,48 +105,4 @@ bool wf_may_nest(wf_reader *reader, int depth) {
     wf_scan_fail(&reader->scanner, reader->scanner.token,
                  "blocks nest deeper than the limit of %d", WF_MAX_NESTING);
   return !reader->scanner.failed;
-}
-
-wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
-                           wf_error *error) {
-  enum { AMDGPU, C, OPENCL };
-  static const char *const formats[] = {"AMDGPU", "C", "OPENCL"};
-  wf_program *program = WF_NEW(arena, wf_program, 1);
-  wf_reader reader = {.scanner = {.arena = arena,
-                                  .path = path,
-                                  .text = text,
-                                  .error = error,
-                                  .at = text,
-                                  .line = 1},
-                      .program = program};
-  wf_scanner *scanner = &reader.scanner;
-  wf_scan(scanner);
-  wf_token header = scanner->token;
-  int format = wf_token_among(header, formats, WF_COUNT(formats));
-  if (format < 0)
-    wf_scan_unexpected(scanner, "a litmus header (AMDGPU, C or OPENCL)",
-                       formats, WF_COUNT(formats));
-  scanner->hyphens = format == AMDGPU;
-  program->name = wf_scan_raw_word(scanner);
-  if (!*program->name)
-    wf_scan_fail(scanner, header, "the header needs the test's name after it");
-  if (strlen(program->name) > WF_MAX_NAME)
-    wf_scan_fail(scanner, header, "the name passes the limit of %d bytes",
-                 WF_MAX_NAME);
-  if (scanner->token.kind == WF_TOKEN_STRING)
-    program->description = wf_scan_string(scanner);
-  if (format == AMDGPU)
-    wf_read_amdgpu(&reader);
-  else
-    wf_read_c(&reader, format == OPENCL);
-  wf_read_condition(&reader);
-  if (scanner->failed || !wf_validate_program(program, path, error))
-    return NULL;
-  return program;
-}
-
-wf_program *wf_read_litmus_file(wf_arena *arena, const char *path,
-                                wf_error *error) {
-  const char *text = wf_read_text(arena, path, WF_LITMUS_SIZE_LIMIT, error);
-  return text ? wf_read_litmus(arena, path, text, error) : NULL;
 }

@@ -1,9 +1,6 @@
 // The instructions that each target has, as llc-22 selects them.
 #include "program/support.h"
 
-#include "base/text.h"
-#include <string.h>
-
 static const char *lacking_for_access(const wf_target *target,
                                       wf_pointer pointer, unsigned space) {
   if (space == WF_LOCAL && target->tgsplit)
@@ -18,34 +15,25 @@ static const char *lacking_for_access(const wf_target *target,
 // What the target would need, or NULL.
 static const char *lacking(const wf_target *target, wf_operation operation,
                            wf_pointer pointer, unsigned space) {
-  switch (operation) {
-  case WF_LOAD:
-  case WF_STORE:
-  case WF_ATOMICRMW:
-  case WF_CMPXCHG:
-    return lacking_for_access(target, pointer, space);
-  case WF_DMA:
-    if (!wf_processor_has(target, WF_HAS_LDS_DMA))
-      return "synchronous LDS DMA, which only gfx9 and gfx10 have";
-    if (pointer == WF_POINTER_FLAT)
-      return "DMA through a flat pointer";
-    return lacking_for_access(target, WF_POINTER_DIRECT, WF_LOCAL);
-  case WF_BARRIER:
-    return target->tgsplit ? "s_barrier: under tgsplit a workgroup's waves may "
-                             "be on different CUs"
-                           : NULL;
-  case WF_SAMPLE:
-    if (space == WF_LOCAL)
-      return "sample of LDS";
-    return wf_processor_has(target, WF_HAS_SAMPLER) ? NULL : "image_sample_lz";
-  case WF_BVH:
-    if (space == WF_LOCAL)
-      return "BVH read of LDS";
-    return wf_processor_has(target, WF_HAS_RAY_UNIT) ? NULL
-                                                     : "BVH instructions";
-  default:
-    return NULL;
+  const wf_operation_row *row = wf_row_of(operation);
+  if (row->needs && !wf_processor_has(target, row->needs)) {
+    assert(row->lacking);
+    return row->lacking;
   }
+  if (row->effects & WF_DOES_MEET && target->tgsplit)
+    return "s_barrier: under tgsplit a workgroup's waves may be on different "
+           "CUs";
+  if (!(row->operands & WF_TAKES_POINTER))
+    return NULL;
+  if (space == WF_LOCAL && !(row->spaces & WF_LOCAL))
+    return "such access to LDS";
+  if (wf_is_image_access(operation))
+    return NULL;
+  if (!(row->pointers >> pointer & 1))
+    return "such access through this pointer";
+  if (row->operands & WF_TAKES_DESTINATION)
+    return lacking_for_access(target, WF_POINTER_DIRECT, WF_LOCAL);
+  return lacking_for_access(target, pointer, space);
 }
 
 bool wf_target_has(const wf_target *target, wf_operation operation,
@@ -56,7 +44,7 @@ bool wf_target_has(const wf_target *target, wf_operation operation,
 static const char *lacking_for(const wf_target *target,
                                const wf_program *program,
                                const wf_statement *statement) {
-  if (statement->operation == WF_SOFTWAIT)
+  if (wf_takes(statement->operation, WF_TAKES_WAIT))
     return wf_counter_limit(target->family, statement->counter)
                ? NULL
                : wf_counter_name(statement->counter);

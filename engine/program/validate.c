@@ -1,35 +1,10 @@
 // The rules that a program must keep: what LLVM IR accepts, and our limits.
-#include "program/condition.h"
+#include "program/program.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#define BIT(ordering) (1U << (ordering))
-enum {
-  WEAK = BIT(WF_PLAIN) | BIT(WF_UNORDERED),
-  READING = BIT(WF_MONOTONIC) | BIT(WF_ACQUIRE) | BIT(WF_SEQ_CST),
-  WRITING = BIT(WF_MONOTONIC) | BIT(WF_RELEASE) | BIT(WF_SEQ_CST),
-  UPDATING = READING | WRITING | BIT(WF_ACQ_REL),
-  FENCING = UPDATING & ~BIT(WF_MONOTONIC),
-};
-
-typedef enum result_rule { NEVER, OPTIONAL, REQUIRED } result_rule;
-
-// From the LangRef's pages for load, store, atomicrmw, cmpxchg and fence.
-static const struct {
-  unsigned orderings; // 0 if it takes none
-  result_rule result;
-  bool may_be_volatile, may_be_nontemporal;
-} rules[WF_OPERATION_COUNT] = {
-    [WF_LOAD] = {WEAK | READING, REQUIRED, true, true},
-    [WF_STORE] = {WEAK | WRITING, NEVER, true, true},
-    [WF_ATOMICRMW] = {UPDATING, OPTIONAL, true, false},
-    [WF_CMPXCHG] = {UPDATING, OPTIONAL, true, false},
-    [WF_FENCE] = {FENCING, NEVER, false, false},
-    [WF_DMA] = {0, NEVER, true, true},
-    [WF_SAMPLE] = {0, REQUIRED, false, false},
-    [WF_BVH] = {0, REQUIRED, false, false},
-    [WF_SET] = {0, REQUIRED, false, false},
-};
+#define BIT(number) (1U << (number))
 
 typedef struct open_block {
   wf_operation operation; // WF_ELSE once an `if` has reached it
@@ -68,28 +43,30 @@ static bool check_ordering(const validator *state, const char *what,
 
 static bool check_modifiers(const validator *state,
                             const wf_statement *statement) {
-  wf_operation operation = statement->operation;
-  const char *name = wf_operation_name(operation);
-  if (!rules[operation].orderings && statement->ordering != WF_PLAIN)
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  const char *name = row->name;
+  if (!row->orderings && statement->ordering != WF_PLAIN)
     return REFUSE(state, "%s takes no ordering", name);
-  if (rules[operation].orderings &&
-      !check_ordering(state, name, statement->ordering,
-                      rules[operation].orderings))
+  if (row->orderings &&
+      !check_ordering(state, name, statement->ordering, row->orderings))
     return false;
-  if (operation == WF_CMPXCHG &&
-      !check_ordering(state, "the failure of a cmpxchg",
-                      statement->failure_ordering, READING))
-    return false;
-  if (statement->is_volatile && !rules[operation].may_be_volatile)
+  if (row->failure_orderings) {
+    char failure[64];
+    snprintf(failure, sizeof failure, "the failure of a %s", name);
+    if (!check_ordering(state, failure, statement->failure_ordering,
+                        row->failure_orderings))
+      return false;
+  }
+  if (statement->is_volatile && !(row->operands & WF_TAKES_VOLATILE))
     return REFUSE(state, "%s cannot be volatile", name);
-  if (statement->nontemporal && !rules[operation].may_be_nontemporal)
+  if (statement->nontemporal && !(row->operands & WF_TAKES_NONTEMPORAL))
     return REFUSE(state, "%s cannot be nontemporal", name);
-  if (statement->tag && operation != WF_FENCE)
+  if (statement->tag && !(row->operands & WF_TAKES_TAG))
     return REFUSE(state, "only a fence takes as(...)");
   if (statement->result == WF_NO_REGISTER)
-    return rules[operation].result != REQUIRED ||
+    return row->result != WF_RESULT_REQUIRED ||
            REFUSE(state, "%s needs a register, as in 'r0 = %s x'", name, name);
-  return rules[operation].result != NEVER ||
+  return row->result != WF_RESULT_NEVER ||
          REFUSE(state, "%s gives no value to assign", name);
 }
 
@@ -105,25 +82,25 @@ static bool check_address(const validator *state,
   const wf_location *location = location_at(state, statement->location);
   if (!location)
     return false;
-  wf_operation operation = statement->operation;
-  const char *name = wf_operation_name(operation);
-  bool image = operation == WF_SAMPLE || operation == WF_BVH;
-  if (location->space == WF_LOCAL && (image || operation == WF_DMA))
-    return REFUSE(state, "%s reads global memory, but '%s' is local", name,
-                  location->name);
-  if (location->space == WF_LOCAL && statement->pointer == WF_POINTER_BUFFER)
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  const char *name = row->name;
+  bool local = location->space == WF_LOCAL;
+  if (!(row->spaces & location->space))
+    return REFUSE(state, "%s reads %s memory, but '%s' is %s", name,
+                  local ? "global" : "local", location->name,
+                  local ? "local" : "global");
+  if (local && statement->pointer == WF_POINTER_BUFFER)
     return REFUSE(state, "a buffer is global memory, but '%s' is local",
                   location->name);
-  if ((image && statement->pointer != WF_POINTER_DIRECT) ||
-      (operation == WF_DMA && statement->pointer == WF_POINTER_FLAT))
+  if (!(row->pointers & BIT(statement->pointer)))
     return REFUSE(state, "%s cannot read through a %s pointer", name,
                   wf_pointer_name(statement->pointer));
-  if (operation != WF_DMA)
+  if (!(row->operands & WF_TAKES_DESTINATION))
     return true;
   location = location_at(state, statement->destination);
   return location && (location->space == WF_LOCAL ||
-                      REFUSE(state, "dma writes a local, but '%s' is global",
-                             location->name));
+                      REFUSE(state, "%s writes a local, but '%s' is global",
+                             name, location->name));
 }
 
 static bool check_register(const validator *state, uint32_t number) {
@@ -139,13 +116,14 @@ static bool check_value(const validator *state, wf_program_value value) {
 
 static bool check_operands(const validator *state,
                            const wf_statement *statement) {
-  if (statement->operation == WF_USE &&
+  if (wf_takes(statement->operation, WF_TAKES_REGISTER) &&
       statement->value.kind != WF_VALUE_REGISTER)
-    return REFUSE(state, "use takes a register");
-  if (statement->operation == WF_IF &&
+    return REFUSE(state, "%s takes a register",
+                  wf_operation_name(statement->operation));
+  if (wf_takes(statement->operation, WF_TAKES_TEST) &&
       !check_register(state, (uint32_t)statement->tested))
     return false;
-  if (statement->operation == WF_SOFTWAIT &&
+  if (wf_takes(statement->operation, WF_TAKES_WAIT) &&
       (statement->count < 0 || statement->count > UINT8_MAX))
     return REFUSE(state, "a wait's count is at most %d", UINT8_MAX);
   return check_value(state, statement->value) &&
@@ -162,7 +140,7 @@ static bool enter_block(validator *state, const wf_statement *statement) {
   if (block.operation == WF_IF_CHOICE && ++state->choices > WF_MAX_CHOICES)
     return REFUSE(state, "P%d passes the limit of %d choices in a thread",
                   state->thread, WF_MAX_CHOICES);
-  if (block.operation == WF_REPEAT) {
+  if (wf_takes(block.operation, WF_TAKES_TRIPS)) {
     if (statement->count < 1 || statement->count > WF_MAX_TRIPS)
       return REFUSE(state, "a repeat takes from 1 trip to the limit of %d",
                     WF_MAX_TRIPS);
@@ -182,7 +160,7 @@ static bool check_structure(validator *state, const wf_statement *statement) {
   if (wf_opens_block(statement))
     return enter_block(state, statement);
   if (statement->operation == WF_ELSE) {
-    if (block->operation != WF_IF && block->operation != WF_IF_CHOICE)
+    if (!wf_does(block->operation, WF_DOES_BRANCH))
       return REFUSE(state, "this else has no if");
     block->operation = WF_ELSE;
   }

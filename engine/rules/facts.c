@@ -7,9 +7,6 @@
 
 static const char *const truths[] = {"false", "true", NULL};
 static const char *const modes[] = {"cu", "wgp", "tgsplit", NULL};
-static const char *const subjects[] = {
-    "load",    "store",  "atomicrmw", "cmpxchg",  "fence", "dma",
-    "barrier", "sample", "bvh",       "argument", "end",   NULL};
 static const char *const units[] = {"scalar", "buffer",  "global",
                                     "flat",   "scratch", "image",
                                     "ds",     "none",    NULL};
@@ -28,12 +25,12 @@ enum { SPACE_SETS = 4 };
 
 static const struct {
   const char *name;
-  const char *const *words; // NULL for the families
-} table[WF_FACT_COUNT] = {
+  const char *const *words; // NULL where another table has them
+} table[] = {
     [WF_FACT_FAMILY] = {"family", NULL},
     [WF_FACT_MODE] = {"mode", modes},
     [WF_FACT_PRECISE_MEMORY] = {"precise-memory", truths},
-    [WF_FACT_OPERATION] = {"operation", subjects},
+    [WF_FACT_OPERATION] = {"operation", NULL},
     [WF_FACT_INSTRUCTION] = {"instruction", units},
     [WF_FACT_ORDERING] = {"ordering", orderings},
     [WF_FACT_FAILURE_ORDERING] = {"failure-ordering", orderings},
@@ -51,6 +48,39 @@ static const struct {
     [WF_FACT_CLOBBERED] = {"clobbered", truths},
     [WF_FACT_AFTER_ACQUIRE] = {"after-acquire", truths},
 };
+
+static_assert(WF_COUNT(table) == WF_FACT_COUNT, "a row for each");
+static_assert(WF_COUNT(orderings) == WF_ORDERING_COUNT + 1, "a word for each");
+static_assert(WF_COUNT(scopes) == WF_SCOPE_COUNT + 1, "a word for each");
+static_assert(WF_COUNT(pointers) == WF_POINTER_COUNT + 1, "a word for each");
+static_assert(WF_COUNT(units) == WF_UNIT_DS - WF_UNIT_SMEM + 3,
+              "a word for each, and for none");
+
+static bool is_subject(int subject) {
+  return subject >= WF_OPERATION_COUNT ||
+         wf_does((wf_operation)subject,
+                 WF_DOES_UPDATE | WF_DOES_ORDER | WF_DOES_MEET);
+}
+
+unsigned wf_subject_value(int subject) {
+  assert(0 <= subject && subject < WF_SUBJECT_COUNT && is_subject(subject));
+  unsigned value = 0;
+  for (int earlier = 0; earlier < subject; earlier++)
+    value += is_subject(earlier);
+  return value;
+}
+
+static int subject_words(const char *words[WF_FACT_VALUES]) {
+  int count = 0;
+  for (wf_operation each = 0; each < WF_OPERATION_COUNT; each++)
+    if (is_subject((int)each)) {
+      assert(count + 3 < WF_FACT_VALUES);
+      words[count++] = wf_operation_name(each);
+    }
+  words[count++] = "argument";
+  words[count++] = "end";
+  return count;
+}
 
 static wf_mode target_mode(const wf_target *target) {
   if (target->tgsplit)
@@ -76,9 +106,9 @@ unsigned wf_when_families(const wf_when *when) {
       unsigned has_modes =
           1U << WF_MODE_CU | 1U << target_mode(&target) |
           (wf_family_has_tgsplit(target.family) ? 1U << WF_MODE_TGSPLIT : 0);
-      const uint16_t *refused = when->items[i].refused;
+      const uint32_t *refused = when->items[i].refused;
       if (!(refused[WF_FACT_FAMILY] >> family & 1) &&
-          (has_modes & ~(unsigned)refused[WF_FACT_MODE]))
+          (has_modes & ~refused[WF_FACT_MODE]))
         families |= 1U << family;
     }
   return families;
@@ -88,7 +118,9 @@ const char *wf_fact_name(wf_fact fact) {
   return table[fact].name;
 }
 
-int wf_fact_words(wf_fact fact, const char *words[16]) {
+int wf_fact_words(wf_fact fact, const char *words[WF_FACT_VALUES]) {
+  if (fact == WF_FACT_OPERATION)
+    return subject_words(words);
   int count = 0;
   if (fact == WF_FACT_FAMILY)
     for (; count < WF_FAMILY_COUNT; count++)
@@ -100,14 +132,14 @@ int wf_fact_words(wf_fact fact, const char *words[16]) {
 }
 
 unsigned wf_all_values(wf_fact fact) {
-  const char *words[16];
+  const char *words[WF_FACT_VALUES];
   int count =
       table[fact].words == spaces ? SPACE_SETS : wf_fact_words(fact, words);
   return (1U << count) - 1;
 }
 
 static int find_word(wf_fact fact, const char *text, size_t length) {
-  const char *words[16];
+  const char *words[WF_FACT_VALUES];
   int count = wf_fact_words(fact, words);
   for (int i = 0; i < count; i++)
     if (strlen(words[i]) == length && !strncasecmp(words[i], text, length))
@@ -131,7 +163,7 @@ unsigned wf_fact_values(wf_fact fact, const char *text) {
 }
 
 const char *wf_fact_value_name(const wf_facts *facts, wf_fact fact) {
-  const char *words[16];
+  const char *words[WF_FACT_VALUES];
   assert(facts->bit[fact]);
   wf_fact_words(fact, words);
   return words[__builtin_ctz(facts->bit[fact])];

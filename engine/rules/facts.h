@@ -10,7 +10,7 @@ typedef enum wf_fact {
   WF_FACT_FAMILY, // wf_family
   WF_FACT_MODE,   // wf_mode
   WF_FACT_PRECISE_MEMORY,
-  WF_FACT_OPERATION,   // wf_subject
+  WF_FACT_OPERATION,   // wf_subject_value
   WF_FACT_INSTRUCTION, // wf_unit, from WF_UNIT_SMEM
   WF_FACT_ORDERING,    // wf_ordering
   WF_FACT_FAILURE_ORDERING,
@@ -41,34 +41,39 @@ enum {
 // anywhere.
 typedef enum wf_mode { WF_MODE_CU, WF_MODE_WGP, WF_MODE_TGSPLIT } wf_mode;
 
-// What rules apply to: WF_LOAD to WF_BVH of wf_operation, and these.
+// What rules apply to: a wf_operation that accesses memory, orders it or meets
+// other waves, and these.
 typedef enum wf_subject {
-  WF_SUBJECT_ARGUMENT = WF_BVH + 1, // the load of a kernel argument
-  WF_SUBJECT_END,                   // s_endpgm, a return or a call
+  WF_SUBJECT_ARGUMENT = WF_OPERATION_COUNT, // the load of a kernel argument
+  WF_SUBJECT_END,                           // s_endpgm, a return or a call
+  WF_SUBJECT_COUNT
 } wf_subject;
 
-enum { WF_FACT_SLOTS = 24 }; // whole vector registers
+enum { WF_FACT_VALUES = 32 }; // of one fact
+enum { WF_FACT_SLOTS = 24 };  // whole vector registers
+static_assert((int)WF_FACT_COUNT <= WF_FACT_SLOTS, "a slot for each");
 
 // Of an instruction, the bit of each fact's value.
 typedef struct wf_facts {
-  uint16_t bit[WF_FACT_SLOTS];
+  uint32_t bit[WF_FACT_SLOTS];
 } wf_facts;
 
 // The bits of the values that do not match; all zeros matches everything.
 typedef struct wf_pattern {
-  uint16_t refused[WF_FACT_SLOTS];
+  uint32_t refused[WF_FACT_SLOTS];
 } wf_pattern;
 
 // A rule's `when`: it holds if any of its patterns matches.
 typedef WF_LIST(wf_pattern) wf_when;
 
 static inline void wf_set_fact(wf_facts *facts, wf_fact fact, unsigned value) {
-  facts->bit[fact] = (uint16_t)(1U << value);
+  assert(fact < WF_FACT_COUNT && value < WF_FACT_VALUES);
+  facts->bit[fact] = 1U << value;
 }
 
 static inline bool wf_matches(const wf_pattern *pattern,
                               const wf_facts *facts) {
-  uint16_t clash = 0;
+  uint32_t clash = 0;
   for (int i = 0; i < WF_FACT_SLOTS; i++)
     clash |= pattern->refused[i] & facts->bit[i];
   return !clash;
@@ -86,9 +91,12 @@ wf_facts wf_target_facts(const wf_target *target);
 // The families, a bit for each, on which it can hold.
 unsigned wf_when_families(const wf_when *when);
 
+// The value of WF_FACT_OPERATION for a wf_operation or a wf_subject.
+unsigned wf_subject_value(int subject);
+
 const char *wf_fact_name(wf_fact fact);
 // The words for a fact's values, in order.
-int wf_fact_words(wf_fact fact, const char *words[16]);
+int wf_fact_words(wf_fact fact, const char *words[WF_FACT_VALUES]);
 // The bits of the values that a word or a range "a..b" names; 0 if it is none.
 unsigned wf_fact_values(wf_fact fact, const char *text);
 unsigned wf_all_values(wf_fact fact);

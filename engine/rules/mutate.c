@@ -145,7 +145,7 @@ static void narrow_rule(mutator *m) {
   const unsigned all = wf_all_values(WF_FACT_SCOPE);
   unsigned scopes = 0;
   for (int i = 0; i < m->rule->when.count; i++)
-    scopes |= all & ~(unsigned)m->rule->when.items[i].refused[WF_FACT_SCOPE];
+    scopes |= all & ~m->rule->when.items[i].refused[WF_FACT_SCOPE];
   if (scopes == all || __builtin_popcount(scopes) < 2)
     return;
   int scope = wf_take_bit(&scopes);
@@ -153,7 +153,7 @@ static void narrow_rule(mutator *m) {
       m, WF_MUTATION_NARROW_RULE,
       wf_format(m->arena, "not at %s scope", wf_scope_name((wf_scope)scope)));
   for (int i = 0; i < rule->when.count; i++)
-    rule->when.items[i].refused[WF_FACT_SCOPE] |= (uint16_t)(1U << scope);
+    rule->when.items[i].refused[WF_FACT_SCOPE] |= 1U << scope;
 }
 
 static bool emits(const wf_rule_steps *steps, int action) {

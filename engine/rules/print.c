@@ -4,7 +4,7 @@
 #include <string.h>
 
 static void print_values(wf_text *text, wf_fact fact, unsigned values) {
-  const char *words[16];
+  const char *words[WF_FACT_VALUES];
   int count = wf_fact_words(fact, words);
   for (int i = 0; i < count; i++)
     if (wf_fact_values(fact, words[i]) == values) {
@@ -29,8 +29,7 @@ static const char *spell_pattern(wf_arena *arena, const wf_pattern *pattern) {
   for (wf_fact fact = WF_FACT_OPERATION; fact < WF_FACT_COUNT; fact++)
     if (pattern->refused[fact]) {
       wf_appendf(&text, "%s%s: ", text.length ? ", " : "", wf_fact_name(fact));
-      print_values(&text, fact,
-                   wf_all_values(fact) & ~(unsigned)pattern->refused[fact]);
+      print_values(&text, fact, wf_all_values(fact) & ~pattern->refused[fact]);
     }
   return wf_text_string(&text);
 }

@@ -50,7 +50,7 @@ bool wf_read_fact_names(wf_design_reader *reader, const wf_yaml *node,
 
 static bool refuse_value(wf_design_reader *reader, const wf_yaml *node,
                          wf_fact fact) {
-  const char *words[16];
+  const char *words[WF_FACT_VALUES];
   int count = wf_fact_words(fact, words);
   const char *word = node->text, *dots = strstr(word, "..");
   if (dots) {
@@ -80,7 +80,7 @@ static bool read_test(wf_design_reader *reader, const wf_yaml *node,
     values |= more;
   }
   for (int i = 0; i < when->count; i++)
-    when->items[i].refused[fact] |= (uint16_t)(wf_all_values(fact) & ~values);
+    when->items[i].refused[fact] |= wf_all_values(fact) & ~values;
   return values || WF_FAIL_AT_SITE(reader->error, node->site,
                                    "'%s' needs a value", wf_fact_name(fact));
 }

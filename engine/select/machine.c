@@ -79,7 +79,7 @@ bool wf_add_machine_facts(const wf_machine_instruction *instruction,
   const wf_access *access = &instruction->access;
   bool is_access = instruction->kind == WF_MACHINE_ACCESS;
   wf_unit unit = is_access ? access->unit : WF_UNIT_DS + 1;
-  wf_set_fact(facts, WF_FACT_OPERATION, (unsigned)subject);
+  wf_set_fact(facts, WF_FACT_OPERATION, wf_subject_value(subject));
   wf_set_fact(facts, WF_FACT_INSTRUCTION, unit - WF_UNIT_SMEM);
   wf_set_fact(facts, WF_FACT_ORDERING, access->ordering);
   wf_set_fact(facts, WF_FACT_FAILURE_ORDERING, access->failure_ordering);

@@ -31,8 +31,7 @@ enum { WF_PRIVATE = 4 };
 
 // The memory operand of an access, or the operands of a fence.
 typedef struct wf_access {
-  // WF_LOAD, WF_STORE, WF_ATOMICRMW, WF_CMPXCHG, WF_DMA, WF_SAMPLE, WF_BVH or
-  // WF_FENCE. An atomic returns a value if it writes a register.
+  // An access or WF_FENCE. An atomic returns a value if it writes a register.
   wf_operation operation;
   // WF_UNIT_SMEM, _BUFFER, _GLOBAL, _FLAT, _SCRATCH, _IMAGE or _DS.
   wf_unit unit;

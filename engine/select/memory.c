@@ -9,6 +9,7 @@ typedef struct operands {
 } operands;
 
 static void add(operands *list, wf_operand operand) {
+  assert(list->count < MOST_OPERANDS);
   list->items[list->count++] = operand;
 }
 
@@ -17,6 +18,7 @@ static bool is_local(const wf_selector *s, int location) {
 }
 
 static int lds_array(wf_selector *s, int location) {
+  assert(is_local(s, location));
   if (!s->array_of[location]) {
     s->array_of[location] = (uint8_t)++s->array_count;
     s->locals[s->array_count] = (uint8_t)location;
@@ -25,7 +27,7 @@ static int lds_array(wf_selector *s, int location) {
 }
 
 static wf_unit unit_of(const wf_selector *s, const wf_statement *statement) {
-  if (statement->operation == WF_SAMPLE || statement->operation == WF_BVH)
+  if (wf_is_image_access(statement->operation))
     return WF_UNIT_IMAGE;
   if (statement->pointer == WF_POINTER_FLAT)
     return WF_UNIT_FLAT;
@@ -47,11 +49,11 @@ static wf_access access_of(wf_selector *s, const wf_statement *statement) {
                       .one_as = statement->one_as,
                       .is_volatile = statement->is_volatile,
                       .nontemporal = statement->nontemporal};
-  if (statement->operation == WF_FENCE)
+  if (!wf_accesses_memory(statement))
     return access;
   access.unit = unit_of(s, statement);
   access.spaces = WF_GLOBAL;
-  if (statement->operation == WF_DMA) {
+  if (wf_takes(statement->operation, WF_TAKES_DESTINATION)) {
     access.spaces = WF_GLOBAL | WF_LOCAL;
     access.array = lds_array(s, statement->destination);
   } else if (statement->pointer == WF_POINTER_FLAT) {
@@ -79,11 +81,25 @@ static wf_operand value_in_vgpr(wf_selector *s, wf_program_value value) {
   return wf_vgprs(vgpr, 1);
 }
 
+// A buffer cmpxchg returns into the pair that it sends.
+int wf_result_width(const wf_statement *statement) {
+  if (statement->operation == WF_BVH)
+    return 4;
+  return wf_takes(statement->operation, WF_TAKES_EXPECTED) ? 2 : 1;
+}
+
+bool wf_reads_zero_vgpr(const wf_statement *statement) {
+  return statement->pointer == WF_POINTER_UNIFORM ||
+         statement->operation == WF_SAMPLE;
+}
+
 static int result_vgpr(wf_selector *s, const wf_statement *statement) {
-  if (statement->result != WF_NO_REGISTER)
+  if (statement->result != WF_NO_REGISTER) {
+    assert(s->vgpr_of[statement->result]);
     return s->vgpr_of[statement->result];
-  return statement->operation == WF_BVH ? wf_take_vgprs(s, 4)
-                                        : temporary_pair(s);
+  }
+  int width = wf_result_width(statement);
+  return width > 2 ? wf_take_vgprs(s, width) : temporary_pair(s);
 }
 
 static wf_operand lane_offset(const wf_statement *statement) {
@@ -137,7 +153,7 @@ static uint32_t add_buffer_address(wf_selector *s,
 // expected one. `vgpr` is where it must be, or 0.
 static wf_operand data_of(wf_selector *s, const wf_statement *statement,
                           int vgpr) {
-  bool is_pair = statement->operation == WF_CMPXCHG;
+  bool is_pair = wf_takes(statement->operation, WF_TAKES_EXPECTED);
   if (!is_pair && !vgpr)
     return value_in_vgpr(s, statement->value);
   vgpr = vgpr ? vgpr : temporary_pair(s);
@@ -149,12 +165,12 @@ static wf_operand data_of(wf_selector *s, const wf_statement *statement,
 
 static const wf_opcode *opcode_of(const wf_selector *s, wf_unit unit,
                                   const wf_statement *statement, bool returns) {
-  static const int ops[] = {[WF_LOAD] = WF_OP_LOAD,
-                            [WF_STORE] = WF_OP_STORE,
-                            [WF_CMPXCHG] = WF_OP_CMPXCHG,
-                            [WF_DMA] = WF_OP_LOAD};
-  int op = statement->operation == WF_ATOMICRMW ? (int)statement->rmw
-                                                : ops[statement->operation];
+  wf_operation operation = statement->operation;
+  int op = wf_takes(operation, WF_TAKES_RMW)        ? (int)statement->rmw
+           : wf_takes(operation, WF_TAKES_EXPECTED) ? WF_OP_CMPXCHG
+           : wf_does(operation, WF_DOES_WRITE)      ? WF_OP_STORE
+                                                    : WF_OP_LOAD;
+  assert(unit <= WF_UNIT_DS && s->spelling->memory[unit][op][returns]);
   return s->spelling->memory[unit][op][returns];
 }
 
@@ -172,7 +188,7 @@ static wf_machine_instruction *select_ds(wf_selector *s,
   if (returns)
     add(&list, wf_vgprs(result_vgpr(s, statement), 1));
   add(&list, lane_offset(statement));
-  bool compares = statement->operation == WF_CMPXCHG;
+  bool compares = wf_takes(statement->operation, WF_TAKES_EXPECTED);
   bool value_first = wf_family_has(s->family, WF_HAS_GFX11_ENCODING);
   if (compares && !value_first)
     add(&list, value_in_vgpr(s, statement->expected));
@@ -221,6 +237,18 @@ select_flat_or_global(wf_selector *s, const wf_statement *statement,
     add(&list, base_of(s, statement));
   return wf_emit(s, WF_MACHINE_ACCESS, opcode_of(s, unit, statement, returns),
                  returns, list.items, list.count);
+}
+
+static wf_machine_instruction *
+select_by_unit(wf_selector *s, const wf_statement *statement, wf_unit unit) {
+  assert(wf_is_load_or_store(statement->operation) ||
+         wf_is_update(statement->operation));
+  if (unit == WF_UNIT_DS)
+    return select_ds(s, statement);
+  if (unit == WF_UNIT_BUFFER)
+    return select_buffer(s, statement);
+  assert(unit == WF_UNIT_FLAT || unit == WF_UNIT_GLOBAL);
+  return select_flat_or_global(s, statement, unit);
 }
 
 static wf_machine_instruction *
@@ -310,16 +338,11 @@ static void select_access(wf_selector *s, const wf_statement *statement,
     instruction = select_sample(s, statement);
   else if (access.operation == WF_BVH)
     instruction = select_bvh(s, statement);
-  else if (access.unit == WF_UNIT_DS)
-    instruction = select_ds(s, statement);
-  else if (access.unit == WF_UNIT_BUFFER)
-    instruction = select_buffer(s, statement);
   else
-    instruction = select_flat_or_global(s, statement, access.unit);
+    instruction = select_by_unit(s, statement, access.unit);
   instruction->access = access;
-  bool is_atomic =
-      access.operation == WF_ATOMICRMW || access.operation == WF_CMPXCHG;
-  if (is_atomic && access.unit != WF_UNIT_DS && gives_value(statement))
+  if (wf_is_update(access.operation) && access.unit != WF_UNIT_DS &&
+      gives_value(statement))
     ask_for_old_value(s, &instruction->code);
 }
 
@@ -329,12 +352,12 @@ static void select_access(wf_selector *s, const wf_statement *statement,
 static bool clobbers(const wf_selector *s, const wf_statement *earlier,
                      int location) {
   wf_operation operation = earlier->operation;
-  if (operation == WF_LOAD || operation == WF_STORE) {
+  if (wf_is_load_or_store(operation)) {
     if (earlier->ordering > WF_UNORDERED)
       return true;
     if (operation == WF_LOAD)
       return false;
-  } else if (operation != WF_ATOMICRMW && operation != WF_CMPXCHG) {
+  } else if (!wf_does(operation, WF_DOES_WRITE)) {
     return false;
   }
   if (earlier->pointer == WF_POINTER_UNIFORM)

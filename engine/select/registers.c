@@ -12,6 +12,9 @@ enum {
 wf_machine_instruction *wf_emit(wf_selector *s, wf_machine_kind kind,
                                 const wf_opcode *opcode, int writes,
                                 const wf_operand *operands, int count) {
+  assert(s->function->blocks.count > 0);
+  assert(0 <= writes && writes <= count);
+  assert(opcode || !count); // or the family lacks it
   wf_machine_block *block =
       &s->function->blocks.items[s->function->blocks.count - 1];
   wf_machine_instruction *instruction =
@@ -56,6 +59,8 @@ wf_operand wf_mask(const wf_selector *s, int first) {
 }
 
 wf_operand wf_value_operand(const wf_selector *s, wf_program_value value) {
+  assert(value.kind != WF_VALUE_REGISTER || s->vgpr_of[value.number]);
+  assert(value.kind != WF_VALUE_TRIP || s->trip_sgpr);
   if (value.kind == WF_VALUE_REGISTER)
     return wf_vgprs(s->vgpr_of[value.number], 1);
   return value.kind == WF_VALUE_TRIP ? wf_sgprs(s->trip_sgpr, 1)
@@ -89,6 +94,7 @@ static int argument_width(const wf_selector *s, const wf_argument *argument) {
 static void load_argument(wf_selector *s, const wf_argument *argument,
                           int first) {
   int words = argument->size / 4;
+  assert(words == 1 || words == 2 || words == 4 || words == 8);
   uint32_t offset = (uint32_t)argument->offset;
   wf_operand position =
       wf_constant(s->believed->scalar_offsets_in_words ? offset / 4 : offset);

@@ -1,5 +1,7 @@
 // Selects a thread: its registers, its entry and exit, and its control flow.
 // There is no scheduling and no optimization: statements keep their order.
+#include "select/select.h"
+
 #include "select/selector.h"
 
 #include <assert.h>
@@ -27,6 +29,7 @@ static int last_block(const wf_selector *s) {
 }
 
 static void add_edge(wf_selector *s, int from, int to) {
+  assert(0 <= from && from <= last_block(s) && 0 <= to && to <= last_block(s));
   *WF_PUSH(s->arena, &s->function->blocks.items[from].successors) = to;
 }
 
@@ -97,6 +100,7 @@ static void select_opening(wf_selector *s, control *flow,
   } else if (statement->operation == WF_REPEAT) {
     open_loop(s, flow, open);
   } else {
+    assert(statement->operation == WF_IF_CHOICE);
     wf_operand choice = wf_argument_operand(s, wf_current_argument(s));
     WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_EQUAL, 0, choice, wf_constant(0));
     branch_forward(s, flow, open, WF_OP_BRANCH_SCC);
@@ -104,6 +108,7 @@ static void select_opening(wf_selector *s, control *flow,
 }
 
 static void select_else(wf_selector *s, control *flow) {
+  assert(flow->depth > 0);
   open_block *open = &flow->open[flow->depth - 1], skipped = *open;
   if (open->statement->operation == WF_IF_CHOICE) {
     branch_forward(s, flow, open, WF_OP_BRANCH);
@@ -120,6 +125,7 @@ static void select_else(wf_selector *s, control *flow) {
 }
 
 static void select_end(wf_selector *s, control *flow) {
+  assert(flow->depth > 0);
   const open_block *open = &flow->open[--flow->depth];
   s->trip_sgpr = open->outer_trip;
   if (open->statement->operation == WF_REPEAT) {
@@ -163,35 +169,27 @@ static void select_softwait(wf_selector *s, const wf_statement *statement) {
 
 static void select_statement(wf_selector *s, control *flow,
                              const wf_statement *statement) {
-  switch (statement->operation) {
-  case WF_BARRIER:
+  wf_operation operation = statement->operation;
+  if (wf_accesses_memory(statement) || wf_does(operation, WF_DOES_ORDER))
+    wf_select_memory(s, statement);
+  else if (wf_opens_block(statement))
+    select_opening(s, flow, statement);
+  else if (operation == WF_ELSE)
+    select_else(s, flow);
+  else if (operation == WF_END)
+    select_end(s, flow);
+  else if (operation == WF_BARRIER)
     select_barrier(s);
-    break;
-  case WF_USE:
+  else if (operation == WF_SOFTWAIT)
+    select_softwait(s, statement);
+  else if (operation == WF_USE)
     WF_EMIT(s, WF_MACHINE_INLINE, WF_OP_USE, 0,
             wf_value_operand(s, statement->value));
-    break;
-  case WF_SET:
+  else if (operation == WF_SET)
     wf_emit_move(s, s->vgpr_of[statement->result],
                  wf_value_operand(s, statement->value));
-    break;
-  case WF_SOFTWAIT:
-    select_softwait(s, statement);
-    break;
-  case WF_IF:
-  case WF_IF_CHOICE:
-  case WF_REPEAT:
-    select_opening(s, flow, statement);
-    break;
-  case WF_ELSE:
-    select_else(s, flow);
-    break;
-  case WF_END:
-    select_end(s, flow);
-    break;
-  default:
-    wf_select_memory(s, statement);
-  }
+  else
+    assert(!"selection has a case for each operation");
 }
 
 // What the thread does with its registers, and what else it needs at entry.
@@ -213,21 +211,18 @@ static void note_register(survey *found, int number, int width, bool defines) {
 
 static void survey_statement(const wf_selector *s, survey *found,
                              const wf_statement *statement, bool always_runs) {
-  wf_operation operation = statement->operation;
   if (statement->value.kind == WF_VALUE_REGISTER)
     note_register(found, (int)statement->value.number, 1, false);
   if (statement->expected.kind == WF_VALUE_REGISTER)
     note_register(found, (int)statement->expected.number, 1, false);
-  if (operation == WF_IF)
+  if (wf_takes(statement->operation, WF_TAKES_TEST))
     note_register(found, statement->tested, 1, false);
   if (statement->result != WF_NO_REGISTER) {
-    // A buffer cmpxchg returns into the pair that it sends.
-    int width = operation == WF_BVH ? 4 : 1 + (operation == WF_CMPXCHG);
-    note_register(found, statement->result, width, always_runs);
+    note_register(found, statement->result, wf_result_width(statement),
+                  always_runs);
     found->assigned[statement->result] = true;
   }
-  found->needs_zero |=
-      statement->pointer == WF_POINTER_UNIFORM || operation == WF_SAMPLE;
+  found->needs_zero |= wf_reads_zero_vgpr(statement);
   found->uses_ds |=
       wf_accesses_memory(statement) &&
       s->program->locations.items[statement->location].space == WF_LOCAL;
@@ -319,6 +314,7 @@ bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
   select_entry(&s, &found);
   for (s.index = 0; s.index < s.body->statements.count; s.index++)
     select_statement(&s, &flow, &s.body->statements.items[s.index]);
+  assert(flow.depth == 0);
   s.index = -1;
   select_exit(&s, &found);
   if (s.array_count == 1)

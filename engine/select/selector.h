@@ -3,53 +3,9 @@
 #define WF_SELECT_SELECTOR_H
 
 #include "program/abi.h"
-#include "select/select.h"
-
-// Opcodes by what they do. A MASK is as wide as the wave.
-typedef enum wf_op {
-  WF_OP_LABEL,
-  WF_OP_OUT,
-  WF_OP_USE,
-  WF_OP_LDS,
-  WF_OP_PIN,
-  WF_OP_S_MOV,
-  WF_OP_S_ADD,
-  WF_OP_S_ADD_CARRY,
-  WF_OP_S_ADD_64,
-  WF_OP_S_SIGN_EXTEND,
-  WF_OP_S_GET_PC,
-  WF_OP_S_EQUAL,
-  WF_OP_S_UNEQUAL,
-  WF_OP_MASK_MOV,
-  WF_OP_MASK_XOR,
-  WF_OP_MASK_SAVE_EXEC,
-  WF_OP_BRANCH,
-  WF_OP_BRANCH_SCC,
-  WF_OP_BRANCH_NO_LANES,
-  WF_OP_END,
-  WF_OP_BARRIER,
-  WF_OP_BARRIER_LEAVE,
-  WF_OP_V_MOV,
-  WF_OP_V_SHIFT,
-  WF_OP_V_ADD,
-  WF_OP_V_ADD_CARRY,
-  WF_OP_V_EQUAL,
-  WF_OP_V_UNEQUAL,
-  WF_OP_S_LOAD, // then 2, 4 and 8 words
-  WF_OP_GLOBAL_DMA = WF_OP_S_LOAD + 4,
-  WF_OP_SAMPLE,
-  WF_OP_BVH,
-  WF_OP_COUNT
-} wf_op;
-
-// The memory opcodes of a unit: each wf_rmw, then these.
-enum { WF_OP_CMPXCHG = WF_RMW_COUNT, WF_OP_LOAD, WF_OP_STORE, WF_MEMORY_OPS };
-
-struct wf_select_spelling {
-  const wf_opcode *ops[WF_OP_COUNT];
-  // By unit, operation, and whether an atomic returns.
-  const wf_opcode *memory[WF_UNIT_DS + 1][WF_MEMORY_OPS][2];
-};
+#include "select/lowering.h"
+#include "select/machine.h"
+#include "select/spelling.h"
 
 enum { WF_LDS_ARRAY_BYTES = 256 };
 
@@ -123,6 +79,8 @@ wf_operand wf_symbol_operand(wf_selector *s, int location);
 // An SGPR that any statement may overwrite.
 int wf_spare_sgpr(wf_selector *s);
 
+int wf_result_width(const wf_statement *statement); // in VGPRs
+bool wf_reads_zero_vgpr(const wf_statement *statement);
 // A statement that has a `location`, or a fence.
 void wf_select_memory(wf_selector *s, const wf_statement *statement);
 

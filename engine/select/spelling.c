@@ -1,72 +1,27 @@
 // What each family calls the instructions that selection uses.
-#include "select/selector.h"
+#include "select/spelling.h"
 
-// A row holds from its family on, until a later row for the same opcode.
+#include "base/text.h"
+
+#include <assert.h>
+
 static const struct {
   wf_op op;
   wf_family from;
   const char *name;
 } names[] = {
-    {WF_OP_LABEL, WF_GFX6, WF_LABEL_OPCODE},
-    {WF_OP_OUT, WF_GFX6, "out"},
-    {WF_OP_USE, WF_GFX6, "use"},
-    {WF_OP_LDS, WF_GFX6, "lds"},
-    {WF_OP_PIN, WF_GFX6, "pin"},
-    {WF_OP_S_MOV, WF_GFX6, "s_mov_b32"},
-    {WF_OP_S_ADD, WF_GFX6, "s_add_u32"},
-    {WF_OP_S_ADD, WF_GFX12, "s_add_co_u32"},
-    {WF_OP_S_ADD_CARRY, WF_GFX6, "s_addc_u32"},
-    {WF_OP_S_ADD_CARRY, WF_GFX12, "s_add_co_ci_u32"},
-    {WF_OP_S_ADD_64, WF_GFX12, "s_add_nc_u64"},
-    {WF_OP_S_SIGN_EXTEND, WF_GFX6, "s_sext_i32_i16"},
-    {WF_OP_S_GET_PC, WF_GFX6, "s_getpc_b64"},
-    {WF_OP_S_GET_PC, WF_GFX1250, "s_get_pc_i64"},
-    {WF_OP_S_EQUAL, WF_GFX6, "s_cmp_eq_u32"},
-    {WF_OP_S_UNEQUAL, WF_GFX6, "s_cmp_lg_u32"},
-    {WF_OP_MASK_MOV, WF_GFX6, "s_mov_b64"},
-    {WF_OP_MASK_MOV, WF_GFX10, "s_mov_b32"},
-    {WF_OP_MASK_XOR, WF_GFX6, "s_xor_b64"},
-    {WF_OP_MASK_XOR, WF_GFX10, "s_xor_b32"},
-    {WF_OP_MASK_SAVE_EXEC, WF_GFX6, "s_and_saveexec_b64"},
-    {WF_OP_MASK_SAVE_EXEC, WF_GFX10, "s_and_saveexec_b32"},
-    {WF_OP_BRANCH, WF_GFX6, "s_branch"},
-    {WF_OP_BRANCH_SCC, WF_GFX6, "s_cbranch_scc1"},
-    {WF_OP_BRANCH_NO_LANES, WF_GFX6, "s_cbranch_execz"},
-    {WF_OP_END, WF_GFX6, "s_endpgm"},
-    {WF_OP_BARRIER, WF_GFX6, "s_barrier"},
-    {WF_OP_BARRIER, WF_GFX12, "s_barrier_signal"},
-    {WF_OP_BARRIER_LEAVE, WF_GFX12, "s_barrier_wait"},
-    {WF_OP_V_MOV, WF_GFX6, "v_mov_b32_e32"},
-    {WF_OP_V_SHIFT, WF_GFX6, "v_lshlrev_b32_e32"},
-    {WF_OP_V_ADD, WF_GFX6, "v_add_i32_e32"},
-    {WF_OP_V_ADD, WF_GFX8, "v_add_u32_e32"},
-    {WF_OP_V_ADD, WF_GFX9, "v_add_co_u32_e32"},
-    {WF_OP_V_ADD, WF_GFX10, "v_add_co_u32"},
-    {WF_OP_V_ADD_CARRY, WF_GFX6, "v_addc_u32_e32"},
-    {WF_OP_V_ADD_CARRY, WF_GFX9, "v_addc_co_u32_e32"},
-    {WF_OP_V_ADD_CARRY, WF_GFX10, "v_add_co_ci_u32_e32"},
-    {WF_OP_V_EQUAL, WF_GFX6, "v_cmp_eq_u32_e32"},
-    {WF_OP_V_UNEQUAL, WF_GFX6, "v_cmp_ne_u32_e32"},
-    {WF_OP_S_LOAD, WF_GFX6, "s_load_dword"},
-    {WF_OP_S_LOAD + 1, WF_GFX6, "s_load_dwordx2"},
-    {WF_OP_S_LOAD + 2, WF_GFX6, "s_load_dwordx4"},
-    {WF_OP_S_LOAD + 3, WF_GFX6, "s_load_dwordx8"},
-    {WF_OP_S_LOAD, WF_GFX11, "s_load_b32"},
-    {WF_OP_S_LOAD + 1, WF_GFX11, "s_load_b64"},
-    {WF_OP_S_LOAD + 2, WF_GFX11, "s_load_b128"},
-    {WF_OP_S_LOAD + 3, WF_GFX11, "s_load_b256"},
-    {WF_OP_GLOBAL_DMA, WF_GFX9, "global_load_dword"},
-    {WF_OP_GLOBAL_DMA, WF_GFX942, "global_load_lds_dword"},
-    {WF_OP_GLOBAL_DMA, WF_GFX10, "global_load_dword"},
-    {WF_OP_SAMPLE, WF_GFX6, "image_sample_lz"},
-    {WF_OP_BVH, WF_GFX10, "image_bvh_intersect_ray"},
+
+#define WF_OP(...) {__VA_ARGS__},
+#define WF_RENAMED WF_OP
+#include "select/opcodes.inc"
 };
+static_assert(WF_OP_S_LOAD_8 == WF_OP_S_LOAD + 3, "in order of width");
 
 // Each before gfx11, and from gfx11 on. A DS opcode is "ds_", its verb, "_rtn"
 // if it returns, and its type.
 static const struct {
   const char *vector[2], *ds_verb[2], *ds_type;
-} memory_names[WF_MEMORY_OPS] = {
+} memory_names[] = {
     [WF_RMW_XCHG] = {{"atomic_swap", "atomic_swap_b32"},
                      {"wrxchg", "storexchg"},
                      "b32"},
@@ -85,6 +40,8 @@ static const struct {
     [WF_OP_LOAD] = {{"load_dword", "load_b32"}, {"read", "load"}, "b32"},
     [WF_OP_STORE] = {{"store_dword", "store_b32"}, {"write", "store"}, "b32"},
 };
+
+static_assert(WF_COUNT(memory_names) == WF_MEMORY_OPS, "a row for each");
 
 static void spell_memory(wf_arena *arena, wf_select_spelling *spelling, int op,
                          bool renamed) {

@@ -410,7 +410,7 @@ static void issue_access(const issuer *is) {
   if (access->unit == WF_UNIT_SMEM) {
     count_traffic(is, counting->scalar, WF_TRAFFIC_SCALAR, false);
     count_translation(is, false);
-  } else if (access->operation == WF_DMA) {
+  } else if (wf_does(access->operation, WF_DOES_COPY)) {
     issue_dma(is);
   } else if (!wf_uses_vector_memory(is->instruction)) {
     count_traffic(is, counting->lds, WF_TRAFFIC_LDS, true);

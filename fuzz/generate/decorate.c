@@ -120,7 +120,7 @@ void wf_tweak(wf_picker picker, const wf_program *program,
               wf_statement *statement) {
   enum { POINTER, ORDERING, SCOPE, ONE_AS, TAG, VOLATILE, NONTEMPORAL, COUNT };
   bool atomic = statement->ordering != WF_PLAIN;
-  bool hinted = statement->operation <= WF_STORE;
+  bool hinted = wf_is_load_or_store(statement->operation);
   if (!atomic && !wf_accesses_memory(statement))
     return;
   const int weights[COUNT] = {
@@ -128,8 +128,9 @@ void wf_tweak(wf_picker picker, const wf_program *program,
       [ORDERING] = atomic ? 5 : 0,
       [SCOPE] = atomic ? 5 : 0,
       [ONE_AS] = wf_weight_if(picker, WF_FEATURE_ONE_AS, atomic ? 3 : 0),
-      [TAG] = wf_weight_if(picker, WF_FEATURE_TAG,
-                           statement->operation == WF_FENCE ? 10 : 0),
+      [TAG] =
+          wf_weight_if(picker, WF_FEATURE_TAG,
+                       wf_takes(statement->operation, WF_TAKES_TAG) ? 10 : 0),
       [VOLATILE] = wf_weight_if(picker, WF_FEATURE_VOLATILE, hinted ? 3 : 0),
       [NONTEMPORAL] =
           wf_weight_if(picker, WF_FEATURE_NONTEMPORAL, hinted ? 3 : 0),
@@ -185,7 +186,7 @@ static void tweak_tail(wf_picker picker, wf_cursor tail) {
   }
   if (!chosen)
     return;
-  if (chosen->operation <= WF_STORE && chosen->ordering != WF_PLAIN &&
+  if (wf_is_load_or_store(chosen->operation) && chosen->ordering != WF_PLAIN &&
       wf_random_percent(picker.random, 20)) {
     chosen->ordering = WF_PLAIN;
     chosen->scope = 0;
@@ -220,8 +221,8 @@ static void make_atomic(wf_program *program, int location) {
     wf_thread *thread = &program->threads.items[index];
     for (int i = 0; i < thread->statements.count; i++) {
       wf_statement *access = &thread->statements.items[i];
-      if (access->operation <= WF_STORE && access->location == location &&
-          access->ordering < WF_MONOTONIC) {
+      if (wf_is_load_or_store(access->operation) &&
+          access->location == location && access->ordering < WF_MONOTONIC) {
         access->ordering = WF_MONOTONIC;
         access->scope = scope;
       }
@@ -235,9 +236,9 @@ static bool only_publishes(const wf_cursor *gap) {
   const wf_thread *thread = wf_cursor_thread(gap);
   for (int i = 0; i < thread->statements.count; i++) {
     const wf_statement *statement = &thread->statements.items[i];
-    if (statement->operation == WF_BARRIER ||
+    if (wf_does(statement->operation, WF_DOES_MEET) ||
         (wf_accesses_memory(statement) && statement->operation != WF_STORE &&
-         statement->operation != WF_DMA &&
+         !wf_does(statement->operation, WF_DOES_COPY) &&
          wf_users_of(gap->sketch.program, statement->location) !=
              1U << gap->thread))
       return false;

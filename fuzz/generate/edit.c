@@ -8,11 +8,13 @@
 
 // Each edit is given the gap before a statement.
 static wf_statement *statement_at(const wf_cursor *gap) {
+  assert(gap->index < wf_cursor_thread(gap)->statements.count);
   return &wf_cursor_thread(gap)->statements.items[gap->index];
 }
 
 static bool is_control(const wf_statement *statement) {
-  return statement->operation >= WF_IF;
+  return wf_does(statement->operation,
+                 WF_DOES_BRANCH | WF_DOES_LOOP | WF_DOES_CLOSE);
 }
 
 static bool is_shared(const wf_program *program, int location) {
@@ -23,10 +25,10 @@ static bool is_shared(const wf_program *program, int location) {
 static bool communicates(const wf_program *program,
                          const wf_statement *statement) {
   if (!wf_accesses_memory(statement))
-    return program->threads.count > 1 && (statement->operation == WF_FENCE ||
-                                          statement->operation == WF_BARRIER);
+    return program->threads.count > 1 &&
+           wf_does(statement->operation, WF_DOES_ORDER | WF_DOES_MEET);
   return is_shared(program, statement->location) ||
-         (statement->operation == WF_DMA &&
+         (wf_does(statement->operation, WF_DOES_COPY) &&
           is_shared(program, statement->destination));
 }
 
@@ -44,7 +46,7 @@ static void tweak(wf_picker picker, wf_cursor gap) {
 // Another operation in the place of a load or a store.
 static void restyle(wf_picker picker, wf_cursor gap) {
   wf_statement old = *statement_at(&gap);
-  if (old.operation > WF_STORE)
+  if (!wf_is_load_or_store(old.operation))
     return;
   wf_action action = wf_restyle(
       picker,
@@ -58,7 +60,8 @@ static void restyle(wf_picker picker, wf_cursor gap) {
   if (action.fenced && old.operation == WF_STORE)
     wf_put_fence(&gap, &action);
   wf_statement *access = wf_put_action(&gap, &action, old.location);
-  if (old.operation == WF_STORE && access->operation != WF_DMA) {
+  if (old.operation == WF_STORE &&
+      wf_takes(access->operation, WF_TAKES_VALUE)) {
     access->value = old.value;
     access->expected.number = 0;
   }
@@ -87,7 +90,7 @@ static void unwrap(wf_cursor gap) {
 
 static void drop(wf_picker picker, wf_cursor gap) {
   const wf_statement *statement = statement_at(&gap);
-  if (statement->operation == WF_ELSE || statement->operation == WF_END)
+  if (wf_does(statement->operation, WF_DOES_CLOSE))
     return;
   if (is_control(statement))
     unwrap(gap);
@@ -111,10 +114,10 @@ static void move(wf_picker picker, wf_cursor gap) {
 // An earlier look at a location warms the caches; a later one meets the first.
 static void read_again(wf_picker picker, wf_cursor gap) {
   const wf_statement *access = statement_at(&gap);
-  if (access->operation > WF_DMA || !wf_accesses_memory(access))
+  if (!wf_accesses_memory(access) || wf_is_image_access(access->operation))
     return;
-  int location =
-      access->operation == WF_DMA ? access->destination : access->location;
+  int location = wf_does(access->operation, WF_DOES_COPY) ? access->destination
+                                                          : access->location;
   wf_action load = {.operation = WF_LOAD,
                     .space =
                         gap.sketch.program->locations.items[location].space,
@@ -194,7 +197,7 @@ static int graft_location(graft *state, int location) {
 static void shift_registers(wf_statement *statement, int offset) {
   if (statement->result != WF_NO_REGISTER)
     statement->result += offset;
-  if (statement->operation == WF_IF)
+  if (wf_takes(statement->operation, WF_TAKES_TEST))
     statement->tested += offset;
   if (statement->value.kind == WF_VALUE_REGISTER)
     statement->value.number += (uint32_t)offset;
@@ -232,11 +235,11 @@ void wf_graft(wf_picker picker, wf_sketch sketch, const wf_program *donor) {
   int offset = wf_free_register(wf_cursor_thread(&gap));
   for (int i = 0; i < piece->statements.count; i++) {
     wf_statement statement = piece->statements.items[i];
-    if (statement.operation == WF_BARRIER && !state.joins)
+    if (wf_does(statement.operation, WF_DOES_MEET) && !state.joins)
       continue;
     if (wf_accesses_memory(&statement))
       statement.location = graft_location(&state, statement.location);
-    if (statement.operation == WF_DMA)
+    if (wf_takes(statement.operation, WF_TAKES_DESTINATION))
       statement.destination = graft_location(&state, statement.destination);
     shift_registers(&statement, offset);
     wf_put(&gap, statement);

@@ -7,46 +7,27 @@
 
 enum { FEW_ARRAYS = 4, NARROWEST_COUNTER = 7 };
 
-static const char *const names[WF_FEATURE_COUNT] = {
-    [WF_FEATURE_ONE_THREAD] = "one thread",
-    [WF_FEATURE_TWO_THREADS] = "two threads",
-    [WF_FEATURE_THREE_THREADS] = "three threads",
-    [WF_FEATURE_FOUR_THREADS] = "four threads or more",
-    [WF_FEATURE_MIXED_SCOPES] = "mixed scopes",
-    [WF_FEATURE_NARROW_SCOPE] = "wavefront or singlethread scope",
-    [WF_FEATURE_CLUSTER] = "cluster scope",
-    [WF_FEATURE_ONE_AS] = "one-as scope",
-    [WF_FEATURE_TAG] = "synchronize-as tag",
-    [WF_FEATURE_UNORDERED] = "unordered",
-    [WF_FEATURE_SEQ_CST] = "seq_cst",
-    [WF_FEATURE_FENCE] = "fence",
-    [WF_FEATURE_BARRIER] = "barrier",
-    [WF_FEATURE_RMW] = "atomicrmw",
-    [WF_FEATURE_SILENT_RMW] = "atomic with an unused result",
-    [WF_FEATURE_CMPXCHG] = "cmpxchg",
-    [WF_FEATURE_LDS] = "LDS",
-    [WF_FEATURE_MANY_ARRAYS] = "over four LDS arrays",
-    [WF_FEATURE_DMA] = "LDS DMA",
-    [WF_FEATURE_SAMPLE] = "sample",
-    [WF_FEATURE_BVH] = "BVH",
-    [WF_FEATURE_FLAT] = "flat pointer",
-    [WF_FEATURE_BUFFER] = "buffer pointer",
-    [WF_FEATURE_UNIFORM] = "uniform pointer",
-    [WF_FEATURE_VOLATILE] = "volatile",
-    [WF_FEATURE_NONTEMPORAL] = "nontemporal",
-    [WF_FEATURE_CHOICE] = "uniform branch",
-    [WF_FEATURE_VALUE_BRANCH] = "branch on a value",
-    [WF_FEATURE_LOOP] = "loop",
-    [WF_FEATURE_UNRELATED] = "unrelated access",
-    [WF_FEATURE_SATURATION] = "long run of one access",
-    [WF_FEATURE_SOFTWAIT] = "soft wait",
+static const char *const names[] = {
+#define WF_FEATURE(enumerator, name, ...) [enumerator] = (name),
+#define WF_OPERATION_FEATURE WF_FEATURE
+#include "generate/features.inc"
     [WF_FEATURE_O0] = "-O0",
     [WF_FEATURE_O1] = "-O1",
     [WF_FEATURE_O3] = "-O3",
     [WF_FEATURE_GLOBAL_ISEL] = "-global-isel",
 };
 
+static_assert(WF_COUNT(names) == WF_FEATURE_COUNT, "a name for each");
+
+static const uint64_t operation_features[WF_OPERATION_COUNT] = {
+#define WF_FEATURE(...)
+#define WF_OPERATION_FEATURE(enumerator, name, percent, operation, weight)     \
+  [operation] = WF_FEATURE_BIT(enumerator),
+#include "generate/features.inc"
+};
+
 const char *wf_feature_name(wf_feature feature) {
+  assert(feature < WF_FEATURE_COUNT);
   return names[feature] ? names[feature]
                         : wf_form_name((int)feature - WF_FEATURE_FORM);
 }
@@ -61,32 +42,21 @@ static bool has_scope(const wf_statement *statement) {
 
 static uint64_t statement_features(const wf_statement *statement) {
   wf_operation operation = statement->operation;
-  bool updates = operation == WF_ATOMICRMW || operation == WF_CMPXCHG;
-  return when(has_scope(statement) && statement->scope < WF_WORKGROUP,
+  return operation_features[operation] |
+         when(has_scope(statement) && statement->scope < WF_WORKGROUP,
               WF_FEATURE_NARROW_SCOPE) |
          when(statement->scope == WF_CLUSTER, WF_FEATURE_CLUSTER) |
          when(statement->one_as, WF_FEATURE_ONE_AS) |
          when(statement->tag, WF_FEATURE_TAG) |
          when(statement->ordering == WF_UNORDERED, WF_FEATURE_UNORDERED) |
          when(statement->ordering == WF_SEQ_CST, WF_FEATURE_SEQ_CST) |
-         when(operation == WF_FENCE, WF_FEATURE_FENCE) |
-         when(operation == WF_BARRIER, WF_FEATURE_BARRIER) |
-         when(operation == WF_ATOMICRMW, WF_FEATURE_RMW) |
-         when(updates && statement->result == WF_NO_REGISTER,
+         when(wf_is_update(operation) && statement->result == WF_NO_REGISTER,
               WF_FEATURE_SILENT_RMW) |
-         when(operation == WF_CMPXCHG, WF_FEATURE_CMPXCHG) |
-         when(operation == WF_DMA, WF_FEATURE_DMA) |
-         when(operation == WF_SAMPLE, WF_FEATURE_SAMPLE) |
-         when(operation == WF_BVH, WF_FEATURE_BVH) |
          when(statement->pointer == WF_POINTER_FLAT, WF_FEATURE_FLAT) |
          when(statement->pointer == WF_POINTER_BUFFER, WF_FEATURE_BUFFER) |
          when(statement->pointer == WF_POINTER_UNIFORM, WF_FEATURE_UNIFORM) |
          when(statement->is_volatile, WF_FEATURE_VOLATILE) |
-         when(statement->nontemporal, WF_FEATURE_NONTEMPORAL) |
-         when(operation == WF_IF_CHOICE, WF_FEATURE_CHOICE) |
-         when(operation == WF_IF, WF_FEATURE_VALUE_BRANCH) |
-         when(operation == WF_REPEAT, WF_FEATURE_LOOP) |
-         when(operation == WF_SOFTWAIT, WF_FEATURE_SOFTWAIT);
+         when(statement->nontemporal, WF_FEATURE_NONTEMPORAL);
 }
 
 static uint64_t location_features(const wf_program *program) {

@@ -20,20 +20,14 @@ static bool races_with_thread(const wf_program *program, int location,
   return false;
 }
 
-// Whether the source model may leave the statement unordered against its own
-// wave's accesses.
-static bool is_asynchronous(const wf_statement *statement) {
-  return statement->operation == WF_DMA || statement->operation == WF_SAMPLE ||
-         statement->operation == WF_BVH;
-}
-
 bool wf_may_race(const wf_program *program, int location) {
   bool written = false, asynchronous = false;
   for (int owner = 0; owner < program->threads.count; owner++) {
     const wf_thread *thread = &program->threads.items[owner];
     for (int i = 0; i < thread->statements.count; i++) {
       const wf_statement *write = &thread->statements.items[i];
-      asynchronous |= is_asynchronous(write) && wf_touches(write, location);
+      asynchronous |=
+          wf_does(write->operation, WF_DOES_LAG) && wf_touches(write, location);
       if (!wf_writes_to(write, location))
         continue;
       written = true;
@@ -73,7 +67,7 @@ typedef struct census {
 
 static void count_access(census *counts, const wf_statement *access,
                          int times) {
-  if (access->operation == WF_DMA) {
+  if (wf_does(access->operation, WF_DOES_COPY)) {
     counts->writes[access->destination] += times;
     counts->by_dma[access->destination] = counts->by_dma[access->location] =
         true;
@@ -94,18 +88,19 @@ static void count_thread(census *counts, const wf_program *program, int index) {
     wf_operation operation = statement->operation;
     counts->steps += times[depth];
     counts->choices += operation == WF_IF_CHOICE;
-    if (operation == WF_IF)
+    if (wf_takes(operation, WF_TAKES_TEST))
       counts->racy_branch |=
           may_be_undefined(program, thread, statement->tested) ||
           statement->value.kind == WF_VALUE_REGISTER;
     if (wf_opens_block(statement)) {
       bool loop = operation == WF_REPEAT;
+      assert(depth < WF_MAX_NESTING);
       times[depth + 1] = times[depth] * (loop ? statement->count : 1);
       branched[depth + 1] = branched[depth] || !loop;
       depth++;
     } else if (operation == WF_END) {
       depth--;
-    } else if (operation == WF_BARRIER) {
+    } else if (wf_does(operation, WF_DOES_MEET)) {
       int *barriers = &counts->barriers[index];
       *barriers = branched[depth] || *barriers == NOT_UNIFORM
                       ? NOT_UNIFORM

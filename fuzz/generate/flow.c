@@ -9,7 +9,7 @@ int wf_half_start(const wf_cursor *gap) {
   for (int i = start - 1, depth = 0; i >= 0; i--) {
     wf_operation operation = statements[i].operation;
     depth += (operation == WF_END) - wf_opens_block(&statements[i]);
-    if (depth < 0 || operation == WF_BARRIER ||
+    if (depth < 0 || wf_does(operation, WF_DOES_MEET) ||
         (depth == 0 && operation == WF_ELSE))
       break;
     start = depth ? start : i;
@@ -24,7 +24,7 @@ int wf_half_end(const wf_cursor *gap) {
     wf_operation operation = thread->statements.items[i].operation;
     depth +=
         wf_opens_block(&thread->statements.items[i]) - (operation == WF_END);
-    if (depth < 0 || operation == WF_BARRIER ||
+    if (depth < 0 || wf_does(operation, WF_DOES_MEET) ||
         (depth == 0 && operation == WF_ELSE))
       break;
     end = depth ? end : i + 1;
@@ -101,6 +101,7 @@ static wf_arms put_loop_by_trip(wf_cursor *cursor, half each, uint32_t trip,
 wf_arms wf_add_flow(wf_cursor gap, wf_generate_flow flow) {
   wf_thread *thread = wf_cursor_thread(&gap);
   int start = wf_half_start(&gap), end = wf_half_end(&gap);
+  assert(start <= gap.index && gap.index <= end);
   int trip_register = wf_free_register(thread);
   const wf_statement *old = WF_COPY(gap.sketch.arena, thread->statements.items,
                                     thread->statements.count);
@@ -134,9 +135,12 @@ wf_arms wf_add_flow(wf_cursor gap, wf_generate_flow flow) {
   case WF_FLOW_LOOP_PIPELINED:
     put_half(&cursor, a);
     return put_loop(&cursor, b, a);
-  default:
-    return put_loop(&cursor, b, a);
+  case WF_FLOW_LOOP_ROTATED:
+  case WF_FLOW_COUNT:
+    break;
   }
+  assert(flow == WF_FLOW_LOOP_ROTATED);
+  return put_loop(&cursor, b, a);
 }
 
 void wf_drop_empty_blocks(wf_thread *thread) {

@@ -10,9 +10,9 @@
 
 enum { MOST_TRIES = 20 };
 
-static void drop_softwaits(wf_thread *thread) {
+static void drop_what_ir_lacks(wf_thread *thread) {
   for (int i = thread->statements.count - 1; i >= 0; i--)
-    if (thread->statements.items[i].operation == WF_SOFTWAIT)
+    if (wf_row_of(thread->statements.items[i].operation)->since == WF_NOT_IN_IR)
       wf_remove_statements(thread, i, 1);
 }
 
@@ -25,7 +25,7 @@ static bool finish(wf_program *program, const wf_swarm *swarm) {
   for (int i = 0; i < program->threads.count; i++) {
     wf_thread *thread = &program->threads.items[i];
     if (swarm->for_llc)
-      drop_softwaits(thread);
+      drop_what_ir_lacks(thread);
     wf_drop_empty_blocks(thread);
     if (!thread->statements.count)
       return false;

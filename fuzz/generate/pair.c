@@ -29,7 +29,7 @@ static const wf_action others[] = {
 };
 
 static bool is_spelt(const wf_action *action) {
-  if (action->operation == WF_SAMPLE || action->operation == WF_BVH)
+  if (wf_is_image_access(action->operation))
     return !action->pointer;
   if (action->is_volatile || action->nontemporal)
     return !action->pointer && action->space == WF_GLOBAL;
@@ -57,9 +57,13 @@ wf_actions wf_all_wave_actions(wf_arena *arena, const wf_target *target,
   return actions;
 }
 
+static bool copies(const wf_action *action) {
+  return wf_does(action->operation, WF_DOES_COPY);
+}
+
 static bool reads_only(const wf_action *action) {
-  return action->operation == WF_LOAD || action->operation >= WF_SAMPLE ||
-         (action->operation == WF_DMA && action->space == WF_GLOBAL);
+  return !wf_does(action->operation, WF_DOES_WRITE) &&
+         !(copies(action) && action->space == WF_LOCAL);
 }
 
 bool wf_pair_is_meaningful(wf_pair pair) {
@@ -70,23 +74,23 @@ bool wf_pair_is_meaningful(wf_pair pair) {
     return false;
   // A DMA's two sides would give one program twice.
   if (pair.pairing != WF_PAIR_SAME_LOCATION)
-    return (first->operation != WF_DMA || first->space == WF_LOCAL) &&
-           (!second || second->operation != WF_DMA ||
-            second->space == WF_LOCAL);
+    return (!copies(first) || first->space == WF_LOCAL) &&
+           (!second || !copies(second) || second->space == WF_LOCAL);
   // Nothing orders a sample, or an LDS access before a DMA over it.
   return second && first->space == second->space &&
          !(reads_only(first) && reads_only(second)) &&
-         first->operation < WF_SAMPLE && second->operation < WF_SAMPLE &&
-         (second->operation != WF_DMA || second->space == WF_GLOBAL ||
-          first->operation == WF_DMA);
+         !wf_is_image_access(first->operation) &&
+         !wf_is_image_access(second->operation) &&
+         (!copies(second) || second->space == WF_GLOBAL || copies(first));
 }
 
 static void put_consumer(wf_cursor *cursor, const wf_statement *producer,
                          int location) {
   // An atomic load, since llc would forward a store to a plain one.
   wf_action load = {WF_LOAD, .scope = WF_WAVEFRONT,
-                    .ordering = producer->operation == WF_DMA ? WF_PLAIN
-                                                              : WF_MONOTONIC};
+                    .ordering = wf_does(producer->operation, WF_DOES_COPY)
+                                    ? WF_PLAIN
+                                    : WF_MONOTONIC};
   if (producer->result != WF_NO_REGISTER)
     wf_put_use(cursor, producer->result);
   else
@@ -114,7 +118,7 @@ wf_sketch wf_write_pair(wf_arena *arena, wf_pair pair, wf_generate_flow flow) {
   put_consumer(&cursor, &first, location);
   // Without the trip test, a DMA would race with the read of the trip before.
   if (flow == WF_FLOW_LOOP_CARRIED)
-    wf_add_flow(gap, first.operation == WF_DMA ? flow : WF_FLOW_LOOP_ROTATED);
+    wf_add_flow(gap, copies(pair.first) ? flow : WF_FLOW_LOOP_ROTATED);
   cursor.index = wf_cursor_thread(&cursor)->statements.count;
   if (first.operation == WF_LOAD && pair.pairing == WF_PAIR_UNRELATED)
     wf_put_action(&cursor, &(wf_action){.operation = WF_STORE}, location);

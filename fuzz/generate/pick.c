@@ -3,28 +3,24 @@
 
 #include "base/text.h"
 
-// The share of swarms that have each feature. The commonest sources of faults
-// are on most often; those that slow a batch down or hide faults, least.
-static const int feature_percent[WF_FEATURE_O0] = {
-    [WF_FEATURE_ONE_THREAD] = 65,    [WF_FEATURE_TWO_THREADS] = 85,
-    [WF_FEATURE_THREE_THREADS] = 70, [WF_FEATURE_FOUR_THREADS] = 30,
-    [WF_FEATURE_MIXED_SCOPES] = 70,  [WF_FEATURE_NARROW_SCOPE] = 35,
-    [WF_FEATURE_CLUSTER] = 10,       [WF_FEATURE_ONE_AS] = 35,
-    [WF_FEATURE_TAG] = 35,           [WF_FEATURE_UNORDERED] = 20,
-    [WF_FEATURE_SEQ_CST] = 50,       [WF_FEATURE_FENCE] = 70,
-    [WF_FEATURE_BARRIER] = 55,       [WF_FEATURE_RMW] = 60,
-    [WF_FEATURE_SILENT_RMW] = 60,    [WF_FEATURE_CMPXCHG] = 40,
-    [WF_FEATURE_LDS] = 80,           [WF_FEATURE_MANY_ARRAYS] = 30,
-    [WF_FEATURE_DMA] = 65,           [WF_FEATURE_SAMPLE] = 35,
-    [WF_FEATURE_BVH] = 25,           [WF_FEATURE_FLAT] = 45,
-    [WF_FEATURE_BUFFER] = 45,        [WF_FEATURE_UNIFORM] = 45,
-    [WF_FEATURE_VOLATILE] = 25,      [WF_FEATURE_NONTEMPORAL] = 25,
-    [WF_FEATURE_CHOICE] = 50,        [WF_FEATURE_VALUE_BRANCH] = 35,
-    [WF_FEATURE_LOOP] = 50,          [WF_FEATURE_UNRELATED] = 55,
-    [WF_FEATURE_SATURATION] = 15,    [WF_FEATURE_SOFTWAIT] = 25,
-    [WF_FEATURE_FORM] = 12,          [WF_FEATURE_FORM + 1] = 25,
-    [WF_FEATURE_FORM + 2] = 15,      [WF_FEATURE_FORM + 3] = 15,
-    [WF_FEATURE_FORM + 4] = 15,
+// The share of swarms that have each feature.
+static const int feature_percent[] = {
+#define WF_FEATURE(enumerator, name, percent) percent,
+#define WF_OPERATION_FEATURE(enumerator, name, percent, ...) percent,
+#include "generate/features.inc"
+    12, 25, 15, 15, 15, // the forms
+};
+static_assert(WF_COUNT(feature_percent) == WF_FEATURE_O0, "a share for each");
+
+static const struct {
+  wf_feature feature;
+  wf_operation operation;
+  int weight;
+} operation_features[] = {
+#define WF_FEATURE(...)
+#define WF_OPERATION_FEATURE(enumerator, name, percent, operation, weight)     \
+  {enumerator, operation, weight},
+#include "generate/features.inc"
 };
 
 static const struct {
@@ -48,18 +44,19 @@ static bool compiles_with(const wf_target *target, const char *arguments) {
          !wf_ends_with(arguments, "-global-isel");
 }
 
-// What a target must be able to do for a feature to be of use.
-static const struct {
-  wf_feature feature;
-  wf_action action;
-} needs[] = {
-    {WF_FEATURE_LDS, {.operation = WF_LOAD, .space = WF_LOCAL}},
-    {WF_FEATURE_BARRIER, {.operation = WF_BARRIER, .space = WF_GLOBAL}},
-    {WF_FEATURE_SAMPLE, {.operation = WF_SAMPLE, .space = WF_GLOBAL}},
-    {WF_FEATURE_BVH, {.operation = WF_BVH, .space = WF_GLOBAL}},
-    {WF_FEATURE_DMA,
-     {.operation = WF_DMA, .space = WF_LOCAL, .pointer = WF_POINTER_BUFFER}},
-};
+// The features that are of no use on the target.
+static uint64_t lacking_features(const wf_target *target) {
+  wf_action action = {.operation = WF_LOAD, .space = WF_LOCAL};
+  uint64_t lacking =
+      wf_target_takes(target, &action) ? 0 : WF_FEATURE_BIT(WF_FEATURE_LDS);
+  action.space = WF_GLOBAL;
+  for (int i = 0; i < WF_COUNT(operation_features); i++) {
+    action.operation = operation_features[i].operation;
+    if (!wf_target_takes(target, &action))
+      lacking |= WF_FEATURE_BIT(operation_features[i].feature);
+  }
+  return lacking;
+}
 
 wf_swarm wf_pick_swarm(wf_random *random, const wf_target *target,
                        bool for_llc) {
@@ -68,13 +65,13 @@ wf_swarm wf_pick_swarm(wf_random *random, const wf_target *target,
   for (int feature = 0; feature < count; feature++)
     if (wf_random_percent(random, feature_percent[feature]))
       swarm.features |= WF_FEATURE_BIT(feature);
-  for (int i = 0; i < WF_COUNT(needs); i++)
-    if (!wf_target_takes(target, &needs[i].action))
-      swarm.features &= ~WF_FEATURE_BIT(needs[i].feature);
+  swarm.features &= ~lacking_features(target);
   if (!for_llc)
     return swarm;
 
-  swarm.features &= ~WF_FEATURE_BIT(WF_FEATURE_SOFTWAIT);
+  for (int i = 0; i < WF_COUNT(operation_features); i++)
+    if (wf_row_of(operation_features[i].operation)->since == WF_NOT_IN_IR)
+      swarm.features &= ~WF_FEATURE_BIT(operation_features[i].feature);
   int weights[WF_COUNT(llc_flags)];
   for (int i = 0; i < WF_COUNT(llc_flags); i++)
     weights[i] =
@@ -98,6 +95,7 @@ int wf_pick_weighted(wf_picker picker, const int *weights, int count) {
   int total = 0, index = 0;
   for (int i = 0; i < count; i++)
     total += weights[i];
+  assert(total > 0);
   for (int left = wf_random_below(picker.random, total);
        index < count - 1 && left >= weights[index]; index++)
     left -= weights[index];
@@ -111,7 +109,8 @@ wf_pointer wf_pick_pointer(wf_picker picker, const wf_action *action) {
       [WF_POINTER_BUFFER] = wf_weight_if(picker, WF_FEATURE_BUFFER, 12),
       [WF_POINTER_UNIFORM] = wf_weight_if(picker, WF_FEATURE_UNIFORM, 20),
   };
-  if (action->operation == WF_DMA) // The only source that every DMA target has.
+  // The only source that every DMA target has.
+  if (wf_does(action->operation, WF_DOES_COPY))
     weights[WF_POINTER_BUFFER] = 15;
   int total = 0;
   wf_action tried = *action;
@@ -141,18 +140,16 @@ wf_ordering wf_pick_ordering(wf_picker picker, wf_operation operation,
                              wf_ordering least) {
   if (least == WF_SEQ_CST || wf_picks(picker, WF_FEATURE_SEQ_CST, 25))
     return WF_SEQ_CST;
-  if (operation != WF_LOAD && operation != WF_STORE &&
-      wf_random_percent(picker.random, 25))
+  if (!wf_is_load_or_store(operation) && wf_random_percent(picker.random, 25))
     return WF_ACQ_REL;
   return least;
 }
 
 static void pick_hints(wf_picker picker, wf_action *action) {
-  bool moves = action->operation <= WF_STORE || action->operation == WF_DMA;
-  if (action->operation == WF_SAMPLE || action->operation == WF_BVH)
-    return;
-  action->is_volatile = wf_picks(picker, WF_FEATURE_VOLATILE, 20);
-  action->nontemporal = moves && wf_picks(picker, WF_FEATURE_NONTEMPORAL, 25);
+  if (wf_takes(action->operation, WF_TAKES_VOLATILE))
+    action->is_volatile = wf_picks(picker, WF_FEATURE_VOLATILE, 20);
+  action->nontemporal = wf_takes(action->operation, WF_TAKES_NONTEMPORAL) &&
+                        wf_picks(picker, WF_FEATURE_NONTEMPORAL, 25);
 }
 
 // The operations that change a location which holds 0 come first.
@@ -174,8 +171,9 @@ static void make_update(wf_picker picker, wf_action *action,
   action->silent = wf_picks(picker, WF_FEATURE_SILENT_RMW, 45);
   action->inert =
       !writes && !action->silent &&
-      wf_random_percent(picker.random, operation == WF_CMPXCHG ? 50 : 20);
-  if (operation == WF_ATOMICRMW)
+      wf_random_percent(picker.random,
+                        wf_takes(operation, WF_TAKES_EXPECTED) ? 50 : 20);
+  if (wf_takes(operation, WF_TAKES_RMW))
     action->rmw = pick_rmw(picker, writes || action->silent);
   if (action->ordering < WF_MONOTONIC)
     action->ordering = WF_MONOTONIC;
@@ -195,7 +193,7 @@ wf_action wf_restyle(wf_picker picker, wf_action action) {
   weights[action.operation] = 100;
   wf_operation operation =
       (wf_operation)wf_pick_weighted(picker, weights, WF_OPERATION_COUNT);
-  if (operation == WF_ATOMICRMW || operation == WF_CMPXCHG)
+  if (wf_is_update(operation))
     make_update(picker, &action, operation);
   action.operation = operation;
 
@@ -213,24 +211,22 @@ wf_action wf_restyle(wf_picker picker, wf_action action) {
 }
 
 wf_action wf_pick_access(wf_picker picker) {
-  const int weights[WF_OPERATION_COUNT] = {
-      [WF_LOAD] = 40,
-      [WF_STORE] = 25,
-      [WF_ATOMICRMW] = wf_weight_if(picker, WF_FEATURE_RMW, 12),
-      [WF_CMPXCHG] = wf_weight_if(picker, WF_FEATURE_CMPXCHG, 5),
-      [WF_DMA] = wf_weight_if(picker, WF_FEATURE_DMA, 30),
-      [WF_SAMPLE] = wf_weight_if(picker, WF_FEATURE_SAMPLE, 20),
-      [WF_BVH] = wf_weight_if(picker, WF_FEATURE_BVH, 15),
-  };
+  int weights[WF_OPERATION_COUNT] = {[WF_LOAD] = 40, [WF_STORE] = 25};
+  for (int i = 0; i < WF_COUNT(operation_features); i++)
+    weights[operation_features[i].operation] = wf_weight_if(
+        picker, operation_features[i].feature, operation_features[i].weight);
   wf_operation operation =
       (wf_operation)wf_pick_weighted(picker, weights, WF_OPERATION_COUNT);
   wf_action action = {.operation = operation, .space = WF_GLOBAL};
-  if (operation == WF_DMA ||
-      (operation <= WF_CMPXCHG && wf_picks(picker, WF_FEATURE_LDS, 45)))
+  assert(wf_takes(operation, WF_TAKES_POINTER));
+  if (wf_does(operation, WF_DOES_COPY) ||
+      (wf_row_of(operation)->spaces & WF_LOCAL &&
+       wf_picks(picker, WF_FEATURE_LDS, 45)))
     action.space = WF_LOCAL;
-  if (operation == WF_ATOMICRMW || operation == WF_CMPXCHG)
+  if (wf_is_update(operation))
     make_update(picker, &action, operation);
-  else if (operation <= WF_STORE && wf_random_percent(picker.random, 30))
+  else if (wf_is_load_or_store(operation) &&
+           wf_random_percent(picker.random, 30))
     action.ordering = wf_picks(picker, WF_FEATURE_UNORDERED, 50) ? WF_UNORDERED
                                                                  : WF_MONOTONIC;
   action.scope = wf_pick_scope(picker);

@@ -2,8 +2,8 @@
 #ifndef WF_GENERATE_PICK_H
 #define WF_GENERATE_PICK_H
 
-#include "generate/generate.h"
 #include "generate/sketch.h"
+#include "generate/swarm.h"
 
 typedef struct wf_picker {
   wf_random *random;

@@ -34,7 +34,7 @@ static void revisit(wf_picker picker, wf_cursor *cursor, int location,
           wf_random_percent(picker.random, 40) ? WF_MONOTONIC : WF_PLAIN,
       .scope = wf_pick_scope(picker)};
   action = wf_restyle(picker, action);
-  if (action.operation == WF_DMA && writes) {
+  if (wf_does(action.operation, WF_DOES_COPY) && writes) {
     // Only a workgroup release orders an LDS access before a DMA over it.
     wf_put_fence(cursor,
                  &(wf_action){.ordering = WF_RELEASE, .scope = WF_WORKGROUP});
@@ -44,7 +44,7 @@ static void revisit(wf_picker picker, wf_cursor *cursor, int location,
 
 static void consume(wf_picker picker, wf_cursor *cursor,
                     const wf_statement *producer) {
-  if (producer->operation == WF_DMA) {
+  if (wf_does(producer->operation, WF_DOES_COPY)) {
     bool at_source = wf_random_percent(picker.random, 8);
     revisit(picker, cursor,
             at_source ? producer->location : producer->destination,

@@ -28,6 +28,7 @@ static bool name_is_taken(const wf_program *program, const char *name) {
 }
 
 int wf_add_location(wf_sketch sketch, const char *stem, unsigned space) {
+  assert(space == WF_GLOBAL || space == WF_LOCAL);
   const char *name = stem;
   for (int number = 2; name_is_taken(sketch.program, name); number++)
     name = wf_format(sketch.arena, "%s%d", stem, number);
@@ -57,6 +58,8 @@ void wf_drop_unused_locations(wf_program *program) {
 }
 
 wf_thread *wf_cursor_thread(const wf_cursor *cursor) {
+  assert(0 <= cursor->thread &&
+         cursor->thread < cursor->sketch.program->threads.count);
   return &cursor->sketch.program->threads.items[cursor->thread];
 }
 
@@ -70,6 +73,7 @@ int wf_free_register(const wf_thread *thread) {
 
 wf_statement *wf_put(wf_cursor *cursor, wf_statement statement) {
   wf_thread *thread = wf_cursor_thread(cursor);
+  assert(0 <= cursor->index && cursor->index <= thread->statements.count);
   *WF_PUSH(cursor->sketch.arena, &thread->statements) = statement;
   wf_statement *slot = &thread->statements.items[cursor->index++];
   memmove(slot + 1, slot,
@@ -88,6 +92,7 @@ void wf_put_use(wf_cursor *cursor, int register_number) {
 }
 
 void wf_remove_statements(wf_thread *thread, int index, int count) {
+  assert(0 <= index && 0 <= count && index + count <= thread->statements.count);
   wf_statement *first = &thread->statements.items[index];
   thread->statements.count -= count;
   memmove(first, first + count,
@@ -104,7 +109,7 @@ static uint32_t latest_value(const wf_program *program, int location) {
       const wf_statement *write = &thread->statements.items[i];
       if (!wf_writes_to(write, location))
         continue;
-      uint32_t value = write->operation == WF_DMA
+      uint32_t value = wf_does(write->operation, WF_DOES_COPY)
                            ? locations[write->location].initial
                            : write->value.number;
       latest = value > latest ? value : latest;
@@ -127,10 +132,10 @@ static void set_dma_ends(wf_sketch sketch, wf_statement *dma, int location) {
 static void set_values(wf_statement *write, const wf_action *action,
                        uint32_t latest) {
   write->value.number = latest + 1;
-  if (write->operation == WF_ATOMICRMW) {
+  if (wf_takes(write->operation, WF_TAKES_RMW)) {
     write->rmw = action->inert ? WF_RMW_OR : action->rmw;
     write->value.number = action->inert ? 0 : latest + 1;
-  } else if (write->operation == WF_CMPXCHG) {
+  } else if (wf_takes(write->operation, WF_TAKES_EXPECTED)) {
     write->expected.number = action->inert ? NEVER_STORED : latest;
     write->failure_ordering = WF_MONOTONIC;
     if (action->inert && wf_acquires(write->ordering)) {
@@ -145,14 +150,13 @@ static void set_values(wf_statement *write, const wf_action *action,
 wf_statement *wf_put_action(wf_cursor *cursor, const wf_action *action,
                             int location) {
   wf_statement statement = wf_new_statement(action->operation);
-  if (action->operation == WF_FENCE) {
+  const wf_operation_row *row = wf_row_of(action->operation);
+  if (row->operands & WF_TAKES_TAG)
     statement.tag = action->tag;
-  } else if (action->operation == WF_SOFTWAIT) {
+  if (row->operands & WF_TAKES_WAIT)
     statement.counter = action->counter;
-  } else if (action->operation == WF_BARRIER) {
-    return wf_put(cursor, statement);
-  }
-  if (action->ordering != WF_PLAIN) {
+  // A barrier's ordering is that of the fence beside it.
+  if (action->ordering != WF_PLAIN && !(row->effects & WF_DOES_MEET)) {
     statement.ordering = action->fenced ? WF_MONOTONIC : action->ordering;
     statement.scope = action->scope;
     statement.one_as = action->one_as;
@@ -160,17 +164,17 @@ wf_statement *wf_put_action(wf_cursor *cursor, const wf_action *action,
   if (!wf_accesses_memory(&statement))
     return wf_put(cursor, statement);
 
+  assert(0 <= location && location < cursor->sketch.program->locations.count);
   statement.location = location;
   statement.pointer = action->pointer;
   statement.is_volatile = action->is_volatile;
   statement.nontemporal = action->nontemporal;
-  if (action->operation == WF_DMA)
+  if (wf_does(action->operation, WF_DOES_COPY))
     set_dma_ends(cursor->sketch, &statement, location);
   else if (wf_writes_to(&statement, location))
     set_values(&statement, action,
                latest_value(cursor->sketch.program, location));
-  if (action->operation != WF_STORE && action->operation != WF_DMA &&
-      !action->silent)
+  if (row->result != WF_RESULT_NEVER && !action->silent)
     statement.result = wf_free_register(wf_cursor_thread(cursor));
   return wf_put(cursor, statement);
 }
@@ -192,30 +196,11 @@ void wf_put_fence(wf_cursor *cursor, const wf_action *action) {
 }
 
 bool wf_target_takes(const wf_target *target, const wf_action *action) {
-  unsigned space = action->operation == WF_DMA ? WF_GLOBAL : action->space;
+  unsigned space =
+      wf_does(action->operation, WF_DOES_COPY) ? WF_GLOBAL : action->space;
   if (space == WF_LOCAL && action->pointer > WF_POINTER_FLAT)
     return false;
   return wf_target_has(target, action->operation, action->pointer, space);
-}
-
-bool wf_touches(const wf_statement *statement, int location) {
-  return wf_accesses_memory(statement) &&
-         (statement->location == location ||
-          (statement->operation == WF_DMA &&
-           statement->destination == location));
-}
-
-bool wf_writes_to(const wf_statement *statement, int location) {
-  switch (statement->operation) {
-  case WF_STORE:
-  case WF_ATOMICRMW:
-  case WF_CMPXCHG:
-    return statement->location == location;
-  case WF_DMA:
-    return statement->destination == location;
-  default:
-    return false;
-  }
 }
 
 uint32_t wf_users_of(const wf_program *program, int location) {

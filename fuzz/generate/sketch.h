@@ -56,8 +56,6 @@ void wf_put_fence(wf_cursor *cursor, const wf_action *action);
 void wf_remove_statements(wf_thread *thread, int index, int count);
 
 bool wf_target_takes(const wf_target *target, const wf_action *action);
-bool wf_touches(const wf_statement *statement, int location);
-bool wf_writes_to(const wf_statement *statement, int location);
 // A bit for each thread that touches the location.
 uint32_t wf_users_of(const wf_program *program, int location);
 // The narrowest of workgroup, agent and system that holds these threads.

@@ -144,7 +144,7 @@ static bool apply_carrier(site *at, const struct carrier *carrier) {
   if (carrier->operation == WF_LOAD)
     return true;
   action->operation = carrier->operation;
-  if (carrier->operation == WF_DMA)
+  if (wf_does(carrier->operation, WF_DOES_COPY))
     return action->ordering == WF_PLAIN &&
            at->writes == (action->space == WF_LOCAL);
   if (carrier->operation == WF_BARRIER) {
@@ -168,7 +168,8 @@ static bool apply_ordering(site *at, wf_generate_spelling spelling) {
                              : spelling.ordering;
   bool carries_data = wf_is_chain(at->cycle) && !at->hands_over;
   if (spelling.ordering) {
-    if (ordering <= action->ordering || action->operation == WF_DMA ||
+    if (ordering <= action->ordering ||
+        wf_does(action->operation, WF_DOES_COPY) ||
         (carries_data && ordering > WF_MONOTONIC))
       return false;
     action->ordering = ordering;
@@ -180,7 +181,7 @@ static bool apply_ordering(site *at, wf_generate_spelling spelling) {
     action->fenced = true;
   }
   return action->ordering != WF_ACQ_REL || action->fenced ||
-         action->operation > WF_STORE;
+         !wf_is_load_or_store(action->operation);
 }
 
 static bool share_fence(site *at) {
@@ -236,8 +237,8 @@ bool wf_respell(wf_cycle *cycle, int end, wf_generate_spelling spelling,
       !apply_carrier(&at, &carriers[spelling.carrier]) ||
       !apply_ordering(&at, spelling) || !apply_reach(&at, spelling))
     return false;
-  if (spelling.hint == NONTEMPORAL && at.action->operation > WF_STORE &&
-      at.action->operation != WF_DMA)
+  if (spelling.hint == NONTEMPORAL &&
+      !wf_takes(at.action->operation, WF_TAKES_NONTEMPORAL))
     return false;
   at.action->pointer = spelling.pointer;
   at.action->is_volatile |= spelling.hint == VOLATILE;

@@ -1,0 +1,50 @@
+// Reads the header of a litmus test, and the rest by the reader of its format.
+#include "program/litmus.h"
+
+#include "base/file.h"
+#include "program/reader.h"
+#include <string.h>
+
+wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
+                           wf_error *error) {
+  enum { AMDGPU, C, OPENCL };
+  static const char *const formats[] = {"AMDGPU", "C", "OPENCL"};
+  wf_program *program = WF_NEW(arena, wf_program, 1);
+  wf_reader reader = {.scanner = {.arena = arena,
+                                  .path = path,
+                                  .text = text,
+                                  .error = error,
+                                  .at = text,
+                                  .line = 1},
+                      .program = program};
+  wf_scanner *scanner = &reader.scanner;
+  wf_scan(scanner);
+  wf_token header = scanner->token;
+  int format = wf_token_among(header, formats, WF_COUNT(formats));
+  if (format < 0)
+    wf_scan_unexpected(scanner, "a litmus header (AMDGPU, C or OPENCL)",
+                       formats, WF_COUNT(formats));
+  scanner->hyphens = format == AMDGPU;
+  program->name = wf_scan_raw_word(scanner);
+  if (!*program->name)
+    wf_scan_fail(scanner, header, "the header needs the test's name after it");
+  if (strlen(program->name) > WF_MAX_NAME)
+    wf_scan_fail(scanner, header, "the name passes the limit of %d bytes",
+                 WF_MAX_NAME);
+  if (scanner->token.kind == WF_TOKEN_STRING)
+    program->description = wf_scan_string(scanner);
+  if (format == AMDGPU)
+    wf_read_amdgpu(&reader);
+  else
+    wf_read_c(&reader, format == OPENCL);
+  wf_read_condition(&reader);
+  if (scanner->failed || !wf_validate_program(program, path, error))
+    return NULL;
+  return program;
+}
+
+wf_program *wf_read_litmus_file(wf_arena *arena, const char *path,
+                                wf_error *error) {
+  const char *text = wf_read_text(arena, path, WF_LITMUS_SIZE_LIMIT, error);
+  return text ? wf_read_litmus(arena, path, text, error) : NULL;
+}
