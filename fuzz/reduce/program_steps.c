@@ -61,11 +61,6 @@ bool wf_remove_thread(wf_draft *draft, wf_spot spot) {
   return true;
 }
 
-static bool names_location(const wf_statement *statement, int location) {
-  return (wf_accesses_memory(statement) && statement->location == location) ||
-         (statement->operation == WF_DMA && statement->destination == location);
-}
-
 // With every access to it.
 bool wf_remove_location(wf_draft *draft, wf_spot spot) {
   wf_program *program = draft->program;
@@ -75,7 +70,7 @@ bool wf_remove_location(wf_draft *draft, wf_spot spot) {
   for (int i = 0; i < program->threads.count; i++) {
     wf_thread *thread = &program->threads.items[i];
     for (int at = thread->statements.count; at--;)
-      if (names_location(&thread->statements.items[at], spot.index))
+      if (wf_touches(&thread->statements.items[at], spot.index))
         ERASE(&thread->statements, at);
     EACH_STATEMENT(statement, thread) {
       statement->location -= statement->location > spot.index;
@@ -100,7 +95,7 @@ bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot) {
   for (int i = 0; i < draft->program->threads.count; i++) {
     wf_thread *thread = &draft->program->threads.items[i];
     for (int at = 0, round = 0; at < thread->statements.count; at++)
-      if (thread->statements.items[at].operation == WF_BARRIER &&
+      if (wf_does(thread->statements.items[at].operation, WF_DOES_MEET) &&
           round++ == spot.index) {
         ERASE(&thread->statements, at);
         removed++;
@@ -191,7 +186,8 @@ bool wf_fuse_threads(wf_draft *draft, wf_spot spot) {
     *WF_PUSH(draft->arena, &fused.statements) = *statement;
   }
   EACH_STATEMENT(statement, &b) {
-    if (!together || statement->operation != WF_BARRIER) // it has been passed
+    // A barrier that both reach has been passed.
+    if (!together || !wf_does(statement->operation, WF_DOES_MEET))
       *WF_PUSH(draft->arena, &fused.statements) = *statement;
   }
   program->threads.items[first] = fused;

@@ -53,7 +53,7 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
   const wf_thread *thread = thread_at(draft, spot);
   const wf_statement *statements = thread->statements.items;
   wf_operation operation = statements[spot.index].operation;
-  if (operation != WF_IF && operation != WF_IF_CHOICE)
+  if (!wf_does(operation, WF_DOES_BRANCH))
     return false;
   int end = wf_matching_end(thread, spot.index), middle = spot.index + 1;
   for (; middle < end && statements[middle].operation != WF_ELSE; middle++)
@@ -173,16 +173,17 @@ static bool convert(wf_statement *statement, wf_operation operation) {
 bool wf_plain_operation(wf_draft *draft, wf_spot spot) {
   wf_statement *statement = statement_at(draft, spot);
   wf_operation operation = statement->operation;
-  bool modifies = operation == WF_ATOMICRMW || operation == WF_CMPXCHG;
+  bool modifies = wf_is_update(operation);
   bool returns = statement->result != WF_NO_REGISTER;
   switch (spot.variant) {
   case 0:
-    return (modifies || operation == WF_SAMPLE || operation == WF_BVH) &&
-           returns && convert(statement, WF_LOAD);
+    return (modifies || wf_is_image_access(operation)) && returns &&
+           convert(statement, WF_LOAD);
   case 1:
     return modifies && convert(statement, WF_STORE);
   case 2:
-    return (operation == WF_CMPXCHG || statement->rmw != WF_RMW_XCHG) &&
+    return (wf_takes(operation, WF_TAKES_EXPECTED) ||
+            statement->rmw != WF_RMW_XCHG) &&
            convert(statement, WF_ATOMICRMW);
   default:
     if (modifies)
@@ -264,8 +265,9 @@ bool wf_plain_value(wf_draft *draft, wf_spot spot) {
 bool wf_drain_with_fence(wf_draft *draft, wf_spot spot) {
   wf_statement *statement = statement_at(draft, spot);
   if (spot.thread != draft->thread ||
-      !(statement->operation == WF_USE || statement->operation == WF_DMA ||
-        statement->is_volatile || statement->pointer != WF_POINTER_DIRECT))
+      !(statement->operation == WF_USE ||
+        wf_does(statement->operation, WF_DOES_COPY) || statement->is_volatile ||
+        statement->pointer != WF_POINTER_DIRECT))
     return false;
   *statement = wf_new_statement(WF_FENCE);
   statement->ordering = WF_ACQUIRE;
