@@ -35,6 +35,14 @@ static const struct {
                           "may still be replayed, and the atomic with it",
                           "is the atomic",
                           "An atomic is issued while xcnt is not zero"},
+    [WF_HAZARD_USE_AFTER_DEALLOC] = {"is used after", "has freed the VGPRs",
+                                     "uses it",
+                                     "A register is used after the wave has "
+                                     "given it up"},
+    [WF_HAZARD_SCRATCH_AT_DEALLOC] = {"is freed while", "may still write it",
+                                      "frees it",
+                                      "Scratch is given up with a store to it "
+                                      "in flight"},
 };
 
 static wf_audit_step step_at(wf_arena *arena, const wf_function *function,
@@ -59,6 +67,8 @@ static const char *repair_text(wf_arena *arena, wf_family family,
 static const char *doubt_of(const wf_hazard *hazard) {
   if (!hazard->possible)
     return "";
+  if (hazard->kind == WF_HAZARD_SCRATCH_AT_DEALLOC)
+    return ", if it stores there";
   return hazard->kind == WF_HAZARD_LDS_AFTER_DMA
              ? ", if their addresses overlap"
              : " from inline assembly, which gets no waits";
@@ -152,7 +162,7 @@ void wf_print_audit_diagnostic(wf_arena *arena,
     const wf_audit_step *step = &diagnostic->path.items[i];
     print_note(arena, source, step, step->role, step->text);
   }
-  if (diagnostic->repair)
+  if (diagnostic->repair && *diagnostic->repair)
     print_note(arena, source, place, "repair it by inserting before this",
                diagnostic->repair);
 }
@@ -227,7 +237,7 @@ void wf_add_audit_sarif(wf_arena *arena, json_t *log,
                source->target.name);
   if (source->kind != WF_AUDIT_TEXT)
     wf_appendf(&message, " at %s", location(arena, source, &diagnostic->place));
-  if (diagnostic->repair)
+  if (diagnostic->repair && *diagnostic->repair)
     wf_appendf(&message, ". Insert '%s' before it.", diagnostic->repair);
   wf_add_sarif_result(
       log,

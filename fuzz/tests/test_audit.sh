@@ -67,6 +67,11 @@ k: s_endpgm
 CODE
 exits 0 "$wavefence" audit "$scratch/split.s"
 
+# No wait repairs this one, so none is offered.
+printf 'k:\n s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)\n v_mov_b32 v0, v1\n' >"$scratch/freed.s"
+exits 1 "$wavefence" audit --json --mcpu gfx1100 "$scratch/freed.s"
+json_holds '.findings[0] | .kind == "use-after-dealloc" and .repair == ""'
+
 printf 'k:\n v_invented_b32 v0\n' >"$scratch/odd.s"
 exits 3 "$wavefence" audit --mcpu gfx900 "$scratch/odd.s"
 prints "odd.s:2: warning: not checked: unknown instruction 'v_invented_b32'"

@@ -80,6 +80,8 @@ static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
     [WF_HAZARD_LDS_AFTER_DMA] = "accesses",
     [WF_HAZARD_PENDING_AT_RETURN] = "returns with",
     [WF_HAZARD_REPLAY] = "issues an atomic on",
+    [WF_HAZARD_USE_AFTER_DEALLOC] = "uses",
+    [WF_HAZARD_SCRATCH_AT_DEALLOC] = "frees",
 };
 
 static const char *producer_noun(wf_arena *arena, const wf_hazard *hazard) {
@@ -95,11 +97,15 @@ static const char *signature_of(wf_arena *arena, const wf_hazard *hazard) {
     return "wait:translation";
   if (hazard->kind == WF_HAZARD_WRITE_AFTER_READ)
     return "hazard:source";
+  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC ||
+      hazard->kind == WF_HAZARD_SCRATCH_AT_DEALLOC)
+    return "hazard:dealloc";
   return wf_format(arena, "hazard:%s", hazard->producer_class);
 }
 
 static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
                            const wf_edits *edits, wf_place function) {
+  bool freed = hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC;
   wf_witness witness = {0};
   for (int i = 0; i < hazard->path.count; i++) {
     function.instruction = hazard->path.items[i];
@@ -112,12 +118,18 @@ static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
           wf_format(arena, "%s %s", verbs[hazard->kind], hazard->resource);
     else if (function.instruction == hazard->producer && i == 0)
       event = (wf_witness_event){event.place, producer_noun(arena, hazard),
-                                 "still in flight"};
+                                 freed ? "frees the VGPRs" : "still in flight"};
     *WF_PUSH(arena, &witness.events) = event;
     int last = witness.events.count - 1;
     if (last > 0)
       *WF_PUSH(arena, &witness.edges) =
           (wf_witness_edge){WF_EDGE_PROGRAM_ORDER, last - 1, last, true};
+  }
+  if (freed) {
+    *WF_PUSH(arena, &witness.story) =
+        wf_format(arena, "P%d frees its VGPRs, and another wave may get %s.",
+                  function.thread, hazard->resource);
+    return witness;
   }
   *WF_PUSH(arena, &witness.story) =
       wf_format(arena, "P%d's %s is in flight, and has yet to %s %s.",
@@ -144,6 +156,10 @@ static wf_fault describe(wf_arena *arena, wf_family family,
                            producer_noun(arena, hazard)),
       .place = place_before_edits(edits, place),
       .witness = timeline(arena, hazard, edits, place)};
+  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC)
+    fault.summary =
+        wf_format(arena, "P%d uses %s after it has freed its VGPRs.",
+                  place.thread, hazard->resource);
   wf_insert_wait(arena, family, fault.place, hazard->repair, &fault.repair);
   return fault;
 }

@@ -2,6 +2,8 @@
 // products are known below their lowest junk bit; the rest need every bit.
 #include "opcodes/word.h"
 
+#include <assert.h>
+
 static const wf_word junk;
 
 wf_history wf_join_histories(wf_history a, wf_history b) {
@@ -43,27 +45,35 @@ static wf_word extend(wf_word a, wf_type type) {
                 extend_sign(a.known, type.width));
 }
 
-static wf_word shift(wf_alu function, wf_type type, wf_word a, wf_word amount) {
+// The number of a bit, as a shift takes it from its operand; -1 if it is junk.
+static int bit_number(wf_type type, wf_word amount) {
   unsigned mask = type.width - 1U;
-  unsigned count = (unsigned)amount.bits & mask;
-  if ((amount.known & mask) != mask)
+  return (amount.known & mask) == mask ? (int)(amount.bits & mask) : -1;
+}
+
+static wf_word shift_left(wf_word a, int count) {
+  if (count < 0)
     return junk;
-  wf_word bit = wf_known_word(UINT64_C(1) << count);
-  switch (function) {
-  case WF_ALU_SHIFT_LEFT:
-    return partly(a.bits << count, a.known << count | wf_low_bits(count));
-  case WF_ALU_SHIFT_RIGHT:
-    return extend(partly(a.bits >> count, a.known >> count),
-                  (wf_type){(uint8_t)(64 - count), type.is_signed});
-  case WF_ALU_SET_BIT:
-    return either(a, bit);
-  case WF_ALU_CLEAR_BIT:
-    return both(a, invert(bit));
-  default:
-    if (function == WF_ALU_BIT_IS_0)
-      a = invert(a);
-    return wf_narrow(partly(a.bits >> count, a.known >> count), 1);
-  }
+  return partly(a.bits << count,
+                a.known << count | wf_low_bits((unsigned)count));
+}
+
+static wf_word shift_right(wf_word a, int count, bool is_signed) {
+  if (count < 0)
+    return junk;
+  return extend(partly(a.bits >> count, a.known >> count),
+                (wf_type){(uint8_t)(64 - count), is_signed});
+}
+
+static wf_word with_bit(wf_word a, int number, bool value) {
+  if (number < 0)
+    return junk;
+  wf_word bit = wf_known_word(UINT64_C(1) << number);
+  return value ? either(a, bit) : both(a, invert(bit));
+}
+
+static wf_word bit_of(wf_word a, int number) {
+  return number < 0 ? junk : wf_narrow(shift_right(a, number, false), 1);
 }
 
 static wf_word carry_chain(uint64_t bits, wf_word a, wf_word b) {
@@ -86,50 +96,34 @@ static uint64_t reverse(uint64_t bits, unsigned width) {
   return reversed;
 }
 
-static uint64_t of_known(wf_alu function, wf_type type, uint64_t a,
-                         uint64_t b) {
-  bool less = type.is_signed ? (int64_t)a < (int64_t)b : a < b;
-  uint64_t unsigned_a = a & wf_low_bits(type.width);
-  switch (function) {
-  case WF_ALU_REVERSE:
-    return reverse(a, type.width);
-  case WF_ALU_COUNT_ONES:
-    return (uint64_t)__builtin_popcountll(unsigned_a);
-  case WF_ALU_FIRST_ONE:
-    return unsigned_a ? (uint64_t)__builtin_ctzll(unsigned_a) : UINT64_MAX;
-  case WF_ALU_MULTIPLY_HIGH:
-    return a * b >> 32;
-  case WF_ALU_MINIMUM:
-    return less ? a : b;
-  case WF_ALU_MAXIMUM:
-    return less ? b : a;
-  case WF_ALU_INCREMENT:
-    return less ? a + 1 : 0;
-  case WF_ALU_DECREMENT:
-    return a && (less || a == b) ? a - 1 : b;
-  case WF_ALU_SUBTRACT_IF_ENOUGH:
-    return less ? a : a - b;
-  case WF_ALU_SUBTRACT_TO_ZERO:
-    return less ? 0 : a - b;
-  case WF_ALU_MASK:
-    return wf_low_bits((unsigned)a & (type.width - 1U))
-           << (b & (type.width - 1U));
-  case WF_ALU_LESS:
-    return less;
-  case WF_ALU_AT_MOST:
-    return less || a == b;
-  case WF_ALU_GREATER:
-    return !less && a != b;
-  default:
-    return !less;
-  }
+// The result of a function that needs every bit of both operands.
+static wf_word exactly(uint64_t bits, wf_word a, wf_word b) {
+  return wf_is_known(a) && wf_is_known(b) ? wf_known_word(bits) : junk;
+}
+
+static wf_word truth(bool holds, wf_word a, wf_word b) {
+  return wf_narrow(exactly(holds, a, b), 1);
 }
 
 static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   wf_type of_24_bits = {24, type.is_signed};
+  uint64_t x = a.bits, y = b.bits, unsigned_x = x & wf_low_bits(type.width);
+  bool less = type.is_signed ? (int64_t)x < (int64_t)y : x < y;
+  bool greater = !less && x != y;
+  int number = bit_number(type, b);
   switch (function) {
+  case WF_ALU_NONE:
+  case WF_ALU_SECOND:
+    break;
   case WF_ALU_NOT:
     return invert(a);
+  case WF_ALU_REVERSE:
+    return exactly(reverse(x, type.width), a, b);
+  case WF_ALU_COUNT_ONES:
+    return exactly((uint64_t)__builtin_popcountll(unsigned_x), a, b);
+  case WF_ALU_FIRST_ONE:
+    return exactly((uint64_t)(__builtin_ffsll((long long)unsigned_x) - 1), a,
+                   b);
   case WF_ALU_EXTEND_8:
     return extend(a, (wf_type){8, true});
   case WF_ALU_EXTEND_16:
@@ -139,7 +133,7 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_OR:
     return either(a, b);
   case WF_ALU_XOR:
-    return partly(a.bits ^ b.bits, a.known & b.known);
+    return partly(x ^ y, a.known & b.known);
   case WF_ALU_AND_NOT:
     return both(a, invert(b));
   case WF_ALU_OR_NOT:
@@ -149,35 +143,61 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_NOR:
     return invert(either(a, b));
   case WF_ALU_XNOR:
-    return partly(~(a.bits ^ b.bits), a.known & b.known);
+    return partly(~(x ^ y), a.known & b.known);
   case WF_ALU_SHIFT_LEFT:
+    return shift_left(a, number);
   case WF_ALU_SHIFT_RIGHT:
+    return shift_right(a, number, type.is_signed);
+  case WF_ALU_ADD:
+    return carry_chain(x + y, a, b);
+  case WF_ALU_SUBTRACT:
+    return carry_chain(x - y, a, b);
+  case WF_ALU_MULTIPLY:
+    return carry_chain(x * y, a, b);
+  case WF_ALU_MULTIPLY_24:
+    return apply(WF_ALU_MULTIPLY, type, extend(a, of_24_bits),
+                 extend(b, of_24_bits));
+  case WF_ALU_MULTIPLY_HIGH:
+    return exactly(x * y >> 32, a, b);
+  case WF_ALU_MINIMUM:
+    return exactly(less ? x : y, a, b);
+  case WF_ALU_MAXIMUM:
+    return exactly(less ? y : x, a, b);
+  case WF_ALU_INCREMENT:
+    return exactly(less ? x + 1 : 0, a, b);
+  case WF_ALU_DECREMENT:
+    return exactly(!x || greater ? y : x - 1, a, b);
+  case WF_ALU_SUBTRACT_IF_ENOUGH:
+    return exactly(less ? x : x - y, a, b);
+  case WF_ALU_SUBTRACT_TO_ZERO:
+    return exactly(less ? 0 : x - y, a, b);
+  case WF_ALU_MASK:
+    return exactly(wf_low_bits((unsigned)x & (type.width - 1U))
+                       << (y & (type.width - 1U)),
+                   a, b);
   case WF_ALU_SET_BIT:
   case WF_ALU_CLEAR_BIT:
-  case WF_ALU_BIT_IS_0:
-  case WF_ALU_BIT_IS_1:
-    return shift(function, type, a, b);
-  case WF_ALU_ADD:
-    return carry_chain(a.bits + b.bits, a, b);
-  case WF_ALU_SUBTRACT:
-    return carry_chain(a.bits - b.bits, a, b);
-  case WF_ALU_MULTIPLY:
-    return carry_chain(a.bits * b.bits, a, b);
-  case WF_ALU_MULTIPLY_24:
-    a = extend(a, of_24_bits);
-    b = extend(b, of_24_bits);
-    return carry_chain(a.bits * b.bits, a, b);
+    return with_bit(a, number, function == WF_ALU_SET_BIT);
   case WF_ALU_EQUAL:
   case WF_ALU_UNEQUAL:
     return equality(function == WF_ALU_EQUAL, a, b);
-  default:
-    if (wf_is_known(a) && wf_is_known(b))
-      return wf_known_word(of_known(function, type, a.bits, b.bits));
-    return function >= WF_ALU_EQUAL ? wf_narrow(junk, 1) : junk;
+  case WF_ALU_LESS:
+  case WF_ALU_AT_LEAST:
+    return truth(less == (function == WF_ALU_LESS), a, b);
+  case WF_ALU_GREATER:
+  case WF_ALU_AT_MOST:
+    return truth(greater == (function == WF_ALU_GREATER), a, b);
+  case WF_ALU_BIT_IS_0:
+    return bit_of(invert(a), number);
+  case WF_ALU_BIT_IS_1:
+    return bit_of(a, number);
   }
+  assert(!"a function that computes nothing");
+  return junk;
 }
 
 wf_word wf_compute(wf_alu function, wf_type type, wf_word a, wf_word b) {
+  assert(type.width == 16 || type.width == 32 || type.width == 64);
   if (function == WF_ALU_SECOND)
     return b;
   wf_word result = wf_narrow(

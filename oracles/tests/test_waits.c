@@ -3,7 +3,9 @@
 #include "waits/waits.h"
 
 #include "base/random.h"
+#include "opcodes/counter_rules.h"
 
+#include <limits.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
@@ -138,6 +140,26 @@ static const example registers[] = {
     {"gfx1200", "s_barrier_signal_isfirst -1|s_add_co_i32 s0, s0, 1",
      WAW "scc 2 s_wait_kmcnt 0x0"},
     {"gfx1200", "s_barrier_signal_isfirst -1|s_mov_b32 s0, 1", ""},
+    // Registers that the text leaves out, and results after the first.
+    {"gfx900", LOAD "v_cmp_eq_u32 v1, v0", RAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx900", "s_load_dwordx2 vcc, s[8:9], 0|v_cmp_eq_u32 v1, v0",
+     WAW "vcc 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", "s_load_dwordx2 vcc, s[8:9], 0|v_cmpx_eq_u32 v1, v0",
+     WAW "vcc 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx1030", "s_load_dwordx2 vcc, s[8:9], 0|v_cmpx_eq_u32 v1, v0", ""},
+    {"gfx900", "s_load_dwordx2 vcc, s[8:9], 0|v_cndmask_b32 v0, v1, v2",
+     RAW "vcc 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", STORE "v_add_co_u32 v0, v1, v2|" LOAD "v_add_co_u32 v0, v1, v2",
+     RAW "v1 4 s_waitcnt vmcnt(0)"},
+    {"gfx1100", "ds_bvh_stack_rtn_b32 v2, v1, v3, v[4:7]|" USE,
+     RAW "v1 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx1200",
+     "image_bvh8_intersect_ray v[10:19], [v[4:5], v[6:7], v[0:2], v[20:22], "
+     "v9], s[0:3]|v_mov_b32 v30, v1",
+     RAW "v1 2 s_wait_bvhcnt 0x0"},
+    {"gfx1250", "cluster_load_b32 v1, v0, s[0:1]|s_mov_b32 m0, s7",
+     WAR "m0 2 s_wait_xcnt 0x0"},
+    {"gfx1250", SCALAR "v_add_max_i32 v0, s8, v2, v3", ""},
     // Sources.
     {"gfx600", "buffer_store_dword v1, off, s[0:3], 0|v_mov_b32 v1, 0",
      WAR "v1 2 s_waitcnt expcnt(0)"},
@@ -270,6 +292,15 @@ static const example dmas[] = {
      "v_mov_b32 v4, 0|s_and_saveexec_b64 s[0:1], vcc|v_mov_b32 v4, "
      "256|s_mov_b64 exec, s[0:1]|ds_read_b32 v1, v4",
      "possible " DMA_HAZARD(7)},
+    // An indexed write may change any scalar, and a comparison changes VCC.
+    {"gfx942",
+     "s_mov_b32 m0, 0|" DMA "s_movk_i32 s5, 256|s_movreld_b32 s4, s9|v_mov_b32 "
+     "v4, s5|ds_read_b32 v1, v4",
+     "possible " DMA_HAZARD(6)},
+    {"gfx942",
+     "s_mov_b32 m0, 0|" DMA "s_movk_i32 vcc_lo, 256|v_cmp_eq_u32 v1, "
+     "v2|v_mov_b32 v4, vcc_lo|ds_read_b32 v1, v4",
+     "possible " DMA_HAZARD(6)},
     {"gfx942", DMA DMA "s_barrier|ds_bpermute_b32 v1, v2, v3", ""},
     {"gfx900", "buffer_load_dword v1, s[0:3], 0 offen lds|" USE, ""},
     {"gfx90a",
@@ -296,6 +327,12 @@ static const example flows[] = {
     {"gfx1100", LOAD "s_trap 2|" USE, RAW "v1 3 s_waitcnt vmcnt(0)"},
     {"gfx900", "v_frobnicate_b32 v0, v1", "not checked"},
     {"gfx900", "buffer_gl0_inv", "not checked"},
+    {"gfx900", "s_cbranch_join s0", "not checked"},
+    {"gfx900", "global_store_dword v[8:9], v3, off lds", "not checked"},
+    {"gfx900", "global_load_dword v1, v[8:9], off gds", "not checked"},
+    {"gfx1100", "global_load_dword v[8:9], off lds", "not checked"},
+    {"gfx1200", "ds_load_b32 v1, v8 gds", "not checked"},
+    {"gfx1100", "v_dual_mov_b32 v2, 0 :: ds_load_b32 v1, v8", "not checked"},
     {"gfx900", "k:|.rept 2|" USE ".endr", "not checked"},
     {"gfx900", "s_setpc_b64 s[4:5]", "not checked"},
     {"gfx900", KERNEL RETURN, "not checked"},
@@ -303,6 +340,78 @@ static const example flows[] = {
     {"gfx900", "s_cbranch_scc1 3", "not checked"},
     {"gfx900", ENTRY "s_setpc_b64 s[4:5]|.L1:|" LOAD RETURN, "not checked"},
     {"gfx1250", "s_cbranch_scc1 .L1|s_set_vgpr_msb 1|.L1:|" USE, "not checked"},
+};
+
+#define DEALLOC "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)|"
+#define SPILL "scratch_store_b32 off, v3, off|"
+#define FLAT_STORE "flat_store_b32 v[8:9], v3|"
+#define FREED "use-after-dealloc "
+#define LOST(line, count)                                                      \
+  "scratch-at-dealloc scratch " #line " s_waitcnt_vscnt null, 0x" #count
+
+static const example deallocations[] = {
+    {"gfx1100", STORE DEALLOC "s_mov_b32 s0, 0|s_endpgm", ""},
+    {"gfx1100", DEALLOC USE, FREED "v1 2"},
+    {"gfx1100", DEALLOC "v_mov_b32 v5, 0", FREED "v5 2"},
+    {"gfx1200", DEALLOC "s_wait_idle|" STORE, FREED "v3 3"},
+    {"gfx1250", DEALLOC "; out r0 v1", FREED "v1 2"},
+    {"gfx1100", "s_sendmsg 3|" USE, FREED "v1 2"},
+    {"gfx1100", "s_sendmsg sendmsg(3, 0, 0)|" USE, FREED "v1 2"},
+    {"gfx1100", ";;#ASMSTART|" DEALLOC ";;#ASMEND|" USE, FREED "v1 4"},
+    {"gfx1030", "s_sendmsg 3|" USE, ""},
+    {"gfx1100", "s_sendmsg sendmsg(MSG_INTERRUPT)|" USE, ""},
+    {"gfx1100", "s_cbranch_scc1 .L1|" DEALLOC ".L1:|" USE, FREED "v1 4"},
+    {"gfx1100", "s_cbranch_scc1 .L1|" DEALLOC "s_endpgm|.L1:|" USE, ""},
+    {"gfx1100", DEALLOC "s_swappc_b64 s[30:31], s[4:5]", FREED "v0 2"},
+    {"gfx1100", ENTRY DEALLOC ENTRY RETURN, FREED "v0 4"},
+    {"gfx1100", ENTRY DEALLOC "s_setpc_b64 s[16:17]", FREED "v0 3"},
+    {"gfx1100", SPILL DEALLOC, LOST(2, 0)},
+    {"gfx1100", SPILL STORE DEALLOC, LOST(3, 1)},
+    {"gfx1100", SPILL STORE "s_waitcnt_vscnt null, 1|" DEALLOC, ""},
+    {"gfx1100", SPILL "s_waitcnt vmcnt(0)|" DEALLOC, LOST(3, 0)},
+    {"gfx1200", SPILL DEALLOC,
+     "scratch-at-dealloc scratch 2 s_wait_storecnt 0x0"},
+    {"gfx1100", SPILL "s_cbranch_scc1 .L1|s_endpgm|.L1:|" DEALLOC, LOST(5, 0)},
+    {"gfx1100", SPILL "s_endpgm", ""},
+    {"gfx1100", FLAT_STORE DEALLOC, ""},
+    {"gfx1100", "s_mov_b64 s[0:1], src_private_base|" FLAT_STORE DEALLOC,
+     "possible " LOST(3, 0)},
+    {"gfx1100", "s_swappc_b64 s[30:31], s[4:5]|" DEALLOC,
+     "possible " LOST(2, 0)},
+};
+
+#define EXPORT(vgpr) "exp param0 " #vgpr ", off, off, off|"
+
+// Each has a hazard without its assumption, and none with it.
+static const struct {
+  wf_assumption assumption;
+  const char *target, *code;
+} switches[] = {
+    {WF_ASSUME_FLAT_RESULTS_IN_ORDER, "gfx803", FLAT IMAGE("image_sample")},
+    {WF_ASSUME_FLAT_COUNTS_IN_ORDER, "gfx1030",
+     LOAD "flat_load_dword v2, v[8:9]|s_waitcnt vmcnt(1)|" USE},
+    {WF_ASSUME_FULL_COUNTER_STALLS, "gfx942",
+     READ TIMES15("ds_write_b32 v8, v3|") USE},
+    {WF_ASSUME_FULL_EXPCNT_STALLS, "gfx900",
+     EXPORT(v1) TIMES7(EXPORT(v2)) "v_mov_b32 v1, 0"},
+    {WF_ASSUME_ALL_ONES_IS_A_BOUND, "gfx900",
+     READ TIMES15("ds_write_b32 v8, v3|") "s_waitcnt vmcnt(0)|" USE},
+    {WF_ASSUME_BRANCH_DRAINS_XCNT, "gfx1250",
+     STORE "s_cbranch_scc1 .L1|v_mov_b32 v3, 0|.L1:"},
+    {WF_ASSUME_NEVER_REPLAYED, "gfx1250", STORE "v_mov_b32 v3, 0"},
+    {WF_ASSUME_RESULTS_IN_ORDER, "gfx900", LOAD LOAD},
+    {WF_ASSUME_RESULTS_IN_ORDER, "gfx1200",
+     "ds_param_load v1, attr0.x|ds_param_load v1, attr0.y"},
+    {WF_ASSUME_FLAT_IS_GLOBAL, "gfx803", FLAT "s_waitcnt vmcnt(0)|" USE},
+    {WF_ASSUME_HALVES_ARE_APART, "gfx1100",
+     "global_load_d16_b16 v1, v[8:9], off|global_store_d16_hi_b16 v[8:9], v1, "
+     "off"},
+    {WF_ASSUME_EXPORTS_IN_ORDER, "gfx900",
+     EXPORT(v1) EXPORT(v2) "s_waitcnt expcnt(1)|v_mov_b32 v1, 0"},
+    {WF_ASSUME_EXPORTS_IN_ORDER, "gfx900",
+     "ds_read_b32 v1, v8 gds|ds_read_b32 v2, v8 gds|s_waitcnt lgkmcnt(1)|" USE},
+    {WF_ASSUME_OVERWRITE_AWAITS_XCNT, "gfx1250",
+     STORE "global_load_b32 v3, v[4:5], off"},
 };
 
 static wf_module read_code(wf_arena *arena, const char *target_name,
@@ -370,6 +479,124 @@ TABLE_TEST(registers)
 TABLE_TEST(traps)
 TABLE_TEST(dmas)
 TABLE_TEST(flows)
+TABLE_TEST(deallocations)
+
+// The instruction of the first hazard, or INT_MAX.
+static int first_hazard(wf_arena *arena, const wf_module *module,
+                        wf_assumptions assumptions) {
+  wf_device device = wf_describe_device(&module->target, assumptions);
+  wf_wait_report report;
+  wf_check_waits(arena, &device, module->functions.items, &report);
+  assert_null(report.not_checked);
+  return report.hazards.count ? report.hazards.items->consumer : INT_MAX;
+}
+
+static wf_assumption_set counter_assumptions(void) {
+  wf_assumption_set set = 0;
+  for (wf_counter_rule rule = 0; rule < WF_COUNTER_RULE_COUNT; rule++)
+    if (wf_counter_rule_rows[rule].in_doubt)
+      set |= wf_assumption_bit(wf_counter_rule_rows[rule].assumption);
+  return set;
+}
+
+static void test_each_switch_changes_a_verdict(void **state) {
+  (void)state;
+  wf_arena *arena = wf_arena_new();
+  wf_assumption_set shown = 0;
+  for (int i = 0; i < WF_COUNT(switches); i++) {
+    wf_module module = read_code(arena, switches[i].target, switches[i].code);
+    wf_assumption_set bit = wf_assumption_bit(switches[i].assumption);
+    if (first_hazard(arena, &module, (wf_assumptions){.on = bit}) < INT_MAX ||
+        first_hazard(arena, &module, (wf_assumptions){.off = bit}) == INT_MAX)
+      fail_msg("%s does not decide %s",
+               wf_assumption_name(switches[i].assumption), switches[i].code);
+    shown |= bit;
+  }
+  assert_int_equal(shown, counter_assumptions());
+  wf_arena_free(arena);
+}
+
+// '#' is one of a few registers, and '%' a small count.
+static const struct {
+  const char *line;
+  wf_family first, last;
+} pieces[] = {
+    {"buffer_load_dword v#, off, s[0:3], s4", WF_GFX6, WF_GFX1250},
+    {"buffer_store_dword v#, off, s[0:3], s4", WF_GFX6, WF_GFX1250},
+    {"flat_load_dword v#, v[20:21]", WF_GFX7, WF_GFX1250},
+    {"flat_store_dword v[20:21], v#", WF_GFX7, WF_GFX1250},
+    {"flat_atomic_add v[20:21], v#", WF_GFX7, WF_GFX1250},
+    {"global_load_d16_hi_b16 v#, v[20:21], off", WF_GFX11, WF_GFX1250},
+    {"global_load_d16_b16 v#, v[20:21], off", WF_GFX11, WF_GFX1250},
+    {"global_store_b16 v[20:21], v#, off", WF_GFX11, WF_GFX1250},
+    {"image_sample v#, v20, s[0:7], s[8:11] dmask:1", WF_GFX6, WF_GFX9},
+    {"image_sample v#, v20, s[0:7], s[8:11] dmask:1", WF_GFX10, WF_GFX12},
+    {"ds_read_b32 v#, v20", WF_GFX6, WF_GFX1250},
+    {"ds_read_b32 v#, v20 gds", WF_GFX6, WF_GFX9},
+    {TIMES15("ds_write_b32 v20, v21|"), WF_GFX6, WF_GFX942},
+    {"exp param0 v#, off, off, off", WF_GFX6, WF_GFX9},
+    {TIMES7(EXPORT(v20)), WF_GFX6, WF_GFX9},
+    {"lds_param_load v#, attr0.x", WF_GFX11, WF_GFX11_5},
+    {"s_load_dword s12, s[8:9], 0|s_waitcnt lgkmcnt(0)", WF_GFX6, WF_GFX11_5},
+    {"s_prefetch_data s[8:9], 0, null, 1", WF_GFX12, WF_GFX1250},
+    {"v_mov_b32 v#, v#", WF_GFX6, WF_GFX1250},
+    {"s_cbranch_scc1 .Lend", WF_GFX6, WF_GFX1250},
+    {"s_waitcnt vmcnt(%)", WF_GFX6, WF_GFX11_5},
+    {"s_waitcnt lgkmcnt(%)", WF_GFX6, WF_GFX11_5},
+    {"s_waitcnt expcnt(%)", WF_GFX6, WF_GFX11_5},
+    {"s_wait_loadcnt %", WF_GFX12, WF_GFX1250},
+    {"s_wait_dscnt %", WF_GFX12, WF_GFX1250},
+    {"s_wait_xcnt %", WF_GFX1250, WF_GFX1250},
+};
+
+static const char *random_code(wf_arena *arena, wf_random *random,
+                               wf_family family) {
+  enum { PIECES = 8 };
+  wf_text text = {.arena = arena};
+  for (int count = 0; count < PIECES;) {
+    int pick = wf_random_below(random, WF_COUNT(pieces));
+    if (family < pieces[pick].first || family > pieces[pick].last)
+      continue;
+    for (const char *at = pieces[pick].line; *at; at++)
+      if (*at == '#' || *at == '%')
+        wf_appendf(&text, "%d", wf_random_below(random, 3));
+      else
+        wf_append_bytes(&text, at, 1);
+    wf_append(&text, "|");
+    count++;
+  }
+  wf_append(&text, ".Lend:");
+  return text.data;
+}
+
+// A hazard ends its claim, so only the first of a program is sure to stay, or
+// to give way to an earlier one.
+static void test_denial_never_removes_a_hazard(void **state) {
+  (void)state;
+  wf_random random = {13};
+  wf_arena *arena = wf_arena_new();
+  wf_assumption_set all = counter_assumptions(), mattered = 0;
+  for (int round = 0; round < 20000; round++) {
+    wf_target target = wf_family_target((wf_family)(round % WF_FAMILY_COUNT));
+    const char *code = random_code(arena, &random, target.family);
+    wf_module module = read_code(arena, target.name, code);
+    wf_assumption_set on = wf_random_next(&random) & all;
+    int before = first_hazard(arena, &module, (wf_assumptions){on, all & ~on});
+    for (wf_assumption_set rest = on; rest; rest &= rest - 1) {
+      wf_assumption denied = (wf_assumption)__builtin_ctzll(rest);
+      wf_assumption_set less = on & ~wf_assumption_bit(denied);
+      int after =
+          first_hazard(arena, &module, (wf_assumptions){less, all & ~less});
+      if (after > before)
+        fail_msg("%s: no-%s removes a hazard of %s", target.name,
+                 wf_assumption_name(denied), code);
+      mattered |= after < before ? wf_assumption_bit(denied) : 0;
+    }
+    wf_arena_reset(arena);
+  }
+  assert_int_equal(mattered, all);
+  wf_arena_free(arena);
+}
 
 static void test_path_names_the_branch_that_skips_the_wait(void **state) {
   (void)state;
@@ -481,6 +708,9 @@ int main(void) {
       cmocka_unit_test(test_traps),
       cmocka_unit_test(test_dmas),
       cmocka_unit_test(test_flows),
+      cmocka_unit_test(test_deallocations),
+      cmocka_unit_test(test_each_switch_changes_a_verdict),
+      cmocka_unit_test(test_denial_never_removes_a_hazard),
       cmocka_unit_test(test_path_names_the_branch_that_skips_the_wait),
       cmocka_unit_test(test_flat_access_known_to_reach_lds),
       cmocka_unit_test(test_agrees_with_running_every_path),

@@ -88,6 +88,25 @@ static const struct {
     [WF_ASSUME_NEVER_REPLAYED] = {"never-replayed", NOWHERE,
                                   "on gfx1250, no access is replayed after a "
                                   "page fault, so xcnt does not matter"},
+    [WF_ASSUME_RESULTS_IN_ORDER] =
+        {"results-in-order", EVERYWHERE,
+         "two parameter loads, and up to gfx11 two vector accesses of one "
+         "class, write a register in the order of issue"},
+    [WF_ASSUME_FLAT_IS_GLOBAL] =
+        {"flat-is-global", EVERYWHERE,
+         "on gfx7 and gfx8, a flat access whose address is not known does not "
+         "reach LDS"},
+    [WF_ASSUME_HALVES_ARE_APART] =
+        {"halves-are-apart", EVERYWHERE,
+         "from gfx11, a 16-bit load or store leaves the other half of its "
+         "register to other accesses"},
+    [WF_ASSUME_EXPORTS_IN_ORDER] = {"exports-in-order", EVERYWHERE,
+                                    "GDS accesses, and exports of one kind, "
+                                    "complete in the order of issue"},
+    [WF_ASSUME_OVERWRITE_AWAITS_XCNT] =
+        {"overwrite-awaits-xcnt", EVERYWHERE,
+         "on gfx1250, a vector access writes its result only after earlier "
+         "ones have translated their addresses"},
     [WF_ASSUME_NARROW_FLAG_PAIRS_FENCES] =
         {"narrow-flag-pairs-fences", NOWHERE,
          "two fences synchronize through a flag of a narrower scope"},

@@ -13,20 +13,25 @@ typedef enum wf_hazard_kind {
   // gfx1250: an atomic is issued while an earlier access could still be
   // replayed, which would replay the atomic too.
   WF_HAZARD_REPLAY,
+  // MSG_DEALLOC_VGPRS has freed a register that is used, or frees the scratch
+  // that a store has yet to write.
+  WF_HAZARD_USE_AFTER_DEALLOC,
+  WF_HAZARD_SCRATCH_AT_DEALLOC,
   WF_HAZARD_KIND_COUNT
 } wf_hazard_kind;
 
 typedef struct wf_hazard {
   wf_hazard_kind kind;
-  // LDS addresses that may or may not overlap, or a producer in inline
+  // Addresses that may or may not overlap, or a producer in inline
   // assembly, whose waits are its author's business.
   bool possible;
   int producer, consumer; // instructions; -1 is the function's caller
-  const char *resource;   // "v1", "scc", "LDS", "memory"
+  const char *resource;   // "v1", "scc", "LDS", "scratch", "memory"
   // The class of the producer, in one stable word: "load", "sample", "dma".
   const char *producer_class;
   WF_LIST(int) path; // from producer to consumer: both, and the branches taken
-  wf_wait repair;    // the weakest wait before the consumer that removes it
+  // The weakest wait before the consumer that removes it; empty if none does.
+  wf_wait repair;
 } wf_hazard;
 
 typedef struct wf_wait_report {

@@ -3,7 +3,10 @@
 #include "waits/flow.h"
 
 #include "base/text.h"
+#include "opcodes/classes.h"
+#include "waits/worklist.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,55 +23,42 @@ typedef struct builder {
   const wf_target *target;
   const wf_function *function;
   const wf_instruction *code;
-  wf_flow *flow;
+  wf_wait_flow *flow;
   wf_wait_report *report;
   WF_LIST(label) labels; // sorted by number
   WF_LIST(label) named;  // sorted by name, once a far branch needs it
   int guessed_tail_call; // an instruction, or -1
 } builder;
 
-// The first row whose prefix matches decides.
-static const struct {
-  const char *prefix;
-  wf_block_end how;
-} endings[] = {
-    {"s_endpgm", WF_BLOCK_LEAVES},
-    {"s_code_end", WF_BLOCK_LEAVES},
-    {"s_cbranch_g_fork", WF_BLOCK_GOES_NOWHERE},
-    {"s_cbranch_i_fork", WF_BLOCK_GOES_NOWHERE},
-    {"s_cbranch_join", WF_BLOCK_GOES_NOWHERE},
-    {"s_rfe_", WF_BLOCK_GOES_NOWHERE},
-    {"s_cbranch_", WF_BLOCK_BRANCHES},
-    {"s_subvector_", WF_BLOCK_BRANCHES},
-    {"s_branch", WF_BLOCK_JUMPS},
-    {"s_add_pc_", WF_BLOCK_JUMPS},
-    {"s_setpc_", WF_BLOCK_RETURNS},
-    {"s_set_pc_", WF_BLOCK_RETURNS},
-    {"s_swappc_", WF_BLOCK_CALLS},
-    {"s_swap_pc_", WF_BLOCK_CALLS},
-    {"s_call_", WF_BLOCK_CALLS},
-};
-
-static wf_block_end ending_of(const wf_instruction *instruction) {
-  const wf_opcode *opcode = instruction->opcode;
-  if (opcode->unit == WF_UNIT_UNKNOWN ||
-      (instruction->dual && instruction->dual->opcode->unit == WF_UNIT_UNKNOWN))
+static wf_block_end ending_of(wf_family family,
+                              const wf_instruction *instruction) {
+  if (!wf_is_explained(family, instruction))
     return WF_BLOCK_GOES_NOWHERE;
-  if (opcode->unit != WF_UNIT_CONTROL)
+  switch (wf_class_of(instruction->opcode)->control) {
+  case WF_CONTROL_UNEXPLAINED:
+    break;
+  case WF_CONTROL_NEXT:
+  case WF_CONTROL_TRAP:
     return WF_BLOCK_RUNS_ON;
-  for (int i = 0; i < WF_COUNT(endings); i++)
-    if (opcode->name[2] == endings[i].prefix[2] &&
-        wf_starts_with(opcode->name, endings[i].prefix))
-      return endings[i].how;
-  return WF_BLOCK_RUNS_ON;
+  case WF_CONTROL_BRANCH:
+    return WF_BLOCK_BRANCHES;
+  case WF_CONTROL_JUMP:
+    return WF_BLOCK_JUMPS;
+  case WF_CONTROL_JUMP_TO_REGISTER:
+    return WF_BLOCK_RETURNS; // until resolve_register_jump knows better
+  case WF_CONTROL_CALL:
+    return WF_BLOCK_CALLS;
+  case WF_CONTROL_END:
+    return WF_BLOCK_LEAVES;
+  }
+  return WF_BLOCK_GOES_NOWHERE;
 }
 
 // Trap 2 is llvm.trap (AMDGPUUsage). Where a wave can come back from it, the
 // compiler puts more code in the same block.
 static bool is_final_trap(const wf_instruction *last) {
-  return last->opcode->unit == WF_UNIT_CONTROL && last->operand_count &&
-         last->operands[0].number == 2 &&
-         strcmp(last->opcode->name, "s_trap") == 0;
+  return wf_class_of(last->opcode)->control == WF_CONTROL_TRAP &&
+         last->operand_count && last->operands[0].number == 2;
 }
 
 static void cut_blocks(builder *with) {
@@ -81,9 +71,10 @@ static void cut_blocks(builder *with) {
     for (; at < count && with->code[at].opcode->unit != WF_UNIT_LABEL &&
            block.how == WF_BLOCK_RUNS_ON;
          at++)
-      block.how = ending_of(&with->code[at]);
+      block.how = ending_of(with->target->family, &with->code[at]);
     block.end = at;
-    if (is_final_trap(&with->code[at - 1]))
+    assert(block.first < block.end);
+    if (block.how == WF_BLOCK_RUNS_ON && is_final_trap(&with->code[at - 1]))
       block.how = WF_BLOCK_LEAVES;
     *WF_PUSH(with->arena, &with->flow->blocks) = block;
   }
@@ -132,12 +123,12 @@ static int block_of_distance(builder *with, const wf_operand *distance) {
 }
 
 static bool writes_sgpr(const wf_instruction *instruction, int64_t number) {
-  const wf_operand *first = instruction->operands;
-  wf_unit unit = instruction->opcode->unit;
-  return instruction->operand_count && first->kind == WF_OPERAND_SGPR &&
-         (unit == WF_UNIT_SALU || unit == WF_UNIT_VALU ||
-          unit == WF_UNIT_SMEM) &&
-         first->number <= number && number < first->number + first->width;
+  const wf_operand *operand = instruction->operands;
+  for (unsigned rest = wf_results_of(instruction); rest; rest >>= 1, operand++)
+    if (rest & 1 && operand->kind == WF_OPERAND_SGPR &&
+        operand->number <= number && number < operand->number + operand->width)
+      return true;
+  return false;
 }
 
 // The last instruction of the block before `at` that writes an SGPR, or -1.
@@ -163,11 +154,16 @@ static bool opens_like_a_callee(const builder *with) {
   return at < end && is_entry_wait(at);
 }
 
-// Whether the instruction before the addition at `at` reads the PC.
-static bool follows_getpc(const builder *with, int at) {
-  for (int i = at - 1; i >= 0 && at - i < 8; i--)
-    if (strcmp(with->code[i].opcode->name, "s_getpc_b64") == 0 ||
-        strcmp(with->code[i].opcode->name, "s_get_pc_i64") == 0)
+// Whether the instruction at `at` is a scalar addition, soon after the PC is
+// read.
+static bool adds_to_pc(const builder *with, int at) {
+  enum { NEAR = 8 };
+  const wf_opcode *opcode = with->code[at].opcode;
+  if (opcode->unit != WF_UNIT_SALU ||
+      wf_class_of(opcode)->meaning.first != WF_ALU_ADD)
+    return false;
+  for (int i = at - 1; i >= 0 && at - i < NEAR; i--)
+    if (wf_class_of(with->code[i].opcode)->meaning.shape == WF_SHAPE_GET_PC)
       return true;
   return false;
 }
@@ -179,9 +175,8 @@ static void resolve_register_jump(builder *with, wf_block *block) {
   if (!jump->operand_count || jump->operands[0].kind != WF_OPERAND_SGPR)
     return;
   int writer = last_writer(with, block, at, jump->operands[0].number);
-  const wf_instruction *add = writer >= 0 ? &with->code[writer] : NULL;
-  if (add && wf_starts_with(add->opcode->name, "s_add_") &&
-      follows_getpc(with, writer)) {
+  if (writer >= 0 && adds_to_pc(with, writer)) {
+    const wf_instruction *add = &with->code[writer];
     const wf_operand *distance = &add->operands[add->operand_count - 1];
     block->taken = block_of_distance(with, distance);
     if (block->taken >= 0) {
@@ -190,7 +185,7 @@ static void resolve_register_jump(builder *with, wf_block *block) {
     }
     if (!with->function->is_kernel && distance->kind == WF_OPERAND_SYMBOL &&
         strchr(distance->text, '@')) {
-      block->how = WF_BLOCK_LEAVES;
+      block->how = WF_BLOCK_TAIL_CALLS;
       with->flow->callable = true;
       return;
     }
@@ -200,7 +195,7 @@ static void resolve_register_jump(builder *with, wf_block *block) {
   if (jump->operands[0].number == RETURN_ADDRESS) {
     block->how = WF_BLOCK_RETURNS;
   } else if (opens_like_a_callee(with)) {
-    block->how = WF_BLOCK_LEAVES;
+    block->how = WF_BLOCK_TAIL_CALLS;
     with->guessed_tail_call = at;
   }
   with->flow->callable = true;
@@ -303,9 +298,9 @@ static bool check_followed(builder *with) {
 }
 
 bool wf_find_flow(wf_arena *arena, const wf_target *target,
-                  const wf_function *function, wf_flow *flow,
+                  const wf_function *function, wf_wait_flow *flow,
                   wf_wait_report *report) {
-  *flow = (wf_flow){0};
+  *flow = (wf_wait_flow){0};
   builder with = {.arena = arena,
                   .target = target,
                   .function = function,
@@ -322,27 +317,4 @@ bool wf_find_flow(wf_arena *arena, const wf_target *target,
   if (flow->blocks.count)
     mark_reachable(&with);
   return check_followed(&with);
-}
-
-wf_worklist wf_new_worklist(wf_arena *arena, int block_count) {
-  int word_count = block_count / 64 + 1;
-  return (wf_worklist){WF_NEW(arena, uint64_t, word_count), word_count,
-                       word_count};
-}
-
-void wf_add_work(wf_worklist *list, int block) {
-  list->words[block / 64] |= (uint64_t)1 << block % 64;
-  if (block / 64 < list->lowest)
-    list->lowest = block / 64;
-}
-
-int wf_take_work(wf_worklist *list) {
-  while (list->lowest < list->word_count && !list->words[list->lowest])
-    list->lowest++;
-  if (list->lowest == list->word_count)
-    return -1;
-  uint64_t *word = &list->words[list->lowest];
-  int block = list->lowest * 64 + __builtin_ctzll(*word);
-  *word &= *word - 1;
-  return block;
 }

@@ -10,7 +10,8 @@ typedef enum wf_block_end {
   WF_BLOCK_JUMPS,
   WF_BLOCK_CALLS,
   WF_BLOCK_RETURNS,
-  WF_BLOCK_LEAVES,      // by s_endpgm, a trap or a tail call
+  WF_BLOCK_TAIL_CALLS,
+  WF_BLOCK_LEAVES,      // by s_endpgm or a trap
   WF_BLOCK_GOES_NOWHERE // that could be told: the function is not checked
 } wf_block_end;
 
@@ -21,25 +22,14 @@ typedef struct wf_block {
   bool reachable;
 } wf_block;
 
-typedef struct wf_flow {
+typedef struct wf_wait_flow {
   WF_LIST(wf_block) blocks;
   bool callable; // it has a caller, whose accesses may be in flight
-} wf_flow;
+} wf_wait_flow;
 
 // False if the function cannot be followed; `report` then says why.
 bool wf_find_flow(wf_arena *arena, const wf_target *target,
-                  const wf_function *function, wf_flow *flow,
+                  const wf_function *function, wf_wait_flow *flow,
                   wf_wait_report *report);
-
-// A set of blocks that yields the earliest first, so that an inner loop settles
-// before the code after it is visited.
-typedef struct wf_worklist {
-  uint64_t *words;
-  int word_count, lowest;
-} wf_worklist;
-
-wf_worklist wf_new_worklist(wf_arena *arena, int block_count);
-void wf_add_work(wf_worklist *list, int block);
-int wf_take_work(wf_worklist *list); // -1 when it is empty
 
 #endif

@@ -8,7 +8,7 @@
 
 // The bytes that the lanes of one instruction reach: `size` from an address.
 typedef struct wf_lds_reach {
-  wf_value addresses[2];
+  wf_wait_value addresses[2];
   int count; // of addresses; 0 if they are unknown
   int64_t size;
   bool dense; // with all lanes active, it reaches every one of those bytes
@@ -24,7 +24,7 @@ typedef enum wf_overlap {
 const wf_lds_reach *wf_find_lds_reaches(wf_arena *arena,
                                         const wf_target *target,
                                         const wf_function *function,
-                                        const wf_flow *flow);
+                                        const wf_wait_flow *flow);
 wf_overlap wf_lds_overlap(const wf_lds_reach *dma, const wf_lds_reach *access);
 
 #endif

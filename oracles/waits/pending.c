@@ -3,10 +3,15 @@
 // the state only grows worse and a fixed point is reached.
 #include "waits/pending.h"
 
+#include <assert.h>
 #include <string.h>
 
 // No wait can tell more younger accesses than this from this many.
 enum { OLDEST = 63 };
+
+static_assert(sizeof(wf_claim_key) == sizeof(wf_halves) + 4 + sizeof(int32_t),
+              "keys are compared as bytes, so they have no padding");
+static_assert(2 * WF_FILE_END <= UINT16_MAX, "a half's number fits");
 
 static int index_of(const wf_pending *pending, const wf_claim_key *key,
                     int guess) {
@@ -19,13 +24,17 @@ static int index_of(const wf_pending *pending, const wf_claim_key *key,
   return -1;
 }
 
-const wf_claim *wf_find_claim(const wf_pending *pending,
-                              const wf_claim_key *key) {
+const wf_wait_claim *wf_find_claim(const wf_pending *pending,
+                                   const wf_claim_key *key) {
   int index = index_of(pending, key, 0);
   return index < 0 ? NULL : &pending->items[index];
 }
 
-void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim) {
+void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim) {
+  assert(claim.key.halves.first <= claim.key.halves.end);
+  assert((claim.key.queue == WF_NO_QUEUE) ==
+         (claim.key.kind == WF_CLAIM_FREED));
+  assert(!claim.younger && !claim.younger_complete);
   int index = index_of(pending, &claim.key, 0);
   claim.from = -1;
   if (index < 0)
@@ -34,11 +43,17 @@ void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim) {
     pending->items[index] = claim;
 }
 
+bool wf_wait_ends_claim(const wf_device *device, wf_wait wait,
+                        const wf_wait_claim *claim) {
+  return claim->key.queue != WF_NO_QUEUE &&
+         wf_has_left(device, claim->key.queue, claim->younger, wait);
+}
+
 void wf_apply_wait(wf_pending *pending, const wf_device *device, wf_wait wait) {
   int kept = 0;
   for (int i = 0; i < pending->count; i++) {
-    const wf_claim *claim = &pending->items[i];
-    if (!wf_has_left(device, claim->key.queue, claim->younger, wait) &&
+    const wf_wait_claim *claim = &pending->items[i];
+    if (!wf_wait_ends_claim(device, wait, claim) &&
         (claim->key.completion == claim->key.queue ||
          !wf_has_left(device, claim->key.completion, claim->younger_complete,
                       wait)))
@@ -52,7 +67,7 @@ void wf_age_claims(wf_pending *pending, const wf_device *device,
   enum { SMALLEST_CAPACITY = 7 };
   int kept = 0;
   for (int i = 0; i < pending->count; i++) {
-    wf_claim claim = pending->items[i];
+    wf_wait_claim claim = pending->items[i];
     if (claim.younger + 1 >= SMALLEST_CAPACITY &&
         (counting.joins | counting.ages) >> claim.key.queue & 1 &&
         wf_makes_room(device, claim.key.queue, claim.younger))
@@ -77,10 +92,11 @@ void wf_drop_queues(wf_pending *pending, wf_queues queues) {
 
 bool wf_merge_pending(wf_arena *arena, wf_pending *into, const wf_pending *from,
                       int block) {
+  assert(into != from && block >= 0);
   bool changed = false;
   bool was_empty = into->count == 0;
   for (int i = 0, guess = 0; i < from->count; i++) {
-    wf_claim claim = from->items[i];
+    wf_wait_claim claim = from->items[i];
     claim.born_there = claim.from < 0;
     claim.from = block;
     int index = was_empty ? -1 : index_of(into, &claim.key, guess);
@@ -90,7 +106,7 @@ bool wf_merge_pending(wf_arena *arena, wf_pending *into, const wf_pending *from,
       continue;
     }
     guess = index + 1;
-    wf_claim *known = &into->items[index];
+    wf_wait_claim *known = &into->items[index];
     if (claim.younger_complete < known->younger_complete) {
       known->younger_complete = claim.younger_complete;
       changed = true;

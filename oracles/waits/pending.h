@@ -3,8 +3,8 @@
 #ifndef WF_WAITS_PENDING_H
 #define WF_WAITS_PENDING_H
 
+#include "opcodes/registers.h"
 #include "waits/counters.h"
-#include "waits/registers.h"
 
 typedef enum wf_claim_kind {
   WF_CLAIM_RESULT,    // it will write these registers
@@ -12,9 +12,16 @@ typedef enum wf_claim_kind {
   WF_CLAIM_ACCESS,    // it holds no register, but a return must wait for it
   WF_CLAIM_LDS,       // it will write LDS; ended by a certain overlap
   WF_CLAIM_LDS_MAYBE, // the same; ended by a possible one
+  // The rest are made only in a function that frees its VGPRs.
+  WF_CLAIM_SCRATCH,       // it will write scratch
+  WF_CLAIM_SCRATCH_MAYBE, // it may
+  WF_CLAIM_FREED,         // it has freed these registers
 } wf_claim_kind;
 
-// Vector results of one class are written in order, up to gfx11.
+// The queue of a claim that no wait ends.
+enum { WF_NO_QUEUE = WF_QUEUE_COUNT };
+
+// Results of one class are written in order.
 typedef enum wf_write_order {
   WF_WRITES_UNORDERED,
   WF_WRITES_PLAIN,
@@ -40,20 +47,23 @@ typedef struct wf_claim_key {
 } wf_claim_key;
 
 // One instruction's hold on registers or LDS, until it leaves a queue.
-typedef struct wf_claim {
+typedef struct wf_wait_claim {
   wf_claim_key key;
   // The fewest younger accesses on any path, in `queue` and in `completion`.
   uint8_t younger, younger_complete;
   bool born_there; // the producer is in the block `from`
   int32_t from;    // the block that it came from, or -1 within its own
   int32_t producer;
-} wf_claim;
+} wf_wait_claim;
 
-typedef WF_LIST(wf_claim) wf_pending;
+typedef WF_LIST(wf_wait_claim) wf_pending;
 
-const wf_claim *wf_find_claim(const wf_pending *pending,
-                              const wf_claim_key *key);
-void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_claim claim);
+const wf_wait_claim *wf_find_claim(const wf_pending *pending,
+                                   const wf_claim_key *key);
+void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim);
+// Whether `wait` takes the claim's instruction out of the claim's queue.
+bool wf_wait_ends_claim(const wf_device *device, wf_wait wait,
+                        const wf_wait_claim *claim);
 // Drops the claims that `wait` ends.
 void wf_apply_wait(wf_pending *pending, const wf_device *device, wf_wait wait);
 // One more access has been issued.

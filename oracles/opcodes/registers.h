@@ -1,9 +1,10 @@
 // The registers that an instruction reads and writes, in one numbering of
-// 16-bit halves. Private to the wait checker.
-#ifndef WF_WAITS_REGISTERS_H
-#define WF_WAITS_REGISTERS_H
+// 16-bit halves.
+#ifndef WF_OPCODES_REGISTERS_H
+#define WF_OPCODES_REGISTERS_H
 
 #include "isa/instruction.h"
+#include "verdict/assumptions.h"
 
 // Register N of a file has the halves 2 * (start + N) and the one after.
 enum {
@@ -22,10 +23,15 @@ typedef struct wf_touch {
   bool reads, writes;
 } wf_touch;
 
+// Enough for the operands and the implicit registers of both halves.
 enum { WF_TOUCH_LIMIT = 72 };
 
 static inline wf_halves wf_whole_registers(int first, int count) {
   return (wf_halves){(uint16_t)(2 * first), (uint16_t)(2 * (first + count))};
+}
+
+static inline wf_halves wf_all_vector_registers(void) {
+  return wf_whole_registers(WF_FILE_VGPR, WF_FILE_END - WF_FILE_VGPR);
 }
 
 // The whole registers that the halves are in.
@@ -43,11 +49,10 @@ static inline bool wf_halves_overlap(wf_halves a, wf_halves b) {
 // s_set_vgpr_msb. Returns how many there are.
 int wf_named_registers_of(const wf_instruction *instruction, unsigned banks,
                           wf_touch touches[WF_TOUCH_LIMIT]);
-// The same with their roles, and with the VCC, SCC and EXEC that it implies.
-int wf_touches_of(wf_family family, const wf_instruction *instruction,
+// The same with their roles, and with the VCC, SCC, EXEC and M0 that it
+// implies. WF_CLASS_INDEXES_RESULT and its neighbours say when it reaches more.
+int wf_touches_of(const wf_device *device, const wf_instruction *instruction,
                   unsigned banks, wf_touch touches[WF_TOUCH_LIMIT]);
-// Whether an operand is a result. It may be a source as well.
-bool wf_writes_operand(const wf_instruction *instruction, int index);
 const char *wf_register_name(wf_arena *arena, wf_halves halves);
 
 #endif
