@@ -4,16 +4,13 @@
 #define WF_BASE_FILE_H
 
 #include "base/arena.h"
+#include "base/encoding.h"
 #include "base/error.h"
 
-// Terminated UTF-8 with LF line ends and a last newline. A BOM, UTF-16, CRLF
-// and Latin-1 are converted; no-break spaces become spaces. NULL on failure,
-// which includes a NUL byte and a file of more than `limit` bytes.
+// As wf_clean_text leaves it. NULL on failure, which includes a file of more
+// than `limit` bytes.
 char *wf_read_text(wf_arena *arena, const char *path, size_t limit,
                    wf_error *error);
-// The same conversion, for bytes in memory.
-char *wf_clean_text(wf_arena *arena, const char *path, const void *bytes,
-                    size_t length, wf_error *error);
 // The bytes as they are, with a NUL after them.
 char *wf_read_bytes(wf_arena *arena, const char *path, size_t limit,
                     size_t *length, wf_error *error);

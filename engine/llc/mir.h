@@ -3,14 +3,8 @@
 #ifndef WF_LLC_MIR_H
 #define WF_LLC_MIR_H
 
-#include "base/file.h"
+#include "llc/mir_module.h"
 #include "select/machine.h"
-
-// What the functions of one run of llc refer to by number.
-typedef struct wf_mir_module {
-  const char *metadata; // the lines "  !N = ..."
-  wf_strings scopes;    // the name of each synchronization scope
-} wf_mir_module;
 
 // `ir` is what llc was given, since it numbers scopes as it meets them there.
 const wf_mir_module *wf_read_mir_module(wf_arena *arena, const char *mir,

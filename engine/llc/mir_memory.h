@@ -3,7 +3,8 @@
 #ifndef WF_LLC_MIR_MEMORY_H
 #define WF_LLC_MIR_MEMORY_H
 
-#include "llc/mir.h"
+#include "llc/mir_module.h"
+#include "select/machine.h"
 
 // `operands` is the text after "::", or "".
 void wf_read_memory_operands(const char *operands, wf_access *access);

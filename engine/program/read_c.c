@@ -1,6 +1,6 @@
 // Reads herd's C litmus format and Dartagnan's OpenCL one: the frame, and the
 // control flow of a thread. read_c_expression.c has the operations.
-#include "program/read_c.h"
+#include "program/read_c_expression.h"
 
 static bool skip_type_word(wf_scanner *scanner) {
   static const char *const words[] = {"int",        "unsigned",    "signed",

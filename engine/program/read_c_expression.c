@@ -1,6 +1,6 @@
 // Turns the expressions of C and OpenCL litmus tests into statements, as clang
 // would for AMDGPU.
-#include "program/read_c.h"
+#include "program/read_c_expression.h"
 
 #include <string.h>
 #include <strings.h>

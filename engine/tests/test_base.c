@@ -39,6 +39,10 @@ static void saved_forms_read_like_the_clean_one(void **state) {
       {BYTES("\xff\xfe\x61\0 \0\xe9\0\r\0\n\0b\0")},
       {BYTES("\xfe\xff\0a\0 \0\xe9\0\n\0b")},
       {BYTES("a\0 \0\xe9\0\n\0b\0")},
+      {BYTES("\0a\0 \0\xe9\0\n\0b")},
+      {BYTES("a\xa0\xe9\r\nb\r\n\x1a")},
+      {BYTES("a\xe2\x80\x8b \xc3\xa9\n\xef\xbb\xbf\x62\n")},
+      {BYTES("a\0\0\0 \0\0\0\xe9\0\0\0\n\0\0\0b\0\0\0")},
   };
   for (int i = 0; i < WF_COUNT(forms); i++) {
     wf_error error;
@@ -46,6 +50,30 @@ static void saved_forms_read_like_the_clean_one(void **state) {
         wf_clean_text(*state, "f", forms[i].bytes, forms[i].length, &error),
         "a \xc3\xa9\nb\n");
   }
+}
+
+// By its letters alone, ICU takes such prose for Latin-1, and such code for
+// UTF-16 or for an Asian encoding.
+static void one_accent_is_read_in_prose_and_in_code(void **state) {
+  static const char *const texts[] = {
+      "the store and the load that the other thread has to wait for in the end",
+      "\tv_mov_b32 v0, 0x1\n\ts_wait_xcnt 0x0", "{}"};
+  for (int i = 0; i < WF_COUNT(texts); i++) {
+    wf_error error;
+    const char *utf8 = wf_format(*state, "%s ; \xc3\xa9x\n", texts[i]);
+    const char *latin1 = wf_format(*state, "%s ;\xa0\xe9x\n", texts[i]);
+    assert_string_equal(wf_clean_text(*state, "f", utf8, strlen(utf8), &error),
+                        utf8);
+    assert_string_equal(
+        wf_clean_text(*state, "f", latin1, strlen(latin1), &error), utf8);
+  }
+}
+
+static void a_stray_byte_does_not_undo_a_byte_order_mark(void **state) {
+  wf_error error;
+  assert_string_equal(
+      wf_clean_text(*state, "f", BYTES("\xef\xbb\xbfx\xc2\xa0;\xe9\n"), &error),
+      "x ;\xef\xbf\xbd\n");
 }
 
 static void a_nul_byte_is_refused_with_its_line(void **state) {
@@ -147,6 +175,8 @@ static void each_end_of_a_process_is_told_apart(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(saved_forms_read_like_the_clean_one),
+      cmocka_unit_test(one_accent_is_read_in_prose_and_in_code),
+      cmocka_unit_test(a_stray_byte_does_not_undo_a_byte_order_mark),
       cmocka_unit_test(a_nul_byte_is_refused_with_its_line),
       cmocka_unit_test(cleaning_twice_changes_nothing),
       cmocka_unit_test(files_are_written_whole_and_read_within_a_limit),

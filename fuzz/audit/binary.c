@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "reports/prose.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -253,17 +254,18 @@ static bool audit_at(wf_audit_session *session, wf_extent file, int magic,
   uint64_t size = magic == COMPRESSED ? compressed_size(file, start) : 0;
   if (magic == COMPRESSED ? !size || unpacked : !wf_is_code_object(file, start))
     return true;
-  if (magic == COMPRESSED
-          ? !wf_extent_holds(file, start, size)
-          : !wf_read_code_object(session->object_arena, file, start, &object))
-    return wf_fail_at(session->error, session->source.path, 0, 0,
-                      "the code at byte %" PRIu64 " is cut short or damaged",
-                      start);
+  const char *path = session->source.path;
   if (magic == COMPRESSED) {
+    if (!wf_extent_holds(file, start, size))
+      return wf_fail_damaged(session->error, path, start);
     *at = start + size;
     return audit_compressed(session,
                             (wf_extent){file.file, file.start + start, size});
   }
+  if (!wf_read_code_object(session->object_arena, path, file, start, &object,
+                           session->error))
+    return false;
+  assert(object.extent.size > 0);
   *at = start + object.extent.size;
   return audit_object(session, &object, start == 0 && !unpacked);
 }

@@ -1,10 +1,13 @@
-// Reads the header and the symbols of an AMDGPU code object (AMDGPUUsage, "ELF
-// Code Object" and "Kernel Descriptor").
+// Reads the header and the symbols of an AMDGPU code object with libelf
+// (AMDGPUUsage, "ELF Code Object" and "Kernel Descriptor").
 #include "audit/elf.h"
 
 #include "base/text.h"
 
-#include <elf.h>
+#include <assert.h>
+#include <errno.h>
+#include <gelf.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,44 +20,44 @@ typedef struct descriptor {
   uint32_t resources3, resources1, resources2;
   uint16_t properties;
 } descriptor;
+static_assert(offsetof(descriptor, properties) == 56, "the manual's layout");
 
-typedef struct elf {
-  wf_arena *arena;
-  wf_extent extent;
-  const Elf64_Shdr *sections;
-  unsigned section_count;
-  wf_code_object *object;
-} elf;
+static Elf *open_image(char *image, size_t size) {
+  elf_version(EV_CURRENT);
+  return elf_memory(image, size);
+}
 
-static bool read_header(wf_extent file, uint64_t offset, Elf64_Ehdr *header) {
-  return wf_read_extent(file, offset, header, sizeof *header) &&
-         memcmp(header->e_ident, ELFMAG, SELFMAG) == 0 &&
-         header->e_ident[EI_CLASS] == ELFCLASS64 &&
-         header->e_ident[EI_DATA] == ELFDATA2LSB;
+static bool read_header(wf_extent file, uint64_t offset, GElf_Ehdr *header) {
+  Elf64_Ehdr image;
+  if (!wf_read_extent(file, offset, &image, sizeof image))
+    return false;
+  Elf *elf = open_image((char *)&image, sizeof image);
+  bool found = gelf_getclass(elf) == ELFCLASS64 && gelf_getehdr(elf, header) &&
+               header->e_ident[EI_DATA] == ELFDATA2LSB;
+  elf_end(elf);
+  return found;
 }
 
 bool wf_is_code_object(wf_extent file, uint64_t offset) {
-  Elf64_Ehdr header;
+  GElf_Ehdr header;
   return read_header(file, offset, &header) && header.e_machine == EM_AMDGPU;
 }
 
 bool wf_elf_is_whole(wf_extent file) {
-  Elf64_Ehdr header;
+  GElf_Ehdr header;
   return !read_header(file, 0, &header) ||
          wf_extent_holds(file, header.e_shoff,
-                         header.e_shnum * sizeof(Elf64_Shdr));
+                         header.e_shnum * sizeof(GElf_Shdr));
 }
 
-static void add_kernel(elf *file, const Elf64_Sym *symbol, const char *name) {
-  const Elf64_Shdr *section = &file->sections[symbol->st_shndx];
+static void add_kernel(wf_arena *arena, wf_code_object *object, uint64_t offset,
+                       const char *name) {
   descriptor fields;
-  if (!wf_read_extent(file->extent,
-                      section->sh_offset + symbol->st_value - section->sh_addr,
-                      &fields, sizeof fields))
+  if (!wf_read_extent(object->extent, offset, &fields, sizeof fields))
     return;
-  file->object->tgsplit |= fields.resources3 >> 16 & 1;
-  *WF_PUSH(file->arena, &file->object->functions) = (wf_function){
-      .name = wf_copy_text(file->arena, name, strlen(name) - strlen(".kd")),
+  object->tgsplit |= fields.resources3 >> 16 & 1;
+  *WF_PUSH(arena, &object->functions) = (wf_function){
+      .name = wf_copy_text(arena, name, strlen(name) - strlen(".kd")),
       .is_kernel = true,
       .wave32 = fields.properties >> 10 & 1,
       .has_workitem_y = (fields.resources2 >> 11 & 3) != 0,
@@ -62,32 +65,61 @@ static void add_kernel(elf *file, const Elf64_Sym *symbol, const char *name) {
       .lds_bytes = (int)fields.lds_bytes};
 }
 
-static bool read_symbols(elf *file, const Elf64_Shdr *table) {
-  if (table->sh_link >= file->section_count)
+static bool read_symbols(wf_arena *arena, Elf *elf, Elf_Scn *table,
+                         wf_code_object *object) {
+  GElf_Shdr header, home;
+  Elf_Data *symbols = elf_getdata(table, NULL);
+  if (!symbols || !gelf_getshdr(table, &header) ||
+      !elf_strptr(elf, header.sh_link, 0))
     return false;
-  const Elf64_Shdr *strings = &file->sections[table->sh_link];
-  const char *names = wf_load_extent(file->arena, file->extent,
-                                     strings->sh_offset, strings->sh_size);
-  const Elf64_Sym *symbols = (const void *)wf_load_extent(
-      file->arena, file->extent, table->sh_offset, table->sh_size);
-  if (!names || !symbols)
-    return false;
-  for (size_t i = 0; i < table->sh_size / sizeof *symbols; i++) {
-    const Elf64_Sym *symbol = &symbols[i];
-    if (symbol->st_name >= strings->sh_size || symbol->st_shndx == SHN_UNDEF ||
-        symbol->st_shndx >= file->section_count)
+  GElf_Sym symbol;
+  for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+    const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+    if (!name || symbol.st_shndx == SHN_UNDEF ||
+        !gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
       continue;
-    const char *name = names + symbol->st_name;
-    unsigned type = ELF64_ST_TYPE(symbol->st_info);
+    unsigned type = GELF_ST_TYPE(symbol.st_info);
     if (type == STT_FUNC || type == OLD_KERNEL_SYMBOL) {
-      *WF_PUSH(file->arena, &file->object->functions) =
-          (wf_function){.name = name};
-      *WF_PUSH(file->arena, &file->object->addresses) = symbol->st_value;
+      *WF_PUSH(arena, &object->functions) =
+          (wf_function){.name = wf_copy_text(arena, name, strlen(name))};
+      *WF_PUSH(arena, &object->addresses) = symbol.st_value;
     } else if (type == STT_OBJECT && wf_ends_with(name, ".kd")) {
-      add_kernel(file, symbol, name);
+      add_kernel(arena, object, home.sh_offset + symbol.st_value - home.sh_addr,
+                 name);
     }
   }
   return true;
+}
+
+// `rest` runs from the object to the end of its file.
+static bool read_object(wf_arena *arena, Elf *elf, wf_extent rest,
+                        wf_code_object *object) {
+  GElf_Ehdr header;
+  size_t count; // 0 if the table is cut short
+  if (!gelf_getehdr(elf, &header) || elf_getshdrnum(elf, &count) || !count)
+    return false;
+  *object =
+      (wf_code_object){.extent = {rest.file, rest.start,
+                                  header.e_shoff + count * sizeof(GElf_Shdr)},
+                       .machine = header.e_flags & 0xff,
+                       .linked = header.e_type != ET_REL};
+  Elf_Scn *table = NULL;
+  for (Elf_Scn *at = NULL; (at = elf_nextscn(elf, at));) {
+    GElf_Shdr section;
+    if (!gelf_getshdr(at, &section))
+      return false;
+    if (section.sh_type == SHT_NOBITS)
+      continue;
+    if (!wf_extent_holds(rest, section.sh_offset, section.sh_size))
+      return false;
+    if (section.sh_offset + section.sh_size > object->extent.size)
+      object->extent.size = section.sh_offset + section.sh_size;
+    if (section.sh_type == SHT_SYMTAB ||
+        (section.sh_type == SHT_DYNSYM && !table))
+      table = at;
+  }
+  return object->extent.size <= rest.size &&
+         (!table || read_symbols(arena, elf, table, object));
 }
 
 static int compare_addresses(const void *a, const void *b) {
@@ -96,40 +128,28 @@ static int compare_addresses(const void *a, const void *b) {
   return (x > y) - (x < y);
 }
 
-bool wf_read_code_object(wf_arena *arena, wf_extent file, uint64_t offset,
-                         wf_code_object *object) {
-  Elf64_Ehdr header;
-  if (!read_header(file, offset, &header) || !header.e_shnum)
-    return false;
+bool wf_read_code_object(wf_arena *arena, const char *path, wf_extent file,
+                         uint64_t offset, wf_code_object *object,
+                         wf_error *error) {
+  assert(offset < file.size);
   wf_extent rest = {file.file, file.start + offset, file.size - offset};
-  *object = (wf_code_object){.extent = rest,
-                             .machine = header.e_flags & 0xff,
-                             .linked = header.e_type != ET_REL};
-  uint64_t table_size = header.e_shnum * sizeof(Elf64_Shdr);
-  elf reading = {
-      arena, rest,
-      (const void *)wf_load_extent(arena, rest, header.e_shoff, table_size),
-      header.e_shnum, object};
-  if (!reading.sections)
-    return false;
-  object->extent.size = header.e_shoff + table_size;
-  const Elf64_Shdr *table = NULL;
-  for (unsigned i = 0; i < reading.section_count; i++) {
-    const Elf64_Shdr *section = &reading.sections[i];
-    if (section->sh_type == SHT_NOBITS)
-      continue;
-    if (!wf_extent_holds(rest, section->sh_offset, section->sh_size))
-      return false;
-    if (section->sh_offset + section->sh_size > object->extent.size)
-      object->extent.size = section->sh_offset + section->sh_size;
-    if (section->sh_type == SHT_SYMTAB ||
-        (section->sh_type == SHT_DYNSYM && !table))
-      table = section;
-  }
-  if (table && !read_symbols(&reading, table))
-    return false;
+  char *image = wf_map_extent(rest);
+  if (!image)
+    return wf_fail_at(error, path, 0, 0, "cannot map it: %s", strerror(errno));
+  Elf *elf = open_image(image, rest.size);
+  bool whole = read_object(arena, elf, rest, object);
+  elf_end(elf);
+  wf_unmap_extent(rest, image);
+  if (!whole)
+    return wf_fail_damaged(error, path, offset);
   if (object->addresses.count)
     qsort(object->addresses.items, (size_t)object->addresses.count,
           sizeof(uint64_t), compare_addresses);
   return true;
+}
+
+bool wf_fail_damaged(wf_error *error, const char *path, uint64_t offset) {
+  return wf_fail_at(error, path, 0, 0,
+                    "the code at byte %" PRIu64 " is cut short or damaged",
+                    offset);
 }

@@ -19,8 +19,10 @@ typedef struct wf_code_object {
 bool wf_is_code_object(wf_extent file, uint64_t offset);
 // False for a 64-bit ELF file, of any machine, that ends before its sections.
 bool wf_elf_is_whole(wf_extent file);
-// False if it is cut short or damaged.
-bool wf_read_code_object(wf_arena *arena, wf_extent file, uint64_t offset,
-                         wf_code_object *object);
+// `offset` is that of its header. False if it is cut short or damaged.
+bool wf_read_code_object(wf_arena *arena, const char *path, wf_extent file,
+                         uint64_t offset, wf_code_object *object,
+                         wf_error *error);
+bool wf_fail_damaged(wf_error *error, const char *path, uint64_t offset);
 
 #endif

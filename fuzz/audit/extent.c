@@ -1,4 +1,5 @@
 // Reads with pread, so that a file that shrinks is an error and not a signal.
+// Only libelf is given a mapping, for as long as it takes to list symbols.
 #include "audit/extent.h"
 
 #include "isa/assembly.h"
@@ -84,6 +85,22 @@ char *wf_load_extent(wf_arena *arena, wf_extent extent, uint64_t offset,
     return NULL;
   char *bytes = wf_allocate(arena, size + 1, 1);
   return wf_read_extent(extent, offset, bytes, size) ? bytes : NULL;
+}
+
+static uint64_t page_offset(wf_extent extent) {
+  return extent.start % (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+char *wf_map_extent(wf_extent extent) {
+  uint64_t before = page_offset(extent);
+  char *pages = mmap(NULL, before + extent.size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_NORESERVE, extent.file,
+                     (off_t)(extent.start - before));
+  return pages == MAP_FAILED ? NULL : pages + before;
+}
+
+void wf_unmap_extent(wf_extent extent, char *image) {
+  munmap(image - page_offset(extent), page_offset(extent) + extent.size);
 }
 
 bool wf_extent_has(wf_extent extent, uint64_t offset, const char *text) {

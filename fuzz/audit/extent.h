@@ -21,6 +21,9 @@ bool wf_read_extent(wf_extent extent, uint64_t offset, void *bytes,
 // With a NUL after them; NULL as above.
 char *wf_load_extent(wf_arena *arena, wf_extent extent, uint64_t offset,
                      uint64_t size);
+// A private image, of which only what is touched is read; or NULL, with errno.
+char *wf_map_extent(wf_extent extent);
+void wf_unmap_extent(wf_extent extent, char *image);
 bool wf_extent_has(wf_extent extent, uint64_t offset, const char *text);
 // The offset of the first `text` at or after `from`, or the extent's size.
 uint64_t wf_search_extent(wf_extent extent, uint64_t from, const char *text);

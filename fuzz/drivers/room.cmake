@@ -62,7 +62,8 @@ function(wavefence_link_driver owner name linker)
     OUTPUT ${program}
     COMMAND ${linker} ${ARGN} -Wl,--start-group ${archives} -Wl,--end-group
             ${Z3_LIBRARY} ${xxhash_LINK_LIBRARIES} ${jansson_LINK_LIBRARIES}
-            ${yaml_LINK_LIBRARIES} -lm -pthread -o ${program}
+            ${yaml_LINK_LIBRARIES} ${icu_LINK_LIBRARIES} -lm -pthread
+            -o ${program}
     DEPENDS ${ARGN} ${libraries}
     COMMENT "Linking ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)

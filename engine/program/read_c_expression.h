@@ -1,6 +1,6 @@
-// What the two halves of the C and OpenCL reader share.
-#ifndef WF_PROGRAM_READ_C_H
-#define WF_PROGRAM_READ_C_H
+// The expressions of the C and OpenCL formats, for the reader of statements.
+#ifndef WF_PROGRAM_READ_C_EXPRESSION_H
+#define WF_PROGRAM_READ_C_EXPRESSION_H
 
 #include "program/reader.h"
 
