@@ -98,8 +98,8 @@ wavefence_room(campaign fuzz/campaign wf_generate wf_reduce)
 wavefence_room(verify fuzz/verify wf_campaign)
 wavefence_room(audit fuzz/audit wf_pipeline PkgConfig::elf)
 wavefence_room(drivers fuzz/drivers wf_campaign)
-wavefence_room(bench fuzz/bench wf_verify wf_audit wf_drivers)
-wavefence_room(cli fuzz/cli wf_bench)
+wavefence_room(cli fuzz/cli wf_verify wf_audit wf_drivers)
+wavefence_room(bench fuzz/bench wf_cli)
 
 # Each FOLDER/tests/test_NAME.c is a cmocka program, and each test_NAME.sh a
 # script that is given the wavefence program. Other C files there are helpers.

@@ -8,7 +8,7 @@
 
 typedef struct wf_bench_options {
   wf_arena *arena;
-  const char *program_path; // of this executable
+  const char *program_path; // of the wavefence program
   wf_strings files;         // the operands after the benchmark's name
   wf_targets targets;       // empty if --mcpu was not given
   wf_backend_options backend;
@@ -22,5 +22,8 @@ typedef struct wf_bench {
   // Prints a Markdown table on standard output. False if it could not measure.
   bool (*run)(const wf_bench_options *options, wf_error *error);
 } wf_bench;
+
+// In order of name, and ended with NULL.
+extern const wf_bench *const wf_benches[];
 
 #endif

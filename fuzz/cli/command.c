@@ -69,3 +69,10 @@ wf_exit wf_complain(const char *format, ...) {
   fprintf(stderr, "%s%s\n", prefix, message);
   return WF_EXIT_BAD_INPUT;
 }
+
+wf_exit wf_flush_output(wf_exit code) {
+  if (fflush(stdout) == 0 && !ferror(stdout))
+    return code;
+  return wf_worse_exit(
+      code, wf_complain("cannot write the output: %s", strerror(errno)));
+}

@@ -26,6 +26,7 @@ typedef struct wf_option {
 typedef struct wf_invocation {
   wf_arena *arena;
   const char *program_path; // of this executable
+  const char *const *words; // after the command's name; NULL ends them
   wf_strings files;
   wf_targets targets;         // --mcpu; empty if it was not given
   wf_backend_options backend; // --llc, --llc-args, --design
@@ -64,5 +65,7 @@ bool wf_option_number(const wf_invocation *invocation, const char *name,
 wf_targets wf_targets_or(const wf_invocation *invocation, const char *fallback);
 // Prints the message on standard error, and returns WF_EXIT_BAD_INPUT.
 wf_exit wf_complain(const char *format, ...) WF_PRINTF(1, 2);
+// The exit code, once standard output is written or has failed.
+wf_exit wf_flush_output(wf_exit code);
 
 #endif

@@ -1,47 +1,27 @@
-// wavefence bench: repeats a measurement that the docs quote.
-#include "cli/catalog.h"
+// wavefence bench: hands the command line to the program that has the
+// benchmarks, fuzz/bench/bench_main.c.
+#include "cli/command.h"
+#include "drivers/home.h"
 
-#include <stdio.h>
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
-static wf_exit run_one(const wf_invocation *invocation, const wf_bench *bench) {
-  wf_bench_options options = {
-      .arena = invocation->arena,
-      .program_path = invocation->program_path,
-      .targets = invocation->targets,
-      .backend = invocation->backend,
-      .seed = 1,
-      .seconds = invocation->seconds,
-  };
-  for (int i = 1; i < invocation->files.count; i++)
-    *WF_PUSH(options.arena, &options.files) = invocation->files.items[i];
-  if (!wf_option_number(invocation, "--runs", 1, UINT64_MAX, &options.runs) ||
-      !wf_option_number(invocation, "--seed", 0, UINT64_MAX, &options.seed))
-    return WF_EXIT_BAD_INPUT;
-  if (invocation->json)
-    return wf_complain("bench prints Markdown tables, and has no JSON form");
-  wf_error error;
-  return bench->run(&options, &error) ? WF_EXIT_SOUND
-                                      : wf_complain("%s", error.message);
-}
+#define BENCH_FILE "wavefence-bench"
 
 static wf_exit run_bench(const wf_invocation *invocation) {
-  if (!invocation->files.count) {
-    for (const wf_bench *const *bench = wf_benches; *bench; bench++)
-      printf("%-14s %s\n", (*bench)->name, (*bench)->summary);
-    return WF_EXIT_SOUND;
-  }
-  const char *name = invocation->files.items[0];
-  wf_strings names = {0};
-  for (const wf_bench *const *bench = wf_benches; *bench; bench++) {
-    if (strcmp((*bench)->name, name) == 0)
-      return run_one(invocation, *bench);
-    *WF_PUSH(invocation->arena, &names) = (*bench)->name;
-  }
-  const char *hint =
-      wf_suggestion(invocation->arena, name, names.items, names.count);
-  return wf_complain("there is no benchmark '%s'%s", name,
-                     *hint ? hint : "; 'wavefence bench' lists them");
+  wf_arena *arena = invocation->arena;
+  const char *path =
+      wf_format(arena, "%s/" BENCH_FILE,
+                wf_home_of(arena, invocation->program_path, BENCH_FILE));
+  wf_strings words = {0};
+  *WF_PUSH(arena, &words) = path;
+  *WF_PUSH(arena, &words) = invocation->program_path;
+  for (const char *const *word = invocation->words; *word; word++)
+    *WF_PUSH(arena, &words) = *word;
+  *WF_PUSH(arena, &words) = NULL;
+  execv(path, (char *const *)words.items);
+  return wf_complain("cannot start %s: %s", path, strerror(errno));
 }
 
 static const wf_option options[] = {

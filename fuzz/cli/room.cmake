@@ -1,8 +1,11 @@
-# The wavefence program, and the lists of its commands and benchmarks.
+# The wavefence program, and the list of its commands.
 
-# Each FOLDER/KIND_NAME.c defines `const wf_KIND wf_KIND_NAME`.
-function(wavefence_catalog kind folder list)
-  file(GLOB members CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/${kind}_*.c)
+# Each fuzz/ROOM/KIND_NAME.c defines `const wf_KIND wf_KIND_NAME`, and the room
+# gains the list of them that its header declares.
+function(wavefence_catalog kind room header list)
+  file(GLOB members CONFIGURE_DEPENDS
+       ${PROJECT_SOURCE_DIR}/fuzz/${room}/${kind}_*.c)
+  list(FILTER members EXCLUDE REGEX "_main\\.c$")
   set(declarations "")
   set(entries "")
   foreach(member ${members})
@@ -12,12 +15,11 @@ function(wavefence_catalog kind folder list)
   endforeach()
   set(output ${PROJECT_BINARY_DIR}/generated/${list}.c)
   file(CONFIGURE OUTPUT ${output} CONTENT
-       "#include \"cli/catalog.h\"\n${declarations}const wf_${kind} *const ${list}[] = {${entries}NULL};\n")
-  target_sources(wf_cli PRIVATE ${output})
+       "#include \"${room}/${header}\"\n${declarations}const wf_${kind} *const ${list}[] = {${entries}NULL};\n")
+  target_sources(wf_${room} PRIVATE ${output})
 endfunction()
 
-wavefence_catalog(command fuzz/cli wf_commands)
-wavefence_catalog(bench fuzz/bench wf_benches)
+wavefence_catalog(command cli catalog.h wf_commands)
 
 add_executable(wavefence ${CMAKE_CURRENT_LIST_DIR}/wavefence_main.c)
 target_link_libraries(wavefence wf_cli)

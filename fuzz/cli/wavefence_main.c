@@ -3,7 +3,6 @@
 #include "cli/help.h"
 #include "cli/options.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +64,8 @@ static wf_exit run(wf_arena *arena, int count, const char *const *words) {
   if (!command)
     return WF_EXIT_BAD_INPUT;
   wf_invocation invocation = {.arena = arena,
-                              .program_path = own_path(arena, words[0])};
+                              .program_path = own_path(arena, words[0]),
+                              .words = words + 2};
   wf_error error;
   if (!wf_read_command_line(command, count - 2, words + 2, &invocation, &error))
     return wf_complain("%s", error.message);
@@ -82,8 +82,5 @@ int main(int argc, char **argv) {
   wf_arena *arena = wf_arena_new();
   wf_exit code = run(arena, argc, (const char *const *)argv);
   wf_arena_free(arena);
-  if (fflush(stdout) != 0 || ferror(stdout))
-    code = wf_worse_exit(
-        code, wf_complain("cannot write the output: %s", strerror(errno)));
-  return (int)code;
+  return (int)wf_flush_output(code);
 }

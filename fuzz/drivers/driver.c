@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/process.h"
 #include "drivers/fuzzers.h"
+#include "drivers/home.h"
 #include "drivers/mutator.h"
 #include "generate/generate.h"
 #include "program/litmus.h"
@@ -39,12 +40,7 @@ wf_driver *wf_find_driver(const char *name, const char *program_path,
   const wf_fuzzer *fuzzer = wf_fuzzer_named(name);
   assert(fuzzer);
   wf_arena *arena = wf_arena_new();
-  const char *slash = strrchr(program_path, '/');
-  const char *home =
-      slash ? wf_copy_text(arena, program_path, (size_t)(slash - program_path))
-            : ".";
-  if (!wf_path_exists(wf_format(arena, "%s/%s", home, fuzzer->file)))
-    home = wf_format(arena, "%s/" WAVEFENCE_DRIVER_FOLDER, home);
+  const char *home = wf_home_of(arena, program_path, fuzzer->file);
   if (!wf_path_exists(wf_format(arena, "%s/%s", home, fuzzer->file))) {
     wf_fail(error,
             "the %s driver is absent: install %s, and build wavefence again",

@@ -46,6 +46,13 @@ for time in 0 -1 nan inf soon 5x ""; do refuses "expected a time" --time "$time"
 exits 0 "$wavefence" check $test --mcpu gfx942 --time 1.5m
 exits 2 "$wavefence" bench nosuch
 complains "no benchmark"
+exits 0 "$wavefence" bench
+prints parity
+exits 2 "$wavefence" bench generator --runs none
+complains "takes a whole number"
+cp "$wavefence" "$scratch/alone"
+exits 2 "$scratch/alone" bench
+complains "wavefence-bench: No such file"
 
 # shellcheck disable=SC2016 # for the inner shell
 exits 2 bash -c '"$wavefence" --help >/dev/full'

@@ -18,6 +18,8 @@ exits 0 cmake --install build --prefix "$scratch/my prefix"
 exits 0 cpack --config build/CPackConfig.cmake -B package
 exits 0 dpkg-deb --field package/wavefence_*.deb Depends
 prints libz3
+prints libicu
+prints libelf
 exits 0 dpkg-deb --extract package/wavefence_*.deb unpacked
 rm -rf source build package
 
@@ -29,6 +31,8 @@ for prefix in "$scratch/my prefix" "$scratch/unpacked/usr"; do
   exits 0 "$installed" check "$test" --mcpu gfx942
   exits 1 "$installed" check "$test" --mcpu gfx942 --design llvm-22
   exits 0 "$installed" design sound
+  exits 0 "$installed" bench generator --runs 50 --mcpu gfx942
+  prints "| "
   for driver in "${drivers[@]}"; do
     exits 0 "$installed" fuzz --driver "$driver" --mcpu gfx942 --runs 200 --seed 1 --out "$scratch/out-$driver"
     rm -rf "$scratch/out-$driver"

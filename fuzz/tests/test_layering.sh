@@ -46,6 +46,16 @@ holds "$scratch/defined" wf_engine_lower
 shared=$(comm -12 "$scratch/defined" "$scratch/used")
 [[ -z $shared ]] || fail "an oracle or a report calls the engine: $shared"
 
+nm "$wavefence" >"$scratch/symbols"
+holds "$scratch/symbols" wf_command_bench
+lacks "$scratch/symbols" wf_bench_
+
+# Families are told apart by their rows, and operations have no order.
+if grep -rnE --include='*.[ch]' --exclude-dir=tests \
+  ' ([=!]=|[<>]=?) WF_GFX|operation [<>]=? WF_[A-NP-Z]' engine fuzz/{generate,audit}; then
+  fail "code compares a family, or the order of operations"
+fi
+
 # Static libraries link without complaint when two define one name.
 twice=$(nm --format=posix --defined-only --extern-only "$build"/libwf_*.a | awk 'NF > 2 && seen[$1]++ == 1 { print $1 }')
 [[ -z $twice ]] || fail "two rooms define: $twice"
