@@ -78,17 +78,18 @@ wavefence_room(waitcnt engine/waitcnt wf_select)
 wavefence_room(lower engine/lower wf_legalizer wf_waitcnt)
 wavefence_room(llc engine/llc wf_select Threads::Threads)
 
-wavefence_room(verdict oracles/verdict wf_program)
-wavefence_room(solver oracles/solver wf_base ${Z3_LIBRARY})
+wavefence_room(verdict oracles/verdict wf_graph)
+wavefence_room(solver oracles/solver wf_base ${Z3_LIBRARY} stdc++)
 wavefence_room(source oracles/source wf_verdict wf_solver)
 wavefence_room(opcodes oracles/opcodes wf_verdict)
 wavefence_room(waits oracles/waits wf_verdict wf_opcodes)
 wavefence_room(lane oracles/lane wf_verdict wf_opcodes)
 wavefence_room(hardware oracles/hardware wf_lane wf_waits wf_solver)
-wavefence_room(judge oracles/judge wf_source wf_hardware)
+wavefence_room(match oracles/match wf_lane)
+wavefence_room(judge oracles/judge wf_source wf_hardware wf_match)
 wavefence_room(differential oracles/differential wf_verdict)
 
-wavefence_room(reports reports wf_verdict PkgConfig::jansson)
+wavefence_room(reports reports wf_verdict wf_program PkgConfig::jansson)
 
 wavefence_room(pipeline fuzz/pipeline wf_lower wf_llc wf_judge wf_differential
                wf_reports)

@@ -27,6 +27,11 @@ known:
     targets: all
     test: litmus/buffer-flag.litmus
 
+  - note: "Volatile update made a load (llvm #193562)"
+    cause: wrong-code:lost-write with volatile, ...
+    targets: all
+    test: regressions/volatile-rmw-made-a-load.litmus
+
   - note: Buffer atomics are moved across their fences
     cause:
       - invalidate:load with buffer, ...

@@ -3,6 +3,7 @@
 #define WF_REPORTS_FINDING_H
 
 #include "base/file.h"
+#include "program/program.h"
 #include "verdict/verdict.h"
 
 enum { WF_FINDING_FORMAT = 1 };

@@ -2,8 +2,9 @@
 // allocation is a block of its own, so that overruns and stale pointers show.
 #include "base/arena.h"
 
+#include "base/fatal.h"
+
 #include <stdalign.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,8 +31,7 @@ struct wf_arena {
 };
 
 static _Noreturn void out_of_memory(void) {
-  fputs("wavefence: out of memory\n", stderr);
-  abort();
+  wf_cannot_go_on("out of memory", NULL);
 }
 
 wf_arena *wf_arena_new(void) {

@@ -1,5 +1,6 @@
 // Arenas: zeroed allocations that are freed together. Running out of memory
-// aborts with a message; every other failure is returned to the caller.
+// ends the program as inconclusive; every other failure is returned to the
+// caller.
 #ifndef WF_BASE_ARENA_H
 #define WF_BASE_ARENA_H
 

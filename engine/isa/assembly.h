@@ -16,15 +16,24 @@ enum {
   WF_USER_PRIVATE_SEGMENT_SIZE = 1 << 6,
 };
 
+// What a kernel descriptor says of the mode that its kernel runs in.
+enum {
+  WF_STATES_CU_MODE = 1 << 0,
+  WF_STATES_WGP_MODE = 1 << 1,
+  WF_STATES_TGSPLIT = 1 << 2,
+  WF_STATES_NO_TGSPLIT = 1 << 3,
+  WF_STATES_UNORDERED_RETURNS = 1 << 4, // .amdhsa_memory_ordered 0
+};
+
 typedef WF_LIST(wf_instruction) wf_instructions;
 
 typedef struct wf_function {
   const char *name;
   wf_instructions instructions;
-  bool is_kernel;
+  bool is_kernel; // it has a descriptor
   bool wave32;
   bool has_workitem_y; // a kernel that is given more than the work-item's X
-  unsigned user_sgprs;
+  unsigned user_sgprs, stated_modes;
   int lds_bytes;
 } wf_function;
 
@@ -46,6 +55,10 @@ enum { WF_ASSEMBLY_SIZE_LIMIT = 256 << 20 };
 bool wf_read_assembly(wf_arena *arena, const char *path, const char *text,
                       const wf_target *target, wf_module *module,
                       wf_error *error);
+// How the kernel's descriptor contradicts the target, or NULL if it does not.
+const char *wf_descriptor_conflict(const wf_function *kernel,
+                                   const wf_target *target);
+
 // The function called `name` and all that it refers to. False if it is absent.
 bool wf_extract_code(wf_arena *arena, const wf_module *module, const char *name,
                      wf_code *code);

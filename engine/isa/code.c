@@ -1,6 +1,7 @@
 // The code of one thread: finding it in a module, copying it and hashing it.
 #include "isa/assembly.h"
 
+#include <assert.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -144,6 +145,10 @@ static void add_operand(hasher *state, const wf_operand *operand) {
     add_string(state, text);
 }
 
+// Each field is hashed below, but for the line and the address.
+static_assert(sizeof(wf_instruction) == 88 || sizeof(void *) != 8,
+              "a new field of wf_instruction must be hashed");
+
 static void add_instruction(hasher *state, const wf_instruction *instruction) {
   bool has_offset = instruction->offset || instruction->offset1;
   add_word(state, instruction->opcode->hash);
@@ -152,6 +157,7 @@ static void add_instruction(hasher *state, const wf_instruction *instruction) {
                       (uint64_t)(instruction->hint != NULL) << 35 |
                       (uint64_t)(instruction->modifiers != NULL) << 36 |
                       (uint64_t)(instruction->dual != NULL) << 37 |
+                      (uint64_t)instruction->inline_assembly << 38 |
                       (uint64_t)instruction->operand_count << 40 |
                       (uint64_t)instruction->wait.counters << 48);
   if (has_offset)
@@ -179,6 +185,8 @@ uint64_t wf_hash_code(const wf_code *code) {
     add_word(&state, (uint64_t)function->instructions.count);
     add_word(&state, function->user_sgprs | (uint64_t)function->wave32 << 16 |
                          (uint64_t)function->is_kernel << 17 |
+                         (uint64_t)function->has_workitem_y << 18 |
+                         (uint64_t)function->stated_modes << 20 |
                          (uint64_t)function->lds_bytes << 32);
     for (int i = 0; i < function->instructions.count; i++)
       add_instruction(&state, &function->instructions.items[i]);

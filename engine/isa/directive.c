@@ -27,7 +27,20 @@ void wf_apply_descriptor(const wf_assembly_reader *reader,
   function->wave32 = kernel->wave32;
   function->has_workitem_y = kernel->has_workitem_y;
   function->user_sgprs = kernel->user_sgprs;
+  function->stated_modes = kernel->stated_modes;
   function->lds_bytes = kernel->lds_bytes;
+}
+
+const char *wf_descriptor_conflict(const wf_function *kernel,
+                                   const wf_target *target) {
+  unsigned stated = kernel->stated_modes;
+  if (wf_family_has_cumode(target->family) &&
+      stated & (target->cumode ? WF_STATES_WGP_MODE : WF_STATES_CU_MODE))
+    return target->cumode ? "selects WGP mode" : "selects CU mode";
+  if (wf_family_has_tgsplit(target->family) &&
+      stated & (target->tgsplit ? WF_STATES_NO_TGSPLIT : WF_STATES_TGSPLIT))
+    return target->tgsplit ? "turns tgsplit off" : "turns tgsplit on";
+  return NULL;
 }
 
 static bool read_target(wf_assembly_reader *reader, wf_span rest) {
@@ -100,12 +113,17 @@ static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
     kernel->has_workitem_y = value != 0;
   } else if (wf_span_is(name, "group_segment_fixed_size")) {
     kernel->lds_bytes = (int)value;
-  } else if (!reader->target_given && wf_span_is(name, "tg_split")) {
-    target->tgsplit = value && wf_family_has_tgsplit(target->family);
+  } else if (wf_span_is(name, "memory_ordered")) {
+    kernel->stated_modes |= value ? 0U : WF_STATES_UNORDERED_RETURNS;
+  } else if (wf_span_is(name, "tg_split")) {
+    kernel->stated_modes |= value ? WF_STATES_TGSPLIT : WF_STATES_NO_TGSPLIT;
+    if (!reader->target_given)
+      target->tgsplit = value && wf_family_has_tgsplit(target->family);
     wf_name_target(target);
-  } else if (!reader->target_given &&
-             wf_span_is(name, "workgroup_processor_mode")) {
-    target->cumode = !value && wf_family_has_cumode(target->family);
+  } else if (wf_span_is(name, "workgroup_processor_mode")) {
+    kernel->stated_modes |= value ? WF_STATES_WGP_MODE : WF_STATES_CU_MODE;
+    if (!reader->target_given)
+      target->cumode = !value && wf_family_has_cumode(target->family);
     wf_name_target(target);
   }
 }

@@ -38,7 +38,7 @@ static bool begin_function(wf_assembly_reader *reader, wf_span name) {
   wf_begin_function(&reader->builder);
   reader->function_name =
       wf_copy_text(reader->syntax.arena, name.start, wf_span_length(name));
-  reader->function_sized = false;
+  reader->function_sized = reader->in_inline_assembly = false;
   return true;
 }
 

@@ -20,9 +20,8 @@
 #ifndef WF_PROGRAM_ABI_H
 #define WF_PROGRAM_ABI_H
 
+#include "graph/launch.h"
 #include "program/program.h"
-
-#define WF_SYMBOL_PREFIX "wf."
 
 typedef struct wf_argument {
   wf_argument_kind kind;

@@ -73,12 +73,13 @@ void wf_emit_move(wf_selector *s, int vgpr, wf_operand source) {
             source);
 }
 
-// gfx6 has only buffer instructions, so an address grows into a descriptor.
+// gfx6 has only buffer instructions, so an address grows into a descriptor. Its
+// size is the largest, since only an addr64 access is not checked against that.
 static wf_operand finish_address(wf_selector *s, int first) {
   if (wf_family_has(s->family, WF_HAS_FLAT))
     return wf_sgprs(first, 2);
   WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(first + 2, 1),
-          wf_constant(0));
+          wf_constant(UINT32_MAX));
   WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(first + 3, 1),
           wf_constant(GFX6_DATA_FORMAT));
   return wf_sgprs(first, 4);

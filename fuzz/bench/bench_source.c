@@ -4,6 +4,7 @@
 #include "bench/bench.h"
 #include "generate/generate.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 #include "source/source.h"
 
 #include <stdio.h>
@@ -23,16 +24,15 @@ typedef struct comparison {
   int disagreements;
 } comparison;
 
-static bool time_program(comparison *state, const wf_program *program,
-                         const wf_layout *layout, wf_solver_kind kind,
-                         wf_allowed *allowed) {
+static bool time_program(comparison *state, const wf_launch *launch,
+                         wf_solver_kind kind, wf_allowed *allowed) {
   wf_source_options options = {
       .solver = state->solver, .kind = kind, .seconds = SECONDS_A_PROGRAM};
   timings *times = &state->by_solver[kind];
   wf_error reason;
   double start = wf_cpu_seconds();
-  bool answered = wf_source_outcomes(state->scratch, program, layout, &options,
-                                     allowed, &reason);
+  bool answered =
+      wf_source_outcomes(state->scratch, launch, &options, allowed, &reason);
   *WF_PUSH(state->arena, &times->seconds) = wf_cpu_seconds() - start;
   times->inconclusive += !answered;
   times->used_z3 += allowed->used_z3;
@@ -40,13 +40,13 @@ static bool time_program(comparison *state, const wf_program *program,
 }
 
 static void compare(comparison *state, const wf_program *program, bool by_z3) {
-  wf_layout layout = wf_outcome_layout(state->scratch, program);
+  const wf_launch *launch = wf_launch_program(state->scratch, program);
   wf_allowed native;
   wf_allowed z3;
-  if (!time_program(state, program, &layout, WF_SOLVER_NATIVE, &native) ||
-      !by_z3 || !time_program(state, program, &layout, WF_SOLVER_Z3, &z3) ||
-      (wf_covers_outcomes(&layout, &native.outcomes, &z3.outcomes) &&
-       wf_covers_outcomes(&layout, &z3.outcomes, &native.outcomes)))
+  if (!time_program(state, launch, WF_SOLVER_NATIVE, &native) || !by_z3 ||
+      !time_program(state, launch, WF_SOLVER_Z3, &z3) ||
+      (wf_covers_outcomes(launch, &native.outcomes, &z3.outcomes) &&
+       wf_covers_outcomes(launch, &z3.outcomes, &native.outcomes)))
     return;
   state->disagreements++;
   wf_text text = {.arena = state->scratch};
@@ -82,7 +82,7 @@ static bool run(const wf_bench_options *options, wf_error *error) {
     return false;
   comparison state = {.arena = options->arena,
                       .scratch = wf_arena_new(),
-                      .solver = wf_new_solver(SECONDS_A_PROGRAM)};
+                      .solver = wf_new_solver()};
   wf_random random = {options->seed};
   for (uint64_t i = 0; i < (options->runs ? options->runs : DEFAULT_RUNS);
        i++) {

@@ -5,12 +5,13 @@
 #include "bench/sequential.h"
 #include "generate/generate.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 
 enum { ORDERS_TRIED = 8, MUTATIONS = 6 };
 
 // NULL if the traces agree with the source.
 static const char *compare(wf_arena *arena, wf_random *random,
-                           const wf_program *program, const wf_layout *layout,
+                           const wf_program *program, const wf_launch *launch,
                            const wf_traces *traces, wf_fidelity *totals) {
   totals->programs++;
   totals->threads += program->threads.count;
@@ -23,7 +24,7 @@ static const char *compare(wf_arena *arena, wf_random *random,
       totals->runs += traces->threads[t].items[p].runs.count;
   for (int i = 0; i < ORDERS_TRIED; i++) {
     int thread =
-        wf_find_unfaithful_thread(arena, random, program, layout, traces);
+        wf_find_unfaithful_thread(arena, random, program, launch, traces);
     if (thread >= 0) {
       totals->unfaithful++;
       return wf_format(arena, "the code differs from the source (P%d)", thread);
@@ -51,14 +52,13 @@ void wf_measure_fidelity(wf_backend *backend, const wf_target *target,
   for (int i = 0; i < count; i++) {
     if (lowered[i].status != WF_LOWERED)
       continue;
-    wf_layout layout = wf_outcome_layout(arena, programs[i]);
+    const wf_launch *launch = wf_launch_program(arena, programs[i]);
     wf_traces traces;
     double started = wf_cpu_seconds();
-    wf_trace_program(tracer, arena, programs[i], &layout, target,
-                     lowered[i].threads, &traces);
+    wf_trace_launch(tracer, arena, launch, target, lowered[i].threads, &traces);
     totals->cpu_seconds += wf_cpu_seconds() - started;
     const char *complaint =
-        compare(arena, &random, programs[i], &layout, &traces, totals);
+        compare(arena, &random, programs[i], launch, &traces, totals);
     if (complaint) {
       wf_appendf(log, "// %s: %s\n", target->name, complaint);
       wf_print_litmus(log, programs[i]);

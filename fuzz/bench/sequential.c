@@ -18,13 +18,14 @@ typedef struct wave {
 
 typedef struct world {
   const wf_program *program;
-  const wf_layout *layout;
+  const wf_launch *launch;
   uint32_t *slots;
   wave *waves;
 } world;
 
 static uint32_t *word(const world *w, int thread, int location) {
-  return &w->slots[wf_memory_slot(w->layout, w->program, thread, location)];
+  return &w->slots[wf_cell_at(w->launch, thread,
+                              (wf_address){.object = location})];
 }
 
 static uint32_t evaluate(const wave *v, wf_program_value value) {
@@ -113,23 +114,23 @@ static void step(const world *w, wave *v) {
 }
 
 static world start(wf_arena *arena, wf_random *random,
-                   const wf_program *program, const wf_layout *layout,
+                   const wf_program *program, const wf_launch *launch,
                    uint32_t *slots) {
-  world w = {program, layout, slots,
+  world w = {program, launch, slots,
              WF_NEW(arena, wave, program->threads.count)};
   for (int t = 0; t < program->threads.count; t++)
     w.waves[t] =
         (wave){.number = t, .choices = (unsigned)wf_random_next(random)};
-  for (int i = layout->first_slot[program->threads.count];
-       i < layout->slots.count; i++)
-    slots[i] = program->locations.items[layout->slots.items[i].index].initial;
+  for (int i = launch->first_slot[program->threads.count];
+       i < launch->slots.count; i++)
+    slots[i] = program->locations.items[launch->slots.items[i].index].initial;
   return w;
 }
 
 static void report(const world *w, const wave *v) {
-  for (int i = w->layout->first_slot[v->number];
-       i < w->layout->first_slot[v->number + 1]; i++) {
-    const wf_slot *slot = &w->layout->slots.items[i];
+  for (int i = w->launch->first_slot[v->number];
+       i < w->launch->first_slot[v->number + 1]; i++) {
+    const wf_slot *slot = &w->launch->slots.items[i];
     w->slots[i] = slot->kind == WF_SLOT_CHOICE ? v->choices >> slot->index & 1
                                                : v->registers[slot->index];
   }
@@ -144,9 +145,9 @@ static bool is_held(const world *w, const wave *v) {
 }
 
 bool wf_run_interleaved(wf_arena *arena, wf_random *random,
-                        const wf_program *program, const wf_layout *layout,
+                        const wf_program *program, const wf_launch *launch,
                         uint32_t *slots) {
-  world w = start(arena, random, program, layout, slots);
+  world w = start(arena, random, program, launch, slots);
   for (;;) {
     int ready[WF_MAX_THREADS], count = 0, held = 0;
     for (int t = 0; t < program->threads.count; t++)
@@ -167,25 +168,23 @@ bool wf_run_interleaved(wf_arena *arena, wf_random *random,
 
 // Plays the run on `w`. False if it is not the one that `w` would take.
 static bool replay(const world *w, int thread, const wf_path *path,
-                   const wf_run *run) {
-  int first = w->layout->first_slot[thread];
-  for (int i = first; i < w->layout->first_slot[thread + 1]; i++) {
+                   const wf_lane_run *run) {
+  int first = w->launch->first_slot[thread];
+  for (int i = first; i < w->launch->first_slot[thread + 1]; i++) {
     w->slots[i] = run->slots[i - first];
-    const wf_slot *slot = &w->layout->slots.items[i];
+    const wf_slot *slot = &w->launch->slots.items[i];
     if (slot->kind == WF_SLOT_CHOICE &&
         w->slots[i] != (w->waves[thread].choices >> slot->index & 1))
       return false;
   }
   for (int i = 0; i < path->steps.count; i++) {
     const wf_step *at = &path->steps.items[i];
-    if (at->location < 0)
+    if (at->cell == WF_NO_CELL)
       continue;
-    if (at->kind != WF_STEP_STORE &&
-        run->read[i] != *word(w, thread, at->location))
+    if (at->kind != WF_STEP_STORE && run->read[i] != w->slots[at->cell])
       return false;
     if (at->writes)
-      *word(w, thread,
-            at->kind == WF_STEP_DMA ? at->destination : at->location) =
+      w->slots[at->kind == WF_STEP_DMA ? at->destination : at->cell] =
           run->written[i];
   }
   return true;
@@ -196,7 +195,7 @@ static bool replay(const world *w, int thread, const wf_path *path,
 static bool runs_agree(const world *trial, const uint32_t *before,
                        const uint32_t *after, int thread,
                        const wf_paths *paths) {
-  size_t size = (size_t)trial->layout->slots.count * sizeof *before;
+  size_t size = (size_t)trial->launch->slots.count * sizeof *before;
   bool found = false;
   for (int p = 0; p < paths->count; p++)
     for (int r = 0; r < paths->items[p].runs.count; r++) {
@@ -213,10 +212,10 @@ static bool runs_agree(const world *trial, const uint32_t *before,
 
 int wf_find_unfaithful_thread(wf_arena *arena, wf_random *random,
                               const wf_program *program,
-                              const wf_layout *layout,
+                              const wf_launch *launch,
                               const wf_traces *traces) {
-  int count = program->threads.count, slot_count = layout->slots.count;
-  world source = start(arena, random, program, layout,
+  int count = program->threads.count, slot_count = launch->slots.count;
+  world source = start(arena, random, program, launch,
                        WF_NEW(arena, uint32_t, slot_count));
   world trial = source;
   trial.slots = WF_NEW(arena, uint32_t, slot_count);

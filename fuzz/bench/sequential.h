@@ -5,11 +5,12 @@
 
 #include "base/random.h"
 #include "lane/trace.h"
+#include "program/to_graph.h"
 
-// One random interleaving, with random choices, fills the layout's `slots`.
+// One random interleaving, with random choices, fills the launch's `slots`.
 // False if it stops at a barrier that never opens.
 bool wf_run_interleaved(wf_arena *arena, wf_random *random,
-                        const wf_program *program, const wf_layout *layout,
+                        const wf_program *program, const wf_launch *launch,
                         uint32_t *slots);
 
 // Runs the threads one after another in a random order, both from the source
@@ -17,6 +18,6 @@ bool wf_run_interleaved(wf_arena *arena, wf_random *random,
 // or not. Returns a thread whose registers or writes differ, or -1.
 int wf_find_unfaithful_thread(wf_arena *arena, wf_random *random,
                               const wf_program *program,
-                              const wf_layout *layout, const wf_traces *traces);
+                              const wf_launch *launch, const wf_traces *traces);
 
 #endif

@@ -21,6 +21,16 @@ static bool read_assembly(const wf_invocation *invocation,
       !wf_read_assembly(arena, path, text, target, &source->module, error))
     return false;
   *WF_PUSH(arena, &source->targets) = target ? *target : source->module.target;
+  for (int i = 0; i < source->module.functions.count; i++) {
+    const wf_function *kernel = &source->module.functions.items[i];
+    const char *conflict =
+        wf_descriptor_conflict(kernel, source->targets.items);
+    if (conflict)
+      return wf_fail_at(error, path, kernel->instructions.items[0].line, 0,
+                        "the descriptor of %s %s, but %s %s", kernel->name,
+                        conflict, target ? "--mcpu says" : "the last one says",
+                        source->targets.items->name);
+  }
   return true;
 }
 

@@ -2,16 +2,19 @@
 // in herd's words.
 #include "cli/command.h"
 
+#include "base/clock.h"
 #include "program/litmus.h"
+#include "program/states.h"
 #include "reports/escape.h"
 #include "reports/json.h"
-#include "source/states.h"
+#include "source/source.h"
 
 #include <stdio.h>
 
 typedef struct answer {
   const char *path;
   const wf_program *program;
+  const wf_launch *launch;
   wf_observation observation;
   wf_allowed allowed;
   wf_strings states; // if they were asked for
@@ -26,17 +29,19 @@ typedef struct modeller {
 static bool ask(const modeller *model, wf_arena *arena, answer *result,
                 wf_error *reason) {
   const wf_program *program = result->program;
-  wf_layout layout = wf_outcome_layout(arena, program);
-  if (!wf_source_observe(arena, program, &layout, &model->options,
+  const wf_launch *launch = result->launch = wf_launch_program(arena, program);
+  wf_proposition proposition = wf_program_proposition(arena, program, launch);
+  wf_source_options options = model->options;
+  options.started = wf_wall_seconds();
+  if (!wf_source_observe(arena, launch, &proposition, &options,
                          &result->allowed, &result->observation, reason))
     return false;
   if (!model->wants_states)
     return true;
-  if (!wf_source_outcomes(arena, program, &layout, &model->options,
-                          &result->allowed, reason))
+  if (!wf_source_outcomes(arena, launch, &options, &result->allowed, reason))
     return false;
   result->states =
-      wf_list_states(arena, program, &layout, &result->allowed.outcomes);
+      wf_list_states(arena, program, launch, &result->allowed.outcomes);
   return true;
 }
 
@@ -60,10 +65,12 @@ static const char *condition_text(wf_arena *arena, const wf_program *program) {
   return wf_text_string(&text);
 }
 
-static const char *statement_text(wf_arena *arena, const wf_program *program,
-                                  wf_source_read read, int *line) {
+static const char *statement_text(wf_arena *arena, const answer *result,
+                                  wf_node_site read, int *line) {
+  const wf_program *program = result->program;
+  int origin = wf_node_at(result->launch->graph, read)->origin;
   const wf_statement *statement =
-      &program->threads.items[read.thread].statements.items[read.statement];
+      &program->threads.items[read.thread].statements.items[origin];
   wf_text text = {.arena = arena};
   wf_print_statement(&text, program, statement);
   *line = statement->line;
@@ -82,9 +89,9 @@ static void print_states(wf_arena *arena, const answer *result,
     puts(result->states.items[i]);
   puts(condition_holds(result) ? "Ok" : "No");
   for (int i = 0; i < result->allowed.racing_reads.count; i++) {
-    wf_source_read read = result->allowed.racing_reads.items[i];
+    wf_node_site read = result->allowed.racing_reads.items[i];
     int line;
-    const char *text = statement_text(arena, program, read, &line);
+    const char *text = statement_text(arena, result, read, &line);
     printf("Race P%d line %d: %s\n", read.thread, line, text);
   }
   if (result->allowed.undefined_control)
@@ -96,9 +103,9 @@ static json_t *answer_json(const modeller *model, wf_arena *arena,
                            const answer *result) {
   json_t *races = json_array();
   for (int i = 0; i < result->allowed.racing_reads.count; i++) {
-    wf_source_read read = result->allowed.racing_reads.items[i];
+    wf_node_site read = result->allowed.racing_reads.items[i];
     int line;
-    const char *text = statement_text(arena, result->program, read, &line);
+    const char *text = statement_text(arena, result, read, &line);
     json_array_append_new(races, json_pack("{si,si,ss}", "thread", read.thread,
                                            "line", line, "statement", text));
   }
@@ -155,7 +162,7 @@ static wf_exit run_model(const wf_invocation *invocation) {
         "model needs a litmus test; see 'wavefence model --help'");
   double seconds =
       invocation->seconds > 0 ? invocation->seconds : WF_SOURCE_DEFAULT_SECONDS;
-  modeller model = {.options = {.solver = wf_new_solver(seconds),
+  modeller model = {.options = {.solver = wf_new_solver(),
                                 .kind = invocation->judge.solver,
                                 .assumptions = invocation->judge.assumptions,
                                 .seconds = seconds},

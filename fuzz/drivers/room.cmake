@@ -18,7 +18,7 @@ endif()
 option(WAVEFENCE_DRIVERS "Build the libFuzzer and AFL++ drivers" ${wanted})
 add_custom_target(drivers ALL)
 
-set(driver_libraries drivers campaign generate reduce pipeline judge source
+set(driver_libraries drivers campaign generate reduce pipeline judge match source
     hardware lane waits opcodes differential solver reports verdict llc lower legalizer
     waitcnt select rules program graph isa base)
 set(driver_includes $<TARGET_PROPERTY:wf_drivers,INCLUDE_DIRECTORIES>)
@@ -62,7 +62,7 @@ function(wavefence_link_driver owner name linker)
     OUTPUT ${program}
     COMMAND ${linker} ${ARGN} -Wl,--start-group ${archives} -Wl,--end-group
             ${Z3_LIBRARY} ${xxhash_LINK_LIBRARIES} ${jansson_LINK_LIBRARIES}
-            ${yaml_LINK_LIBRARIES} ${icu_LINK_LIBRARIES} -lm -pthread
+            ${yaml_LINK_LIBRARIES} ${icu_LINK_LIBRARIES} -lstdc++ -lm -pthread
             -o ${program}
     DEPENDS ${ARGN} ${libraries}
     COMMENT "Linking ${name}"

@@ -3,6 +3,7 @@
 // about twice for each group and not once for each step.
 #include "reduce/shrink.h"
 
+#include "program/to_graph.h"
 #include "source/source.h"
 
 #include <limits.h>
@@ -58,13 +59,12 @@ typedef struct search {
 
 // How many reads can race; INT_MAX if that is not known.
 static int count_races(const search *state, const wf_program *program) {
-  wf_layout layout = wf_outcome_layout(state->scratch, program);
+  const wf_launch *launch = wf_launch_program(state->scratch, program);
   wf_source_options options = {.solver = state->solver,
                                .assumptions = state->reducer->assumptions};
   wf_allowed allowed;
   wf_error ignored;
-  if (!wf_source_outcomes(state->scratch, program, &layout, &options, &allowed,
-                          &ignored))
+  if (!wf_source_outcomes(state->scratch, launch, &options, &allowed, &ignored))
     return INT_MAX;
   return allowed.racing_reads.count + allowed.undefined_control;
 }
@@ -165,7 +165,7 @@ wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena, wf_lead lead,
       .signature = lead.signature,
       .keep = arena,
       .scratch = wf_arena_new(),
-      .solver = may_race ? NULL : wf_new_solver(10),
+      .solver = may_race ? NULL : wf_new_solver(),
   };
   wf_draft start = wf_new_draft(arena, lead.program, lead.thread);
   adopt(&state, &start);

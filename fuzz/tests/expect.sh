@@ -38,3 +38,20 @@ prints() { holds "$scratch/out" "$1"; }
 complains() { holds "$scratch/err" "$1"; }
 # json_holds FILTER [FILE] asks jq, by default about the last output.
 json_holds() { jq -e "$1" "${2:-$scratch/out}" >/dev/null || fail "not true: $1"; }
+
+# follows_table FOLDER runs each row of its expected.csv in a copy of it. A row is
+# "COMMAND,EXIT CODES,WHY". One that names an absent llc is skipped.
+follows_table() {
+  local copy command codes code llc failures=0
+  copy=$(mktemp -d -p "$scratch")
+  cp -r "$1/." "$copy"
+  while IFS=, read -r command codes _; do
+    for llc in $(grep -oE '\bllc-[0-9]+' <<<"$command"); do
+      command -v "$llc" >/dev/null || { echo "skipped, for want of $llc: $command" && continue 2; }
+    done
+    code=0
+    (cd "$copy" && eval "\"\$wavefence\" $command") >"$scratch/out" 2>"$scratch/err" </dev/null || code=$?
+    [[ " $codes " == *" $code "* ]] || (fail "exit code $code instead of $codes from: $command") || failures=1
+  done < <(tail -n +2 "$1/expected.csv")
+  ((failures == 0))
+}

@@ -7,6 +7,7 @@
 
 #include "generate/generate.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 #include "reduce/reduce.h"
 #include "source/source.h"
 
@@ -82,12 +83,11 @@ static wf_finding reduce(const fixture *f, const wf_program *program,
 }
 
 static int races(const fixture *f, const wf_program *program) {
-  wf_layout layout = wf_outcome_layout(f->arena, program);
-  wf_source_options options = {.solver = wf_new_solver(10)};
+  const wf_launch *launch = wf_launch_program(f->arena, program);
+  wf_source_options options = {.solver = wf_new_solver()};
   wf_allowed allowed;
   wf_error error;
-  assert_true(wf_source_outcomes(f->arena, program, &layout, &options, &allowed,
-                                 &error));
+  assert_true(wf_source_outcomes(f->arena, launch, &options, &allowed, &error));
   wf_free_solver(options.solver);
   return allowed.racing_reads.count;
 }

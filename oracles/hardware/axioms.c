@@ -352,6 +352,15 @@ static void encode_claim(model *m, wf_claim claim) {
   if (claim.kind == WF_CLAIM_MISSES) {
     add(m, &m->problem.option_clauses, 0, 0, T(m, w, event_of(m, w)->level),
         I(m, access(m, r)->event));
+    for (int b = access(m, w)->event;
+         b < m->events->events.count &&
+         event(m, b)->thread == event_of(m, w)->thread &&
+         event(m, b)->kind != WF_EVENT_LEAVE;
+         b++)
+      if (event(m, b)->action.writes_back_to && event(m, b)->step >= 0)
+        add(m, &m->problem.option_clauses, 0, 0,
+            points(m, b)->at[event(m, b)->action.writes_back_to],
+            I(m, access(m, r)->event));
     claim_first(m, -1, -1, r, w);
     return;
   }
@@ -413,7 +422,7 @@ static void encode_axioms(model *m, bool placed) {
       axioms[i].encode(m);
 }
 
-bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
+bool wf_encode(wf_arena *arena, const wf_traced_launch *subject,
                const wf_events *events, const wf_questions *questions,
                wf_encoding *encoding) {
   *encoding = (wf_encoding){

@@ -41,7 +41,7 @@ typedef struct wf_encoding {
 } wf_encoding;
 
 // False if there are more than WF_MAX_POINTS points.
-bool wf_encode(wf_arena *arena, const wf_traced_program *subject,
+bool wf_encode(wf_arena *arena, const wf_traced_launch *subject,
                const wf_events *events, const wf_questions *questions,
                wf_encoding *encoding);
 // Completes the problem for one placement, in place of the last.

@@ -3,7 +3,6 @@
 // all its queues is done by the next event.
 #include "hardware/events.h"
 
-#include "waits/counters.h"
 #include <string.h>
 
 typedef struct in_flight {
@@ -14,7 +13,7 @@ typedef struct in_flight {
 
 typedef struct decoder {
   wf_arena *arena;
-  const wf_traced_program *subject;
+  const wf_traced_launch *subject;
   const wf_edits *edits;
   wf_events *out;
   int thread, workgroup, signals, leaves;
@@ -46,15 +45,12 @@ static void apply_wait(decoder *d, wf_wait wait) {
   d->pending.count = kept;
 }
 
-static int add_access(decoder *d, int location, bool writes) {
-  const wf_traced_program *subject = d->subject;
-  *WF_PUSH(d->arena, &d->out->accesses) = (wf_cell_access){
-      .event = d->out->events.count,
-      .cell = wf_memory_slot(subject->layout, subject->program, d->thread,
-                             location),
-      .location = location,
-      .writes = writes,
-      .lds = subject->program->locations.items[location].space == WF_LOCAL};
+static int add_access(decoder *d, int cell, bool writes) {
+  *WF_PUSH(d->arena, &d->out->accesses) =
+      (wf_cell_access){.event = d->out->events.count,
+                       .cell = cell,
+                       .writes = writes,
+                       .lds = wf_is_local_cell(d->subject->launch, cell)};
   return d->out->accesses.count - 1;
 }
 
@@ -63,13 +59,11 @@ static void describe_access(decoder *d, const wf_step *step,
                             wf_event *event) {
   const wf_machine *machine = &d->subject->machine;
   if (step->kind != WF_STEP_STORE)
-    event->read = add_access(d, step->location, false);
+    event->read = add_access(d, step->cell, false);
   if (step->writes)
     event->write = add_access(
-        d, step->kind == WF_STEP_DMA ? step->destination : step->location,
-        true);
-  event->lds =
-      d->subject->program->locations.items[step->location].space == WF_LOCAL;
+        d, step->kind == WF_STEP_DMA ? step->destination : step->cell, true);
+  event->lds = wf_is_local_cell(d->subject->launch, step->cell);
   event->scalar = instruction->opcode->unit == WF_UNIT_SMEM;
   event->flat = instruction->opcode->unit == WF_UNIT_FLAT;
   if (step->kind == WF_STEP_STORE) {
@@ -136,6 +130,8 @@ static void decode_step(decoder *d, const wf_step *step, int index,
     d->age[first_queue(ages)]++;
   if (!is_event)
     return;
+  for (int i = 0; i < d->pending.count; i++)
+    event.in_flight |= d->pending.items[i].queues;
   wf_queues queues = counting.joins & WF_COMPLETION_QUEUES;
   if (queues) {
     // A flat access may be on two counters; it is named by its own space's.
@@ -189,28 +185,27 @@ static void decode_path(decoder *d, const wf_path *path) {
       d->out->events.items[e].done = WF_NO_EVENT;
 }
 
-bool wf_decode_events(wf_arena *arena, const wf_traced_program *subject,
+bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason) {
   *events = (wf_events){0};
   decoder d = {0};
-  for (int t = 0; t < subject->program->threads.count && !d.reason; t++) {
+  for (int t = 0; t < subject->launch->thread_count && !d.reason; t++) {
     d = (decoder){.arena = arena,
                   .subject = subject,
                   .edits = edits,
                   .out = events,
                   .thread = t,
                   .pending = {d.pending.items, 0, d.pending.capacity}};
-    while (!wf_scope_holds(subject->program, WF_WORKGROUP, t, d.workgroup))
-      d.workgroup++;
+    d.workgroup = wf_first_of_workgroup(subject->launch, t);
     decode_path(&d, &subject->traces->threads[t].items[paths[t]]);
   }
   *reason = d.reason;
   return !d.reason;
 }
 
-bool wf_next_paths(const wf_traced_program *subject, int *paths) {
-  for (int t = 0; t < subject->program->threads.count; t++) {
+bool wf_next_paths(const wf_traced_launch *subject, int *paths) {
+  for (int t = 0; t < subject->launch->thread_count; t++) {
     if (++paths[t] < subject->traces->threads[t].count)
       return true;
     paths[t] = 0;

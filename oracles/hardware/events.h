@@ -6,6 +6,7 @@
 #include "hardware/machine.h"
 #include "lane/trace.h"
 #include "verdict/verdict.h"
+#include "waits/counters.h"
 
 typedef enum wf_event_kind {
   WF_EVENT_LOAD,
@@ -31,7 +32,8 @@ typedef struct wf_event {
   int read, write; // its accesses, or -1
   bool scalar, flat, lds; // `lds`: an access to LDS alone, which a DMA is not
   wf_cache_action action;
-  wf_counter counter; // that a wait must name to complete it
+  wf_queues in_flight; // that may hold earlier events when it issues
+  wf_counter counter;  // that a wait must name to complete it
 } wf_event;
 
 // An atomic is a read and a write of one cell, and a DMA a read of one and a
@@ -39,7 +41,6 @@ typedef struct wf_event {
 typedef struct wf_cell_access {
   int event;
   int cell; // a memory slot of the outcome
-  int location;
   bool writes, lds;
 } wf_cell_access;
 
@@ -48,22 +49,21 @@ typedef struct wf_events {
   WF_LIST(wf_cell_access) accesses;
 } wf_events;
 
-// What stays the same throughout the search of one lowered program.
-typedef struct wf_traced_program {
-  const wf_program *program;
-  const wf_layout *layout;
+// What stays the same throughout the search of one launch of some code.
+typedef struct wf_traced_launch {
+  const wf_launch *launch;
   const wf_code *threads;
   const wf_traces *traces;
   wf_machine machine;
-} wf_traced_program;
+} wf_traced_launch;
 
 // `paths` has the index of each thread's path. Edits add no access and change
 // no value, so they are applied to the steps, without running the code again.
 // False, with the reason, for a cache instruction that the target lacks.
-bool wf_decode_events(wf_arena *arena, const wf_traced_program *subject,
+bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason);
 // Steps to the next combination of paths. False after the last.
-bool wf_next_paths(const wf_traced_program *subject, int *paths);
+bool wf_next_paths(const wf_traced_launch *subject, int *paths);
 
 #endif

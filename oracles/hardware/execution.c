@@ -30,11 +30,11 @@ int wf_write_seen(const wf_execution *execution, int cell, int read) {
 }
 
 // Replays the order, and sees that each read gets the value that its run took.
-static bool values_agree(const wf_traced_program *subject,
+static bool values_agree(const wf_traced_launch *subject,
                          const wf_execution *execution) {
   const wf_encoding *encoding = &execution->encoding;
   const wf_events *events = encoding->events;
-  const wf_run *const *runs =
+  const wf_lane_run *const *runs =
       encoding->questions->questions.items[execution->order.goal].runs;
   for (int i = 0; runs && i < encoding->points.live.count; i++) {
     int read = encoding->points.live.items[i];
@@ -42,47 +42,46 @@ static bool values_agree(const wf_traced_program *subject,
     if (access->writes)
       continue;
     int write = wf_write_seen(execution, access->cell, read);
-    uint32_t value =
-        write < 0 ? subject->program->locations.items[access->location].initial
-                  : wf_access_value(events, runs, write);
+    uint32_t value = write < 0 ? wf_initial_value(subject->launch, access->cell)
+                               : wf_access_value(events, runs, write);
     if (value != wf_access_value(events, runs, read))
       return false;
   }
   return true;
 }
 
-static wf_answer give_up(wf_inquiry *inquiry, const char *reason) {
-  inquiry->reason = reason;
+static wf_answer give_up(wf_hardware_query *query, const char *reason) {
+  query->reason = reason;
   return WF_UNKNOWN;
 }
 
-static wf_answer report_own_bug(wf_inquiry *inquiry, const char *reason) {
-  inquiry->own_bug = true;
-  return give_up(inquiry, reason);
+static wf_answer report_own_bug(wf_hardware_query *query, const char *reason) {
+  query->own_bug = true;
+  return give_up(query, reason);
 }
 
-static wf_answer solve(wf_inquiry *inquiry, wf_execution *execution) {
+static wf_answer solve(wf_hardware_query *query, wf_execution *execution) {
   const wf_order_problem *problem = &execution->encoding.problem;
   wf_order *order = &execution->order;
-  wf_arena_reset(inquiry->scratch);
-  inquiry->queries++;
-  wf_answer answer = inquiry->native ? wf_solve_order_natively(inquiry->scratch,
-                                                               problem, order)
-                                     : WF_UNKNOWN;
-  if (inquiry->z3 || answer == WF_UNKNOWN) {
+  wf_arena_reset(query->scratch);
+  query->queries++;
+  wf_answer answer =
+      query->native ? wf_solve_order_natively(query->scratch, problem, order)
+                    : WF_UNKNOWN;
+  if (query->z3 || answer == WF_UNKNOWN) {
     // Z3 does not heed its time limit while it takes in a formula.
     if (problem->clauses.count + problem->goals->options.count >
         MOST_TERMS_FOR_Z3)
-      return give_up(inquiry, "the formula is larger than the limit for Z3");
+      return give_up(query, "the formula is larger than the limit for Z3");
     wf_answer screened = answer;
     wf_order screened_order = *order;
-    answer = wf_solve_order_with_z3(inquiry->solver, inquiry->scratch, problem,
-                                    order);
+    answer = wf_solve_order_with_z3(query->solver, query->deadline,
+                                    query->scratch, problem, order);
     if (answer == WF_UNKNOWN)
-      return give_up(inquiry, "Z3 passed its time limit");
+      return give_up(query, wf_why_unknown(query->solver));
     if (screened != WF_UNKNOWN && screened != answer)
       return report_own_bug(
-          inquiry, "the native solver and Z3 disagree on the hardware model");
+          query, "the native solver and Z3 disagree on the hardware model");
     // Both found one. The screen's is kept, so that a cause does not depend on
     // whether Z3 was asked too.
     if (screened == WF_SATISFIABLE && wf_order_holds(problem, order))
@@ -94,8 +93,8 @@ static wf_answer solve(wf_inquiry *inquiry, wf_execution *execution) {
   return answer;
 }
 
-wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
-                            const wf_traced_program *subject,
+wf_answer wf_find_execution(wf_hardware_query *query, wf_arena *arena,
+                            const wf_traced_launch *subject,
                             const wf_events *events,
                             const wf_questions *questions,
                             const wf_placements *placements,
@@ -104,13 +103,13 @@ wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
     return WF_UNSATISFIABLE;
   wf_encoding *encoding = &execution->encoding;
   if (!wf_encode(arena, subject, events, questions, encoding))
-    return give_up(inquiry, "the execution has more points in time than the "
-                            "limit of 4096");
+    return give_up(query, "the execution has more points in time than the "
+                          "limit of 4096");
   for (int i = 0; i < placements->count; i++) {
-    if (wf_wall_seconds() > inquiry->deadline)
-      return give_up(inquiry, "the time limit was passed");
+    if (wf_wall_seconds() > query->deadline)
+      return give_up(query, "the time limit was passed");
     wf_encode_placement(encoding, placements->items[i]);
-    wf_answer answer = solve(inquiry, execution);
+    wf_answer answer = solve(query, execution);
     if (answer == WF_UNSATISFIABLE)
       continue;
     // Without one of the axioms, an order need not give values at all.
@@ -118,24 +117,25 @@ wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
         (!wf_order_holds(&encoding->problem, &execution->order) ||
          (!subject->machine.dropped_axioms &&
           !values_agree(subject, execution))))
-      return report_own_bug(inquiry, "a witness fails its check");
+      return report_own_bug(query, "a witness fails its check");
     return answer;
   }
   return WF_UNSATISFIABLE;
 }
 
 // Adds a < b to the problem, if its goal can still be reached then.
-static void prefer(wf_inquiry *inquiry, wf_execution *execution, int a, int b) {
+static void prefer(wf_hardware_query *query, wf_execution *execution, int a,
+                   int b) {
   wf_encoding *encoding = &execution->encoding;
-  if (a == b || wf_wall_seconds() > inquiry->deadline)
+  if (a == b || wf_wall_seconds() > query->deadline)
     return;
   *WF_PUSH(encoding->arena, &encoding->problem.clauses) =
       (wf_clause){.c = (int16_t)a, .d = (int16_t)b};
   if (execution->order.rank[a] < execution->order.rank[b])
     return;
   wf_order order;
-  wf_arena_reset(inquiry->scratch);
-  if (wf_solve_order_natively(inquiry->scratch, &encoding->problem, &order) ==
+  wf_arena_reset(query->scratch);
+  if (wf_solve_order_natively(query->scratch, &encoding->problem, &order) ==
           WF_SATISFIABLE &&
       wf_order_holds(&encoding->problem, &order))
     execution->order.rank =
@@ -144,7 +144,7 @@ static void prefer(wf_inquiry *inquiry, wf_execution *execution, int a, int b) {
     encoding->problem.clauses.count--;
 }
 
-void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution) {
+void wf_simplify_execution(wf_hardware_query *query, wf_execution *execution) {
   wf_encoding *encoding = &execution->encoding;
   const wf_events *events = encoding->events;
   const wf_points *points = &encoding->points;
@@ -153,7 +153,7 @@ void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution) {
   for (int e = 0; e + 1 < events->events.count; e++)
     if (events->events.items[e].thread == events->events.items[e + 1].thread)
       for (int f = 0; f < points->events[e].finish_count; f++)
-        prefer(inquiry, execution, points->events[e].finish[f],
+        prefer(query, execution, points->events[e].finish[f],
                points->events[e + 1].issue);
   for (int i = 0; i < points->live.count; i++) {
     const wf_cell_access *access =
@@ -165,9 +165,9 @@ void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution) {
                         events->events.items[access->event].thread;
     for (int k = 0; !access->lds && k < root; k++) {
       if (!access->writes)
-        prefer(inquiry, execution, at[k], at[k + 1]);
+        prefer(query, execution, at[k], at[k + 1]);
       else if (has_next)
-        prefer(inquiry, execution, at[k + 1], points->events[next].issue);
+        prefer(query, execution, at[k + 1], points->events[next].issue);
     }
   }
 }

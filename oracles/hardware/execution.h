@@ -4,7 +4,7 @@
 
 #include "hardware/axioms.h"
 
-typedef struct wf_inquiry {
+typedef struct wf_hardware_query {
   wf_solver *solver;
   wf_arena *scratch; // reset for each query
   // With both, Z3 decides and the native solver must agree.
@@ -14,7 +14,7 @@ typedef struct wf_inquiry {
   int queries;
   const char *reason; // for WF_UNKNOWN
   bool own_bug;
-} wf_inquiry;
+} wf_hardware_query;
 
 typedef struct wf_execution {
   wf_encoding encoding; // with the placement
@@ -23,15 +23,15 @@ typedef struct wf_execution {
 
 // Tries each placement in turn. Every execution that it gives has been checked
 // against the clauses, and its values against the question, without a solver.
-wf_answer wf_find_execution(wf_inquiry *inquiry, wf_arena *arena,
-                            const wf_traced_program *subject,
+wf_answer wf_find_execution(wf_hardware_query *query, wf_arena *arena,
+                            const wf_traced_launch *subject,
                             const wf_events *events,
                             const wf_questions *questions,
                             const wf_placements *placements,
                             wf_execution *execution);
 // Rearranges an execution so that as little as possible is stale or late, which
 // leaves what the goal depends on.
-void wf_calm_execution(wf_inquiry *inquiry, wf_execution *execution);
+void wf_simplify_execution(wf_hardware_query *query, wf_execution *execution);
 
 // Whether access `a` comes before `b` at the level where they meet.
 bool wf_comes_first(const wf_execution *execution, int a, int b);

@@ -3,6 +3,7 @@
 // level of its own, so that narrowing the scope shows.
 #include "hardware/machine.h"
 
+#include <assert.h>
 #include <string.h>
 
 // How an access says how far it must go.
@@ -14,30 +15,34 @@ typedef enum encoding {
 } encoding;
 
 typedef struct row {
-  wf_family last_family; // the row serves those after the row before it
   encoding encoding;
-  int root, agent_level;
+  int root, agent_level, cluster_level;
   int workgroup_level; // in WGP mode, where there is one
   int l2_level, atomic_level;
+  bool fine_grained; // such memory has no bits of its own: see A6
   const char *level_names[WF_MAX_LEVELS];
 } row;
 
 // clang-format off
+#define L1_L2 {BY_GLC, 1, 1, 1, 0, 1, 1, false, {"L1", "L2"}}
 static const row rows[] = {
-  //                       root  wg    atomic
-  //                          agent L2
-  {WF_GFX9,    BY_GLC,     1, 1, 0, 1, 1, {"L1", "L2"}},
-  {WF_GFX90A,  BY_GLC,     2, 1, 0, 1, 1, {"L1", "L2", "memory"}},
+  //                          root  cluster  L2
+  //                             agent wg       atomic
+  [WF_GFX6] = L1_L2, [WF_GFX7] = L1_L2, [WF_GFX8] = L1_L2, [WF_GFX9] = L1_L2,
+  [WF_GFX90A]  = {BY_GLC,     2, 1, 1, 0,    1, 1, true,  {"L1", "L2", "memory"}},
   // An agent may have several L2s. Its own level is a phantom. Workgroup and
   // agent atomics have the same bits, so both must act there.
-  {WF_GFX942,  BY_SC,      3, 2, 0, 1, 2, {"L1", "L2", "agent memory", "system memory"}},
-  {WF_GFX10,   BY_GLC_DLC, 2, 2, 1, 2, 2, {"L0", "GL1", "L2"}},
-  {WF_GFX11_5, BY_GLC,     2, 2, 1, 2, 2, {"L0", "GL1", "L2"}},
+  [WF_GFX942]  = {BY_SC,      3, 2, 2, 0,    1, 2, false, {"L1", "L2", "agent memory", "system memory"}},
+  [WF_GFX10]   = {BY_GLC_DLC, 2, 2, 2, 1,    2, 2, false, {"L0", "GL1", "L2"}},
+  [WF_GFX11]   = {BY_GLC,     2, 2, 2, 1,    2, 2, false, {"L0", "GL1", "L2"}},
+  [WF_GFX11_5] = {BY_GLC,     2, 2, 2, 1,    2, 2, false, {"L0", "GL1", "L2"}},
   // The shader engine's level is a phantom.
-  {WF_GFX12,   BY_SCOPE,   3, 2, 1, 2, 2, {"L0", "the SE level", "L2", "memory"}},
+  [WF_GFX12]   = {BY_SCOPE,   3, 2, 2, 1,    2, 2, false, {"L0", "the SE level", "L2", "memory"}},
   // Several L2s again, and a workgroup's waves share one cache but two queues.
-  {WF_GFX1250, BY_SCOPE,   3, 2, 0, 1, 1, {"the WGP cache", "L2", "agent memory", "system memory"}},
+  // A cluster runs on one shader engine.
+  [WF_GFX1250] = {BY_SCOPE,   3, 2, 1, 0,    1, 1, false, {"the WGP cache", "L2", "agent memory", "system memory"}},
 };
+static_assert(WF_COUNT(rows) == WF_FAMILY_COUNT, "a row for each family");
 
 enum { BY_ITS_SCOPE = -1 };
 
@@ -70,35 +75,16 @@ static const struct cache_instruction {
 // clang-format on
 
 static const row *row_of(wf_family family) {
-  const row *found = rows;
-  while (found->last_family < family)
-    found++;
-  return found;
+  assert(rows[family].root > 0);
+  return &rows[family];
 }
 
-// What the program's use of scopes tells about how it is launched.
-static void learn_launch(wf_machine *machine, const wf_program *program) {
-  wf_family family = machine->device.target.family;
-  bool fine_grained =
-      family == WF_GFX90A &&
-      wf_machine_assumes(machine, WF_ASSUME_FINE_GRAINED_SYSTEM);
-  for (int t = 0; t < program->threads.count; t++) {
-    const wf_thread *thread = &program->threads.items[t];
-    for (int i = 0; i < thread->statements.count; i++) {
-      const wf_statement *statement = &thread->statements.items[i];
-      bool atomic = statement->ordering != WF_PLAIN;
-      if (fine_grained && wf_accesses_memory(statement) &&
-          (atomic ? statement->scope == WF_SYSTEM : statement->is_volatile))
-        machine->fine_grained |= (uint64_t)1 << statement->location;
-      // An agent's threads are one cluster, which runs on one shader engine.
-      if (family == WF_GFX1250 && atomic && statement->scope == WF_CLUSTER)
-        machine->agent_level = WF_SCOPE_SE;
-    }
-  }
+bool wf_has_clusters(const wf_target *target) {
+  const row *family = row_of(target->family);
+  return family->cluster_level < family->agent_level;
 }
 
 wf_machine wf_describe_machine(const wf_target *target,
-                               const wf_program *program,
                                wf_assumptions assumptions) {
   const row *family = row_of(target->family);
   wf_machine machine = {
@@ -109,11 +95,22 @@ wf_machine wf_describe_machine(const wf_target *target,
       .workgroup_level = target->tgsplit  ? 1
                          : target->cumode ? 0
                                           : family->workgroup_level,
+      .cluster_level = family->cluster_level,
       .agent_level = family->agent_level,
   };
-  if (target->family == WF_GFX90A || target->family == WF_GFX1250)
-    learn_launch(&machine, program);
+  machine.has_fine_grained_memory =
+      family->fine_grained &&
+      wf_machine_assumes(&machine, WF_ASSUME_FINE_GRAINED_SYSTEM);
   return machine;
+}
+
+int wf_farthest_level(const wf_machine *machine, const wf_launch *launch, int a,
+                      int b) {
+  return wf_scope_includes(launch, WF_WORKGROUP, a, b)
+             ? machine->workgroup_level
+         : wf_scope_includes(launch, WF_CLUSTER, a, b) ? machine->cluster_level
+         : wf_scope_includes(launch, WF_AGENT, a, b)   ? machine->agent_level
+                                                       : machine->root;
 }
 
 static int scope_level(const row *family, const wf_instruction *instruction) {

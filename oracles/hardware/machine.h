@@ -3,8 +3,8 @@
 #ifndef WF_HARDWARE_MACHINE_H
 #define WF_HARDWARE_MACHINE_H
 
+#include "graph/launch.h"
 #include "isa/instruction.h"
-#include "program/program.h"
 #include "verdict/assumptions.h"
 
 enum { WF_MAX_LEVELS = 4 };
@@ -13,16 +13,28 @@ typedef struct wf_machine {
   wf_device device;
   int root, l2_level;
   const char *const *level_names;
-  // The farthest level at which two threads of one workgroup, or of one agent,
+  // The farthest level at which two threads of one workgroup, cluster or agent
   // may first meet.
-  int workgroup_level, agent_level;
+  int workgroup_level, cluster_level, agent_level;
   uint32_t dropped_axioms; // of axioms.h, a bit for each; to test the model
-  uint64_t fine_grained;   // locations for which L2 is as good as the root
+  bool has_fine_grained_memory; // for which L2 is as good as the root
 } wf_machine;
 
 wf_machine wf_describe_machine(const wf_target *target,
-                               const wf_program *program,
                                wf_assumptions assumptions);
+
+// The farthest level at which two threads may first meet.
+int wf_farthest_level(const wf_machine *machine, const wf_launch *launch, int a,
+                      int b);
+// Whether the target has clusters of its own. Elsewhere that scope is the
+// agent.
+bool wf_has_clusters(const wf_target *target);
+
+static inline bool wf_is_fine_grained(const wf_machine *machine,
+                                      const wf_launch *launch, int cell) {
+  return machine->has_fine_grained_memory &&
+         launch->objects[launch->slots.items[cell].index].fine_grained;
+}
 
 static inline bool wf_machine_assumes(const wf_machine *machine,
                                       wf_assumption assumption) {

@@ -4,7 +4,7 @@
 #include "hardware/axioms.h"
 
 static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
-                           const wf_traced_program *subject, const int *paths,
+                           const wf_traced_launch *subject, const int *paths,
                            wf_placement placement, wf_outcomes *outcomes) {
   wf_events events;
   wf_questions questions = {0};
@@ -25,15 +25,14 @@ static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
       return answer == WF_UNSATISFIABLE;
     wf_outcome outcome = {.values =
                               questions.questions.items[order.goal].values};
-    if (!wf_covers_outcomes(subject->layout, outcomes,
+    if (!wf_covers_outcomes(subject->launch, outcomes,
                             &(wf_outcomes){&outcome, 1, 1}))
       *WF_PUSH(arena, outcomes) = outcome;
     encoding.problem.asked.first = order.goal + 1;
   }
 }
 
-bool wf_list_hardware_outcomes(wf_arena *arena,
-                               const wf_traced_program *subject,
+bool wf_list_hardware_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                                wf_placement placement, wf_outcomes *outcomes) {
   *outcomes = (wf_outcomes){0};
   wf_arena *scratch = wf_arena_new();

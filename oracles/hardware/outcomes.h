@@ -7,8 +7,7 @@
 #include "hardware/placement.h"
 
 // By the native solver. False if a limit was passed.
-bool wf_list_hardware_outcomes(wf_arena *arena,
-                               const wf_traced_program *subject,
+bool wf_list_hardware_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                                wf_placement placement, wf_outcomes *outcomes);
 
 #endif

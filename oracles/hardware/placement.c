@@ -5,7 +5,7 @@
 typedef struct listing {
   wf_arena *arena;
   const wf_machine *machine;
-  const wf_program *program;
+  const wf_launch *launch;
   wf_placements *placements;
   uint8_t *levels;
   int threads;
@@ -31,11 +31,8 @@ static bool place(listing *l, int a, int b) {
         WF_COPY(l->arena, l->levels, l->threads * l->threads), l->threads};
     return l->placements->count <= WF_MAX_PLACEMENTS;
   }
-  int nearest = 0, farthest = l->machine->workgroup_level;
-  if (!wf_scope_holds(l->program, WF_AGENT, a, b))
-    nearest = farthest = l->machine->root;
-  else if (!wf_scope_holds(l->program, WF_WORKGROUP, a, b))
-    farthest = l->machine->agent_level;
+  int farthest = wf_farthest_level(l->machine, l->launch, a, b);
+  int nearest = wf_scope_includes(l->launch, WF_AGENT, a, b) ? 0 : farthest;
   for (int level = farthest; level >= nearest; level--) {
     if (!fits_tree(l, a, b, level))
       continue;
@@ -48,12 +45,12 @@ static bool place(listing *l, int a, int b) {
 }
 
 bool wf_list_placements(wf_arena *arena, const wf_machine *machine,
-                        const wf_program *program, wf_placements *placements) {
-  int threads = program->threads.count;
+                        const wf_launch *launch, wf_placements *placements) {
+  int threads = launch->thread_count;
   *placements = (wf_placements){0};
   listing l = {arena,
                machine,
-               program,
+               launch,
                placements,
                WF_NEW(arena, uint8_t, threads *threads),
                threads};

@@ -1,5 +1,5 @@
 // Where threads run. The farthest placement is not always the worst, so every
-// one that agrees with the program's workgroups and agents is judged.
+// one that agrees with the launch's seats is judged.
 #ifndef WF_HARDWARE_PLACEMENT_H
 #define WF_HARDWARE_PLACEMENT_H
 
@@ -21,6 +21,6 @@ static inline int wf_shared_level(wf_placement placement, int a, int b) {
 
 // The farthest comes first. False if there are more than WF_MAX_PLACEMENTS.
 bool wf_list_placements(wf_arena *arena, const wf_machine *machine,
-                        const wf_program *program, wf_placements *placements);
+                        const wf_launch *launch, wf_placements *placements);
 
 #endif

@@ -5,6 +5,7 @@
 typedef struct assigner {
   wf_arena *arena;
   const wf_machine *machine;
+  const wf_launch *launch;
   const wf_events *events;
   wf_points points;
 } assigner;
@@ -14,9 +15,8 @@ static int new_point(assigner *a) {
 }
 
 static bool is_fine_grained(const assigner *a, int access) {
-  return a->machine->fine_grained >>
-             a->events->accesses.items[access].location &
-         1;
+  return wf_is_fine_grained(a->machine, a->launch,
+                            a->events->accesses.items[access].cell);
 }
 
 // Gives the access its points from level `first` up.
@@ -103,10 +103,10 @@ static void assign_event(assigner *a, int index, const bool *asked_about) {
     *WF_PUSH(a->arena, &a->points.live) = event->write;
 }
 
-wf_points wf_assign_points(wf_arena *arena, const wf_traced_program *subject,
+wf_points wf_assign_points(wf_arena *arena, const wf_traced_launch *subject,
                            const wf_events *events,
                            const wf_questions *questions) {
-  bool *asked_about = WF_NEW(arena, bool, subject->layout->slots.count);
+  bool *asked_about = WF_NEW(arena, bool, subject->launch->slots.count);
   for (int i = 0; i < questions->claims.count; i++) {
     const wf_claim *claim = &questions->claims.items[i];
     if (claim->read >= 0)
@@ -115,7 +115,7 @@ wf_points wf_assign_points(wf_arena *arena, const wf_traced_program *subject,
       asked_about[events->accesses.items[claim->write].cell] = true;
   }
   assigner a = {
-      arena, &subject->machine, events,
+      arena, &subject->machine, subject->launch, events,
       (wf_points){
           .events = WF_NEW(arena, wf_event_points, events->events.count),
           .accesses = WF_NEW(arena, wf_access_points, events->accesses.count)}};

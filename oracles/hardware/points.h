@@ -30,7 +30,7 @@ typedef struct wf_points {
   WF_LIST(int) live;
 } wf_points;
 
-wf_points wf_assign_points(wf_arena *arena, const wf_traced_program *subject,
+wf_points wf_assign_points(wf_arena *arena, const wf_traced_launch *subject,
                            const wf_events *events,
                            const wf_questions *questions);
 

@@ -8,13 +8,15 @@ typedef WF_LIST(int) indices;
 
 typedef struct walk {
   wf_arena *arena;
-  const wf_traced_program *subject;
+  const wf_traced_launch *subject;
   const int *paths;
   const wf_events *events;
   const wf_outcomes *allowed;
+  const wf_lane_run *only; // of its thread, or NULL
+  int only_thread;
   wf_questions *out;
   int threads, first_cell, slots;
-  const wf_run *runs[WF_MAX_THREADS];
+  const wf_lane_run *runs[WF_MAX_THREADS];
   indices *writes;  // of each slot
   indices reads;    // of cells that are written
   int **claims;     // of each access, by the write's place in its cell, plus 1
@@ -29,9 +31,7 @@ static uint32_t value_of(const walk *w, int access) {
 }
 
 static uint32_t initial_value(const walk *w, int cell) {
-  const wf_traced_program *subject = w->subject;
-  int location = subject->layout->slots.items[cell].index;
-  return subject->program->locations.items[location].initial;
+  return wf_initial_value(w->subject->launch, cell);
 }
 
 static bool can_supply(const walk *w, int read, int write) {
@@ -79,11 +79,11 @@ static void demand_read(walk *w, int read) {
   int first = w->out->goals.options.count;
   if (value_of(w, read) == initial_value(w, cell))
     add_option(w, &w->claims[read][0],
-               (wf_claim){WF_CLAIM_READS_FROM, read, -1});
+               (wf_claim){WF_CLAIM_READS_FROM, read, -1, -1});
   for (int i = 0; i < writes->count; i++)
     if (can_supply(w, read, writes->items[i]))
       add_option(w, &w->claims[read][i + 1],
-                 (wf_claim){WF_CLAIM_READS_FROM, read, writes->items[i]});
+                 (wf_claim){WF_CLAIM_READS_FROM, read, writes->items[i], -1});
   close_demand(w->arena, &w->out->goals, first);
 }
 
@@ -93,7 +93,7 @@ static void demand_last_value(walk *w, int cell) {
     int write = w->writes[cell].items[i];
     if (value_of(w, write) == w->values[cell])
       add_option(w, &w->claims[write][0],
-                 (wf_claim){WF_CLAIM_LAST_WRITE, -1, write});
+                 (wf_claim){WF_CLAIM_LAST_WRITE, -1, write, -1});
   }
   close_demand(w->arena, &w->out->goals, first);
 }
@@ -178,10 +178,12 @@ static bool pick_runs(walk *w, int thread, int count) {
             pick_last_values(w, w->first_cell, thread, count));
   const wf_path *path =
       &w->subject->traces->threads[thread].items[w->paths[thread]];
-  const int *first_slot = w->subject->layout->first_slot;
+  const int *first_slot = w->subject->launch->first_slot;
   wf_range slots = {first_slot[thread], first_slot[thread + 1]};
   for (int i = 0; i < path->runs.count; i++) {
     w->runs[thread] = &path->runs.items[i];
+    if (w->only && thread == w->only_thread && w->runs[thread] != w->only)
+      continue;
     for (int slot = slots.first; slot < slots.end; slot++)
       w->values[slot] = w->runs[thread]->slots[slot - slots.first];
     if (!pick_runs(w, thread + 1, narrow(w, thread, count, slots)))
@@ -220,30 +222,34 @@ static void index_accesses(walk *w) {
   }
 }
 
-bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_program *subject,
-                         const int *paths, const wf_events *events,
-                         const wf_outcomes *allowed, wf_questions *questions) {
-  int threads = subject->program->threads.count;
-  int slots = subject->layout->slots.count;
-  int count = allowed ? allowed->count : 0;
-  walk w = {.arena = arena,
-            .subject = subject,
-            .paths = paths,
-            .events = events,
-            .allowed = allowed,
-            .out = questions,
-            .threads = threads,
-            .first_cell = subject->layout->first_slot[threads],
-            .slots = slots,
-            .writes = WF_NEW(arena, indices, slots),
-            .values = WF_NEW(arena, uint32_t, slots),
-            .fixed = WF_NEW(arena, bool, slots),
-            .matching = WF_NEW(arena, int *, threads + slots + 1)};
+static bool ask(walk w) {
+  const wf_launch *launch = w.subject->launch;
+  int count = w.allowed ? w.allowed->count : 0;
+  w.threads = launch->thread_count;
+  w.first_cell = launch->first_slot[w.threads];
+  w.slots = launch->slots.count;
+  w.writes = WF_NEW(w.arena, indices, w.slots);
+  w.values = WF_NEW(w.arena, uint32_t, w.slots);
+  w.fixed = WF_NEW(w.arena, bool, w.slots);
+  w.matching = WF_NEW(w.arena, int *, w.threads + w.slots + 1);
   index_accesses(&w);
-  w.matching[0] = WF_NEW(arena, int, count);
+  w.matching[0] = WF_NEW(w.arena, int, count);
   for (int i = 0; i < count; i++)
     w.matching[0][i] = i;
   return pick_runs(&w, 0, count);
+}
+
+bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_launch *subject,
+                         const int *paths, const wf_events *events,
+                         const wf_outcomes *allowed, wf_questions *questions) {
+  return ask((walk){arena, subject, paths, events, allowed, .out = questions});
+}
+
+bool wf_ask_for_run(wf_arena *arena, const wf_traced_launch *subject,
+                    const int *paths, const wf_events *events, int thread,
+                    const wf_lane_run *run, wf_questions *questions) {
+  return ask((walk){arena, subject, paths, events, &(wf_outcomes){0}, run,
+                    thread, .out = questions});
 }
 
 static void add_claim(wf_arena *arena, wf_questions *questions,

@@ -12,16 +12,19 @@ typedef struct wf_claim {
   enum {
     WF_CLAIM_READS_FROM, // a `write` of -1 is the initial value
     WF_CLAIM_LAST_WRITE,
-    WF_CLAIM_MISSES, // the read starts after the write is complete, in vain
+    // The read starts in vain, after the write is complete, and so are the
+    // write-backs that its wave comes to without waiting for another.
+    WF_CLAIM_MISSES,
     // Two accesses of one wave, of any kind: the later one, `read`, is issued
     // before the earlier one, `write`, is performed.
     WF_CLAIM_OVERTAKES,
   } kind;
   int read, write;
+  int obligation; // that the claim alone would break, or -1
 } wf_claim;
 
 typedef struct wf_question {
-  const wf_run *const
+  const wf_lane_run *const
       *runs; // of each thread; NULL if no outcome is in question
   // The outcome, as far as the slot that makes it forbidden. Cells before that
   // one count only if a claim names their last write.
@@ -40,9 +43,13 @@ enum { WF_MAX_CANDIDATES = 1 << 22, WF_MAX_QUESTIONS = 1 << 17 };
 // Adds a goal for each way to combine the paths' runs, and then the final
 // writes, that matches nothing in `allowed`. With no `allowed`, lists every
 // outcome. False if that passes one of the two limits.
-bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_program *subject,
+bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                          const int *paths, const wf_events *events,
                          const wf_outcomes *allowed, wf_questions *questions);
+// The same for every execution in which the thread has this run.
+bool wf_ask_for_run(wf_arena *arena, const wf_traced_launch *subject,
+                    const int *paths, const wf_events *events, int thread,
+                    const wf_lane_run *run, wf_questions *questions);
 // Adds a goal that is this claim alone.
 void wf_ask_for_claim(wf_arena *arena, wf_claim claim, wf_questions *questions);
 // The questions with one goal alone, and only the claims that it makes.
@@ -51,10 +58,11 @@ wf_questions wf_isolate_question(wf_arena *arena, const wf_questions *questions,
 
 // The value that an access reads or writes in these runs.
 static inline uint32_t wf_access_value(const wf_events *events,
-                                       const wf_run *const *runs, int access) {
+                                       const wf_lane_run *const *runs,
+                                       int access) {
   const wf_cell_access *it = &events->accesses.items[access];
   const wf_event *event = &events->events.items[it->event];
-  const wf_run *run = runs[event->thread];
+  const wf_lane_run *run = runs[event->thread];
   return (it->writes ? run->written : run->read)[event->step];
 }
 

@@ -91,16 +91,16 @@ static bool has_last_write_claim(const wf_search *search,
 // The registers, and the final values that take part in making it forbidden.
 static const char *print_outcome(const wf_repairer *repairer) {
   const wf_search *search = repairer->search;
-  const wf_layout *layout = search->subject.layout;
+  const wf_launch *launch = search->subject.launch;
   const wf_question *question = &repairer->question.questions.items[0];
   wf_text text = {.arena = repairer->arena};
   for (int slot = 0; slot < question->value_count; slot++) {
-    if (layout->slots.items[slot].kind == WF_SLOT_MEMORY &&
+    if (launch->slots.items[slot].kind == WF_SLOT_MEMORY &&
         slot + 1 < question->value_count &&
         !has_last_write_claim(search, &repairer->question, slot))
       continue;
     wf_append(&text, text.length ? " " : "");
-    wf_print_slot(&text, search->subject.program, layout, slot);
+    wf_print_slot(&text, launch, slot);
     wf_appendf(&text, "=%d;", (int32_t)question->values[slot]);
   }
   return text.data;
@@ -111,11 +111,11 @@ static void add_witness(wf_repairer *repairer, const wf_fix *fix,
                         wf_fault *fault) {
   wf_search *search = repairer->search;
   wf_execution execution;
-  if (wf_find_execution(&search->inquiry, repairer->scratch, &search->subject,
+  if (wf_find_execution(&search->query, repairer->scratch, &search->subject,
                         wf_events_without(repairer, fix), &repairer->question,
                         &search->placements, &execution) != WF_SATISFIABLE)
     return;
-  wf_calm_execution(&search->inquiry, &execution);
+  wf_simplify_execution(&search->query, &execution);
   fault->witness =
       wf_build_witness(repairer->arena, &search->subject, &execution);
 }
@@ -153,12 +153,16 @@ wf_edits wf_collect_repairs(wf_arena *arena, const wf_verdict *verdict,
   return edits;
 }
 
+static const wf_fault unrepaired = {
+    .signature = "unrepaired",
+    .summary = "The code can misbehave, and no repair was found in time."};
+
 static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
                            bool with_witness, wf_verdict *verdict) {
   const wf_search *search = repairer->search;
   wf_arena *arena = repairer->arena;
-  wf_suspect suspect = wf_find_suspect(arena, &search->subject, &search->events,
-                                       &repairer->question);
+  wf_suspect suspect = wf_find_suspect(arena, &search->subject, search->paths,
+                                       &search->events, &repairer->question);
   fault.place = suspect.place;
   if (hopeless && fault.outcome) {
     fault.kind = WF_FAULT_WRONG_CODE;
@@ -167,8 +171,8 @@ static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
         wf_format(arena, "No wait or cache action prevents this outcome. %s",
                   suspect.sentence);
   } else {
-    fault.signature = "unrepaired";
-    fault.summary = "The code can misbehave, and no repair was found in time.";
+    fault.signature = unrepaired.signature;
+    fault.summary = unrepaired.summary;
   }
   repairer->fixes.count = 0;
   if (with_witness && !find_fault(verdict, fault.signature))
@@ -181,9 +185,10 @@ bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
                              wf_verdict *verdict) {
   wf_repairer repairer;
   wf_answer answer = wf_find_repair(&repairer, search, arena, scratch);
-  search->inquiry.queries = repairer.inquiry.queries;
-  search->inquiry.own_bug |= repairer.inquiry.own_bug;
-  wf_fault common = {.kind = WF_FAULT_FORBIDDEN_OUTCOME};
+  search->query.queries = repairer.query.queries;
+  search->query.own_bug |= repairer.query.own_bug;
+  wf_fault common = {.kind = WF_FAULT_FORBIDDEN_OUTCOME,
+                     .obligation = wf_breached_check(search)};
   if (repairer.question.questions.items[0].runs)
     common.outcome = print_outcome(&repairer);
   else if (repairer.question.claims.items[0].kind == WF_CLAIM_MISSES)
@@ -207,4 +212,44 @@ bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
   }
   search->edits = wf_collect_repairs(arena, verdict, NULL);
   return true;
+}
+
+void wf_add_run_fault(wf_arena *arena, const wf_checks *checks,
+                      const wf_traces *traces, wf_verdict *verdict) {
+  wf_fault fault = {
+      .kind = WF_FAULT_WRONG_CODE,
+      .signature = "wrong-code:run",
+      .summary = wf_format(arena, "P%d does not run as its source does: %s.",
+                           traces->thread, traces->reason),
+      .place = {traces->thread, traces->function, traces->instruction},
+      .obligation = wf_find_check(checks, traces->broken,
+                                  (wf_node_site){traces->thread, WF_NO_NODE})};
+  wf_add_fault(arena, verdict, &fault);
+}
+
+void wf_add_defect_faults(wf_arena *arena, const wf_checks *checks,
+                          const wf_defects *defects, wf_verdict *verdict) {
+  for (int i = 0; i < verdict->faults.count; i++)
+    if (verdict->faults.items[i].kind == WF_FAULT_WRONG_CODE)
+      return;
+  for (const wf_defect *defect = defects->items;
+       defect < defects->items + defects->count; defect++) {
+    wf_fault fault = {.kind = WF_FAULT_WRONG_CODE,
+                      .signature =
+                          wf_format(arena, "wrong-code:%s", defect->word),
+                      .summary = defect->sentence,
+                      .place = defect->place};
+    while (!wf_defect_bears_on(defect, &checks->list.items[fault.obligation]))
+      fault.obligation++;
+    wf_add_fault(arena, verdict, &fault);
+  }
+}
+
+void wf_add_unexplained_fault(wf_arena *arena, const wf_checks *checks,
+                              wf_verdict *verdict) {
+  wf_fault fault = unrepaired;
+  while (checks->list.items[fault.obligation].state != WF_BROKEN)
+    fault.obligation++;
+  if (!verdict->faults.count)
+    wf_add_fault(arena, verdict, &fault);
 }

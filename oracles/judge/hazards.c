@@ -18,30 +18,52 @@ static wf_place place_before_edits(const wf_edits *edits, wf_place place) {
   }
 }
 
-// Before gfx9, only a run shows which flat accesses reach LDS.
-static const wf_access_facts *find_flat_lds(wf_arena *arena,
-                                            const wf_hazard_search *search,
-                                            const wf_edits *edits,
-                                            wf_place function, int count) {
-  if (search->device->target.family >= WF_GFX9 ||
-      search->traces->status != WF_TRACED)
-    return NULL;
-  wf_access_facts *given = WF_NEW(arena, wf_access_facts, count),
-                  *edited = WF_NEW(arena, wf_access_facts, count);
+// Only a run shows which flat accesses reach LDS, and only a match which stores
+// are atomic and which accesses volatile.
+static void learn_facts(const wf_hazard_search *search, wf_place function,
+                        wf_access_facts *facts) {
   const wf_paths *paths = &search->traces->threads[function.thread];
+  const wf_thread_ties *tied = &search->ties->threads[function.thread];
+  const wf_node_need *needs = search->checks->needs[function.thread];
   for (int p = 0; p < paths->count; p++) {
-    for (int i = 0; i < paths->items[p].steps.count; i++) {
-      const wf_step *step = &paths->items[p].steps.items[i];
-      if (step->function == function.function && step->location >= 0 &&
-          search->program->locations.items[step->location].space == WF_LOCAL)
-        given[step->instruction].reaches_lds = true;
+    const wf_step *steps = paths->items[p].steps.items;
+    for (int i = 0; i < paths->items[p].steps.count; i++)
+      if (steps[i].function == function.function &&
+          steps[i].cell != WF_NO_CELL &&
+          wf_is_local_cell(search->launch, steps[i].cell))
+        facts[steps[i].instruction].reaches_lds = true;
+    for (int i = 0; tied->replayable && i < tied->paths[p].ties.count; i++) {
+      wf_tie tie = tied->paths[p].ties.items[i];
+      const wf_node *node = wf_node_at(
+          search->launch->graph, (wf_node_site){function.thread, tie.node});
+      wf_place place = {function.thread, steps[tie.step].function,
+                        steps[tie.step].instruction};
+      // The manual asks it of flat and global atomics, and not of buffer ones.
+      if (needs[tie.node].unreplayable && place.function == function.function &&
+          ((node->is_volatile && node->ordering == WF_PLAIN) ||
+           wf_placed_instruction(search->threads, place)->opcode->unit !=
+               WF_UNIT_BUFFER))
+        facts[place.instruction].unreplayable = true;
     }
   }
-  for (int i = 0; edits->count && i < count; i++) {
-    function.instruction = i;
-    edited[i] = given[place_before_edits(edits, function).instruction];
-  }
-  return edits->count ? edited : given;
+}
+
+static const wf_access_facts *find_facts(wf_arena *arena,
+                                         const wf_hazard_search *search,
+                                         const wf_edits *edits,
+                                         wf_place function, int count) {
+  if (search->traces->status != WF_TRACED)
+    return NULL;
+  wf_access_facts *given = WF_NEW(arena, wf_access_facts, count);
+  learn_facts(search, function, given);
+  if (!edits->count)
+    return given;
+  wf_access_facts *edited = WF_NEW(arena, wf_access_facts, count);
+  for (function.instruction = 0; function.instruction < count;
+       function.instruction++)
+    edited[function.instruction] =
+        given[place_before_edits(edits, function).instruction];
+  return edited;
 }
 
 static wf_wait_report check_function(wf_arena *arena,
@@ -53,24 +75,32 @@ static wf_wait_report check_function(wf_arena *arena,
   wf_wait_report report = {0};
   wf_check_register_waits(
       arena, search->device, function,
-      find_flat_lds(arena, search, edits, place, function->instructions.count),
+      find_facts(arena, search, edits, place, function->instructions.count),
       &report);
   return report;
 }
 
-bool wf_has_hazard(wf_arena *arena, wf_hazard_search *search) {
-  for (int t = 0; t < search->program->threads.count; t++) {
+bool wf_decide_register_waits(wf_arena *arena, const wf_hazard_search *search) {
+  bool broken = false;
+  for (int t = 0; t < search->launch->thread_count; t++) {
+    wf_obligation *check =
+        wf_thread_check(search->checks, WF_OBLIGATION_REGISTER_WAITS, t);
     for (int f = 0; f < search->threads[t].count; f++) {
       wf_wait_report report = check_function(
           arena, search, search->threads, &(wf_edits){0}, (wf_place){t, f, 0});
       if (report.hazards.count)
-        return true;
+        wf_break_obligation(check);
       if (report.not_checked)
-        search->not_checked =
-            wf_format(arena, "P%d: %s", t, report.not_checked);
+        wf_doubt_obligation(check,
+                            wf_format(arena, "P%d: %s", t, report.not_checked));
     }
+    // The facts are whole only once each path has been run and tied.
+    if (search->traces->status == WF_TRACED &&
+        search->ties->threads[t].made == search->traces->threads[t].count)
+      wf_hold_obligation(check);
+    broken |= check->state == WF_BROKEN;
   }
-  return false;
+  return broken;
 }
 
 static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
@@ -79,7 +109,7 @@ static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
     [WF_HAZARD_WRITE_AFTER_READ] = "overwrites",
     [WF_HAZARD_LDS_AFTER_DMA] = "accesses",
     [WF_HAZARD_PENDING_AT_RETURN] = "returns with",
-    [WF_HAZARD_REPLAY] = "issues an atomic on",
+    [WF_HAZARD_REPLAY] = "issues an atomic or volatile access to",
     [WF_HAZARD_USE_AFTER_DEALLOC] = "uses",
     [WF_HAZARD_SCRATCH_AT_DEALLOC] = "frees",
 };
@@ -166,7 +196,7 @@ static wf_fault describe(wf_arena *arena, wf_family family,
 
 static bool add_remaining(wf_arena *arena, const wf_hazard_search *search,
                           wf_verdict *verdict) {
-  int threads = search->program->threads.count;
+  int threads = search->launch->thread_count;
   wf_edits edits = wf_collect_repairs(arena, verdict, NULL);
   const wf_code *edited =
       wf_apply_edits(arena, search->threads, threads, &edits);
@@ -179,6 +209,9 @@ static bool add_remaining(wf_arena *arena, const wf_hazard_search *search,
       for (int i = 0; i < report.hazards.count; i++) {
         wf_fault fault = describe(arena, search->device->target.family,
                                   &report.hazards.items[i], &edits, function);
+        fault.obligation =
+            wf_find_check(search->checks, WF_OBLIGATION_REGISTER_WAITS,
+                          (wf_node_site){t, WF_NO_NODE});
         wf_add_fault(arena, verdict, &fault);
         found = true;
       }

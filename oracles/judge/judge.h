@@ -1,5 +1,5 @@
-// Judging a lowered program: the source model against the hardware model, and
-// the wait checker.
+// Judging the code of a closed program: the source model against the hardware
+// model, and the wait checker.
 #ifndef WF_JUDGE_JUDGE_H
 #define WF_JUDGE_JUDGE_H
 
@@ -28,9 +28,10 @@ typedef struct wf_judge wf_judge;
 wf_judge *wf_new_judge(const wf_judge_options *options);
 void wf_free_judge(wf_judge *judge);
 
-// `threads` has the code of each of the program's threads.
-wf_verdict wf_judge_code(wf_judge *judge, wf_arena *arena,
-                         const wf_program *program, const wf_target *target,
-                         const wf_code *threads, wf_depth depth);
+// `threads` has the code of each thread. The first launch is the one in which
+// the source promises most.
+wf_verdict wf_judge_code(wf_judge *judge, wf_arena *arena, wf_launches launches,
+                         const wf_target *target, const wf_code *threads,
+                         wf_depth depth);
 
 #endif

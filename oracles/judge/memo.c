@@ -17,7 +17,7 @@ struct wf_memo {
   } verdicts[VERDICT_PLACES];
   struct {
     uint64_t key;
-    const wf_outcomes *outcomes;
+    const wf_allowed *allowed;
   } outcomes[OUTCOME_PLACES];
 };
 
@@ -55,30 +55,42 @@ void wf_remember_verdict(wf_memo *memo, uint64_t key,
   memo->verdicts[place].vacuous = verdict->vacuous;
 }
 
-const wf_outcomes *wf_recall_outcomes(const wf_memo *memo, uint64_t key) {
+static wf_allowed copy_allowed(wf_arena *arena, int slots,
+                               const wf_allowed *allowed) {
+  int count = allowed->outcomes.count;
+  wf_allowed copy = {
+      .outcomes = {WF_COPY(arena, allowed->outcomes.items, count), count,
+                   count},
+      .races = allowed->races,
+      .undefined_control = allowed->undefined_control};
+  for (wf_outcome *outcome = copy.outcomes.items;
+       outcome < copy.outcomes.items + count; outcome++) {
+    outcome->values = WF_COPY(arena, outcome->values, slots);
+    if (outcome->undefined)
+      outcome->undefined = WF_COPY(arena, outcome->undefined, slots);
+  }
+  return copy;
+}
+
+bool wf_recall_outcomes(const wf_memo *memo, uint64_t key, int slots,
+                        wf_arena *arena, wf_allowed *allowed) {
   size_t place = key % OUTCOME_PLACES;
-  return memo->outcomes[place].key == key ? memo->outcomes[place].outcomes
-                                          : NULL;
+  if (memo->outcomes[place].key != key || !memo->outcomes[place].allowed)
+    return false;
+  *allowed = copy_allowed(arena, slots, memo->outcomes[place].allowed);
+  return true;
 }
 
 void wf_remember_outcomes(wf_memo *memo, uint64_t key, int slots,
-                          const wf_outcomes *outcomes) {
+                          const wf_allowed *allowed) {
   wf_arena *arena = memo->outcome_arena;
-  if ((size_t)outcomes->count * (size_t)slots > OUTCOME_BYTES / 64)
+  if ((size_t)allowed->outcomes.count * (size_t)slots > OUTCOME_BYTES / 64)
     return;
   if (wf_arena_size(arena) > OUTCOME_BYTES) {
     wf_arena_reset(arena);
     memset(memo->outcomes, 0, sizeof memo->outcomes);
   }
-  wf_outcomes *copy = WF_NEW(arena, wf_outcomes, 1);
-  *copy = (wf_outcomes){WF_COPY(arena, outcomes->items, outcomes->count),
-                        outcomes->count, outcomes->count};
-  for (int i = 0; i < copy->count; i++) {
-    wf_outcome *outcome = &copy->items[i];
-    outcome->values = WF_COPY(arena, outcome->values, slots);
-    if (outcome->undefined)
-      outcome->undefined = WF_COPY(arena, outcome->undefined, slots);
-  }
+  wf_allowed copy = copy_allowed(arena, slots, allowed);
   memo->outcomes[key % OUTCOME_PLACES].key = key;
-  memo->outcomes[key % OUTCOME_PLACES].outcomes = copy;
+  memo->outcomes[key % OUTCOME_PLACES].allowed = WF_COPY(arena, &copy, 1);
 }

@@ -15,10 +15,11 @@ bool wf_recall_verdict(const wf_memo *memo, uint64_t key, wf_verdict *verdict);
 void wf_remember_verdict(wf_memo *memo, uint64_t key,
                          const wf_verdict *verdict);
 
-// A program is often judged again with other code or for another target. What
-// is recalled lasts until outcomes are next remembered.
-const wf_outcomes *wf_recall_outcomes(const wf_memo *memo, uint64_t key);
+// A program is often judged again with other code or for another target. The
+// racing reads are not kept.
+bool wf_recall_outcomes(const wf_memo *memo, uint64_t key, int slots,
+                        wf_arena *arena, wf_allowed *allowed);
 void wf_remember_outcomes(wf_memo *memo, uint64_t key, int slots,
-                          const wf_outcomes *outcomes);
+                          const wf_allowed *allowed);
 
 #endif

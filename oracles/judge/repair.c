@@ -61,10 +61,10 @@ const wf_events *wf_events_without(wf_repairer *r, const wf_fix *left_out) {
 }
 
 static bool is_ruled_out(wf_repairer *r) {
-  if (r->inquiry.reason)
+  if (r->query.reason)
     return false;
   wf_execution execution;
-  return wf_find_execution(&r->inquiry, r->scratch, &r->subject,
+  return wf_find_execution(&r->query, r->scratch, &r->subject,
                            wf_events_without(r, NULL), &r->question,
                            &r->placements, &execution) == WF_UNSATISFIABLE;
 }
@@ -250,13 +250,13 @@ wf_answer wf_find_repair(wf_repairer *r, wf_search *search, wf_arena *arena,
                      .arena = arena,
                      .scratch = scratch,
                      .subject = search->subject,
-                     .inquiry = search->inquiry,
+                     .query = search->query,
                      .question =
                          wf_isolate_question(search->arena, &search->questions,
                                              search->execution.order.goal),
                      .placements = failing_first(search)};
   // The screen alone is enough to search: the whole repair is rechecked later.
-  r->inquiry.z3 = !r->inquiry.native;
+  r->query.z3 = !r->query.native;
   r->cache_count = wf_list_cache_instructions(machine_of(r), arena, r->cache);
   list_fixes(r);
   bool found = choose_fixes(r);
@@ -267,7 +267,7 @@ wf_answer wf_find_repair(wf_repairer *r, wf_search *search, wf_arena *arena,
   r->fixes.count = kept;
   for (int i = 0; i < kept; i++)
     weaken(r, &r->fixes.items[i]);
-  if (r->inquiry.reason)
+  if (r->query.reason)
     return WF_UNKNOWN;
   return found ? WF_UNSATISFIABLE : WF_SATISFIABLE;
 }

@@ -25,8 +25,8 @@ typedef struct wf_fix {
 typedef struct wf_repairer {
   wf_search *search;
   wf_arena *arena, *scratch;
-  wf_traced_program subject; // the search's, perhaps with fewer assumptions
-  wf_inquiry inquiry;
+  wf_traced_launch subject; // the search's, perhaps with fewer assumptions
+  wf_hardware_query query;
   wf_questions question;
   wf_placements placements; // the failing one first
   wf_instruction cache[WF_MAX_CACHE_INSTRUCTIONS];

@@ -1,14 +1,14 @@
-// A sentence for each event. The execution has been calmed, so whatever is
+// A sentence for each event. The execution has been simplified, so whatever is
 // still late or stale in it is needed for the bad result, and is told.
 #include "judge/story.h"
 
 typedef struct teller {
   wf_arena *arena;
-  const wf_traced_program *subject;
+  const wf_traced_launch *subject;
   const wf_execution *execution;
   const wf_events *events;
   const wf_points *points;
-  const wf_run *const *runs; // NULL if no outcome is in question
+  const wf_lane_run *const *runs; // NULL if no outcome is in question
   wf_text sentence;
   wf_telling telling;
 } teller;
@@ -30,8 +30,9 @@ static const char *level_name(const teller *t, int level) {
 }
 
 static const char *location_name(const teller *t, int access) {
-  int location = t->events->accesses.items[access].location;
-  return t->subject->program->locations.items[location].name;
+  return wf_object_of_cell(t->subject->launch,
+                           t->events->accesses.items[access].cell)
+      ->name;
 }
 
 // "data=1", or "data" where no value is in question.
@@ -195,7 +196,7 @@ static void tell_pending(teller *t, int index) {
   }
 }
 
-wf_telling wf_tell_event(wf_arena *arena, const wf_traced_program *subject,
+wf_telling wf_tell_event(wf_arena *arena, const wf_traced_launch *subject,
                          const wf_execution *execution, int index) {
   const wf_encoding *encoding = &execution->encoding;
   teller t = {

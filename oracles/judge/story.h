@@ -11,7 +11,7 @@ typedef struct wf_telling {
 } wf_telling;
 
 // Of a cache action, a barrier, or an access that has points.
-wf_telling wf_tell_event(wf_arena *arena, const wf_traced_program *subject,
+wf_telling wf_tell_event(wf_arena *arena, const wf_traced_launch *subject,
                          const wf_execution *execution, int index);
 // Which caches the threads share; NULL for a single thread.
 const char *wf_tell_placement(wf_arena *arena, const wf_machine *machine,

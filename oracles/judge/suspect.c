@@ -2,7 +2,7 @@
 // one that is out of order or missing.
 #include "judge/suspect.h"
 
-#include "judge/statement_runs.h"
+#include "match/match.h"
 
 static bool is_asked_about(const wf_events *events,
                            const wf_questions *question, int access) {
@@ -16,28 +16,29 @@ static bool is_asked_about(const wf_events *events,
   return false;
 }
 
-static bool could_be(const wf_events *events, const wf_event *event,
-                     const wf_statement *statement) {
+static bool could_be(const wf_launch *launch, const wf_events *events,
+                     const wf_event *event, const wf_node *node) {
   int access = event->read >= 0 ? event->read : event->write;
-  return wf_accesses_memory(statement) &&
-         statement->location == events->accesses.items[access].location &&
-         (statement->operation == WF_STORE) ==
-             (event->kind == WF_EVENT_STORE) &&
-         (statement->operation == WF_DMA) == (event->kind == WF_EVENT_DMA);
+  return wf_node_accesses(node) &&
+         wf_cell_at(launch, event->thread, node->address) ==
+             events->accesses.items[access].cell &&
+         (node->kind == WF_NODE_STORE) == (event->kind == WF_EVENT_STORE) &&
+         (node->kind == WF_NODE_COPY) == (event->kind == WF_EVENT_DMA);
 }
 
-// The index after the event's statement, searching from `next`; 0 for none.
-static int match(const wf_events *events, const wf_event *event,
-                 const wf_thread *thread, int next) {
-  while (next < thread->statements.count)
-    if (could_be(events, event, &thread->statements.items[next++]))
+// The index after the event's node, searching from `next`; 0 for none.
+static int find_node(const wf_launch *launch, const wf_events *events,
+                     const wf_event *event, int next) {
+  const wf_graph_thread *thread = &launch->graph->threads.items[event->thread];
+  while (next < thread->nodes.count)
+    if (could_be(launch, events, event, &thread->nodes.items[next++]))
       return next;
   return 0;
 }
 
-static bool has_loop(const wf_thread *thread) {
-  for (int i = 0; i < thread->statements.count; i++)
-    if (thread->statements.items[i].operation == WF_REPEAT)
+static bool has_loop(const wf_graph_thread *thread) {
+  for (int i = 0; i < thread->nodes.count; i++)
+    if (thread->nodes.items[i].in_loop)
       return true;
   return false;
 }
@@ -51,16 +52,18 @@ static bool is_in_question(const wf_events *events,
 }
 
 // Threads with loops are left out: there, each trip starts the order again.
-static const wf_event *find_moved(const wf_traced_program *subject,
+static const wf_event *find_moved(const wf_traced_launch *subject,
                                   const wf_events *events,
                                   const wf_questions *question) {
   int next[WF_MAX_THREADS] = {0};
   for (int e = 0; e < events->events.count; e++) {
     const wf_event *event = &events->events.items[e];
-    const wf_thread *thread = &subject->program->threads.items[event->thread];
+    const wf_graph_thread *thread =
+        &subject->launch->graph->threads.items[event->thread];
     if (!is_in_question(events, question, event) || has_loop(thread))
       continue;
-    next[event->thread] = match(events, event, thread, next[event->thread]);
+    next[event->thread] =
+        find_node(subject->launch, events, event, next[event->thread]);
     if (!next[event->thread])
       return event;
   }
@@ -70,52 +73,54 @@ static const wf_event *find_moved(const wf_traced_program *subject,
 // A compiler may merge plain accesses. That is no fault where one store is
 // left, or where the loaded location is not in question.
 static bool may_be_merged(const wf_events *events, const wf_questions *question,
-                          const wf_statement *statement,
-                          const wf_event *survivor) {
-  if (!survivor || statement->ordering != WF_PLAIN || statement->is_volatile)
+                          const wf_node *node, const wf_event *survivor) {
+  if (!survivor || node->ordering != WF_PLAIN || node->is_volatile)
     return false;
-  return statement->operation == WF_STORE ||
+  return node->kind == WF_NODE_STORE ||
          !is_in_question(events, question, survivor);
 }
 
-// A statement of the thread that runs more often, together with those like it,
-// than the code has accesses for. `place` becomes the last of those accesses.
-static const wf_statement *find_lost(wf_arena *arena,
-                                     const wf_traced_program *subject,
-                                     const wf_events *events,
-                                     const wf_questions *question,
-                                     wf_place *place) {
-  const wf_run *run = question->questions.items[0].runs[place->thread];
-  const wf_thread *thread = &subject->program->threads.items[place->thread];
-  int counts[WF_MAX_STATEMENTS];
-  wf_count_statement_runs(subject->program, subject->layout, place->thread, run,
-                          counts);
+// An access of the source's run that has none of the code's left for it.
+// `place` becomes the last of those that are like it.
+static const wf_node *find_lost(wf_arena *arena,
+                                const wf_traced_launch *subject,
+                                const int *paths, const wf_events *events,
+                                const wf_questions *question, wf_place *place) {
+  int thread = place->thread;
+  wf_match_subject untied = {
+      .launch = subject->launch,
+      .thread = thread,
+      .path = &subject->traces->threads[thread].items[paths[thread]]};
+  const wf_match *match =
+      wf_match_run(wf_new_matcher(arena, &untied),
+                   question->questions.items[0].runs[thread]);
   bool *used = WF_NEW(arena, bool, events->events.count);
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
+  for (int i = 0; i < match->events.count; i++) {
+    const wf_node *node =
+        wf_node_at(subject->launch->graph,
+                   (wf_node_site){thread, match->events.items[i].node});
     const wf_event *survivor = NULL;
-    int wanted = wf_accesses_memory(statement) ? counts[i] : 0;
-    for (int e = 0; e < events->events.count && wanted > 0; e++) {
+    bool found = false;
+    for (int e = 0; e < events->events.count && !found; e++) {
       const wf_event *event = &events->events.items[e];
-      if (event->thread != place->thread ||
-          (event->read < 0 && event->write < 0) ||
-          !could_be(events, event, statement))
+      if (event->thread != thread || (event->read < 0 && event->write < 0) ||
+          !could_be(subject->launch, events, event, node))
         continue;
       survivor = event;
-      wanted -= !used[e];
+      found = !used[e];
       used[e] = true;
     }
-    if (wanted > 0 && !may_be_merged(events, question, statement, survivor)) {
+    if (!found && !may_be_merged(events, question, node, survivor)) {
       if (survivor)
         *place = survivor->place;
-      return statement;
+      return node;
     }
   }
   return NULL;
 }
 
-wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_program *subject,
-                           const wf_events *events,
+wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_launch *subject,
+                           const int *paths, const wf_events *events,
                            const wf_questions *question) {
   const wf_event *moved = find_moved(subject, events, question);
   if (moved)
@@ -124,16 +129,17 @@ wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_program *subject,
         wf_format(arena, "P%d's marked access has changed places with another.",
                   moved->thread)};
   bool has_runs = question->questions.items[0].runs;
-  for (int t = 0; has_runs && t < subject->program->threads.count; t++) {
+  for (int t = 0; has_runs && t < subject->launch->thread_count; t++) {
     wf_place place = {.thread = t};
-    const wf_statement *lost =
-        find_lost(arena, subject, events, question, &place);
+    const wf_node *lost =
+        find_lost(arena, subject, paths, events, question, &place);
     if (lost)
       return (wf_suspect){
-          place, lost->operation == WF_LOAD ? "lost-load" : "lost-write",
+          place, lost->kind == WF_NODE_LOAD ? "lost-load" : "lost-write",
           wf_format(arena, "P%d's code lacks one %s of %s.", t,
-                    wf_operation_name(lost->operation),
-                    subject->program->locations.items[lost->location].name)};
+                    wf_traits_of_nodes[lost->kind].noun,
+                    subject->launch->graph->objects.items[lost->address.object]
+                        .name)};
   }
 
   wf_suspect suspect = {

@@ -11,8 +11,8 @@ typedef struct wf_suspect {
   const char *sentence; // what seems to have happened
 } wf_suspect;
 
-wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_program *subject,
-                           const wf_events *events,
+wf_suspect wf_find_suspect(wf_arena *arena, const wf_traced_launch *subject,
+                           const int *paths, const wf_events *events,
                            const wf_questions *question);
 
 #endif

@@ -1,39 +1,15 @@
-// Finding a defined read of a location that the same thread writes.
+// Finding a defined read of a cell that the same thread writes.
 #include "judge/vacuity.h"
 
-static uint64_t written_locations(const wf_thread *thread) {
-  uint64_t written = 0;
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    wf_operation operation = statement->operation;
-    if (operation == WF_DMA)
-      written |= (uint64_t)1 << statement->destination;
-    else if (operation == WF_STORE || operation == WF_ATOMICRMW ||
-             operation == WF_CMPXCHG)
-      written |= (uint64_t)1 << statement->location;
-  }
-  return written;
-}
-
-static bool reads_own_location(const wf_thread *thread, int result) {
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    if (statement->result == result && wf_accesses_memory(statement) &&
-        written_locations(thread) >> statement->location & 1)
+static bool writes_cell(const wf_launch *launch, int thread, int cell) {
+  const wf_graph_thread *body = &launch->graph->threads.items[thread];
+  for (const wf_node *node = body->nodes.items;
+       node < body->nodes.items + body->nodes.count; node++)
+    if (node->kind == WF_NODE_COPY
+            ? wf_cell_at(launch, thread, node->destination) == cell
+            : wf_node_writes(node) &&
+                  wf_cell_at(launch, thread, node->address) == cell)
       return true;
-  }
-  return false;
-}
-
-static bool copies_own_location(const wf_program *program, int location) {
-  for (int t = 0; t < program->threads.count; t++) {
-    const wf_thread *thread = &program->threads.items[t];
-    for (int i = 0; i < thread->statements.count; i++)
-      if (thread->statements.items[i].operation == WF_DMA &&
-          thread->statements.items[i].destination == location &&
-          written_locations(thread) >> thread->statements.items[i].location & 1)
-        return true;
-  }
   return false;
 }
 
@@ -44,17 +20,38 @@ static bool is_always_defined(const wf_outcomes *allowed, int slot) {
   return true;
 }
 
-bool wf_orders_own_accesses(const wf_program *program, const wf_layout *layout,
-                            const wf_outcomes *allowed) {
-  for (int i = 0; i < layout->slots.count; i++) {
-    const wf_slot *slot = &layout->slots.items[i];
-    if (slot->kind == WF_SLOT_CHOICE || !is_always_defined(allowed, i))
+// Whether the node's value can end, through phis, in a slot that is defined.
+static bool is_observed(const wf_launch *launch, const wf_outcomes *allowed,
+                        wf_node_site site, int depth) {
+  enum { DEEPEST = 4 };
+  const wf_graph_thread *body = &launch->graph->threads.items[site.thread];
+  for (int n = 0; n < body->nodes.count; n++) {
+    const wf_node *user = &body->nodes.items[n];
+    if (user->operands[0] != site.node && user->operands[1] != site.node)
       continue;
-    if (slot->kind == WF_SLOT_MEMORY
-            ? copies_own_location(program, slot->index)
-            : reads_own_location(&program->threads.items[slot->thread],
-                                 slot->index))
+    if (user->kind == WF_NODE_OUTPUT
+            ? is_always_defined(allowed, wf_register_slot(launch, site.thread,
+                                                          (int)user->number))
+            : user->kind == WF_NODE_PHI && depth < DEEPEST &&
+                  is_observed(launch, allowed, (wf_node_site){site.thread, n},
+                              depth + 1))
       return true;
   }
+  return false;
+}
+
+bool wf_orders_own_accesses(const wf_launch *launch,
+                            const wf_outcomes *allowed) {
+  for (int t = 0; t < launch->thread_count; t++)
+    for (int n = 0; n < launch->graph->threads.items[t].nodes.count; n++) {
+      const wf_node *node = wf_node_at(launch->graph, (wf_node_site){t, n});
+      if (wf_node_reads(node) &&
+          writes_cell(launch, t, wf_cell_at(launch, t, node->address)) &&
+          (node->kind == WF_NODE_COPY
+               ? is_always_defined(allowed,
+                                   wf_cell_at(launch, t, node->destination))
+               : is_observed(launch, allowed, (wf_node_site){t, n}, 0)))
+        return true;
+    }
   return false;
 }

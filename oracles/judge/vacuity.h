@@ -3,11 +3,11 @@
 #ifndef WF_JUDGE_VACUITY_H
 #define WF_JUDGE_VACUITY_H
 
-#include "verdict/outcome.h"
+#include "graph/outcome.h"
 
-// Whether some thread reads a location that it also writes, into a register or
-// a local whose value the source defines.
-bool wf_orders_own_accesses(const wf_program *program, const wf_layout *layout,
+// Whether some thread reads a cell that it also writes, into a register or a
+// local whose value the source defines.
+bool wf_orders_own_accesses(const wf_launch *launch,
                             const wf_outcomes *allowed);
 
 #endif

@@ -110,7 +110,7 @@ static void mark_shortest_cycle(builder *b) {
     witness->edges.items[via[e]].in_cycle = true;
 }
 
-wf_witness wf_build_witness(wf_arena *arena, const wf_traced_program *subject,
+wf_witness wf_build_witness(wf_arena *arena, const wf_traced_launch *subject,
                             const wf_execution *execution) {
   const wf_encoding *encoding = &execution->encoding;
   const wf_events *events = encoding->events;

@@ -5,7 +5,7 @@
 
 #include "hardware/execution.h"
 
-wf_witness wf_build_witness(wf_arena *arena, const wf_traced_program *subject,
+wf_witness wf_build_witness(wf_arena *arena, const wf_traced_launch *subject,
                             const wf_execution *execution);
 
 #endif

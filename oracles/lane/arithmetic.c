@@ -1,5 +1,8 @@
 // Executes the scalar and vector ALU instructions of opcodes/meaning.h.
-#include "lane/machine.h"
+#include "lane/arithmetic.h"
+
+#include "lane/registers.h"
+#include "lane/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,9 +74,10 @@ static void move(const execution *e) {
     set_result(e, source(e, 1));
     return;
   }
-  wf_cell *cells = e->machine->cells;
-  wf_move_active_lanes(e->machine, &cells[wf_cell_of(e->machine, to, 0)],
-                       cells[wf_cell_of(e->machine, from, 0)]);
+  wf_lane_register *registers = e->machine->registers;
+  wf_move_active_lanes(e->machine,
+                       &registers[wf_register_of(e->machine, to, 0)],
+                       registers[wf_register_of(e->machine, from, 0)]);
 }
 
 // The text after `name` among the modifiers, or NULL.
@@ -208,11 +212,12 @@ static void access_lane(const execution *e) {
   if (!wf_require_known(machine, number, "the lane number"))
     return;
   unsigned lane = (unsigned)number.bits & (machine->kernel->wave_size - 1);
-  wf_cell *cell = &machine->cells[wf_cell_of(machine, &e->operands[reads], 0)];
+  wf_lane_register *held =
+      &machine->registers[wf_register_of(machine, &e->operands[reads], 0)];
   if (reads)
-    set_result(e, wf_cell_word(wf_read_lane(machine, *cell, lane)));
+    set_result(e, wf_register_word(wf_read_lane(machine, *held, lane)));
   else
-    wf_write_lane(machine, cell, lane, source(e, 1));
+    wf_write_lane(machine, held, lane, source(e, 1));
 }
 
 // SH_MEM_BASES holds the top 16 bits of the two apertures. The other hardware
@@ -233,7 +238,7 @@ static void update(const execution *e) {
   set_result(e, apply(e, e->type, source(e, 0), source(e, 1)));
 }
 
-// Symbols are taken relative to this one address (launch.c).
+// Symbols are taken relative to this one address (world.c).
 static void get_pc(const execution *e) {
   wf_write_operand(e->machine, &e->operands[0], 64,
                    wf_known_word(wf_address_in(WF_REGION_CODE, 0)));

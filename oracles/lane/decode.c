@@ -1,40 +1,39 @@
 // Lays a thread's functions end to end, gives each instruction its meaning and
 // each branch its target, and counts the registers that a fork must copy.
-#include "lane/machine.h"
+#include "lane/decode.h"
+
+#include "lane/registers.h"
 
 #include <string.h>
 
 static const wf_meaning unknown;
 
-static const wf_meaning *look_up(wf_lane_machine *machine,
-                                 wf_dictionary *dictionary,
+static const wf_meaning *look_up(wf_dictionary *dictionary,
                                  const wf_opcode *opcode) {
   // The hash is of the stem, which the DPP and SDWA forms share with the rest.
-  uint64_t hash = opcode->hash | 1;
   if (opcode->unit == WF_UNIT_VALU) {
     const char *suffix = opcode->name + strlen(opcode->stem);
     if (*suffix && strcmp(suffix, "_e32") != 0 && strcmp(suffix, "_e64") != 0)
       return &unknown;
   }
-  size_t size = (size_t)WF_COUNT(dictionary->entries);
-  size_t slot = (hash >> 1) % size;
-  for (; dictionary->entries[slot].hash; slot = (slot + 1) % size)
-    if (dictionary->entries[slot].hash == hash)
-      return &dictionary->entries[slot].meaning;
-  wf_meaning meaning = wf_meaning_of(opcode);
-  if ((size_t)dictionary->count > size / 2)
-    return WF_COPY(machine->arena, &meaning, 1);
-  dictionary->count++;
-  dictionary->entries[slot].hash = hash;
-  dictionary->entries[slot].meaning = meaning;
-  return &dictionary->entries[slot].meaning;
+  wf_meaning *meaning =
+      wf_map_find(&dictionary->meanings, &opcode->hash, sizeof opcode->hash);
+  if (meaning)
+    return meaning;
+  if (opcode->unit == WF_UNIT_UNKNOWN) // There is no end of those.
+    return &unknown;
+  meaning = WF_MAP_ADD(dictionary->arena, &dictionary->meanings, &opcode->hash,
+                       sizeof opcode->hash, wf_meaning);
+  *meaning = wf_meaning_of(opcode);
+  return meaning;
 }
 
 typedef struct register_counts {
   int64_t vgprs, agprs;
 } register_counts;
 
-// False for a register that does not exist, or one with a float modifier.
+// False for a register that does not exist or has no meaning here, and for one
+// with a float modifier.
 static bool count_registers(const wf_instruction *instruction,
                             register_counts *counts) {
   for (int i = 0; i < instruction->operand_count; i++) {
@@ -45,7 +44,8 @@ static bool count_registers(const wf_instruction *instruction,
     if (operand->number < 0 || operand->width < 1 ||
         operand->number >
             (scalar ? WF_SGPR_COUNT : WF_MAX_VGPRS) - operand->width ||
-        (operand->text && strpbrk(operand->text, "-|(")))
+        (operand->text && strpbrk(operand->text, "-|(")) ||
+        (scalar && (operand->number | 1) == WF_SGPR_XNACK_MASK + 1))
       return false;
     int64_t end = operand->number + operand->width;
     if (operand->kind == WF_OPERAND_VGPR && end > counts->vgprs)
@@ -87,9 +87,9 @@ static void decode_function(wf_lane_machine *machine, wf_dictionary *dictionary,
     if (!count_registers(instruction, counts) ||
         (dual && !count_registers(dual, counts)))
       continue;
-    decoded->meaning = look_up(machine, dictionary, instruction->opcode);
+    decoded->meaning = look_up(dictionary, instruction->opcode);
     if (dual)
-      decoded->dual = look_up(machine, dictionary, dual->opcode);
+      decoded->dual = look_up(dictionary, dual->opcode);
     if (decoded->meaning->shape == WF_SHAPE_LDS_ADDRESS)
       kernel->has_lds_markers = true;
     if (decoded->meaning->shape == WF_SHAPE_BRANCH) {
@@ -119,7 +119,9 @@ bool wf_decode_kernel(wf_lane_machine *machine, wf_dictionary *dictionary) {
   kernel->first_agpr = WF_SGPR_COUNT + (int)counts.vgprs;
   kernel->first_scratch = kernel->first_agpr + (int)counts.agprs;
   kernel->wave_size = code->functions[0].wave32 ? 32 : 64;
-  kernel->arguments =
-      wf_thread_arguments(machine->arena, machine->program, kernel->thread);
+  int objects = machine->launch->graph->objects.count;
+  kernel->lds_address = WF_NEW(machine->arena, uint32_t, objects);
+  for (int i = 0; i < objects; i++)
+    kernel->lds_address[i] = WF_NO_LDS_ADDRESS;
   return true;
 }

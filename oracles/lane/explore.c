@@ -2,53 +2,61 @@
 // read that has several values to try, and each run that ends joins its path.
 #include "lane/explore.h"
 
+#include "lane/access.h"
+#include "lane/machine.h"
+#include "lane/registers.h"
+#include "lane/world.h"
+
 #include <string.h>
 
-enum { RUNS_BEFORE_FRUGAL = 64, LOOPS_BEFORE_WATCHING = 32 };
+enum { RUNS_BEFORE_IN_ORDER = 64, LOOPS_BEFORE_WATCHING = 32 };
 
 static void save(wf_explorer *explorer, wf_snapshot *snapshot) {
   const wf_lane_machine *machine = &explorer->machine;
-  int count = machine->state.cell_count;
+  int count = machine->state.register_count;
   if (snapshot->capacity < count) {
     snapshot->capacity = count + count / 4;
-    snapshot->cells = WF_NEW(machine->arena, wf_cell, snapshot->capacity);
+    snapshot->registers =
+        WF_NEW(machine->arena, wf_lane_register, snapshot->capacity);
   }
   snapshot->state = machine->state;
   snapshot->progress = explorer->progress;
-  memcpy(snapshot->cells, machine->cells, (size_t)count * sizeof(wf_cell));
+  memcpy(snapshot->registers, machine->registers,
+         (size_t)count * sizeof(wf_lane_register));
 }
 
 static void restore(wf_explorer *explorer, const wf_snapshot *snapshot) {
   wf_lane_machine *machine = &explorer->machine;
+  wf_undo_accesses(explorer, snapshot->state.step_count);
   machine->state = snapshot->state;
   machine->current = &machine->kernel->instructions[machine->state.next - 1];
   explorer->progress = snapshot->progress;
-  memcpy(machine->cells, snapshot->cells,
-         (size_t)machine->state.cell_count * sizeof(wf_cell));
+  memcpy(machine->registers, snapshot->registers,
+         (size_t)machine->state.register_count * sizeof(wf_lane_register));
 }
 
-static bool same_cell(wf_cell a, wf_cell b) {
+static bool same_register(wf_lane_register a, wf_lane_register b) {
   return a.bits == b.bits && a.known == b.known;
 }
 
 static bool is_back_at(const wf_lane_machine *machine,
                        const wf_snapshot *snapshot) {
   if (snapshot->state.next != machine->state.next ||
-      snapshot->state.cell_count != machine->state.cell_count)
+      snapshot->state.register_count != machine->state.register_count)
     return false;
-  for (int i = 0; i < machine->state.cell_count; i++) {
-    wf_cell now = machine->cells[i], then = snapshot->cells[i];
+  for (int i = 0; i < machine->state.register_count; i++) {
+    wf_lane_register now = machine->registers[i], then = snapshot->registers[i];
     unsigned lanes = now.other_lanes == then.other_lanes ? 1 : WF_LANES;
     for (unsigned lane = 0; lane < lanes; lane++)
-      if (!same_cell(wf_read_lane(machine, now, lane),
-                     wf_read_lane(machine, then, lane)))
+      if (!same_register(wf_read_lane(machine, now, lane),
+                         wf_read_lane(machine, then, lane)))
         return false;
   }
   return true;
 }
 
 // Brent's cycle detection, over the backward jumps since the last fork. A loop
-// that touches a location may still end, as memory changes under it.
+// that touches a cell may still end, as memory changes under it.
 static bool watch_loop(wf_explorer *explorer, int loops, int *accesses) {
   wf_lane_machine *machine = &explorer->machine;
   if (machine->state.executed > WF_MAX_EXECUTED)
@@ -56,7 +64,8 @@ static bool watch_loop(wf_explorer *explorer, int loops, int *accesses) {
                       WF_MAX_EXECUTED);
   if (loops > LOOPS_BEFORE_WATCHING && !*accesses &&
       is_back_at(machine, &explorer->loop))
-    return wf_wrong_code(machine, "endless loop: no register changes");
+    return wf_wrong_code(machine, WF_OBLIGATION_PROGRESS,
+                         "endless loop: no register changes");
   if (loops >= LOOPS_BEFORE_WATCHING && !(loops & (loops - 1))) {
     save(explorer, &explorer->loop);
     *accesses = 0;
@@ -66,7 +75,7 @@ static bool watch_loop(wf_explorer *explorer, int loops, int *accesses) {
 
 static bool same_step(const wf_step *a, const wf_step *b) {
   return a->kind == b->kind && a->function == b->function &&
-         a->instruction == b->instruction && a->location == b->location &&
+         a->instruction == b->instruction && a->cell == b->cell &&
          a->destination == b->destination && a->writes == b->writes &&
          a->inactive == b->inactive && a->second == b->second;
 }
@@ -98,40 +107,40 @@ static wf_path *current_path(wf_explorer *explorer) {
 static bool record_run(wf_explorer *explorer) {
   wf_lane_machine *machine = &explorer->machine;
   int thread = machine->kernel->thread, steps = machine->state.step_count;
-  int first = explorer->layout->first_slot[thread];
-  int slot_count = explorer->layout->first_slot[thread + 1] - first;
+  int first = machine->launch->first_slot[thread];
+  int slot_count = machine->launch->first_slot[thread + 1] - first;
   if (++explorer->thread->run_count > WF_MAX_THREAD_RUNS)
     return wf_give_up(machine, "the thread has more than %d runs",
                       WF_MAX_THREAD_RUNS);
   uint32_t *read = WF_NEW(machine->arena, uint32_t, 2 * steps + slot_count);
   uint32_t *written = read + steps, *slots = written + steps;
   for (int i = 0; i < steps; i++)
-    if (machine->steps[i].location >= 0) {
+    if (machine->steps[i].cell >= 0) {
       read[i] = explorer->read[i];
       written[i] = explorer->written[i];
     }
   for (int i = 0; i < slot_count; i++) {
-    const wf_slot *slot = &explorer->layout->slots.items[first + i];
+    const wf_slot *slot = &machine->launch->slots.items[first + i];
     if (slot->kind == WF_SLOT_CHOICE)
       slots[i] = machine->choices >> slot->index & 1;
     else if (machine->state.reported[slot->index / 64] >> slot->index % 64 & 1)
       slots[i] = machine->state.outputs[slot->index];
     else
-      return wf_wrong_code(machine,
+      return wf_wrong_code(machine, WF_OBLIGATION_OUTCOMES,
                            "missing output: the thread ends with no "
                            "'; out r%d REGISTER'",
                            slot->index);
   }
   explorer->work += steps;
   wf_path *path = current_path(explorer);
-  *WF_PUSH(machine->arena, &path->runs) = (wf_run){read, written, slots};
+  *WF_PUSH(machine->arena, &path->runs) = (wf_lane_run){read, written, slots};
   return true;
 }
 
 static bool must_stop(const wf_explorer *explorer) {
   return wf_failed(&explorer->machine) ||
-         (!explorer->thread->frugal &&
-          explorer->thread->run_count > RUNS_BEFORE_FRUGAL);
+         (!explorer->thread->in_order &&
+          explorer->thread->run_count > RUNS_BEFORE_IN_ORDER);
 }
 
 static wf_word candidate(const wf_candidates *candidates, int index) {
@@ -143,7 +152,7 @@ static wf_word candidate(const wf_candidates *candidates, int index) {
 static void follow(wf_explorer *explorer);
 
 static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
-                     bool own_location) {
+                     bool own_cell) {
   wf_lane_machine *machine = &explorer->machine;
   if (candidates->overflowed || explorer->progress.forks == WF_MAX_FORKS) {
     wf_give_up(machine,
@@ -156,7 +165,7 @@ static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
   for (int i = 0; i < candidates->count && !must_stop(explorer); i++) {
     if (i > 0)
       restore(explorer, snapshot);
-    explorer->progress.strayed |= own_location && i > 0;
+    explorer->progress.strayed |= own_cell && i > 0;
     if (wf_perform_access(explorer, candidate(candidates, i)))
       follow(explorer);
   }
@@ -167,14 +176,14 @@ static bool serve_access(wf_explorer *explorer) {
   const wf_pending_access *access = &explorer->machine.state.pending[0];
   if (access->step.kind == WF_STEP_STORE)
     return wf_perform_access(explorer, wf_known_word(0));
-  if (explorer->machine.scouting) // every compare-and-swap succeeds
+  if (explorer->machine.finding_lds) // every compare-and-swap succeeds
     return wf_perform_access(explorer, wf_known_word(access->expected.bits));
   wf_candidates candidates;
-  bool own_location = wf_list_candidates(explorer, &candidates);
+  bool own_cell = wf_list_candidates(explorer, &candidates);
   if (candidates.count == 1 ||
-      (own_location && explorer->thread->frugal && explorer->progress.strayed))
+      (own_cell && explorer->thread->in_order && explorer->progress.strayed))
     return wf_perform_access(explorer, candidate(&candidates, 0));
-  fork_run(explorer, &candidates, own_location);
+  fork_run(explorer, &candidates, own_cell);
   return false;
 }
 
@@ -191,7 +200,7 @@ static void follow(wf_explorer *explorer) {
       return;
     }
     accesses += pause == WF_PAUSE_ACCESS;
-    if (pause == WF_PAUSE_END && !machine->scouting)
+    if (pause == WF_PAUSE_END && !machine->finding_lds)
       record_run(explorer);
     goes_on = pause == WF_PAUSE_ACCESS ? serve_access(explorer)
               : pause == WF_PAUSE_LOOP
@@ -203,27 +212,25 @@ static void follow(wf_explorer *explorer) {
 static void run_from_start(wf_explorer *explorer, unsigned choices) {
   explorer->machine.choices = choices;
   explorer->progress = (wf_progress){0};
-  memset(explorer->progress.last_write, -1,
-         sizeof explorer->progress.last_write);
-  wf_launch(&explorer->machine);
+  memset(explorer->cells, 0,
+         (size_t)explorer->machine.launch->slots.count *
+             sizeof *explorer->cells);
+  wf_start_kernel(&explorer->machine);
   follow(explorer);
 }
 
-bool wf_scout_thread(wf_explorer *explorer) {
-  explorer->machine.scouting = true;
+bool wf_find_lds_addresses(wf_explorer *explorer) {
+  explorer->machine.finding_lds = true;
   run_from_start(explorer, 0);
-  explorer->machine.scouting = false;
+  explorer->machine.finding_lds = false;
   return !wf_failed(&explorer->machine);
 }
 
 bool wf_explore_thread(wf_explorer *explorer) {
   wf_lane_machine *machine = &explorer->machine;
   wf_explored_thread *thread = explorer->thread;
-  const wf_layout *layout = explorer->layout;
-  int number = thread->kernel.thread, choices = 0;
-  for (int i = layout->first_slot[number]; i < layout->first_slot[number + 1];
-       i++)
-    choices += layout->slots.items[i].kind == WF_SLOT_CHOICE;
+  int number = thread->kernel.thread;
+  int choices = machine->launch->threads[number].choices;
   thread->stale = thread->cut_chain = false;
   thread->run_count = thread->path_hashes.count = 0;
   machine->traces->threads[number].count = 0;
@@ -232,7 +239,8 @@ bool wf_explore_thread(wf_explorer *explorer) {
   if (wf_failed(machine))
     return false;
   if (must_stop(explorer))
-    thread->frugal = thread->stale = true;
+    thread->in_order = thread->stale = true;
   return thread->run_count > 0 ||
-         wf_wrong_code(machine, "endless loop: the retries never end");
+         wf_wrong_code(machine, WF_OBLIGATION_PROGRESS,
+                       "endless loop: the retries never end");
 }

@@ -1,87 +1,16 @@
-// The machine's main loop: control flow, barriers, markers, and how it fails.
+// The machine's main loop: control flow, barriers, and markers.
 #include "lane/machine.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "lane/arithmetic.h"
+#include "lane/explained.h"
+#include "lane/memory.h"
+#include "lane/registers.h"
+#include "lane/world.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static bool stop(wf_lane_machine *machine, bool wrong, const char *reason) {
-  if (wf_failed(machine))
-    return false;
-  wf_traces *traces = machine->traces;
-  const wf_decoded *at = machine->current;
-  traces->status = wrong ? WF_TRACE_WRONG_CODE : WF_TRACE_INCONCLUSIVE;
-  traces->reason = wf_copy_text(machine->arena, reason, strlen(reason));
-  traces->thread = machine->kernel->thread;
-  traces->function = at ? at->function : 0;
-  traces->instruction = at ? at->index - (at->index && !at->instruction) : 0;
-  return false;
-}
-
-static WF_PRINTF(3, 0) bool stop_with(wf_lane_machine *machine, bool wrong,
-                                      const char *format, va_list arguments) {
-  char reason[512];
-  vsnprintf(reason, sizeof reason, format, arguments);
-  return stop(machine, wrong, reason);
-}
-
-bool wf_give_up(wf_lane_machine *machine, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  stop_with(machine, false, format, arguments);
-  va_end(arguments);
-  return false;
-}
-
-bool wf_wrong_code(wf_lane_machine *machine, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  stop_with(machine, true, format, arguments);
-  va_end(arguments);
-  return false;
-}
-
-bool wf_not_followed(wf_lane_machine *machine) {
-  if (!machine->current->instruction)
-    return wf_wrong_code(machine, "the code runs past the end of its function");
-  wf_text text = {.arena = machine->arena};
-  wf_print_instruction(&text, machine->current->instruction);
-  return wf_give_up(machine, "unknown instruction '%s'", wf_text_string(&text));
-}
-
-bool wf_require_known(wf_lane_machine *machine, wf_word word,
-                      const char *what) {
-  if (wf_is_known(word))
-    return true;
-  if (!machine->state.missed_spill)
-    return wf_give_up(machine, "%s depends on an undefined register", what);
-  machine->current =
-      &machine->kernel->instructions[machine->state.missed_spill - 1];
-  return wf_wrong_code(machine,
-                       "spill with EXEC = 0: it runs at a join before EXEC is "
-                       "restored, and %s is lost",
-                       what);
-}
-
-wf_step wf_plain_step(const wf_lane_machine *machine, wf_step_kind kind) {
-  return (wf_step){.kind = kind,
-                   .function = machine->current->function,
-                   .instruction = machine->current->index,
-                   .location = -1,
-                   .destination = -1,
-                   .inactive = !wf_lane_is_active(machine)};
-}
-
-bool wf_add_step(wf_lane_machine *machine, wf_step step) {
-  if (machine->state.step_count == WF_MAX_STEPS)
-    return wf_give_up(machine, "a run takes more than %d memory steps",
-                      WF_MAX_STEPS);
-  machine->steps[machine->state.step_count++] = step;
-  return true;
-}
-
-static bool add_plain_step(wf_lane_machine *machine, wf_step_kind kind) {
+static bool add_plain_step(wf_lane_machine *machine, wf_lane_step_kind kind) {
   return wf_add_step(machine, wf_plain_step(machine, kind));
 }
 
@@ -114,7 +43,8 @@ static bool jump(wf_lane_machine *machine, bool calls) {
     return false;
   uint64_t index = target.bits - wf_address_in(WF_REGION_CODE, 0);
   if (index >= (uint64_t)kernel->entries[kernel->code->count])
-    return wf_wrong_code(machine, "wild address: the jump leaves the code");
+    return wf_wrong_code(machine, WF_OBLIGATION_BOUNDS,
+                         "wild address: the jump leaves the code");
   if (calls)
     wf_write_operand(machine, &instruction->operands[0], 64,
                      wf_known_word(wf_address_in(
@@ -124,7 +54,7 @@ static bool jump(wf_lane_machine *machine, bool calls) {
 }
 
 // Barrier -1 is the workgroup's; named and cluster barriers are not followed.
-static bool split_barrier(wf_lane_machine *machine, wf_step_kind kind) {
+static bool split_barrier(wf_lane_machine *machine, wf_lane_step_kind kind) {
   const wf_instruction *instruction = machine->current->instruction;
   if (instruction->operand_count != 1 ||
       instruction->operands[0].kind != WF_OPERAND_NUMBER ||
@@ -147,17 +77,17 @@ static bool marker(wf_lane_machine *machine, bool is_output) {
   if (is_output) {
     char *end = NULL;
     unsigned long number = name[0] == 'r' ? strtoul(name + 1, &end, 10) : 0;
-    if (!end || end == name + 1 || *end || number >= WF_MAX_REGISTERS)
+    if (!end || end == name + 1 || *end || number >= WF_MAX_OUTPUTS)
       return wf_give_up(machine, "'%s' is no register of the program", name);
     machine->state.outputs[number] = (uint32_t)value.bits;
     machine->state.reported[number / 64] |= UINT64_C(1) << number % 64;
-  } else if (machine->scouting) {
-    int location = wf_location_named(machine->program, name, strlen(name));
-    if (location < 0 ||
-        machine->program->locations.items[location].space != WF_LOCAL)
+  } else if (machine->finding_lds) {
+    const wf_graph *graph = machine->launch->graph;
+    int object = wf_object_named(graph, name, strlen(name));
+    if (object < 0 || graph->objects.items[object].space != WF_LOCAL)
       return wf_give_up(machine, "'%s' is no local of the program", name);
-    machine->kernel->placed_locals |= UINT64_C(1) << location;
-    machine->kernel->lds_address[location] = (uint32_t)value.bits;
+    machine->kernel->has_placed_locals = true;
+    machine->kernel->lds_address[object] = (uint32_t)value.bits;
   }
   return true;
 }
@@ -170,10 +100,11 @@ static bool arithmetic(wf_lane_machine *machine) {
     return wf_execute_arithmetic(machine, first, current->meaning);
   if (first->operand_count < 1 || !wf_is_vector(&first->operands[0]))
     return wf_not_followed(machine);
-  wf_cell *result = &machine->cells[wf_cell_of(machine, first->operands, 0)];
-  wf_cell before = *result;
+  wf_lane_register *result =
+      &machine->registers[wf_register_of(machine, first->operands, 0)];
+  wf_lane_register before = *result;
   wf_execute_arithmetic(machine, first, current->meaning);
-  wf_cell after = *result;
+  wf_lane_register after = *result;
   *result = before;
   wf_execute_arithmetic(machine, first->dual, current->dual);
   *result = after;
@@ -185,9 +116,14 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
   case WF_SHAPE_UNKNOWN:
     return wf_not_followed(machine);
   case WF_SHAPE_NOTHING:
-  case WF_SHAPE_MESSAGE:
-  case WF_SHAPE_SET_REGISTER:
     return true;
+  case WF_SHAPE_MESSAGE:
+    return wf_is_harmless_message(machine->current->instruction) ||
+           wf_not_followed(machine);
+  case WF_SHAPE_SET_REGISTER:
+    return wf_is_harmless_setting(machine->family,
+                                  machine->current->instruction) ||
+           wf_not_followed(machine);
   case WF_SHAPE_BRANCH:
     return branch(machine);
   case WF_SHAPE_JUMP:
@@ -203,7 +139,9 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
   case WF_SHAPE_WAIT:
     return add_plain_step(machine, WF_STEP_WAIT);
   case WF_SHAPE_CACHE:
-    return add_plain_step(machine, WF_STEP_CACHE);
+    return wf_explains_modifiers(machine->current->instruction, true)
+               ? add_plain_step(machine, WF_STEP_CACHE)
+               : wf_not_followed(machine);
   case WF_SHAPE_OUT:
   case WF_SHAPE_LDS_ADDRESS:
     return marker(machine, shape == WF_SHAPE_OUT);

@@ -1,6 +1,8 @@
 // Reading and writing operands. Lane 0 is computed; the other lanes of a vector
 // register only keep what v_writelane put there, through moves and spills.
-#include "lane/machine.h"
+#include "lane/registers.h"
+
+#include "lane/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +11,8 @@ bool wf_is_vector(const wf_operand *operand) {
   return operand->kind == WF_OPERAND_VGPR || operand->kind == WF_OPERAND_AGPR;
 }
 
-int wf_cell_of(const wf_lane_machine *machine, const wf_operand *operand,
-               int word) {
+int wf_register_of(const wf_lane_machine *machine, const wf_operand *operand,
+                   int word) {
   if (word >= operand->width)
     return -1;
   int number = (int)operand->number + word;
@@ -26,14 +28,14 @@ int wf_cell_of(const wf_lane_machine *machine, const wf_operand *operand,
   }
 }
 
-wf_word wf_cell_word(wf_cell cell) {
-  return wf_narrow((wf_word){cell.bits, cell.known, cell.history}, 32);
+wf_word wf_register_word(wf_lane_register held) {
+  return wf_narrow((wf_word){held.bits, held.known, held.history}, 32);
 }
 
-void wf_set_cell(wf_cell *cell, wf_word word) {
-  cell->bits = (uint32_t)word.bits;
-  cell->known = (uint32_t)word.known;
-  cell->history = word.history;
+void wf_set_register(wf_lane_register *held, wf_word word) {
+  held->bits = (uint32_t)word.bits;
+  held->known = (uint32_t)word.known;
+  held->history = word.history;
 }
 
 static wf_word high_part(wf_word word) {
@@ -42,24 +44,26 @@ static wf_word high_part(wf_word word) {
   return word;
 }
 
-static wf_word read_cells(const wf_cell *cells, unsigned width) {
+static wf_word read_registers(const wf_lane_register *registers,
+                              unsigned width) {
   if (width <= 32)
-    return wf_cell_word(cells[0]);
-  return (wf_word){(uint64_t)cells[1].bits << 32 | cells[0].bits,
-                   (uint64_t)cells[1].known << 32 | cells[0].known,
-                   wf_join_histories(cells[0].history, cells[1].history)};
+    return wf_register_word(registers[0]);
+  return (wf_word){
+      (uint64_t)registers[1].bits << 32 | registers[0].bits,
+      (uint64_t)registers[1].known << 32 | registers[0].known,
+      wf_join_histories(registers[0].history, registers[1].history)};
 }
 
 wf_word wf_read_sgprs(const wf_lane_machine *machine, int first,
                       unsigned width) {
-  return read_cells(&machine->cells[first], width);
+  return read_registers(&machine->registers[first], width);
 }
 
 void wf_write_sgprs(wf_lane_machine *machine, int first, unsigned width,
                     wf_word word) {
-  wf_set_cell(&machine->cells[first], word);
+  wf_set_register(&machine->registers[first], word);
   if (width > 32)
-    wf_set_cell(&machine->cells[first + 1], high_part(word));
+    wf_set_register(&machine->registers[first + 1], high_part(word));
 }
 
 wf_word wf_exec(const wf_lane_machine *machine) {
@@ -67,7 +71,7 @@ wf_word wf_exec(const wf_lane_machine *machine) {
 }
 
 bool wf_lane_is_active(const wf_lane_machine *machine) {
-  return machine->cells[WF_SGPR_EXEC].bits & 1;
+  return machine->registers[WF_SGPR_EXEC].bits & 1;
 }
 
 // An inline constant such as 1.0 stands for its bits.
@@ -100,11 +104,11 @@ static wf_word read_constant(wf_lane_machine *machine,
 
 wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
                         unsigned width) {
-  int cell = wf_cell_of(machine, operand, 0);
-  if (cell < 0)
+  int held = wf_register_of(machine, operand, 0);
+  if (held < 0)
     return read_constant(machine, operand, width);
-  wf_word word =
-      read_cells(&machine->cells[cell], operand->width > 1 ? width : 32);
+  wf_word word = read_registers(&machine->registers[held],
+                                operand->width > 1 ? width : 32);
   if (operand->half == WF_HIGH_HALF) {
     word.bits >>= 16;
     word.known >>= 16;
@@ -112,41 +116,43 @@ wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
   return wf_narrow(word, operand->half ? 16 : width);
 }
 
-wf_cell wf_read_lane(const wf_lane_machine *machine, wf_cell cell,
-                     unsigned lane) {
+wf_lane_register wf_read_lane(const wf_lane_machine *machine,
+                              wf_lane_register held, unsigned lane) {
   if (lane == 0)
-    return cell;
-  if (!cell.other_lanes)
-    return (wf_cell){0};
-  return machine->lanes.items[cell.other_lanes - 1].cells[lane];
+    return held;
+  if (!held.other_lanes)
+    return (wf_lane_register){0};
+  return machine->lanes.items[held.other_lanes - 1].registers[lane];
 }
 
-// Gives the cell a copy of its other lanes, which the caller may change.
-static wf_cell *own_lanes(wf_lane_machine *machine, wf_cell *cell) {
+// Gives the register a copy of its other lanes, which the caller may change.
+static wf_lane_register *own_lanes(wf_lane_machine *machine,
+                                   wf_lane_register *held) {
   wf_lane_set copy = {0};
-  if (cell->other_lanes)
-    copy = machine->lanes.items[cell->other_lanes - 1];
+  if (held->other_lanes)
+    copy = machine->lanes.items[held->other_lanes - 1];
   machine->lanes.count = machine->state.lane_set_count;
   wf_lane_set *fresh = WF_PUSH(machine->arena, &machine->lanes);
   *fresh = copy;
   if (machine->lanes.count == WF_MAX_STEPS)
     wf_give_up(machine, "a run writes more than %d single lanes", WF_MAX_STEPS);
   machine->state.lane_set_count = machine->lanes.count;
-  cell->other_lanes = (uint16_t)machine->lanes.count;
-  return fresh->cells;
+  held->other_lanes = (uint16_t)machine->lanes.count;
+  return fresh->registers;
 }
 
-void wf_write_lane(wf_lane_machine *machine, wf_cell *cell, unsigned lane,
-                   wf_word word) {
-  wf_set_cell(lane ? &own_lanes(machine, cell)[lane] : cell, word);
+void wf_write_lane(wf_lane_machine *machine, wf_lane_register *held,
+                   unsigned lane, wf_word word) {
+  wf_set_register(lane ? &own_lanes(machine, held)[lane] : held, word);
 }
 
-void wf_move_active_lanes(wf_lane_machine *machine, wf_cell *to, wf_cell from) {
+void wf_move_active_lanes(wf_lane_machine *machine, wf_lane_register *to,
+                          wf_lane_register from) {
   wf_word exec = wf_exec(machine);
   if (!(exec.known & 1))
     wf_require_known(machine, exec, "EXEC");
   if (exec.bits & 1)
-    wf_set_cell(to, wf_cell_word(from));
+    wf_set_register(to, wf_register_word(from));
   uint64_t others = wf_low_bits(machine->kernel->wave_size) - 1;
   uint64_t touched = (exec.bits | ~exec.known) & others;
   if (!touched || to->other_lanes == from.other_lanes)
@@ -155,16 +161,16 @@ void wf_move_active_lanes(wf_lane_machine *machine, wf_cell *to, wf_cell from) {
     to->other_lanes = from.other_lanes;
     return;
   }
-  wf_cell *lanes = own_lanes(machine, to);
+  wf_lane_register *lanes = own_lanes(machine, to);
   for (unsigned lane = 1; lane < WF_LANES; lane++)
     if (touched >> lane & 1)
       lanes[lane] = exec.bits >> lane & 1 ? wf_read_lane(machine, from, lane)
-                                          : (wf_cell){0};
+                                          : (wf_lane_register){0};
 }
 
 // What a 16-bit result leaves in the rest of a whole register depends on the
 // generation, so it is junk.
-static wf_word place_half(wf_cell old, wf_half half, wf_word word) {
+static wf_word place_half(wf_lane_register old, wf_half half, wf_word word) {
   unsigned shift = half == WF_HIGH_HALF ? 16 : 0;
   uint32_t kept = half == WF_WHOLE ? 0 : ~(UINT32_C(0xffff) << shift);
   word.bits = (word.bits & 0xffff) << shift | (old.bits & kept);
@@ -175,17 +181,17 @@ static wf_word place_half(wf_cell old, wf_half half, wf_word word) {
 void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                       unsigned width, wf_word word) {
   for (int part = 0; part < (width > 32 ? 2 : 1); part++) {
-    int index = wf_cell_of(machine, operand, part);
+    int index = wf_register_of(machine, operand, part);
     if (index < 0)
       return;
-    wf_cell *cell = &machine->cells[index];
+    wf_lane_register *held = &machine->registers[index];
     if (width == 16)
-      word = place_half(*cell, operand->half, word);
-    wf_cell value = {0};
-    wf_set_cell(&value, part ? high_part(word) : word);
+      word = place_half(*held, operand->half, word);
+    wf_lane_register value = {0};
+    wf_set_register(&value, part ? high_part(word) : word);
     if (wf_is_vector(operand))
-      wf_move_active_lanes(machine, cell, value);
+      wf_move_active_lanes(machine, held, value);
     else
-      *cell = value;
+      *held = value;
   }
 }

@@ -1,6 +1,8 @@
 // Explores each thread again until no read has a new value to try.
 #include "lane/explore.h"
 
+#include "lane/decode.h"
+
 #include <string.h>
 
 struct wf_tracer {
@@ -13,7 +15,7 @@ struct wf_tracer {
 wf_tracer *wf_new_tracer(void) {
   wf_arena *home = wf_arena_new();
   wf_tracer *tracer = WF_NEW(home, wf_tracer, 1);
-  tracer->home = home;
+  tracer->home = tracer->dictionary.arena = home;
   tracer->results = wf_arena_new();
   return tracer;
 }
@@ -30,22 +32,22 @@ static void switch_to(wf_explorer *explorer, int thread) {
   explorer->machine.kernel = &explorer->thread->kernel;
 }
 
-static void start(wf_tracer *tracer, const wf_program *program,
-                  const wf_layout *layout) {
+static void start(wf_tracer *tracer, const wf_launch *launch) {
   wf_explorer *explorer = &tracer->explorer;
   wf_lane_machine *machine = &explorer->machine;
   wf_arena_reset(tracer->results);
   machine->arena = tracer->results;
-  machine->program = program;
+  machine->launch = launch;
   memset(&machine->lanes, 0, sizeof machine->lanes);
   for (int i = 0; i < WF_MAX_FORKS && explorer->forks[i].capacity; i++)
     explorer->forks[i].capacity = 0;
   explorer->loop.capacity = 0;
   explorer->work = 0;
-  explorer->layout = layout;
+  explorer->cells =
+      WF_NEW(tracer->results, wf_cell_history, launch->slots.count);
   explorer->threads =
-      WF_NEW(tracer->results, wf_explored_thread, program->threads.count);
-  wf_start_value_sets(&explorer->sets, tracer->results, program);
+      WF_NEW(tracer->results, wf_explored_thread, launch->thread_count);
+  wf_start_value_sets(&explorer->sets, tracer->results, launch);
 }
 
 static bool prepare_thread(wf_tracer *tracer, int thread, const wf_code *code) {
@@ -54,19 +56,25 @@ static bool prepare_thread(wf_tracer *tracer, int thread, const wf_code *code) {
   explorer->thread->kernel.code = code;
   explorer->thread->kernel.thread = thread;
   explorer->thread->stale = true;
+  const wf_launch *launch = explorer->machine.launch;
+  explorer->thread->read = WF_NEW(tracer->results, bool, launch->slots.count);
+  for (int n = 0; n < launch->graph->threads.items[thread].nodes.count; n++)
+    if (wf_node_at(launch->graph, (wf_node_site){thread, n})->kind ==
+        WF_NODE_COMPARE_SWAP)
+      explorer->thread->own_failures +=
+          wf_most_runs(launch, (wf_node_site){thread, n});
   return wf_decode_kernel(&explorer->machine, &tracer->dictionary) &&
          (!explorer->thread->kernel.has_lds_markers ||
-          wf_scout_thread(explorer));
+          wf_find_lds_addresses(explorer));
 }
 
-void wf_trace_program(wf_tracer *tracer, wf_arena *arena,
-                      const wf_program *program, const wf_layout *layout,
-                      const wf_target *target, const wf_code *threads,
-                      wf_traces *traces) {
+void wf_trace_launch(wf_tracer *tracer, wf_arena *arena,
+                     const wf_launch *launch, const wf_target *target,
+                     const wf_code *threads, wf_traces *traces) {
   wf_explorer *explorer = &tracer->explorer;
-  int count = program->threads.count;
+  int count = launch->thread_count;
   *traces = (wf_traces){0};
-  start(tracer, program, layout);
+  start(tracer, launch);
   explorer->machine.traces = traces;
   explorer->machine.family = target->family;
   bool traced = true;

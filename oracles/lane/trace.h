@@ -4,42 +4,42 @@
 #define WF_LANE_TRACE_H
 
 #include "isa/assembly.h"
-#include "verdict/outcome.h"
+#include "verdict/obligation.h"
 
-typedef enum wf_step_kind {
+typedef enum wf_lane_step_kind {
   WF_STEP_LOAD, // samples and BVH reads too
   WF_STEP_STORE,
   WF_STEP_ATOMIC,
   WF_STEP_DMA,
-  // A memory instruction that touches no location of the program: an argument
+  // A memory instruction that touches no cell: an argument
   // load, a spill, a vector access with EXEC = 0.
   WF_STEP_PRIVATE,
   WF_STEP_CACHE, // an invalidate or a write-back
   WF_STEP_WAIT,
   WF_STEP_SIGNAL, // s_barrier gives a signal and then a leave
   WF_STEP_LEAVE,
-} wf_step_kind;
+} wf_lane_step_kind;
 
 typedef struct wf_step {
-  wf_step_kind kind;
+  wf_lane_step_kind kind;
   int function, instruction; // in the thread's wf_code
-  int location;              // or -1; a DMA's source
-  int destination;           // a DMA's local, or -1
+  int cell;                  // or WF_NO_CELL; a DMA's source
+  int destination;           // a DMA's local, or WF_NO_CELL
   bool writes;   // false for a load and for a compare-and-swap that fails
   bool inactive; // EXEC was 0
   bool second;   // the second access of one instruction (ds_read2)
 } wf_step;
 
 // One run along a path.
-typedef struct wf_run {
+typedef struct wf_lane_run {
   const uint32_t *read, *written; // for each step
   const uint32_t *slots;          // the thread's part of the outcome
-} wf_run;
+} wf_lane_run;
 
 // The runs that take the same steps, and differ only in values.
 typedef struct wf_path {
   WF_LIST(wf_step) steps;
-  WF_LIST(wf_run) runs;
+  WF_LIST(wf_lane_run) runs;
 } wf_path;
 
 typedef WF_LIST(wf_path) wf_paths;
@@ -50,7 +50,8 @@ typedef struct wf_traces {
     WF_TRACE_INCONCLUSIVE, // an unknown instruction, or a bound was passed
     WF_TRACE_WRONG_CODE,   // a wild address, an endless loop, a missing `out`
   } status;
-  const char *reason; // unless traced; with the place below
+  const char *reason;        // unless traced; with the place below
+  wf_obligation_kind broken; // by wrong code
   int thread, function, instruction;
   wf_paths threads[WF_MAX_THREADS];
 } wf_traces;
@@ -61,13 +62,12 @@ typedef struct wf_tracer wf_tracer;
 wf_tracer *wf_new_tracer(void);
 void wf_free_tracer(wf_tracer *tracer);
 
-// A read tries the location's initial value and every value that a write of any
+// A read tries the cell's initial value and every value that a write of any
 // thread can give it, its own later writes included: which of them can really
 // happen together is for the hardware model to say. The result is valid until
 // the next call or until `arena` is reset.
-void wf_trace_program(wf_tracer *tracer, wf_arena *arena,
-                      const wf_program *program, const wf_layout *layout,
-                      const wf_target *target, const wf_code *threads,
-                      wf_traces *traces);
+void wf_trace_launch(wf_tracer *tracer, wf_arena *arena,
+                     const wf_launch *launch, const wf_target *target,
+                     const wf_code *threads, wf_traces *traces);
 
 #endif

@@ -1,44 +1,33 @@
 // Keeps the sets of lane/values.h.
 #include "lane/values.h"
 
-#include <string.h>
-
-// Each location that several threads reach and that an atomicrmw computes on
+// Each cell that several threads reach and that an atomicrmw computes on
 // has a group of its own, while they last. Any grouping would be sound.
-static void assign_groups(wf_value_sets *sets) {
-  const wf_program *program = sets->program;
-  uint64_t reached = 0, shared = 0, computed = 0;
-  for (int t = 0; t < program->threads.count; t++) {
-    const wf_thread *thread = &program->threads.items[t];
-    uint64_t own = 0;
-    for (int i = 0; i < thread->statements.count; i++) {
-      const wf_statement *statement = &thread->statements.items[i];
-      if (wf_accesses_memory(statement))
-        own |= UINT64_C(1) << statement->location;
-      if (statement->operation == WF_ATOMICRMW && statement->rmw != WF_RMW_XCHG)
-        computed |= UINT64_C(1) << statement->location;
+static void assign_groups(wf_value_sets *sets, const wf_launch *launch) {
+  uint32_t *threads = WF_NEW(sets->arena, uint32_t, launch->slots.count);
+  bool *computed = WF_NEW(sets->arena, bool, launch->slots.count);
+  for (int t = 0; t < launch->thread_count; t++) {
+    const wf_graph_thread *thread = &launch->graph->threads.items[t];
+    for (int i = 0; i < thread->nodes.count; i++) {
+      const wf_node *node = &thread->nodes.items[i];
+      if (!wf_node_accesses(node))
+        continue;
+      int cell = wf_cell_at(launch, t, node->address);
+      threads[cell] |= 1U << t;
+      computed[cell] |=
+          node->kind == WF_NODE_UPDATE && node->rmw != WF_RMW_XCHG;
     }
-    shared |= reached & own;
-    reached |= own;
   }
-  int next = 0;
-  for (int i = 0; i < program->locations.count; i++)
-    sets->group[i] = (shared & computed) >> i & 1
-                         ? (uint8_t)(1 + next++ % (WF_CHAIN_GROUPS - 1))
-                         : 0;
+  for (int cell = 0, next = 0; cell < launch->slots.count; cell++)
+    if (computed[cell] && threads[cell] & (threads[cell] - 1))
+      sets->of[cell].group = 1 + next++ % (WF_CHAIN_GROUPS - 1);
 }
 
 void wf_start_value_sets(wf_value_sets *sets, wf_arena *arena,
-                         const wf_program *program) {
-  memset(sets, 0, sizeof *sets);
-  sets->arena = arena;
-  sets->program = program;
-  assign_groups(sets);
-}
-
-bool wf_share_location(const wf_program *program, int location, int a, int b) {
-  return program->locations.items[location].space == WF_GLOBAL ||
-         wf_scope_holds(program, WF_WORKGROUP, a, b);
+                         const wf_launch *launch) {
+  *sets = (wf_value_sets){
+      .arena = arena, .of = WF_NEW(arena, wf_cell_values, launch->slots.count)};
+  assign_groups(sets, launch);
 }
 
 // Keeps the shorter chains, and says whether `kept` changed.
@@ -52,9 +41,9 @@ static bool shorten(wf_history *kept, wf_history other) {
   return changed;
 }
 
-wf_news wf_note_write(wf_value_sets *sets, int location, wf_written write) {
-  for (int i = 0; i < sets->of[location].count; i++) {
-    wf_written *old = &sets->of[location].items[i];
+wf_news wf_note_write(wf_value_sets *sets, int cell, wf_written write) {
+  for (int i = 0; i < sets->of[cell].writes.count; i++) {
+    wf_written *old = &sets->of[cell].writes.items[i];
     if (old->thread != write.thread || old->value != write.value)
       continue;
     bool wider = write.last_step > old->last_step ||
@@ -68,7 +57,7 @@ wf_news wf_note_write(wf_value_sets *sets, int location, wf_written write) {
       return WF_NEWS_FOR_ALL;
     return wider ? WF_NEWS_FOR_WRITER : WF_NO_NEWS;
   }
-  *WF_PUSH(sets->arena, &sets->of[location]) = write;
+  *WF_PUSH(sets->arena, &sets->of[cell].writes) = write;
   return WF_NEWS_FOR_ALL;
 }
 

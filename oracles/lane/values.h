@@ -1,17 +1,17 @@
 // The values that a read must try: what each thread has been seen to write to
-// each location. Private to this room.
+// each cell. Private to this room.
 //
 // The sets grow to a fixed point. Copies make no new values, but arithmetic
 // does: two threads that each add 1 would feed each other for ever. So a value
 // carries the length of the shortest chain of computed writes that makes it. No
 // write depends on itself, so a chain that is longer than the number of such
-// writes in the program is in no execution. Locations are counted in groups, so
+// writes in the program is in no execution. Cells are counted in groups, so
 // that the additions to one do not lengthen the chains allowed for another.
 #ifndef WF_LANE_VALUES_H
 #define WF_LANE_VALUES_H
 
+#include "graph/launch.h"
 #include "opcodes/word.h"
-#include "program/program.h"
 
 enum { WF_MAX_VALUES = 96 }; // that one read tries
 
@@ -23,11 +23,14 @@ typedef struct wf_written {
   bool by_dma;   // in some run
 } wf_written;
 
+typedef struct wf_cell_values {
+  WF_LIST(wf_written) writes;
+  int group;
+} wf_cell_values;
+
 typedef struct wf_value_sets {
   wf_arena *arena;
-  const wf_program *program;
-  WF_LIST(wf_written) of[WF_MAX_LOCATIONS];
-  uint8_t group[WF_MAX_LOCATIONS];
+  wf_cell_values *of; // each slot
   // The most computed writes in one run, and the sum of those over the threads.
   int computed[WF_MAX_THREADS][WF_CHAIN_GROUPS], longest[WF_CHAIN_GROUPS];
 } wf_value_sets;
@@ -42,15 +45,14 @@ typedef struct wf_candidates {
 } wf_candidates;
 
 void wf_start_value_sets(wf_value_sets *sets, wf_arena *arena,
-                         const wf_program *program);
-// Whether the two threads reach the same word as `location`.
-bool wf_share_location(const wf_program *program, int location, int a, int b);
+                         const wf_launch *launch);
+
 typedef enum wf_news {
   WF_NO_NEWS,
   WF_NEWS_FOR_WRITER, // only its own earlier reads may have more to try
   WF_NEWS_FOR_ALL,
 } wf_news;
-wf_news wf_note_write(wf_value_sets *sets, int location, wf_written write);
+wf_news wf_note_write(wf_value_sets *sets, int cell, wf_written write);
 void wf_add_candidate(wf_candidates *candidates, uint32_t value,
                       wf_history history);
 

@@ -136,14 +136,12 @@ void wf_require(wf_query *query, wf_formula *formula) {
     Z3_solver_assert(query->context, query->z3, term(formula));
 }
 
-wf_answer wf_solve_query(wf_query *query) {
+wf_answer wf_solve_query(wf_query *query, double deadline) {
   forget_solution(query);
-  wf_answer answer = wf_z3_check(query->solver, query->z3);
+  wf_answer answer = wf_z3_check(query->solver, query->z3, deadline);
   if (answer != WF_SATISFIABLE)
     return answer;
   query->solution = Z3_solver_get_model(query->context, query->z3);
-  if (!query->solution)
-    return WF_UNKNOWN;
   Z3_model_inc_ref(query->context, query->solution);
   return answer;
 }

@@ -44,7 +44,7 @@ wf_formula *wf_unknown_rank(wf_query *query);
 wf_formula *wf_ranks_below(wf_query *query, wf_formula *a, wf_formula *b);
 
 void wf_require(wf_query *query, wf_formula *formula);
-wf_answer wf_solve_query(wf_query *query);
+wf_answer wf_solve_query(wf_query *query, double deadline);
 // In the solution that wf_solve_query last found.
 bool wf_truth_found(wf_query *query, wf_formula *formula);
 uint32_t wf_word_found(wf_query *query, wf_formula *word);

@@ -46,7 +46,8 @@ typedef struct wf_order {
 wf_answer wf_solve_order_natively(wf_arena *arena,
                                   const wf_order_problem *problem,
                                   wf_order *order);
-wf_answer wf_solve_order_with_z3(wf_solver *solver, wf_arena *arena,
+wf_answer wf_solve_order_with_z3(wf_solver *solver, double deadline,
+                                 wf_arena *arena,
                                  const wf_order_problem *problem,
                                  wf_order *order);
 // Evaluates the problem on a given order, with no solver.

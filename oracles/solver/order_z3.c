@@ -89,7 +89,8 @@ static void read_order(const encoding *e, Z3_model model, const Z3_ast *goals,
     order->goal++;
 }
 
-wf_answer wf_solve_order_with_z3(wf_solver *solver, wf_arena *arena,
+wf_answer wf_solve_order_with_z3(wf_solver *solver, double deadline,
+                                 wf_arena *arena,
                                  const wf_order_problem *problem,
                                  wf_order *order) {
   Z3_context context = wf_z3_begin(solver);
@@ -107,7 +108,7 @@ wf_answer wf_solve_order_with_z3(wf_solver *solver, wf_arena *arena,
     goals[i] =
         encode_goal(&e, problem->goals->goals.items[problem->asked.first + i]);
   Z3_solver_assert(context, z3, any_of(&e, goals, count));
-  wf_answer answer = wf_z3_check(solver, z3);
+  wf_answer answer = wf_z3_check(solver, z3, deadline);
   if (answer == WF_SATISFIABLE) {
     Z3_model model = Z3_solver_get_model(context, z3);
     Z3_model_inc_ref(context, model);

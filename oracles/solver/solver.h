@@ -14,8 +14,11 @@ typedef enum wf_answer {
 
 typedef struct wf_solver wf_solver;
 
-// `seconds` limits each query to Z3, which starts only when first needed.
-wf_solver *wf_new_solver(double seconds);
+// Z3 starts only when it is first needed. If it fails, for want of memory or
+// otherwise, the program ends as inconclusive, with the cause.
+wf_solver *wf_new_solver(void);
+// Why Z3 last answered WF_UNKNOWN: "Z3 passed the time limit".
+const char *wf_why_unknown(const wf_solver *solver);
 void wf_free_solver(wf_solver *solver);
 
 #endif

@@ -8,9 +8,9 @@
 // A context whose terms need no reference counts. It is replaced now and then
 // to keep memory flat, so no term may be kept from one call to the next.
 Z3_context wf_z3_begin(wf_solver *solver);
-// A solver with the time limit and a fixed seed. Z3_solver_dec_ref frees it.
+// A solver with a fixed seed. Z3_solver_dec_ref frees it.
 Z3_solver wf_z3_new_solver(wf_solver *solver, bool difference_logic);
-// A timeout or an error is WF_UNKNOWN.
-wf_answer wf_z3_check(wf_solver *solver, Z3_solver z3);
+// It answers WF_UNKNOWN at the `deadline`, which is on wf_wall_seconds.
+wf_answer wf_z3_check(wf_solver *solver, Z3_solver z3, double deadline);
 
 #endif

@@ -183,10 +183,10 @@ const char *wf_source_axiom_name(int index) {
   return index < WF_COUNT(axioms) ? axioms[index].name : NULL;
 }
 
-wf_source_model wf_path_model(const wf_program *program,
+wf_source_model wf_path_model(const wf_launch *launch,
                               const wf_source_path *path,
                               const wf_source_options *options) {
-  const wf_ground ground = wf_path_ground(program, path, options->assumptions);
+  const wf_ground ground = wf_path_ground(launch, path, options->assumptions);
   wf_source_model model = {.algebra = ground.algebra};
   wf_relation *others = MINUS(ground.same_cell, ground.algebra->identity);
   derived d = {

@@ -20,7 +20,7 @@ typedef struct wf_source_model {
   wf_relation *contested;   // the writes that leave their cell undefined
 } wf_source_model;
 
-wf_source_model wf_path_model(const wf_program *program,
+wf_source_model wf_path_model(const wf_launch *launch,
                               const wf_source_path *path,
                               const wf_source_options *options);
 

@@ -1,8 +1,8 @@
 // The native search for a path's executions. It gives each atomic read a
 // source, picks each cell's last write, and then needs just one order of the
 // other writes. A partial execution is dropped as soon as it breaks an axiom
-// that no further choice can mend, or can tell the inquiry nothing new.
-#include "source/inquiry.h"
+// that no further choice can mend, or can tell the query nothing new.
+#include "source/search.h"
 
 // Rows of a matrix, summed over the steps since the last news.
 enum { PATIENCE = 1 << 20, STEPS_BETWEEN_CLOCKS = 256 };
@@ -20,7 +20,7 @@ typedef struct write_pair {
 } write_pair;
 
 typedef struct search {
-  wf_source_inquiry *inquiry;
+  wf_source_query *query;
   const wf_source_path *path;
   const wf_source_model *model;
   const wf_source_event *events;
@@ -30,7 +30,7 @@ typedef struct search {
 
   WF_LIST(int) atomic_reads;
   WF_LIST(write_pair) pairs; // that co orders
-  int *next_write;           // in the same cell, or WF_NO_EVENT
+  int *next_write;           // in the same cell, or WF_NO_SOURCE_EVENT
   int *readers;              // how many reads have each write as their source
   int *sources;
   bool sources_open;
@@ -43,9 +43,9 @@ typedef struct search {
 static bool is_consistent(search *state, unsigned open_variables) {
   state->effort += (unsigned)state->count;
   if (++state->steps % STEPS_BETWEEN_CLOCKS == 0)
-    wf_inquiry_has_time(state->inquiry);
-  state->stopped |= state->inquiry->failed ||
-                    (state->may_give_up && state->effort > PATIENCE);
+    wf_query_has_time(state->query);
+  state->stopped |=
+      state->query->failed || (state->may_give_up && state->effort > PATIENCE);
   for (int i = 0; !state->stopped && i < state->model->axioms.count; i++) {
     const wf_constraint *axiom = &state->model->axioms.items[i];
     if (!(axiom->relation->falls & open_variables) &&
@@ -67,10 +67,11 @@ static int initial_write(const search *state, int event) {
 }
 
 static int source_of(const search *state, int read) {
-  if (state->sources_open || state->sources[read] != WF_NO_EVENT)
+  if (state->sources_open || state->sources[read] != WF_NO_SOURCE_EVENT)
     return state->sources[read];
   int write = initial_write(state, read);
-  while (write != WF_NO_EVENT && !wf_related(state->model->source, write, read))
+  while (write != WF_NO_SOURCE_EVENT &&
+         !wf_related(state->model->source, write, read))
     write = state->next_write[write];
   return write;
 }
@@ -93,7 +94,7 @@ static value evaluate(search *state, int index) {
   } else {
     int read = expression->left;
     int source = source_of(state, read);
-    if (source != WF_NO_EVENT)
+    if (source != WF_NO_SOURCE_EVENT)
       result = evaluate(state, state->events[source].written);
     result.undefined |= wf_related(state->model->racing, read, read);
     result.round = state->round;
@@ -107,13 +108,13 @@ static bool guards_may_hold(search *state) {
   state->round++;
   state->branches_on_undef = false;
   for (int i = 0; i < state->path->guards.count; i++) {
-    const wf_guard *guard = &state->path->guards.items[i];
+    const wf_path_guard *guard = &state->path->guards.items[i];
     value left = evaluate(state, guard->left);
     value right = evaluate(state, guard->right);
     bool undefined = left.undefined || right.undefined;
     state->branches_on_undef |= undefined && guard->is_branch;
     if (left.known && right.known && (guard->is_branch || !undefined) &&
-        (left.number == right.number) != guard->equal)
+        wf_test_holds(guard->test, left.number, right.number) != guard->holds)
       return false;
   }
   return true;
@@ -126,41 +127,41 @@ static void set_slot(search *state, int slot, value result) {
 
 // Cells that have events are left undefined.
 static void fill_state(search *state) {
-  for (int i = 0; i < state->inquiry->layout->slots.count; i++) {
+  for (int i = 0; i < state->query->launch->slots.count; i++) {
     int expression = state->path->slots[i];
     set_slot(state, i,
              expression < 0 ? (value){.undefined = true}
                             : evaluate(state, expression));
   }
   if (state->branches_on_undef)
-    wf_undefine_state(state->inquiry, state->state);
+    wf_undefine_state(state->query, state->state);
 }
 
-static bool races(const search *state, const wf_suspect *suspect) {
-  return suspect->event == WF_NO_EVENT ||
-         wf_related(state->model->racing, suspect->event, suspect->event);
+static bool races(const search *state, const wf_path_read *read) {
+  return read->event == WF_NO_SOURCE_EVENT ||
+         wf_related(state->model->racing, read->event, read->event);
 }
 
 static bool may_bring_news(search *state) {
-  wf_source_inquiry *inquiry = state->inquiry;
-  if (wf_state_is_news(inquiry, state->state) ||
-      (state->branches_on_undef && !inquiry->allowed.undefined_control &&
-       (inquiry->allowed.races || !state->sources_open)))
+  wf_source_query *query = state->query;
+  if (wf_state_is_news(query, state->state) ||
+      (state->branches_on_undef && !query->allowed.undefined_control &&
+       (query->allowed.races || !state->sources_open)))
     return true;
-  for (int i = 0; i < state->path->suspects.count; i++) {
-    const wf_suspect *suspect = &state->path->suspects.items[i];
-    if (races(state, suspect) && !wf_known_to_race(inquiry, suspect))
+  for (int i = 0; i < state->path->reads.count; i++) {
+    const wf_path_read *read = &state->path->reads.items[i];
+    if (races(state, read) && !wf_known_to_race(query, read))
       return true;
   }
   return false;
 }
 
 static void record(search *state) {
-  wf_record_state(state->inquiry, state->state);
-  state->inquiry->allowed.undefined_control |= state->branches_on_undef;
-  for (int i = 0; i < state->path->suspects.count; i++)
-    if (races(state, &state->path->suspects.items[i]))
-      wf_record_race(state->inquiry, &state->path->suspects.items[i]);
+  wf_record_state(state->query, state->state);
+  state->query->allowed.undefined_control |= state->branches_on_undef;
+  for (int i = 0; i < state->path->reads.count; i++)
+    if (races(state, &state->path->reads.items[i]))
+      wf_record_race(state->query, &state->path->reads.items[i]);
   state->effort = 0;
 }
 
@@ -217,7 +218,7 @@ static void choose_last_writes(search *state, int initial) {
   int rivals[WF_MAX_RELATION_SIZE];
   int count = 0;
   bool contested = false;
-  for (int i = initial; i != WF_NO_EVENT; i = state->next_write[i]) {
+  for (int i = initial; i != WF_NO_SOURCE_EVENT; i = state->next_write[i]) {
     contested |= wf_related(model->contested, i, i);
     if (!wf_related(model->overwritten, i, i))
       rivals[count++] = i;
@@ -228,7 +229,7 @@ static void choose_last_writes(search *state, int initial) {
   }
   for (int i = 0; i < count && !state->stopped; i++) {
     set_slot(state, cell, evaluate(state, state->events[rivals[i]].written));
-    if (!state->inquiry->wants_outcomes && !may_bring_news(state))
+    if (state->query->proposition && !may_bring_news(state))
       continue;
     make_last(state, rivals, count, rivals[i], true);
     if (count == 1 || writes_are_consistent(state))
@@ -241,7 +242,7 @@ static void choose_last_writes(search *state, int initial) {
 static bool is_promising(search *state) {
   if (!guards_may_hold(state))
     return false;
-  if (!state->inquiry->wants_outcomes) {
+  if (state->query->proposition) {
     fill_state(state);
     if (!may_bring_news(state))
       return false;
@@ -262,7 +263,7 @@ static void choose_sources(search *state, int index) {
   }
   int read = state->atomic_reads.items[index];
   bool may_race = wf_related(model->racing, read, read);
-  for (int write = initial_write(state, read); write != WF_NO_EVENT;
+  for (int write = initial_write(state, read); write != WF_NO_SOURCE_EVENT;
        write = state->next_write[write]) {
     if (write == read)
       continue;
@@ -273,7 +274,7 @@ static void choose_sources(search *state, int index) {
     wf_assign_pair(model->rf, write, read, false);
     state->readers[write]--;
   }
-  state->sources[read] = WF_NO_EVENT;
+  state->sources[read] = WF_NO_SOURCE_EVENT;
   if (may_race) {
     wf_assign_pair(model->unsourced, read, read, true);
     choose_sources(state, index + 1);
@@ -284,13 +285,13 @@ static void choose_sources(search *state, int index) {
 static void index_events(search *state) {
   wf_arena *arena = state->path->arena;
   for (int i = 0; i < state->count; i++) {
-    state->sources[i] = state->next_write[i] = WF_NO_EVENT;
+    state->sources[i] = state->next_write[i] = WF_NO_SOURCE_EVENT;
     if (wf_may_relate(state->model->unsourced, i, i))
       *WF_PUSH(arena, &state->atomic_reads) = i;
     if (!state->events[i].writes || state->events[i].thread == WF_NO_THREAD)
       continue;
     int last = initial_write(state, i);
-    while (state->next_write[last] != WF_NO_EVENT) {
+    while (state->next_write[last] != WF_NO_SOURCE_EVENT) {
       last = state->next_write[last];
       if (wf_may_relate(state->model->co, last, i))
         *WF_PUSH(arena, &state->pairs) = (write_pair){last, i};
@@ -299,12 +300,11 @@ static void index_events(search *state) {
   }
 }
 
-bool wf_enumerate_executions(wf_source_inquiry *inquiry,
-                             const wf_source_path *path,
+bool wf_enumerate_executions(wf_source_query *query, const wf_source_path *path,
                              const wf_source_model *model, bool may_give_up) {
   wf_arena *arena = path->arena;
   int count = path->events.count;
-  search state = {.inquiry = inquiry,
+  search state = {.query = query,
                   .path = path,
                   .model = model,
                   .events = path->events.items,
@@ -314,8 +314,8 @@ bool wf_enumerate_executions(wf_source_inquiry *inquiry,
                   .readers = WF_NEW(arena, int, count),
                   .sources = WF_NEW(arena, int, count),
                   .values = WF_NEW(arena, value, path->expressions.count),
-                  .state = wf_new_state(arena, inquiry)};
+                  .state = wf_new_state(arena, query)};
   index_events(&state);
   choose_sources(&state, 0);
-  return !state.stopped || inquiry->failed;
+  return !state.stopped || query->failed;
 }

@@ -4,7 +4,7 @@
 enum { BOTH = WF_GLOBAL | WF_LOCAL };
 
 typedef struct grounder {
-  const wf_program *program;
+  const wf_launch *launch;
   const wf_source_path *path;
   const wf_source_event *events;
   int count;
@@ -58,8 +58,8 @@ static uint32_t reach(const grounder *state, int index) {
       !assumes(state, WF_ASSUME_LDS_FLAG_KEEPS_SCOPE))
     scope = WF_WORKGROUP;
   uint32_t threads = 0;
-  for (int i = 0; i < state->program->threads.count; i++)
-    if (wf_scope_holds(state->program, scope, event->thread, i))
+  for (int i = 0; i < state->launch->thread_count; i++)
+    if (wf_scope_includes(state->launch, scope, event->thread, i))
       threads |= 1U << i;
   return threads;
 }
@@ -212,8 +212,8 @@ static bool pairs_by_barrier(const grounder *state, unsigned spaces,
          !release->one_as && !acquire->one_as && !(spaces & ~acquire->spaces) &&
          release->barriers < state->path->barriers[release->thread] &&
          release->barriers < acquire->barriers &&
-         wf_scope_holds(state->program, WF_WORKGROUP, release->thread,
-                        acquire->thread);
+         wf_scope_includes(state->launch, WF_WORKGROUP, release->thread,
+                           acquire->thread);
 }
 
 static void fill_constants(wf_algebra *algebra, wf_relation **const *relations,
@@ -249,12 +249,12 @@ static wf_view make_view(const grounder *state, unsigned spaces) {
   return view;
 }
 
-wf_ground wf_path_ground(const wf_program *program, const wf_source_path *path,
+wf_ground wf_path_ground(const wf_launch *launch, const wf_source_path *path,
                          wf_assumptions assumptions) {
   wf_ground ground = {.algebra =
                           wf_new_algebra(path->arena, path->events.count)};
   const grounder state = {
-      program,     path,   path->events.items, path->events.count,
+      launch,      path,   path->events.items, path->events.count,
       assumptions, &ground};
   wf_relation **const relations[] = {
       &ground.reads,     &ground.writes,    &ground.fences,

@@ -33,7 +33,7 @@ typedef struct wf_ground {
   wf_view both, global, local;
 } wf_ground;
 
-wf_ground wf_path_ground(const wf_program *program, const wf_source_path *path,
+wf_ground wf_path_ground(const wf_launch *launch, const wf_source_path *path,
                          wf_assumptions assumptions);
 
 #endif

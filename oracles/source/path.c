@@ -1,5 +1,9 @@
-// Unrolls a program along each of its paths in turn.
+// Unrolls a launch along each of its paths in turn.
 #include "source/path.h"
+
+#include "graph/walk.h"
+
+#include <assert.h>
 
 typedef struct cell_use {
   uint32_t threads; // that access it
@@ -9,31 +13,24 @@ typedef struct cell_use {
 
 struct wf_unroller {
   wf_arena *arena;
-  const wf_program *program;
-  const wf_layout *layout;
-  int *cells; // by thread and location
+  const wf_launch *launch;
   cell_use *uses;
   // The way taken at each fork of the last path. They count up in binary.
   WF_LIST(bool) forks;
   bool started;
 };
 
+// The values of its walk are expressions.
 typedef struct walker {
   wf_unroller *unroller;
+  const wf_launch *launch;
   wf_source_path *path;
   int forks_passed;
   int thread;
-  const wf_statement *statements;
-  int *choice_slots; // by statement
-  int registers[WF_MAX_REGISTERS];
+  wf_walk walk;
 } walker;
 
 enum { ZERO }; // the first expression
-
-static int cell_of(const wf_unroller *unroller, int thread, int location) {
-  return unroller
-      ->cells[thread * unroller->program->locations.count + location];
-}
 
 static bool has_events(const wf_unroller *unroller, int cell) {
   const cell_use *use = &unroller->uses[cell];
@@ -41,57 +38,45 @@ static bool has_events(const wf_unroller *unroller, int cell) {
          (use->needs_events || (use->threads & (use->threads - 1)));
 }
 
-static cell_use *note_use(wf_unroller *unroller, int thread, int location) {
-  int *cell =
-      &unroller->cells[thread * unroller->program->locations.count + location];
-  *cell = wf_memory_slot(unroller->layout, unroller->program, thread, location);
-  return &unroller->uses[*cell];
-}
-
 static void note_thread(wf_unroller *unroller, int index) {
-  const wf_thread *thread = &unroller->program->threads.items[index];
+  const wf_launch *launch = unroller->launch;
+  const wf_graph_thread *thread = &launch->graph->threads.items[index];
   bool has_dma = false;
-  for (int i = 0; i < thread->statements.count; i++)
-    has_dma |= thread->statements.items[i].operation == WF_DMA;
-  for (int i = 0; i < thread->statements.count; i++) {
-    const wf_statement *statement = &thread->statements.items[i];
-    if (!wf_accesses_memory(statement))
+  for (int i = 0; i < thread->nodes.count; i++)
+    has_dma |= thread->nodes.items[i].kind == WF_NODE_COPY;
+  for (int i = 0; i < thread->nodes.count; i++) {
+    const wf_node *node = &thread->nodes.items[i];
+    if (!wf_node_accesses(node))
       continue;
-    wf_operation operation = statement->operation;
-    cell_use *use = note_use(unroller, index, statement->location);
-    if (operation != WF_SAMPLE && operation != WF_BVH)
+    cell_use *use = &unroller->uses[wf_cell_at(launch, index, node->address)];
+    if (node->kind != WF_NODE_IMAGE_LOAD)
       use->threads |= 1U << index;
-    use->written |= operation == WF_STORE || operation == WF_ATOMICRMW ||
-                    operation == WF_CMPXCHG;
+    use->written |= wf_node_writes(node);
     use->needs_events |=
-        operation == WF_DMA || (has_dma && wf_releases(statement->ordering));
-    if (operation == WF_DMA) {
-      use = note_use(unroller, index, statement->destination);
+        node->kind == WF_NODE_COPY || (has_dma && wf_releases(node->ordering));
+    if (node->kind == WF_NODE_COPY) {
+      use = &unroller->uses[wf_cell_at(launch, index, node->destination)];
       use->written = use->needs_events = true;
     }
   }
 }
 
-wf_unroller *wf_new_unroller(wf_arena *arena, const wf_program *program,
-                             const wf_layout *layout) {
+wf_unroller *wf_new_unroller(wf_arena *arena, const wf_launch *launch) {
   wf_unroller *unroller = WF_NEW(arena, wf_unroller, 1);
-  *unroller = (wf_unroller){
-      .arena = arena,
-      .program = program,
-      .layout = layout,
-      .cells =
-          WF_NEW(arena, int, program->threads.count * program->locations.count),
-      .uses = WF_NEW(arena, cell_use, layout->slots.count)};
-  for (int i = 0; i < program->threads.count; i++)
+  *unroller =
+      (wf_unroller){.arena = arena,
+                    .launch = launch,
+                    .uses = WF_NEW(arena, cell_use, launch->slots.count)};
+  for (int i = 0; i < launch->thread_count; i++)
     note_thread(unroller, i);
   return unroller;
 }
 
-static bool take_fork(walker *walk) {
-  wf_unroller *unroller = walk->unroller;
-  if (walk->forks_passed == unroller->forks.count)
+static bool take_fork(walker *w) {
+  wf_unroller *unroller = w->unroller;
+  if (w->forks_passed == unroller->forks.count)
     *WF_PUSH(unroller->arena, &unroller->forks) = false;
-  return unroller->forks.items[walk->forks_passed++];
+  return unroller->forks.items[w->forks_passed++];
 }
 
 static int add_expression(wf_source_path *path, wf_expression expression) {
@@ -107,11 +92,8 @@ static bool is_number(const wf_source_path *path, int expression) {
   return path->expressions.items[expression].kind == WF_EXPRESSION_NUMBER;
 }
 
-static int operand(walker *walk, wf_program_value value, int trip) {
-  if (value.kind == WF_VALUE_REGISTER)
-    return walk->registers[value.number];
-  return number(walk->path,
-                value.kind == WF_VALUE_TRIP ? (uint32_t)trip : value.number);
+static int operand(const walker *w, const wf_node *node, int index) {
+  return (int)wf_operand_value(&w->walk, node, index);
 }
 
 static int updated(wf_source_path *path, wf_rmw rmw, int old, int change) {
@@ -133,234 +115,189 @@ static bool are_same(const wf_source_path *path, int a, int b) {
                     expressions[a].number == expressions[b].number);
 }
 
-// Forks, unless the path so far already decides the comparison. A branch may
-// follow a cmpxchg that went against an undef, since it then allows anything.
-static bool are_equal(walker *walk, int left, int right, bool is_branch) {
-  wf_source_path *path = walk->path;
-  if (is_number(path, left) && is_number(path, right))
-    return are_same(path, left, right);
-  const wf_guard *earlier = NULL;
-  for (int i = 0; is_branch && i < path->guards.count; i++) {
-    const wf_guard *guard = &path->guards.items[i];
-    if (guard->left == left && are_same(path, guard->right, right))
-      earlier = guard;
+// Forks, unless the path so far already decides the test. A branch may follow a
+// cmpxchg that went against an undef, since it then allows anything.
+static bool decide(walker *w, wf_path_guard guard) {
+  wf_source_path *path = w->path;
+  if (is_number(path, guard.left) && is_number(path, guard.right))
+    return wf_test_holds(guard.test, path->expressions.items[guard.left].number,
+                         path->expressions.items[guard.right].number);
+  const wf_path_guard *earlier = NULL;
+  for (int i = 0; guard.is_branch && i < path->guards.count; i++) {
+    const wf_path_guard *other = &path->guards.items[i];
+    if (other->test == guard.test && are_same(path, other->left, guard.left) &&
+        are_same(path, other->right, guard.right))
+      earlier = other;
   }
-  bool equal = earlier ? earlier->equal : take_fork(walk);
+  guard.holds = earlier ? earlier->holds : take_fork(w);
   if (!earlier || !earlier->is_branch)
-    *WF_PUSH(path->arena, &path->guards) =
-        (wf_guard){left, right, equal, is_branch};
-  return equal;
+    *WF_PUSH(path->arena, &path->guards) = guard;
+  return guard.holds;
 }
 
-static wf_source_event *add_event(walker *walk, const wf_statement *statement,
-                                  int location) {
-  wf_source_path *path = walk->path;
-  const wf_program *program = walk->unroller->program;
-  bool is_fence = statement->operation == WF_FENCE;
-  unsigned tag = statement->tag ? statement->tag : WF_GLOBAL | WF_LOCAL;
+static wf_source_event *add_event(walker *w, const wf_node *node, int cell) {
+  wf_source_path *path = w->path;
+  bool is_fence = node->kind == WF_NODE_FENCE;
   wf_source_event *event = WF_PUSH(path->arena, &path->events);
   *event = (wf_source_event){
-      .thread = walk->thread,
-      .cell = is_fence ? WF_NO_CELL
-                       : cell_of(walk->unroller, walk->thread, location),
+      .thread = w->thread,
+      .cell = cell,
       .is_fence = is_fence,
-      .is_dma = statement->operation == WF_DMA,
-      .one_as = statement->one_as && statement->ordering != WF_PLAIN,
-      .ordering = statement->ordering,
-      .scope = statement->scope,
-      .spaces = is_fence ? tag : program->locations.items[location].space,
-      .barriers = path->barriers[walk->thread]};
+      .is_dma = node->kind == WF_NODE_COPY,
+      .one_as = node->one_as,
+      .ordering = node->ordering,
+      .scope = node->scope,
+      .spaces =
+          is_fence ? node->spaces : wf_object_of_cell(w->launch, cell)->space,
+      .barriers = path->barriers[w->thread]};
   return event;
 }
 
-static void add_suspect(walker *walk, const wf_statement *statement,
-                        int event) {
-  *WF_PUSH(walk->path->arena, &walk->path->suspects) =
-      (wf_suspect){event, walk->thread, (int)(statement - walk->statements)};
+static void note_read(walker *w, const wf_node *node, int event) {
+  *WF_PUSH(w->path->arena, &w->path->reads) =
+      (wf_path_read){event, {w->thread, wf_node_number(&w->walk, node)}};
 }
 
-static int read_cell(walker *walk, const wf_statement *statement, int cell) {
-  wf_source_path *path = walk->path;
-  if (!has_events(walk->unroller, cell))
+static int read_cell(walker *w, const wf_node *node, int cell) {
+  wf_source_path *path = w->path;
+  if (!has_events(w->unroller, cell))
     return path->slots[cell];
   int event = path->events.count;
-  add_event(walk, statement, statement->location)->reads = true;
-  add_suspect(walk, statement, event);
+  add_event(w, node, cell)->reads = true;
+  note_read(w, node, event);
   return add_expression(
       path, (wf_expression){.kind = WF_EXPRESSION_READ, .left = event});
 }
 
 // The sampler and the ray unit are outside the scope rules: nothing orders them
 // with a write.
-static int read_image(walker *walk, const wf_statement *statement, int cell) {
-  if (!walk->unroller->uses[cell].written)
-    return walk->path->slots[cell];
-  add_suspect(walk, statement, WF_NO_EVENT);
-  const wf_location *locations = walk->unroller->program->locations.items;
+static int read_image(walker *w, const wf_node *node) {
+  int cell = wf_cell_at(w->launch, w->thread, node->address);
+  if (!w->unroller->uses[cell].written)
+    return w->path->slots[cell];
+  note_read(w, node, WF_NO_SOURCE_EVENT);
   return add_expression(
-      walk->path,
-      (wf_expression){.kind = WF_EXPRESSION_UNDEF,
-                      .number = locations[statement->location].initial});
+      w->path, (wf_expression){.kind = WF_EXPRESSION_UNDEF,
+                               .number = wf_initial_value(w->launch, cell)});
 }
 
 // Returns what the access reads.
-static int access_memory(walker *walk, const wf_statement *statement,
-                         int trip) {
-  wf_source_path *path = walk->path;
-  wf_operation operation = statement->operation;
-  int cell = cell_of(walk->unroller, walk->thread, statement->location);
-  if (operation == WF_SAMPLE || operation == WF_BVH)
-    return read_image(walk, statement, cell);
-  int old = operation == WF_STORE ? ZERO : read_cell(walk, statement, cell);
-  if (operation == WF_LOAD)
+static int access_memory(walker *w, const wf_node *node) {
+  wf_source_path *path = w->path;
+  int cell = wf_cell_at(w->launch, w->thread, node->address);
+  int old = wf_node_reads(node) ? read_cell(w, node, cell) : ZERO;
+  if (node->kind == WF_NODE_LOAD)
     return old;
-  int written = operand(walk, statement->value, trip);
-  if (operation == WF_DMA) {
-    written = old;
-    cell = cell_of(walk->unroller, walk->thread, statement->destination);
-    add_event(walk, statement, statement->destination);
-  } else if (operation == WF_ATOMICRMW) {
-    written = updated(path, statement->rmw, old, written);
-  } else if (operation == WF_STORE && has_events(walk->unroller, cell)) {
-    add_event(walk, statement, statement->location);
+  int written = node->kind == WF_NODE_COPY ? old : operand(w, node, 0);
+  if (node->kind == WF_NODE_COPY) {
+    cell = wf_cell_at(w->launch, w->thread, node->destination);
+    add_event(w, node, cell);
+  } else if (node->kind == WF_NODE_UPDATE) {
+    written = updated(path, node->rmw, old, written);
+  } else if (node->kind == WF_NODE_STORE && has_events(w->unroller, cell)) {
+    add_event(w, node, cell);
   }
   bool writes =
-      operation != WF_CMPXCHG ||
-      are_equal(walk, old, operand(walk, statement->expected, trip), false);
-  if (has_events(walk->unroller, cell)) {
+      node->kind != WF_NODE_COMPARE_SWAP ||
+      decide(w, (wf_path_guard){.left = old, .right = operand(w, node, 1)});
+  if (has_events(w->unroller, cell)) {
     wf_source_event *event = &path->events.items[path->events.count - 1];
+    assert(event->cell == cell && event->thread == w->thread);
     event->writes = writes;
     event->written = written;
     if (!writes)
-      event->ordering = statement->failure_ordering;
+      event->ordering = node->failure_ordering;
   } else if (writes) {
     path->slots[cell] = written;
   }
   return old;
 }
 
-static bool takes_branch(walker *walk, int index, int trip) {
-  const wf_statement *statement = &walk->statements[index];
-  if (statement->operation == WF_IF_CHOICE)
-    return walk->path->slots[walk->choice_slots[index]] != ZERO;
-  int *tested = &walk->registers[statement->tested];
-  int value = operand(walk, statement->value, trip);
-  bool equal = are_equal(walk, *tested, value, true);
-  // An optimizer may put the constant in the register's place, which ends a
-  // data dependency.
-  if (equal && is_number(walk->path, value))
-    *tested = value;
-  return equal != statement->negated;
+static void branch(walker *w, const wf_node *node) {
+  int right = operand(w, node, 1);
+  bool holds = decide(w, (wf_path_guard){.left = operand(w, node, 0),
+                                         .right = right,
+                                         .test = node->test,
+                                         .is_branch = true});
+  // An optimizer may put the constant in the value's place, which ends a data
+  // dependency.
+  if (holds && node->test == WF_TEST_EQUAL && is_number(w->path, right))
+    w->walk.values[node->operands[0]] = (uint32_t)right;
+  wf_take_branch(&w->walk, holds);
 }
 
-// The index of the `else` or `end` that closes the block starting at `index`.
-static int skip_block(const walker *walk, int index) {
-  const wf_thread *thread =
-      &walk->unroller->program->threads.items[walk->thread];
-  for (;; index++) {
-    const wf_statement *statement = &walk->statements[index];
-    if (statement->operation == WF_ELSE || statement->operation == WF_END)
-      return index;
-    if (wf_opens_block(statement))
-      index = wf_matching_end(thread, index);
+static int argument(const walker *w, const wf_node *node) {
+  const wf_launch_argument *given =
+      &w->launch->threads[w->thread].arguments.items[node->number];
+  if (given->kind == WF_GIVEN_CHOICE)
+    return w->path->slots[w->launch->first_slot[w->thread] + (int)given->value];
+  assert(given->kind == WF_GIVEN_NUMBER);
+  return number(w->path, given->value);
+}
+
+// Returns the node's value, if it has one.
+static int run_node(walker *w, const wf_node *node) {
+  switch (node->kind) {
+  case WF_NODE_NUMBER:
+    return number(w->path, node->number);
+  case WF_NODE_ARGUMENT:
+    return argument(w, node);
+  case WF_NODE_COMPUTE:
+    return updated(w->path, node->rmw, operand(w, node, 0),
+                   operand(w, node, 1));
+  case WF_NODE_LOAD:
+  case WF_NODE_STORE:
+  case WF_NODE_UPDATE:
+  case WF_NODE_COMPARE_SWAP:
+  case WF_NODE_COPY:
+    return access_memory(w, node);
+  case WF_NODE_IMAGE_LOAD:
+    return read_image(w, node);
+  case WF_NODE_OUTPUT:
+    w->path->slots[wf_register_slot(w->launch, w->thread, (int)node->number)] =
+        operand(w, node, 0);
+    break;
+  case WF_NODE_BRANCH:
+    branch(w, node);
+    break;
+  case WF_NODE_FENCE:
+    add_event(w, node, WF_NO_CELL);
+    break;
+  case WF_NODE_BARRIER:
+    w->path->barriers[w->thread]++;
+    break;
+  case WF_NODE_PHI:
+  case WF_NODE_KIND_COUNT:
+    assert(!"the walk gives no such node");
   }
+  return ZERO;
 }
 
-static int walk_block(walker *walk, int index, int trip);
-
-// Both return the index of the block's `end`.
-static int walk_if(walker *walk, int index, int trip) {
-  bool taken = takes_branch(walk, index, trip);
-  index =
-      taken ? walk_block(walk, index + 1, trip) : skip_block(walk, index + 1);
-  if (walk->statements[index].operation == WF_END)
-    return index;
-  return taken ? skip_block(walk, index + 1)
-               : walk_block(walk, index + 1, trip);
-}
-
-static int walk_repeat(walker *walk, int index) {
-  int end = index;
-  for (int trip = 1; trip <= walk->statements[index].count; trip++)
-    end = walk_block(walk, index + 1, trip);
-  return end;
-}
-
-static int walk_block(walker *walk, int index, int trip) {
-  const wf_thread *thread =
-      &walk->unroller->program->threads.items[walk->thread];
-  for (; index < thread->statements.count; index++) {
-    const wf_statement *statement = &walk->statements[index];
-    switch (statement->operation) {
-    case WF_ELSE:
-    case WF_END:
-      return index;
-    case WF_IF:
-    case WF_IF_CHOICE:
-      index = walk_if(walk, index, trip);
-      break;
-    case WF_REPEAT:
-      index = walk_repeat(walk, index);
-      break;
-    case WF_FENCE:
-      add_event(walk, statement, 0);
-      break;
-    case WF_BARRIER:
-      walk->path->barriers[walk->thread]++;
-      break;
-    case WF_SET:
-      walk->registers[statement->result] =
-          operand(walk, statement->value, trip);
-      break;
-    case WF_USE:
-    case WF_SOFTWAIT:
-      break;
-    default: {
-      int value = access_memory(walk, statement, trip);
-      if (statement->result != WF_NO_REGISTER)
-        walk->registers[statement->result] = value;
-    }
-    }
-  }
-  return index;
-}
-
-static void walk_thread(walker *walk) {
-  wf_source_path *path = walk->path;
-  const wf_layout *layout = walk->unroller->layout;
-  const wf_thread *thread =
-      &walk->unroller->program->threads.items[walk->thread];
-  int slot = layout->first_slot[walk->thread];
-  int end = layout->first_slot[walk->thread + 1];
-  walk->statements = thread->statements.items;
-  walk->choice_slots = WF_NEW(path->arena, int, thread->statements.count);
-  for (int i = 0; i < thread->statements.count; i++)
-    if (walk->statements[i].operation == WF_IF_CHOICE) {
-      walk->choice_slots[i] = slot;
-      path->slots[slot++] = number(path, take_fork(walk));
-    }
-  for (int i = slot; i < end; i++)
-    walk->registers[layout->slots.items[i].index] = ZERO;
-  walk_block(walk, 0, 0);
-  for (int i = slot; i < end; i++)
-    path->slots[i] = walk->registers[layout->slots.items[i].index];
+static void walk_thread(walker *w) {
+  const wf_launch *launch = w->launch;
+  for (int i = 0; i < launch->threads[w->thread].choices; i++)
+    w->path->slots[launch->first_slot[w->thread] + i] =
+        number(w->path, take_fork(w));
+  w->walk =
+      wf_start_walk(w->path->arena, &launch->graph->threads.items[w->thread]);
+  for (const wf_node *node; (node = wf_next_node(&w->walk));)
+    w->walk.values[wf_node_number(&w->walk, node)] =
+        (uint32_t)run_node(w, node);
 }
 
 static void initialize_memory(const wf_unroller *unroller,
                               wf_source_path *path) {
-  const wf_layout *layout = unroller->layout;
-  for (int cell = layout->first_slot[unroller->program->threads.count];
-       cell < layout->slots.count; cell++) {
-    const wf_location *location =
-        &unroller->program->locations.items[layout->slots.items[cell].index];
-    path->slots[cell] = number(path, location->initial);
+  const wf_launch *launch = unroller->launch;
+  for (int cell = launch->first_slot[launch->thread_count];
+       cell < launch->slots.count; cell++) {
+    path->slots[cell] = number(path, wf_initial_value(launch, cell));
     if (!has_events(unroller, cell))
       continue;
     *WF_PUSH(path->arena, &path->events) =
         (wf_source_event){.thread = WF_NO_THREAD,
                           .cell = cell,
                           .writes = true,
-                          .spaces = location->space,
+                          .spaces = wf_object_of_cell(launch, cell)->space,
                           .written = path->slots[cell]};
     path->slots[cell] = -1;
   }
@@ -378,11 +315,11 @@ wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch) {
   unroller->started = true;
   wf_source_path *path = WF_NEW(scratch, wf_source_path, 1);
   path->arena = scratch;
-  path->slots = WF_NEW(scratch, int, unroller->layout->slots.count);
+  path->slots = WF_NEW(scratch, int, unroller->launch->slots.count);
   add_expression(path, (wf_expression){.number = 0});
   initialize_memory(unroller, path);
-  walker walk = {.unroller = unroller, .path = path};
-  for (; walk.thread < unroller->program->threads.count; walk.thread++)
-    walk_thread(&walk);
+  walker w = {.unroller = unroller, .launch = unroller->launch, .path = path};
+  for (; w.thread < w.launch->thread_count; w.thread++)
+    walk_thread(&w);
   return path;
 }

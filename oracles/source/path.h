@@ -6,9 +6,9 @@
 #ifndef WF_SOURCE_PATH_H
 #define WF_SOURCE_PATH_H
 
-#include "verdict/outcome.h"
+#include "graph/outcome.h"
 
-enum { WF_NO_THREAD = -1, WF_NO_CELL = -1, WF_NO_EVENT = -1 };
+enum { WF_NO_SOURCE_EVENT = -1 };
 
 typedef struct wf_expression {
   enum {
@@ -35,31 +35,32 @@ typedef struct wf_source_event {
 } wf_source_event;
 
 // What must be true of two expressions for the path to be taken.
-typedef struct wf_guard {
+typedef struct wf_path_guard {
   int left, right;
-  bool equal;
+  wf_test test;
+  bool holds;
   bool is_branch; // otherwise a cmpxchg, which may go either way on undef
-} wf_guard;
+} wf_path_guard;
 
 // A read that races if `event` does, or always if there is no event.
-typedef struct wf_suspect {
-  int event, thread, statement;
-} wf_suspect;
+typedef struct wf_path_read {
+  int event;
+  wf_node_site site;
+} wf_path_read;
 
 typedef struct wf_source_path {
   wf_arena *arena;
   WF_LIST(wf_source_event) events;
   WF_LIST(wf_expression) expressions;
-  WF_LIST(wf_guard) guards;
-  WF_LIST(wf_suspect) suspects;
+  WF_LIST(wf_path_guard) guards;
+  WF_LIST(wf_path_read) reads;
   int barriers[WF_MAX_THREADS]; // that each thread passes in all
   int *slots; // the expression that each ends as, or -1 for a cell with events
 } wf_source_path;
 
 typedef struct wf_unroller wf_unroller;
 
-wf_unroller *wf_new_unroller(wf_arena *arena, const wf_program *program,
-                             const wf_layout *layout);
+wf_unroller *wf_new_unroller(wf_arena *arena, const wf_launch *launch);
 // The next path, in `scratch`, or NULL after the last.
 wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch);
 

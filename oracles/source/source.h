@@ -2,10 +2,10 @@
 #ifndef WF_SOURCE_SOURCE_H
 #define WF_SOURCE_SOURCE_H
 
-#include "program/condition.h"
+#include "graph/outcome.h"
+#include "graph/proposition.h"
 #include "solver/solver.h"
 #include "verdict/assumptions.h"
-#include "verdict/outcome.h"
 
 enum {
   WF_SOURCE_MAX_PATHS = 1 << 18, // ways through all branches of all threads
@@ -18,21 +18,18 @@ typedef struct wf_source_options {
   wf_solver *solver;
   wf_solver_kind kind; // the native one hands over to Z3 where it would blow up
   wf_assumptions assumptions;
-  double seconds;            // for one call; 0 is the default
+  double seconds; // the limit; 0 is the default
+  double started; // when it began to count, on wf_wall_seconds; 0 is now
   const char *dropped_axiom; // to test that it is needed; usually NULL
 } wf_source_options;
 
-typedef struct wf_source_read {
-  int thread, statement;
-} wf_source_read;
-
-typedef WF_LIST(wf_source_read) wf_source_reads;
+typedef WF_LIST(wf_node_site) wf_node_sites;
 
 typedef struct wf_allowed {
   // Over every value of the choices. None is a special case of another.
   wf_outcomes outcomes;
   bool races; // some execution has a read that is undefined
-  wf_source_reads racing_reads;
+  wf_node_sites racing_reads;
   // Some execution branches on undef, so that its choices allow anything: there
   // is an outcome with all else undefined.
   bool undefined_control;
@@ -40,12 +37,11 @@ typedef struct wf_allowed {
 } wf_allowed;
 
 // False, with the reason, when a bound or the time limit was passed.
-bool wf_source_outcomes(wf_arena *arena, const wf_program *program,
-                        const wf_layout *layout,
+bool wf_source_outcomes(wf_arena *arena, const wf_launch *launch,
                         const wf_source_options *options, wf_allowed *allowed,
                         wf_error *reason);
 
-// How often the proposition of a program's condition holds.
+// How often a proposition holds.
 typedef enum wf_observation {
   WF_ALWAYS = 1,
   WF_NEVER = 2,
@@ -54,23 +50,18 @@ typedef enum wf_observation {
 
 // The same question, but it looks only for executions that can change the
 // observation or show a race, and leaves `allowed->outcomes` empty.
-bool wf_source_observe(wf_arena *arena, const wf_program *program,
-                       const wf_layout *layout,
+bool wf_source_observe(wf_arena *arena, const wf_launch *launch,
+                       const wf_proposition *proposition,
                        const wf_source_options *options, wf_allowed *allowed,
                        wf_observation *observation, wf_error *reason);
 const char *wf_observation_name(wf_observation observation);
-// The slot that a term compares, or -1: a register never assigned has none.
-int wf_term_slot(const wf_program *program, const wf_layout *layout,
-                 const wf_term *term);
 // NULL past the last.
 const char *wf_source_axiom_name(int index);
 
-// Whether the source promises that a read which keeps repeating `read` in
-// thread `reader` comes to see `write` of thread `writer`: they share a cell,
-// and each is either at least monotonic, with a scope that holds the other
-// thread, or volatile and not atomic.
-bool wf_source_promises_visibility(const wf_program *program, int writer,
-                                   const wf_statement *write, int reader,
-                                   const wf_statement *read);
+// Whether the source promises that a thread which keeps repeating `read` comes
+// to see `write`: they share a cell, and each is either at least monotonic,
+// with a scope that holds the other thread, or volatile and not atomic.
+bool wf_source_promises_visibility(const wf_launch *launch, wf_node_site write,
+                                   wf_node_site read);
 
 #endif

@@ -1,7 +1,7 @@
 // The search for a path's executions by Z3. Sources, the order of writes and
-// all values are unknowns, and each solution must tell the inquiry something
+// all values are unknowns, and each solution must tell the query something
 // new.
-#include "source/inquiry.h"
+#include "source/search.h"
 
 #include "solver/relation_terms.h"
 
@@ -10,14 +10,14 @@ typedef struct symbol {
 } symbol;
 
 typedef struct encoder {
-  wf_source_inquiry *inquiry;
+  wf_source_query *asked;
   const wf_source_path *path;
   const wf_source_model *model;
   wf_query *query;
   wf_relation_terms *terms;
   symbol *expressions, *slots;
   wf_formula *branches_on_undef;
-  wf_formula *may_hold, *may_fail; // the condition's proposition
+  wf_formula *may_hold, *may_fail; // the proposition
   wf_formula *new_outcome;         // true if no known outcome covers this one
 } encoder;
 
@@ -134,12 +134,15 @@ static void require_guards(encoder *state) {
   wf_query *query = state->query;
   state->branches_on_undef = wf_truth(query, false);
   for (int i = 0; i < state->path->guards.count; i++) {
-    const wf_guard *guard = &state->path->guards.items[i];
+    const wf_path_guard *guard = &state->path->guards.items[i];
     symbol left = state->expressions[guard->left];
     symbol right = state->expressions[guard->right];
     wf_formula *undefined = wf_or(query, left.undefined, right.undefined);
-    wf_formula *holds = equal(state, left.word, right.word);
-    if (!guard->equal)
+    wf_formula *holds = wf_word_operation(
+        query,
+        guard->test == WF_TEST_EQUAL ? WF_WORD_EQUAL : WF_WORD_UNSIGNED_LESS,
+        left.word, right.word);
+    if (!guard->holds)
       holds = wf_not(query, holds);
     if (guard->is_branch)
       state->branches_on_undef =
@@ -167,42 +170,41 @@ static symbol final_value(encoder *state, int cell) {
 }
 
 static void encode_slots(encoder *state) {
-  const wf_layout *layout = state->inquiry->layout;
-  state->slots = WF_NEW(state->path->arena, symbol, layout->slots.count);
-  for (int i = 0; i < layout->slots.count; i++) {
+  const wf_launch *launch = state->asked->launch;
+  state->slots = WF_NEW(state->path->arena, symbol, launch->slots.count);
+  for (int i = 0; i < launch->slots.count; i++) {
     int expression = state->path->slots[i];
     symbol *slot = &state->slots[i];
     *slot =
         expression < 0 ? final_value(state, i) : state->expressions[expression];
-    if (layout->slots.items[i].kind != WF_SLOT_CHOICE)
+    if (launch->slots.items[i].kind != WF_SLOT_CHOICE)
       slot->undefined =
           wf_or(state->query, slot->undefined, state->branches_on_undef);
   }
 }
 
-static void encode_condition(encoder *state) {
+static void encode_proposition(encoder *state) {
   wf_query *query = state->query;
-  const wf_condition *condition = state->inquiry->program->condition;
-  int count = condition ? condition->terms.count : 0;
+  const wf_proposition *proposition = state->asked->proposition;
+  int count = proposition->count;
   wf_formula **holds = WF_NEW(state->path->arena, wf_formula *, count);
   wf_formula **fails = WF_NEW(state->path->arena, wf_formula *, count);
   for (int i = 0; i < count; i++) {
-    const wf_term *term = &condition->terms.items[i];
-    int slot = state->inquiry->term_slots[i];
-    if (term->kind == WF_TERM_NOT) {
+    const wf_proposition_term *term = &proposition->items[i];
+    if (term->kind == WF_PROPOSITION_NOT) {
       holds[i] = fails[term->left];
       fails[i] = holds[term->left];
-    } else if (term->kind == WF_TERM_AND) {
+    } else if (term->kind == WF_PROPOSITION_AND) {
       holds[i] = wf_and(query, holds[term->left], holds[term->right]);
       fails[i] = wf_or(query, fails[term->left], fails[term->right]);
-    } else if (term->kind == WF_TERM_OR) {
+    } else if (term->kind == WF_PROPOSITION_OR) {
       holds[i] = wf_or(query, holds[term->left], holds[term->right]);
       fails[i] = wf_and(query, fails[term->left], fails[term->right]);
-    } else if (slot < 0) {
-      holds[i] = wf_truth(query, term->kind == WF_TERM_TRUE || !term->value);
+    } else if (term->kind == WF_PROPOSITION_TRUTH) {
+      holds[i] = wf_truth(query, term->value);
       fails[i] = wf_not(query, holds[i]);
     } else {
-      symbol value = state->slots[slot];
+      symbol value = state->slots[term->slot];
       wf_formula *same = equal(state, value.word, wf_word(query, term->value));
       holds[i] = wf_or(query, value.undefined, same);
       fails[i] = wf_or(query, value.undefined, wf_not(query, same));
@@ -215,7 +217,7 @@ static void encode_condition(encoder *state) {
 static void rule_out(encoder *state, wf_outcome outcome) {
   wf_query *query = state->query;
   wf_formula *differs = wf_truth(query, false);
-  for (int i = 0; i < state->inquiry->layout->slots.count &&
+  for (int i = 0; i < state->asked->launch->slots.count &&
                   differs != wf_truth(query, true);
        i++) {
     if (outcome.undefined && outcome.undefined[i])
@@ -228,72 +230,71 @@ static void rule_out(encoder *state, wf_outcome outcome) {
   wf_require(query, wf_implies(query, state->new_outcome, differs));
 }
 
-static wf_formula *races(encoder *state, const wf_suspect *suspect) {
-  return suspect->event == WF_NO_EVENT ? wf_truth(state->query, true)
-                                       : pair(state, state->model->racing,
-                                              suspect->event, suspect->event);
+static wf_formula *races(encoder *state, const wf_path_read *read) {
+  return read->event == WF_NO_SOURCE_EVENT
+             ? wf_truth(state->query, true)
+             : pair(state, state->model->racing, read->event, read->event);
 }
 
 static void require_news(encoder *state) {
   wf_query *query = state->query;
-  const wf_source_inquiry *inquiry = state->inquiry;
+  const wf_source_query *asked = state->asked;
   wf_formula *news = state->new_outcome;
-  if (!inquiry->wants_outcomes && !(inquiry->observation & WF_ALWAYS))
+  if (asked->proposition && !(asked->observation & WF_ALWAYS))
     news = wf_or(query, news, state->may_hold);
-  if (!inquiry->wants_outcomes && !(inquiry->observation & WF_NEVER))
+  if (asked->proposition && !(asked->observation & WF_NEVER))
     news = wf_or(query, news, state->may_fail);
-  if (!inquiry->allowed.undefined_control)
+  if (!asked->allowed.undefined_control)
     news = wf_or(query, news, state->branches_on_undef);
-  for (int i = 0; i < state->path->suspects.count; i++)
-    if (!wf_known_to_race(inquiry, &state->path->suspects.items[i]))
-      news = wf_or(query, news, races(state, &state->path->suspects.items[i]));
+  for (int i = 0; i < state->path->reads.count; i++)
+    if (!wf_known_to_race(asked, &state->path->reads.items[i]))
+      news = wf_or(query, news, races(state, &state->path->reads.items[i]));
   wf_require(query, news);
 }
 
 static void record_solution(encoder *state, wf_state found) {
   wf_query *query = state->query;
-  wf_source_inquiry *inquiry = state->inquiry;
-  for (int i = 0; i < inquiry->layout->slots.count; i++) {
+  wf_source_query *asked = state->asked;
+  for (int i = 0; i < asked->launch->slots.count; i++) {
     found.undefined[i] = wf_truth_found(query, state->slots[i].undefined);
     found.values[i] =
         found.undefined[i] ? 0 : wf_word_found(query, state->slots[i].word);
   }
-  wf_record_state(inquiry, found);
-  inquiry->allowed.undefined_control |=
+  wf_record_state(asked, found);
+  asked->allowed.undefined_control |=
       wf_truth_found(query, state->branches_on_undef);
-  for (int i = 0; i < state->path->suspects.count; i++)
-    if (wf_truth_found(query, races(state, &state->path->suspects.items[i])))
-      wf_record_race(inquiry, &state->path->suspects.items[i]);
+  for (int i = 0; i < state->path->reads.count; i++)
+    if (wf_truth_found(query, races(state, &state->path->reads.items[i])))
+      wf_record_race(asked, &state->path->reads.items[i]);
 }
 
-void wf_solve_executions(wf_source_inquiry *inquiry, const wf_source_path *path,
+void wf_solve_executions(wf_source_query *asked, const wf_source_path *path,
                          const wf_source_model *model) {
-  wf_query *query = wf_begin_query(path->arena, inquiry->options->solver);
-  encoder state = {.inquiry = inquiry,
+  wf_query *query = wf_begin_query(path->arena, asked->options->solver);
+  encoder state = {.asked = asked,
                    .path = path,
                    .model = model,
                    .query = query,
                    .terms = wf_new_relation_terms(query, model->algebra),
-                   .new_outcome = inquiry->wants_outcomes
-                                      ? wf_unknown_truth(query)
-                                      : wf_truth(query, false)};
-  inquiry->allowed.used_z3 = true;
+                   .new_outcome = !asked->proposition ? wf_unknown_truth(query)
+                                                      : wf_truth(query, false)};
+  asked->allowed.used_z3 = true;
   require_execution(&state);
   encode_values(&state);
   require_guards(&state);
   encode_slots(&state);
-  if (!inquiry->wants_outcomes)
-    encode_condition(&state);
-  wf_state found = wf_new_state(path->arena, inquiry);
-  for (int ruled_out = 0; wf_inquiry_has_time(inquiry);) {
-    while (ruled_out < inquiry->allowed.outcomes.count)
-      rule_out(&state, inquiry->allowed.outcomes.items[ruled_out++]);
+  if (asked->proposition)
+    encode_proposition(&state);
+  wf_state found = wf_new_state(path->arena, asked);
+  for (int ruled_out = 0; wf_query_has_time(asked);) {
+    while (ruled_out < asked->allowed.outcomes.count)
+      rule_out(&state, asked->allowed.outcomes.items[ruled_out++]);
     require_news(&state);
-    wf_answer answer = wf_solve_query(query);
+    wf_answer answer = wf_solve_query(query, asked->deadline);
     if (answer == WF_UNKNOWN)
-      inquiry->failed =
-          !wf_fail(inquiry->reason,
-                   "Z3 did not decide the source model within its time limit");
+      asked->failed =
+          !wf_fail(asked->reason, "the source model is undecided: %s",
+                   wf_why_unknown(asked->options->solver));
     if (answer != WF_SATISFIABLE)
       break;
     record_solution(&state, found);

@@ -33,6 +33,7 @@ static void each_doubt_is_a_switch(void **state) {
       {"regressions/tagged-fence-skips-its-flag", "gfx1030",
        WF_ASSUME_TAG_IGNORES_FLAG},
       {"regressions/one-as-flat-lds", "gfx1030", WF_ASSUME_LDS_IN_ORDER},
+      {"regressions/one-as-lds-then-dma", "gfx942", WF_ASSUME_LDS_IN_ORDER},
       {"regressions/flat-load-then-bvh", "gfx1030",
        WF_ASSUME_FLAT_RESULTS_IN_ORDER},
       {"regressions/global-load-then-sample", "gfx803",

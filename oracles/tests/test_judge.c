@@ -4,6 +4,7 @@
 #include "hardware/outcomes.h"
 #include "oracles/tests/edited_code.h"
 #include "pipeline/backend.h"
+#include "program/to_graph.h"
 
 // clang-format off
 static const char message_passing[] = TEST("global data, flag;")
@@ -113,18 +114,17 @@ static int count_outcomes(wf_arena *arena, uint32_t dropped_axioms) {
   wf_backend *backend = wf_new_backend(&(wf_backend_options){0}, &error);
   const wf_code *threads =
       wf_lower_one(backend, arena, &target, program).threads;
-  wf_layout layout = wf_outcome_layout(arena, program);
+  const wf_launch *launch = wf_launch_program(arena, program);
   wf_tracer *tracer = wf_new_tracer();
   wf_traces traces;
-  wf_trace_program(tracer, arena, program, &layout, &target, threads, &traces);
-  wf_traced_program subject = {
-      program, &layout, threads, &traces,
-      wf_describe_machine(&target, program, (wf_assumptions){0})};
+  wf_trace_launch(tracer, arena, launch, &target, threads, &traces);
+  wf_traced_launch subject = {
+      launch, threads, &traces,
+      wf_describe_machine(&target, (wf_assumptions){0})};
   subject.machine.dropped_axioms = dropped_axioms;
   wf_placements placements;
   wf_outcomes outcomes;
-  assert_true(
-      wf_list_placements(arena, &subject.machine, program, &placements));
+  assert_true(wf_list_placements(arena, &subject.machine, launch, &placements));
   assert_true(wf_list_hardware_outcomes(arena, &subject, placements.items[0],
                                         &outcomes));
   wf_free_tracer(tracer);

@@ -4,6 +4,7 @@
 #include "lane/trace.h"
 #include "opcodes/word.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -62,9 +63,8 @@ static void trace(fixture *f, const char *processor, int threads,
   for (int t = 0; t < threads; t++)
     assert_true(wf_extract_code(f->arena, &module,
                                 wf_format(f->arena, "P%d", t), &codes[t]));
-  wf_layout layout = wf_outcome_layout(f->arena, program);
-  wf_trace_program(f->tracer, f->arena, program, &layout, &target, codes,
-                   &f->traces);
+  const wf_launch *launch = wf_launch_program(f->arena, program);
+  wf_trace_launch(f->tracer, f->arena, launch, &target, codes, &f->traces);
 }
 
 // The values below 64 that P0's first slot takes, as a set.

@@ -1,4 +1,5 @@
 // Both solvers against trying every order, on seeded random problems.
+#include "base/clock.h"
 #include "base/random.h"
 #include "solver/order.h"
 
@@ -57,7 +58,7 @@ static bool some_order_holds(const wf_order_problem *problem, int *rank,
 static void solvers_agree_with_trying_every_order(void **state) {
   (void)state;
   wf_arena *arena = wf_arena_new();
-  wf_solver *solver = wf_new_solver(60);
+  wf_solver *solver = wf_new_solver();
   wf_random random = {7};
   int satisfiable = 0, runs = 600;
   for (int run = 0; run < runs; run++) {
@@ -71,7 +72,8 @@ static void solvers_agree_with_trying_every_order(void **state) {
     wf_order native, z3;
     wf_answer answer = expected ? WF_SATISFIABLE : WF_UNSATISFIABLE;
     assert_int_equal(wf_solve_order_natively(arena, &problem, &native), answer);
-    assert_int_equal(wf_solve_order_with_z3(solver, arena, &problem, &z3),
+    assert_int_equal(wf_solve_order_with_z3(solver, wf_wall_seconds() + 60,
+                                            arena, &problem, &z3),
                      answer);
     assert_true(!expected || wf_order_holds(&problem, &native));
     assert_true(!expected || wf_order_holds(&problem, &z3));

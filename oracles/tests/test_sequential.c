@@ -6,6 +6,7 @@
 #include "generate/generate.h"
 #include "hardware/outcomes.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -66,26 +67,26 @@ static bool contains(const wf_outcomes *outcomes, const uint32_t *values,
 
 // Returns how many interleavings it checked.
 static int check_interleavings(wf_arena *arena, wf_random *random,
-                               const wf_traced_program *subject) {
-  const wf_program *program = subject->program;
+                               const wf_program *program,
+                               const wf_traced_launch *subject) {
+  const wf_launch *launch = subject->launch;
   wf_placements placements = {0};
   wf_outcomes admitted = {0};
   if (subject->traces->status != WF_TRACED ||
-      !wf_list_placements(arena, &subject->machine, program, &placements) ||
+      !wf_list_placements(arena, &subject->machine, launch, &placements) ||
       !wf_list_hardware_outcomes(
           arena, subject,
           placements.items[wf_random_below(random, placements.count)],
           &admitted))
     return 0;
-  int checked = 0, slots = subject->layout->slots.count;
+  int checked = 0, slots = subject->launch->slots.count;
   uint32_t *values = WF_NEW(arena, uint32_t, slots);
   for (; checked < 40 &&
-         wf_run_interleaved(arena, random, program, subject->layout, values);
+         wf_run_interleaved(arena, random, program, subject->launch, values);
        checked++)
     if (!contains(&admitted, values, slots)) {
       wf_text text = {.arena = arena};
-      wf_print_outcome(&text, program, subject->layout,
-                       (wf_outcome){.values = values});
+      wf_print_outcome(&text, subject->launch, (wf_outcome){.values = values});
       wf_append(&text, "\n");
       wf_print_litmus(&text, program);
       fail_msg("%s does not admit %s", subject->machine.device.target.name,
@@ -112,15 +113,13 @@ static void every_interleaving_is_admitted(void **state) {
     const wf_program *program = wf_generate(arena, &random, &swarm);
     wf_lowered lowered = wf_lower_one(backend, arena, target, program);
     assert_int_equal(lowered.status, WF_LOWERED);
-    wf_layout layout = wf_outcome_layout(arena, program);
+    const wf_launch *launch = wf_launch_program(arena, program);
     wf_traces traces;
-    wf_trace_program(tracer, arena, program, &layout, target, lowered.threads,
-                     &traces);
+    wf_trace_launch(tracer, arena, launch, target, lowered.threads, &traces);
     int checked = check_interleavings(
-        arena, &random,
-        &(wf_traced_program){
-            program, &layout, lowered.threads, &traces,
-            wf_describe_machine(target, program, (wf_assumptions){0})});
+        arena, &random, program,
+        &(wf_traced_launch){launch, lowered.threads, &traces,
+                            wf_describe_machine(target, (wf_assumptions){0})});
     covered += checked > 0;
     interleavings += checked;
   }

@@ -4,6 +4,7 @@
 #include "hardware/outcomes.h"
 #include "oracles/tests/simulated_case.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -20,7 +21,7 @@ typedef struct comparison {
   bool quiet;
   sim_case made;
   const wf_program *program;
-  wf_layout layout;
+  const wf_launch *launch;
   wf_outcomes axiomatic, operational;
 } comparison;
 
@@ -40,24 +41,22 @@ static void ask_axioms(comparison *c, wf_tracer *tracer) {
   for (int t = 0; t < count; t++)
     assert_true(wf_extract_code(c->arena, &module,
                                 wf_format(c->arena, "P%d", t), &threads[t]));
-  c->layout = wf_outcome_layout(c->arena, c->program);
+  c->launch = wf_launch_program(c->arena, c->program);
   wf_traces traces;
-  wf_trace_program(tracer, c->arena, c->program, &c->layout, &target, threads,
-                   &traces);
+  wf_trace_launch(tracer, c->arena, c->launch, &target, threads, &traces);
   if (traces.status != WF_TRACED)
     fail_msg("%s\n%s", traces.reason, c->made.assembly);
-  wf_traced_program subject = {
-      c->program, &c->layout, threads, &traces,
-      wf_describe_machine(&target, c->program, c->assumptions)};
+  wf_traced_launch subject = {c->launch, threads, &traces,
+                              wf_describe_machine(&target, c->assumptions)};
   assert_true(wf_list_hardware_outcomes(
       c->arena, &subject, (wf_placement){c->made.placement, count},
       &c->axiomatic));
 }
 
 static wf_outcome in_layout(const comparison *c, const sim_outcome *outcome) {
-  uint32_t *values = WF_NEW(c->arena, uint32_t, c->layout.slots.count);
-  for (int i = 0; i < c->layout.slots.count; i++) {
-    const wf_slot *slot = &c->layout.slots.items[i];
+  uint32_t *values = WF_NEW(c->arena, uint32_t, c->launch->slots.count);
+  for (int i = 0; i < c->launch->slots.count; i++) {
+    const wf_slot *slot = &c->launch->slots.items[i];
     values[i] = slot->kind == WF_SLOT_REGISTER ? outcome->read[slot->index]
                 : slot->index == SIM_LDS_WORD  ? outcome->lds[slot->thread]
                                                : outcome->globals[slot->index];
@@ -68,7 +67,7 @@ static wf_outcome in_layout(const comparison *c, const sim_outcome *outcome) {
 // Prints those of `some` that are not among `others`.
 static int count_extra(const comparison *c, const wf_outcomes *some,
                        const wf_outcomes *others, const char *whose) {
-  size_t size = (size_t)c->layout.slots.count * sizeof(uint32_t);
+  size_t size = (size_t)c->launch->slots.count * sizeof(uint32_t);
   int extra = 0;
   for (int i = 0; i < some->count; i++) {
     bool found = false;
@@ -77,7 +76,7 @@ static int count_extra(const comparison *c, const wf_outcomes *some,
     if (found)
       continue;
     wf_text text = {.arena = c->arena};
-    wf_print_outcome(&text, c->program, &c->layout, some->items[i]);
+    wf_print_outcome(&text, c->launch, some->items[i]);
     if (!c->quiet)
       print_message("only the %s: %s\n", whose, wf_text_string(&text));
     extra++;

@@ -2,6 +2,7 @@
 // and dense in races: every statement is drawn over four locations.
 #include "base/random.h"
 #include "program/litmus.h"
+#include "program/to_graph.h"
 #include "source/source.h"
 
 #include <setjmp.h>
@@ -15,7 +16,7 @@ typedef struct trial {
   wf_solver *solver;
   wf_random random;
   wf_program *program;
-  wf_layout layout;
+  const wf_launch *launch;
 } trial;
 
 #define PICK(t, ...)                                                           \
@@ -92,7 +93,7 @@ static void next_program(trial *t) {
   t->program = wf_read_litmus(t->arena, "random", text.data, &error);
   if (!t->program)
     fail_msg("%s\n%s", error.message, text.data);
-  t->layout = wf_outcome_layout(t->arena, t->program);
+  t->launch = wf_launch_program(t->arena, t->program);
 }
 
 static void require(const trial *t, bool holds, const char *property) {
@@ -106,13 +107,15 @@ static void require(const trial *t, bool holds, const char *property) {
 static wf_allowed ask(trial *t, wf_solver_kind kind,
                       wf_observation *observation) {
   wf_source_options options = {.solver = t->solver, .kind = kind};
+  wf_proposition proposition =
+      wf_program_proposition(t->arena, t->program, t->launch);
   wf_allowed allowed;
   wf_error error = {""};
   bool answered =
-      observation ? wf_source_observe(t->arena, t->program, &t->layout,
-                                      &options, &allowed, observation, &error)
-                  : wf_source_outcomes(t->arena, t->program, &t->layout,
-                                       &options, &allowed, &error);
+      observation
+          ? wf_source_observe(t->arena, t->launch, &proposition, &options,
+                              &allowed, observation, &error)
+          : wf_source_outcomes(t->arena, t->launch, &options, &allowed, &error);
   require(t, answered, error.message);
   return allowed;
 }
@@ -134,12 +137,11 @@ static void the_two_solvers_agree(void **state) {
     next_program(t);
     wf_allowed native = ask(t, WF_SOLVER_NATIVE, NULL);
     wf_allowed z3 = ask(t, WF_SOLVER_Z3, NULL);
-    require(
-        t,
-        native.outcomes.count == z3.outcomes.count &&
-            wf_covers_outcomes(&t->layout, &native.outcomes, &z3.outcomes) &&
-            wf_covers_outcomes(&t->layout, &z3.outcomes, &native.outcomes),
-        "the outcomes are the same");
+    require(t,
+            native.outcomes.count == z3.outcomes.count &&
+                wf_covers_outcomes(t->launch, &native.outcomes, &z3.outcomes) &&
+                wf_covers_outcomes(t->launch, &z3.outcomes, &native.outcomes),
+            "the outcomes are the same");
     wf_observation seen[2];
     wf_allowed directed = ask(t, WF_SOLVER_NATIVE, &seen[0]);
     wf_allowed directed_z3 = ask(t, WF_SOLVER_Z3, &seen[1]);
@@ -164,12 +166,12 @@ static uint32_t value_of(const machine *m, int thread, wf_program_value value) {
 
 static void access_memory(const trial *t, machine *m, int thread,
                           const wf_statement *s) {
-  uint32_t *cell =
-      &m->slots[wf_memory_slot(&t->layout, t->program, thread, s->location)];
+  uint32_t *cell = &m->slots[wf_cell_at(t->launch, thread,
+                                        (wf_address){.object = s->location})];
   uint32_t old = *cell;
   if (s->operation == WF_DMA)
-    m->slots[wf_memory_slot(&t->layout, t->program, thread, s->destination)] =
-        old;
+    m->slots[wf_cell_at(t->launch, thread,
+                        (wf_address){.object = s->destination})] = old;
   if (s->operation == WF_STORE || s->operation == WF_ATOMICRMW ||
       (s->operation == WF_CMPXCHG && old == value_of(m, thread, s->expected)))
     *cell = wf_apply_rmw(s->rmw, old, value_of(m, thread, s->value));
@@ -196,7 +198,7 @@ static void step(trial *t, machine *m, int thread) {
     skips = (m->registers[thread][s->tested] == s->value.number) == s->negated;
   if (s->operation == WF_IF_CHOICE) {
     skips = wf_random_percent(&t->random, 50);
-    m->slots[t->layout.first_slot[thread] + m->choices[thread]++] = !skips;
+    m->slots[t->launch->first_slot[thread] + m->choices[thread]++] = !skips;
   }
   m->next[thread] =
       1 + (skips ? wf_matching_end(code, m->next[thread]) : m->next[thread]);
@@ -204,9 +206,9 @@ static void step(trial *t, machine *m, int thread) {
 
 // One statement at a time, on one memory, in a random order of threads.
 static wf_outcome interleave(trial *t) {
-  const wf_slot *slots = t->layout.slots.items;
-  machine m = {.slots = WF_NEW(t->arena, uint32_t, t->layout.slots.count)};
-  for (int i = 0; i < t->layout.slots.count; i++)
+  const wf_slot *slots = t->launch->slots.items;
+  machine m = {.slots = WF_NEW(t->arena, uint32_t, t->launch->slots.count)};
+  for (int i = 0; i < t->launch->slots.count; i++)
     if (slots[i].kind == WF_SLOT_MEMORY)
       m.slots[i] = t->program->locations.items[slots[i].index].initial;
   for (int running = t->program->threads.count; running > 0;) {
@@ -216,7 +218,7 @@ static wf_outcome interleave(trial *t) {
     step(t, &m, thread);
     running -= has_ended(t, &m, thread);
   }
-  for (int i = 0; i < t->layout.slots.count; i++)
+  for (int i = 0; i < t->launch->slots.count; i++)
     if (slots[i].kind == WF_SLOT_REGISTER)
       m.slots[i] = m.registers[slots[i].thread][slots[i].index];
   return (wf_outcome){m.slots, NULL};
@@ -230,7 +232,7 @@ static void every_interleaving_is_allowed(void **state) {
     wf_outcomes runs = {0};
     for (int j = 0; j < 20; j++)
       *WF_PUSH(t->arena, &runs) = interleave(t);
-    require(t, wf_covers_outcomes(&t->layout, &allowed.outcomes, &runs),
+    require(t, wf_covers_outcomes(t->launch, &allowed.outcomes, &runs),
             "every interleaving is allowed");
   }
 }
@@ -263,13 +265,13 @@ static void strengthening_allows_nothing_new(void **state) {
     }
     wf_allowed strong = ask(t, WF_SOLVER_NATIVE, NULL);
     t->program = original;
-    require(t, wf_covers_outcomes(&t->layout, &weak.outcomes, &strong.outcomes),
+    require(t, wf_covers_outcomes(t->launch, &weak.outcomes, &strong.outcomes),
             "a stronger program allows nothing new");
   }
 }
 
 int main(void) {
-  trial t = {.arena = wf_arena_new(), .solver = wf_new_solver(60)};
+  trial t = {.arena = wf_arena_new(), .solver = wf_new_solver()};
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_prestate(the_two_solvers_agree, &t),
       cmocka_unit_test_prestate(every_interleaving_is_allowed, &t),

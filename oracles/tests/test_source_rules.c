@@ -1,6 +1,7 @@
 // Each rule of the source model on a test that turns on it, under both solvers.
 // The expected observations are model-labelled, from docs/source-model.md.
 #include "program/litmus.h"
+#include "program/to_graph.h"
 #include "source/source.h"
 
 #include <setjmp.h>
@@ -287,11 +288,12 @@ static wf_observation observe(const rule *test, wf_source_options options) {
   wf_arena *arena = wf_arena_new();
   wf_program *program =
       read_threads(arena, test->name, test->threads, test->condition);
-  wf_layout layout = wf_outcome_layout(arena, program);
+  const wf_launch *launch = wf_launch_program(arena, program);
   wf_allowed allowed;
   wf_observation observation;
   wf_error error;
-  if (!wf_source_observe(arena, program, &layout, &options, &allowed,
+  wf_proposition proposition = wf_program_proposition(arena, program, launch);
+  if (!wf_source_observe(arena, launch, &proposition, &options, &allowed,
                          &observation, &error))
     fail_msg("%s: %s", test->name, error.message);
   assert_int_equal(allowed.used_z3, options.kind == WF_SOLVER_Z3);
@@ -300,7 +302,7 @@ static wf_observation observe(const rule *test, wf_source_options options) {
 }
 
 static void check_rules(wf_solver_kind kind) {
-  wf_solver *solver = wf_new_solver(60);
+  wf_solver *solver = wf_new_solver();
   int wrong = 0;
   for (const rule *test = rules; test < rules + WF_COUNT(rules); test++) {
     wf_source_options options = {.solver = solver, .kind = kind};
@@ -334,7 +336,7 @@ static void z3_keeps_every_rule(void **unused) {
 
 static void dropping_any_axiom_flips_a_test(void **unused) {
   (void)unused;
-  wf_solver *solver = wf_new_solver(60);
+  wf_solver *solver = wf_new_solver();
   for (int i = 0; wf_source_axiom_name(i); i++) {
     wf_source_options options = {.solver = solver,
                                  .kind = WF_SOLVER_Z3,
@@ -366,11 +368,13 @@ static void visibility_is_promised_to_inclusive_pairs(void **unused) {
   wf_arena *arena = wf_arena_new();
   for (int i = 0; i < WF_COUNT(pairs); i++) {
     wf_program *program = read_threads(arena, "pair", pairs[i].threads, "true");
-    const wf_thread *threads = program->threads.items;
-    assert_int_equal(
-        wf_source_promises_visibility(program, 0, threads[0].statements.items,
-                                      1, threads[1].statements.items),
-        pairs[i].promised);
+    const wf_launch *launch = wf_launch_program(arena, program);
+    wf_node_site sites[] = {{0, 0}, {1, 0}};
+    for (int t = 0; t < 2; t++)
+      while (!wf_node_accesses(wf_node_at(launch->graph, sites[t])))
+        sites[t].node++;
+    assert_int_equal(wf_source_promises_visibility(launch, sites[0], sites[1]),
+                     pairs[i].promised);
   }
   wf_arena_free(arena);
 }
@@ -384,19 +388,17 @@ static void the_native_solver_hands_over_to_z3(void **unused) {
                    P0("repeat 6 { store unordered x, 0 }")
                        FAR(1, "repeat 12 { r0 = load unordered x }"),
                    "true");
-  wf_layout layout = wf_outcome_layout(arena, program);
-  wf_source_options options = {.solver = wf_new_solver(60)};
+  const wf_launch *launch = wf_launch_program(arena, program);
+  wf_source_options options = {.solver = wf_new_solver()};
   wf_allowed allowed;
   wf_error error;
-  assert_true(
-      wf_source_outcomes(arena, program, &layout, &options, &allowed, &error));
+  assert_true(wf_source_outcomes(arena, launch, &options, &allowed, &error));
   assert_true(allowed.used_z3);
   assert_int_equal(allowed.outcomes.count, 1);
 
   wf_free_solver(options.solver);
   options = (wf_source_options){.seconds = 1e-9};
-  assert_false(
-      wf_source_outcomes(arena, program, &layout, &options, &allowed, &error));
+  assert_false(wf_source_outcomes(arena, launch, &options, &allowed, &error));
   assert_non_null(strstr(error.message, "limit"));
   wf_arena_free(arena);
 }

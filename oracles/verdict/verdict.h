@@ -2,9 +2,10 @@
 #ifndef WF_VERDICT_VERDICT_H
 #define WF_VERDICT_VERDICT_H
 
+#include "graph/outcome.h"
 #include "isa/assembly.h"
 #include "verdict/assumptions.h"
-#include "verdict/outcome.h"
+#include "verdict/obligation.h"
 
 // An instruction of the code that was judged.
 typedef struct wf_place {
@@ -81,6 +82,7 @@ typedef struct wf_fault {
   const char *summary; // one sentence
   const char *outcome; // the forbidden state, or NULL
   wf_place place;      // the offending instruction
+  int obligation;      // that it breaks, among the verdict's
   wf_witness witness;
   wf_edits repair; // the smallest found; empty if there is none
   // Assumptions (bits) whose opposite would make this fault go away. Filled in
@@ -103,6 +105,13 @@ typedef struct wf_verdict {
   // The native solver and Z3 disagreed, or a witness failed its check. A bug of
   // ours: the verdict is inconclusive, and a search must stop.
   bool own_bug;
+  // Their states are those of the code as it was given. Empty at
+  // WF_DEPTH_SCREEN.
+  wf_obligations checks;
+  // Of a pass, at WF_DEPTH_FULL: the hardware assumptions that it cannot do
+  // without, and whether a branch on undef lets some choices do anything.
+  wf_assumption_set rests_on;
+  bool undefined_control;
   // Each is what remains after the repairs of those before it, and all places
   // are in the code as it was given. Empty at WF_DEPTH_SCREEN.
   WF_LIST(wf_fault) faults;

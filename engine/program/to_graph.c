@@ -1,0 +1,352 @@
+// Compiles statements to nodes. Registers become SSA values, with a phi
+// wherever an `if` or a `repeat` joins two of them.
+#include "program/to_graph.h"
+
+#include "program/abi.h"
+
+#include <assert.h>
+#include <string.h>
+
+static_assert((int)WF_MAX_REGISTERS <= (int)WF_MAX_OUTPUTS, "each is observed");
+
+enum { ZERO }; // a thread's first node
+
+typedef struct compiler {
+  wf_arena *arena;
+  const wf_program *program;
+  int number;
+  const wf_thread *source;
+  wf_kernel_arguments arguments;
+  wf_graph_thread *thread;
+  int registers[WF_MAX_REGISTERS], register_count;
+  int trip, statement;
+} compiler;
+
+static int add_node(compiler *c, wf_node_kind kind, int first, int second) {
+  *WF_PUSH(c->arena, &c->thread->nodes) = (wf_node){
+      .kind = kind, .operands = {first, second}, .origin = c->statement};
+  return c->thread->blocks.items[c->thread->blocks.count - 1].end++;
+}
+
+static wf_node *node_at(const compiler *c, int index) {
+  return &c->thread->nodes.items[index];
+}
+
+static int add_leaf(compiler *c, wf_node_kind kind, uint32_t number) {
+  int node = add_node(c, kind, WF_NO_NODE, WF_NO_NODE);
+  node_at(c, node)->number = number;
+  return node;
+}
+
+static int value_of(compiler *c, wf_program_value value) {
+  if (value.kind == WF_VALUE_TRIP)
+    return c->trip;
+  if (value.kind == WF_VALUE_REGISTER)
+    return c->registers[value.number];
+  return value.number ? add_leaf(c, WF_NODE_NUMBER, value.number) : ZERO;
+}
+
+static int argument_of(compiler *c, int statement) {
+  const wf_argument *argument =
+      wf_statement_argument(&c->arguments, c->program, c->number, statement);
+  return add_leaf(c, WF_NODE_ARGUMENT,
+                  (uint32_t)(argument - c->arguments.items));
+}
+
+static int current_block(const compiler *c) {
+  return c->thread->blocks.count - 1;
+}
+
+static int start_block(compiler *c) {
+  int first = c->thread->nodes.count;
+  *WF_PUSH(c->arena, &c->thread->blocks) = (wf_graph_block){
+      first, first, {WF_NO_BLOCK, WF_NO_BLOCK}, {WF_NO_BLOCK, WF_NO_BLOCK}};
+  return current_block(c);
+}
+
+static void connect(compiler *c, int from, int side, int to) {
+  wf_graph_block *blocks = c->thread->blocks.items;
+  blocks[from].successors[side] = to;
+  blocks[to].predecessors[blocks[to].predecessors[0] != WF_NO_BLOCK] = from;
+}
+
+static int add_memory_node(compiler *c, wf_node_kind kind,
+                           const wf_statement *statement) {
+  bool writes = wf_traits_of_nodes[kind].writes;
+  int value = writes ? value_of(c, statement->value) : WF_NO_NODE;
+  int expected = kind == WF_NODE_COMPARE_SWAP ? value_of(c, statement->expected)
+                                              : WF_NO_NODE;
+  int index = add_node(c, kind, value, expected);
+  wf_node *node = node_at(c, index);
+  node->line = statement->line;
+  node->rmw = statement->rmw;
+  node->address = (wf_address){statement->location, 0, WF_WORD_BYTES};
+  node->destination = (wf_address){statement->destination, 0, WF_WORD_BYTES};
+  node->ordering = statement->ordering;
+  node->failure_ordering = statement->failure_ordering;
+  node->scope = statement->scope;
+  node->spaces = statement->tag ? statement->tag : WF_GLOBAL | WF_LOCAL;
+  node->one_as = statement->one_as && statement->ordering != WF_PLAIN;
+  // A DMA's is a cache policy, which releases before 22 cannot even spell.
+  node->is_volatile = statement->is_volatile && kind != WF_NODE_COPY;
+  return index;
+}
+
+static int compile_statements(compiler *c, int index);
+
+// Both return the index of the block's `end`.
+static int compile_if(compiler *c, int index) {
+  const wf_statement *statement = &c->source->statements.items[index];
+  bool choice = statement->operation == WF_IF_CHOICE;
+  int left = choice ? argument_of(c, index) : c->registers[statement->tested];
+  add_node(c, WF_NODE_BRANCH, left,
+           choice ? ZERO : value_of(c, statement->value));
+  int head = current_block(c), taken_side = choice || statement->negated;
+  const int *before = WF_COPY(c->arena, c->registers, c->register_count);
+
+  connect(c, head, taken_side, start_block(c));
+  index = compile_statements(c, index + 1);
+  int taken_end = current_block(c);
+  const int *taken = WF_COPY(c->arena, c->registers, c->register_count);
+
+  memcpy(c->registers, before, (size_t)c->register_count * sizeof *before);
+  connect(c, head, !taken_side, start_block(c));
+  if (c->source->statements.items[index].operation == WF_ELSE)
+    index = compile_statements(c, index + 1);
+  int other_end = current_block(c), join = start_block(c);
+  connect(c, taken_end, 0, join);
+  connect(c, other_end, 0, join);
+  for (int r = 0; r < c->register_count; r++)
+    if (taken[r] != c->registers[r])
+      c->registers[r] = add_node(c, WF_NODE_PHI, taken[r], c->registers[r]);
+  return index;
+}
+
+static int compile_repeat(compiler *c, int index) {
+  int count = argument_of(c, index), one = add_leaf(c, WF_NODE_NUMBER, 1);
+  int outer_trip = c->trip, entry = current_block(c), header = start_block(c);
+  int end = wf_matching_end(c->source, index);
+  connect(c, entry, 0, header);
+  int trip = c->trip = add_node(c, WF_NODE_PHI, one, WF_NO_NODE);
+  for (int i = index + 1; i < end; i++) {
+    int r = c->source->statements.items[i].result;
+    if (r != WF_NO_REGISTER && c->registers[r] < trip) {
+      c->registers[r] = add_node(c, WF_NODE_PHI, c->registers[r], WF_NO_NODE);
+      node_at(c, c->registers[r])->number = (uint32_t)r;
+    }
+  }
+  int phis_end = c->thread->nodes.count;
+  compile_statements(c, index + 1);
+
+  int next = add_node(c, WF_NODE_COMPUTE, trip, one);
+  node_at(c, next)->rmw = WF_RMW_ADD;
+  node_at(c, trip)->operands[1] = next;
+  for (int phi = trip + 1; phi < phis_end; phi++)
+    node_at(c, phi)->operands[1] = c->registers[node_at(c, phi)->number];
+  int again = add_node(c, WF_NODE_BRANCH, trip, count),
+      latch = current_block(c);
+  node_at(c, again)->test = WF_TEST_LESS;
+  connect(c, latch, 0, header);
+  connect(c, latch, 1, start_block(c));
+  c->trip = outer_trip;
+  return end;
+}
+
+// Goes on to an `else`, an `end` or the thread's end, and returns its index.
+static int compile_statements(compiler *c, int index) {
+  static const wf_node_kind kinds[WF_OPERATION_COUNT] = {
+      [WF_LOAD] = WF_NODE_LOAD,        [WF_STORE] = WF_NODE_STORE,
+      [WF_ATOMICRMW] = WF_NODE_UPDATE, [WF_CMPXCHG] = WF_NODE_COMPARE_SWAP,
+      [WF_FENCE] = WF_NODE_FENCE,      [WF_DMA] = WF_NODE_COPY,
+      [WF_BARRIER] = WF_NODE_BARRIER,  [WF_SAMPLE] = WF_NODE_IMAGE_LOAD,
+      [WF_BVH] = WF_NODE_IMAGE_LOAD};
+  for (; index < c->source->statements.count; index++) {
+    const wf_statement *statement = &c->source->statements.items[index];
+    int result = WF_NO_NODE;
+    c->statement = index;
+    switch (statement->operation) {
+    case WF_ELSE:
+    case WF_END:
+    case WF_OPERATION_COUNT:
+      return index;
+    case WF_IF:
+    case WF_IF_CHOICE:
+      index = compile_if(c, index);
+      break;
+    case WF_REPEAT:
+      index = compile_repeat(c, index);
+      break;
+    case WF_SET:
+      result = value_of(c, statement->value);
+      break;
+    case WF_USE:
+    case WF_SOFTWAIT:
+      break;
+    case WF_LOAD:
+    case WF_STORE:
+    case WF_ATOMICRMW:
+    case WF_CMPXCHG:
+    case WF_FENCE:
+    case WF_DMA:
+    case WF_BARRIER:
+    case WF_SAMPLE:
+    case WF_BVH:
+      result = add_memory_node(c, kinds[statement->operation], statement);
+    }
+    if (statement->result != WF_NO_REGISTER)
+      c->registers[statement->result] = result;
+  }
+  return index;
+}
+
+static void compile_thread(compiler *c) {
+  bool assigned[WF_MAX_REGISTERS] = {0};
+  for (int i = 0; i < c->source->statements.count; i++) {
+    int result = c->source->statements.items[i].result;
+    if (result != WF_NO_REGISTER)
+      assigned[result] = true;
+    if (result >= c->register_count)
+      c->register_count = result + 1;
+  }
+  c->thread->nodes.capacity =
+      2 * c->source->statements.count + c->register_count + 1;
+  c->thread->nodes.items = WF_NEW(c->arena, wf_node, c->thread->nodes.capacity);
+  start_block(c);
+  add_leaf(c, WF_NODE_NUMBER, 0);
+  compile_statements(c, 0);
+  for (int r = 0; r < c->register_count; r++)
+    if (assigned[r]) {
+      int output = add_node(c, WF_NODE_OUTPUT, c->registers[r], WF_NO_NODE);
+      node_at(c, output)->number = (uint32_t)r;
+    }
+  wf_finish_graph_thread(c->thread);
+}
+
+static void give_arguments(const compiler *c, wf_launched_thread *thread) {
+  static const unsigned kinds[] = {[WF_ARGUMENT_GLOBAL] = WF_GIVEN_ADDRESS,
+                                   [WF_ARGUMENT_FLAT] = WF_GIVEN_ADDRESS,
+                                   [WF_ARGUMENT_BUFFER] = WF_GIVEN_BUFFER,
+                                   [WF_ARGUMENT_DMA] = WF_GIVEN_BUFFER,
+                                   [WF_ARGUMENT_IMAGE] = WF_GIVEN_IMAGE,
+                                   [WF_ARGUMENT_SAMPLER] = WF_GIVEN_NUMBER,
+                                   [WF_ARGUMENT_BVH] = WF_GIVEN_IMAGE,
+                                   [WF_ARGUMENT_CHOICE] = WF_GIVEN_CHOICE,
+                                   [WF_ARGUMENT_COUNT] = WF_GIVEN_NUMBER};
+  for (int i = 0; i < c->arguments.count; i++) {
+    const wf_argument *argument = &c->arguments.items[i];
+    int value = argument->location < 0 ? 0 : argument->location;
+    if (argument->kind == WF_ARGUMENT_CHOICE)
+      value = thread->choices++;
+    else if (argument->kind == WF_ARGUMENT_COUNT)
+      value = c->source->statements.items[argument->statement].count;
+    *WF_PUSH(c->arena, &thread->arguments) =
+        (wf_launch_argument){kinds[argument->kind], (uint32_t)value,
+                             argument->offset, argument->size};
+  }
+}
+
+// A correct program shares only fine-grained memory with other agents.
+static void find_fine_grained(const wf_graph_thread *thread,
+                              wf_launched_object *objects) {
+  for (int i = 0; i < thread->nodes.count; i++) {
+    const wf_node *node = &thread->nodes.items[i];
+    if (wf_node_accesses(node) &&
+        (node->ordering != WF_PLAIN ? node->scope == WF_SYSTEM
+                                    : node->is_volatile))
+      objects[node->address.object].fine_grained = true;
+  }
+}
+
+const wf_launch *wf_launch_program(wf_arena *arena, const wf_program *program) {
+  int threads = program->threads.count, count = program->locations.count;
+  wf_graph *graph = WF_NEW(arena, wf_graph, 1);
+  *graph =
+      (wf_graph){{WF_NEW(arena, wf_object, count), count, count},
+                 {WF_NEW(arena, wf_graph_thread, threads), threads, threads}};
+  wf_launched_object *objects = WF_NEW(arena, wf_launched_object, count);
+  for (int i = 0; i < count; i++) {
+    const wf_location *location = &program->locations.items[i];
+    graph->objects.items[i] = (wf_object){location->name, location->space};
+    objects[i] = (wf_launched_object){WF_WORD_BYTES, location->initial, false};
+  }
+  wf_launch *launch = WF_NEW(arena, wf_launch, 1);
+  launch->graph = graph;
+  launch->threads = WF_NEW(arena, wf_launched_thread, threads);
+  launch->objects = objects;
+  launch->hash = wf_hash_program(program);
+  for (int t = 0; t < threads; t++) {
+    const wf_thread *source = &program->threads.items[t];
+    compiler c = {.arena = arena,
+                  .program = program,
+                  .number = t,
+                  .source = source,
+                  .arguments = wf_thread_arguments(arena, program, t),
+                  .thread = &graph->threads.items[t]};
+    compile_thread(&c);
+    launch->threads[t].seat = (wf_seat){source->agent, 0, source->workgroup};
+    give_arguments(&c, &launch->threads[t]);
+    find_fine_grained(c.thread, objects);
+  }
+  wf_lay_out_launch(arena, launch);
+  return launch;
+}
+
+static bool names_cluster_scope(const wf_graph *graph) {
+  for (int t = 0; t < graph->threads.count; t++)
+    for (int n = 0; n < graph->threads.items[t].nodes.count; n++) {
+      const wf_node *node = wf_node_at(graph, (wf_node_site){t, n});
+      if (node->ordering != WF_PLAIN && node->scope == WF_CLUSTER)
+        return true;
+    }
+  return false;
+}
+
+wf_launches wf_list_launches(wf_arena *arena, const wf_program *program,
+                             bool has_clusters) {
+  const wf_launch *together = wf_launch_program(arena, program);
+  if (!has_clusters)
+    return (wf_launches){together, 1};
+  wf_launch *both = WF_NEW(arena, wf_launch, 2), *apart = both + 1;
+  both[0] = both[1] = *together;
+  apart->threads = WF_COPY(arena, apart->threads, apart->thread_count);
+  for (int t = 0; t < apart->thread_count; t++)
+    apart->threads[t].seat.cluster = apart->threads[t].seat.workgroup;
+  // Without that scope, a shared cluster only brings threads nearer.
+  if (!names_cluster_scope(together->graph))
+    return (wf_launches){apart, 1};
+  apart->hash = ~apart->hash;
+  return (wf_launches){both, 2};
+}
+
+int wf_term_slot(const wf_launch *launch, const wf_term *term) {
+  if (term->kind == WF_TERM_MEMORY)
+    return wf_cell_at(launch, term->thread,
+                      (wf_address){.object = term->index});
+  return term->kind == WF_TERM_REGISTER
+             ? wf_register_slot(launch, term->thread, term->index)
+             : -1;
+}
+
+wf_proposition wf_program_proposition(wf_arena *arena,
+                                      const wf_program *program,
+                                      const wf_launch *launch) {
+  static const unsigned kinds[] = {[WF_TERM_TRUE] = WF_PROPOSITION_TRUTH,
+                                   [WF_TERM_REGISTER] = WF_PROPOSITION_EQUALS,
+                                   [WF_TERM_MEMORY] = WF_PROPOSITION_EQUALS,
+                                   [WF_TERM_NOT] = WF_PROPOSITION_NOT,
+                                   [WF_TERM_AND] = WF_PROPOSITION_AND,
+                                   [WF_TERM_OR] = WF_PROPOSITION_OR};
+  wf_proposition proposition = {0};
+  for (int i = 0; program->condition && i < program->condition->terms.count;
+       i++) {
+    const wf_term *term = &program->condition->terms.items[i];
+    wf_proposition_term made = {kinds[term->kind], wf_term_slot(launch, term),
+                                term->value, term->left, term->right};
+    if (term->kind <= WF_TERM_REGISTER && made.slot < 0) // such a register is 0
+      made = (wf_proposition_term){WF_PROPOSITION_TRUTH,
+                                   .value = term->kind == WF_TERM_TRUE ||
+                                            !term->value};
+    *WF_PUSH(arena, &proposition) = made;
+  }
+  return proposition;
+}

@@ -1,0 +1,14 @@
+// Waits that some hardware needs for a reason that the model has no axiom for.
+// Code without one is not known to be wrong, and cannot be called sound.
+#ifndef WF_JUDGE_PRECAUTIONS_H
+#define WF_JUDGE_PRECAUTIONS_H
+
+#include "hardware/events.h"
+
+bool wf_has_precautions(const wf_target *target);
+// What the event does without its precaution, or NULL. `node` is the source of
+// its access, if it is tied to one.
+const char *wf_missing_precaution(const wf_target *target,
+                                  const wf_event *event, const wf_node *node);
+
+#endif

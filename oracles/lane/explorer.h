@@ -1,0 +1,60 @@
+// The state of the search through the threads' runs. Private to this room.
+#ifndef WF_LANE_EXPLORER_H
+#define WF_LANE_EXPLORER_H
+
+#include "lane/state.h"
+#include "lane/values.h"
+
+enum {
+  WF_MAX_FORKS = 256, // in one run
+  WF_MAX_THREAD_RUNS = 1 << 14,
+  WF_MAX_EXECUTED = 1 << 20,   // instructions in one run
+  WF_MAX_TRACE_WORK = 1 << 23, // and in all runs of one program
+};
+
+// What a run has done so far. A fork saves it.
+typedef struct wf_progress {
+  int computed[WF_CHAIN_GROUPS]; // writes
+  int failed_swaps;              // since the last write
+  bool strayed; // it read other than the last value of a cell of its own
+  int forks;
+} wf_progress;
+
+typedef struct wf_snapshot {
+  wf_machine_state state;
+  wf_progress progress;
+  wf_lane_register *registers;
+  int capacity;
+} wf_snapshot;
+
+typedef struct wf_explored_thread {
+  wf_kernel kernel;
+  bool *read;          // for each cell, in any run
+  double own_failures; // how often its own compare-and-swaps can fail
+  bool in_order;       // see access.c
+  bool stale;          // its reads may have more values to try
+  bool cut_chain;
+  int run_count;
+  WF_LIST(uint64_t) path_hashes;
+} wf_explored_thread;
+
+// What the current run has done to a cell. Each is a step plus 1, or 0.
+typedef struct wf_cell_history {
+  int last_write, first_read, first_read_past_queue;
+} wf_cell_history;
+
+typedef struct wf_explorer {
+  wf_cell_history *cells;
+  wf_explored_thread *threads, *thread;
+  wf_value_sets sets;
+  wf_progress progress;
+  int64_t work; // instructions run, and steps recorded, for this program
+  wf_snapshot forks[WF_MAX_FORKS], loop;
+  // For each step of the current run.
+  uint32_t read[WF_MAX_STEPS], written[WF_MAX_STEPS];
+  wf_history history[WF_MAX_STEPS]; // of what it wrote
+  int previous_write[WF_MAX_STEPS]; // to the same cell, plus 1
+  wf_lane_machine machine;
+} wf_explorer;
+
+#endif

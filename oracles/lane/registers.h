@@ -1,0 +1,32 @@
+// Reading and writing registers and operands. Private to this room.
+#ifndef WF_LANE_REGISTERS_H
+#define WF_LANE_REGISTERS_H
+
+#include "lane/state.h"
+
+bool wf_is_vector(const wf_operand *operand);
+// The register of a register's `word`th part, or -1 for other operands.
+int wf_register_of(const wf_lane_machine *machine, const wf_operand *operand,
+                   int word);
+wf_word wf_register_word(wf_lane_register held);
+// Sets lane 0, whatever EXEC is.
+void wf_set_register(wf_lane_register *held, wf_word word);
+wf_word wf_read_sgprs(const wf_lane_machine *machine, int first,
+                      unsigned width);
+void wf_write_sgprs(wf_lane_machine *machine, int first, unsigned width,
+                    wf_word word);
+wf_word wf_exec(const wf_lane_machine *machine);
+bool wf_lane_is_active(const wf_lane_machine *machine);
+wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
+                        unsigned width);
+// A vector register changes only in the lanes that EXEC names.
+void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
+                      unsigned width, wf_word word);
+void wf_move_active_lanes(wf_lane_machine *machine, wf_lane_register *to,
+                          wf_lane_register from);
+wf_lane_register wf_read_lane(const wf_lane_machine *machine,
+                              wf_lane_register held, unsigned lane);
+void wf_write_lane(wf_lane_machine *machine, wf_lane_register *held,
+                   unsigned lane, wf_word word);
+
+#endif
