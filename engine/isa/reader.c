@@ -23,6 +23,7 @@ static bool end_function(wf_assembly_reader *reader) {
       .name = reader->function_name,
       .wave32 = wf_family_has(reader->target.family, WF_HAS_WAVE32)};
   reader->function_name = NULL;
+  reader->in_inline_assembly = false;
   if (!wf_end_function(&reader->builder, &reader->syntax,
                        &function.instructions))
     return false;
@@ -38,7 +39,7 @@ static bool begin_function(wf_assembly_reader *reader, wf_span name) {
   wf_begin_function(&reader->builder);
   reader->function_name =
       wf_copy_text(reader->syntax.arena, name.start, wf_span_length(name));
-  reader->function_sized = reader->in_inline_assembly = false;
+  reader->function_sized = false;
   return true;
 }
 

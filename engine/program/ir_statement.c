@@ -271,7 +271,7 @@ static void print_simple(wf_ir_function *function, int index) {
   case WF_REPEAT:
   case WF_END:
   case WF_OPERATION_COUNT:
-    assert(!"a block is printed whole");
+    assert(false && "a block is printed whole");
   }
   if (statement->result != WF_NO_REGISTER)
     function->registers[statement->result] = result;

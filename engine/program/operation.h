@@ -4,7 +4,7 @@
 #ifndef WF_PROGRAM_OPERATION_H
 #define WF_PROGRAM_OPERATION_H
 
-#include "graph/memory.h"
+#include "graph/graph.h"
 #include "isa/target.h"
 
 #include <assert.h>
@@ -73,6 +73,7 @@ typedef struct wf_operation_row {
   const char *name;     // one or two words, with which the statement starts
   const char *spelling; // what is written in their place, or NULL
   unsigned operands, effects;
+  wf_node_kind node; // that the oracles see; 0 if it leaves no memory node
   enum { WF_RESULT_NEVER, WF_RESULT_OPTIONAL, WF_RESULT_REQUIRED } result;
   unsigned orderings, failure_orderings; // a bit for each that is legal
   unsigned spaces, pointers;             // the same, for its location

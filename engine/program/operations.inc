@@ -4,7 +4,7 @@
 //
 // Add a row at the end: its number is part of the hashes that campaigns store.
 
-WF_OPERATION(WF_LOAD, "load",
+WF_OPERATION(WF_LOAD, "load", .node = WF_NODE_LOAD,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_NONTEMPORAL |
                          WF_TAKES_POINTER,
              .result = WF_RESULT_REQUIRED,
@@ -12,14 +12,14 @@ WF_OPERATION(WF_LOAD, "load",
              .orderings = WEAK | READING,
              ANY_ADDRESS)
 
-WF_OPERATION(WF_STORE, "store",
+WF_OPERATION(WF_STORE, "store", .node = WF_NODE_STORE,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_NONTEMPORAL |
                          WF_TAKES_POINTER | WF_TAKES_VALUE,
              .effects = WF_DOES_WRITE,
              .orderings = WEAK | WRITING,
              ANY_ADDRESS)
 
-WF_OPERATION(WF_ATOMICRMW, "atomicrmw",
+WF_OPERATION(WF_ATOMICRMW, "atomicrmw", .node = WF_NODE_UPDATE,
              .operands = WF_TAKES_RMW | WF_TAKES_VOLATILE | WF_TAKES_POINTER |
                          WF_TAKES_VALUE,
              .result = WF_RESULT_OPTIONAL,
@@ -27,7 +27,7 @@ WF_OPERATION(WF_ATOMICRMW, "atomicrmw",
              .orderings = UPDATING,
              ANY_ADDRESS)
 
-WF_OPERATION(WF_CMPXCHG, "cmpxchg",
+WF_OPERATION(WF_CMPXCHG, "cmpxchg", .node = WF_NODE_COMPARE_SWAP,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_POINTER |
                          WF_TAKES_EXPECTED | WF_TAKES_VALUE,
              .result = WF_RESULT_OPTIONAL,
@@ -35,12 +35,12 @@ WF_OPERATION(WF_CMPXCHG, "cmpxchg",
              .orderings = UPDATING, .failure_orderings = READING,
              ANY_ADDRESS)
 
-WF_OPERATION(WF_FENCE, "fence",
+WF_OPERATION(WF_FENCE, "fence", .node = WF_NODE_FENCE,
              .operands = WF_TAKES_TAG,
              .effects = WF_DOES_ORDER,
              .orderings = UPDATING & ~BIT(WF_MONOTONIC))
 
-WF_OPERATION(WF_DMA, "dma",
+WF_OPERATION(WF_DMA, "dma", .node = WF_NODE_COPY,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_NONTEMPORAL |
                          WF_TAKES_DESTINATION | WF_TAKES_POINTER,
              .effects = WF_DOES_READ | WF_DOES_COPY | WF_DOES_LAG,
@@ -51,10 +51,10 @@ WF_OPERATION(WF_DMA, "dma",
              .lacking = "synchronous LDS DMA, which only gfx9 and gfx10 have",
              .since = 15, .title = "LDS DMA")
 
-WF_OPERATION(WF_BARRIER, "barrier",
+WF_OPERATION(WF_BARRIER, "barrier", .node = WF_NODE_BARRIER,
              .effects = WF_DOES_MEET)
 
-WF_OPERATION(WF_SAMPLE, "sample",
+WF_OPERATION(WF_SAMPLE, "sample", .node = WF_NODE_IMAGE_LOAD,
              .operands = WF_TAKES_POINTER,
              .result = WF_RESULT_REQUIRED,
              .effects = WF_DOES_READ | WF_DOES_LAG,
@@ -62,7 +62,7 @@ WF_OPERATION(WF_SAMPLE, "sample",
              OWN_ARGUMENT(WF_ARGUMENT_IMAGE),
              .needs = WF_HAS_SAMPLER, .lacking = "image_sample_lz")
 
-WF_OPERATION(WF_BVH, "bvh",
+WF_OPERATION(WF_BVH, "bvh", .node = WF_NODE_IMAGE_LOAD,
              .operands = WF_TAKES_POINTER,
              .result = WF_RESULT_REQUIRED,
              .effects = WF_DOES_READ | WF_DOES_LAG,

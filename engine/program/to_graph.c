@@ -154,45 +154,21 @@ static int compile_repeat(compiler *c, int index) {
 
 // Goes on to an `else`, an `end` or the thread's end, and returns its index.
 static int compile_statements(compiler *c, int index) {
-  static const wf_node_kind kinds[WF_OPERATION_COUNT] = {
-      [WF_LOAD] = WF_NODE_LOAD,        [WF_STORE] = WF_NODE_STORE,
-      [WF_ATOMICRMW] = WF_NODE_UPDATE, [WF_CMPXCHG] = WF_NODE_COMPARE_SWAP,
-      [WF_FENCE] = WF_NODE_FENCE,      [WF_DMA] = WF_NODE_COPY,
-      [WF_BARRIER] = WF_NODE_BARRIER,  [WF_SAMPLE] = WF_NODE_IMAGE_LOAD,
-      [WF_BVH] = WF_NODE_IMAGE_LOAD};
   for (; index < c->source->statements.count; index++) {
     const wf_statement *statement = &c->source->statements.items[index];
+    wf_operation operation = statement->operation;
     int result = WF_NO_NODE;
     c->statement = index;
-    switch (statement->operation) {
-    case WF_ELSE:
-    case WF_END:
-    case WF_OPERATION_COUNT:
-      return index;
-    case WF_IF:
-    case WF_IF_CHOICE:
+    if (wf_does(operation, WF_DOES_CLOSE))
+      break;
+    if (wf_does(operation, WF_DOES_BRANCH))
       index = compile_if(c, index);
-      break;
-    case WF_REPEAT:
+    else if (wf_does(operation, WF_DOES_LOOP))
       index = compile_repeat(c, index);
-      break;
-    case WF_SET:
+    else if (wf_row_of(operation)->node)
+      result = add_memory_node(c, wf_row_of(operation)->node, statement);
+    else if (operation == WF_SET)
       result = value_of(c, statement->value);
-      break;
-    case WF_USE:
-    case WF_SOFTWAIT:
-      break;
-    case WF_LOAD:
-    case WF_STORE:
-    case WF_ATOMICRMW:
-    case WF_CMPXCHG:
-    case WF_FENCE:
-    case WF_DMA:
-    case WF_BARRIER:
-    case WF_SAMPLE:
-    case WF_BVH:
-      result = add_memory_node(c, kinds[statement->operation], statement);
-    }
     if (statement->result != WF_NO_REGISTER)
       c->registers[statement->result] = result;
   }

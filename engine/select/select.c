@@ -189,7 +189,7 @@ static void select_statement(wf_selector *s, control *flow,
     wf_emit_move(s, s->vgpr_of[statement->result],
                  wf_value_operand(s, statement->value));
   else
-    assert(!"selection has a case for each operation");
+    assert(false && "selection has a case for each operation");
 }
 
 // What the thread does with its registers, and what else it needs at entry.

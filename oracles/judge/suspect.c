@@ -80,6 +80,26 @@ static bool may_be_merged(const wf_events *events, const wf_questions *question,
          !is_in_question(events, question, survivor);
 }
 
+// Where values are wrong, the way that a branch on a changing value went is a
+// guess, and so is all that is in its arms.
+static bool is_guessed(const wf_graph_thread *thread, int node) {
+  const wf_graph_block *blocks = thread->blocks.items;
+  for (int b = 0; blocks[b].end <= node; b++) {
+    const int *arms = blocks[b].successors;
+    if (arms[0] <= b || arms[1] == WF_NO_BLOCK)
+      continue;
+    const wf_node *tested =
+        &thread->nodes
+             .items[thread->nodes.items[blocks[b].end - 1].operands[0]];
+    int join =
+        blocks[(arms[0] > arms[1] ? arms[0] : arms[1]) - 1].successors[0];
+    if (node < blocks[join].first && tested->kind != WF_NODE_ARGUMENT &&
+        (tested->in_loop || tested->kind == WF_NODE_PHI))
+      return true;
+  }
+  return false;
+}
+
 // An access of the source's run that has none of the code's left for it.
 // `place` becomes the last of those that are like it.
 static const wf_node *find_lost(wf_arena *arena,
@@ -99,6 +119,9 @@ static const wf_node *find_lost(wf_arena *arena,
     const wf_node *node =
         wf_node_at(subject->launch->graph,
                    (wf_node_site){thread, match->events.items[i].node});
+    if (is_guessed(&subject->launch->graph->threads.items[thread],
+                   match->events.items[i].node))
+      continue;
     const wf_event *survivor = NULL;
     bool found = false;
     for (int e = 0; e < events->events.count && !found; e++) {

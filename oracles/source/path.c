@@ -268,7 +268,7 @@ static int run_node(walker *w, const wf_node *node) {
     break;
   case WF_NODE_PHI:
   case WF_NODE_KIND_COUNT:
-    assert(!"the walk gives no such node");
+    assert(false && "the walk gives no such node");
   }
   return ZERO;
 }

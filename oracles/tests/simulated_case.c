@@ -277,6 +277,7 @@ static void end_wave(writer *w) {
   wf_append(&w->litmus, "}\n");
   wf_appendf(&w->assembly,
              "; lds l v0\ns_endpgm\n.amdhsa_kernel P%d\n"
+             ".amdhsa_group_segment_fixed_size 4\n"
              ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n",
              w->wave);
 }

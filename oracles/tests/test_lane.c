@@ -47,6 +47,7 @@ static void trace(fixture *f, const char *processor, int threads,
     wf_appendf(&assembly,
                "P%d:\ns_load_%s s[4:7], s[0:1], 0\n%s\ns_endpgm\n"
                ".amdhsa_kernel P%d\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n"
+               ".amdhsa_group_segment_fixed_size 1024\n"
                "%s.end_amdhsa_kernel\n",
                t, target.family < WF_GFX11 ? "dwordx4" : "b128", code, t,
                target.family < WF_GFX10 ? "" : ".amdhsa_wavefront_size32 1\n");

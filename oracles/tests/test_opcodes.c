@@ -172,7 +172,10 @@ static bool agrees_with_line(wf_arena *arena, const char *line, size_t sources,
   size_t at = strspn(line, " "), length = strcspn(line + at, " ");
   wf_instruction instruction = {
       .opcode = wf_opcode_named(arena, wf_copy_text(arena, line + at, length)),
-      .bits = strstr(line, " glc") || strstr(line, " sc0") || strstr(line, " th") ? WF_BIT_GLC : 0};
+      .bits =
+          strstr(line, " glc") || strstr(line, " sc0") || strstr(line, " th")
+              ? WF_BIT_GLC
+              : 0};
   unsigned results = 0;
   for (at += length; at += strspn(line + at, " "), line[at] && at < modifiers;
        at += length) {
@@ -229,7 +232,8 @@ static void results_are_those_of_the_manual(void **state) {
       if (strstr(line, "INSTRUCTION")) {
         sources = column_of(line, "SRC");
         modifiers = column_of(line, "MODIFIERS");
-      } else if (sources && wf_starts_with(line, "    ") && line[4] >= 'a' && !is_misprinted(pages[i], line)) {
+      } else if (sources && wf_starts_with(line, "    ") && line[4] >= 'a' &&
+                 !is_misprinted(pages[i], line)) {
         compared++;
         if (!agrees_with_line(*state, line, sources, modifiers)) {
           print_error("gfx%s: %s\n", pages[i], line);
