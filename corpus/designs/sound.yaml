@@ -6,6 +6,10 @@ promises: [soft-wait-purity]
 # The rules follow "Memory Model" in LLVM 22's AMDGPUUsage. Every rule that
 # applies contributes, in this order. Counters go by their gfx12 names; earlier
 # families use the counter that holds the same instructions.
+#
+# A rule's `source` is a row in which its step appears, in each of the tables
+# "AMDHSA Memory Model Code Sequences ..." that it lists. A rule that is not in
+# the manual has llvm-project's change, a test that fails without it, or both.
 
 pseudos:
   S_WAITCNT_lds_direct:
@@ -16,6 +20,8 @@ legalizer:
   # Atomic accesses bypass the caches that their scope does not share.
 
   gfx6-load-bypass:
+    source: {manual: [GFX6-GFX9, GFX90A],
+             row: load atomic / monotonic / agent / global}
     when:
       family: gfx6..gfx90a
       operation: load
@@ -26,30 +32,38 @@ legalizer:
         - {scope: workgroup, mode: [wgp, tgsplit]}
     bits: glc
   gfx942-workgroup-bits:
+    source: {manual: GFX942, row: load atomic / monotonic / workgroup / global}
     when: {family: gfx942, operation: [load, store], accesses: global,
            ordering: monotonic..seq_cst, scope: workgroup}
     bits: sc0
   gfx942-agent-bits:
+    source: {manual: GFX942, row: load atomic / monotonic / agent / global}
     when: {family: gfx942, operation: [load, store], accesses: global,
            ordering: monotonic..seq_cst, scope: cluster..agent}
     bits: sc1
   gfx942-system-bits:
+    source: {manual: GFX942, row: load atomic / monotonic / system / global}
     when: {family: gfx942, operation: [load, store], accesses: global,
            ordering: monotonic..seq_cst, scope: system}
     bits: sc0 sc1
   gfx942-system-rmw-bits: # on these, sc0 means that the old value returns
+    source: {manual: GFX942, row: atomicrmw / monotonic / system / global}
     when: {family: gfx942, operation: [atomicrmw, cmpxchg], accesses: global,
            scope: system}
     bits: sc1
   gfx10-load-bypass-l0:
+    source: {manual: GFX10-GFX11, row: load atomic / monotonic / agent / global}
     when: {family: gfx10..gfx11.5, operation: load, accesses: global,
            ordering: monotonic..seq_cst, any: *beyond-one-cu}
     bits: glc
   gfx10-load-bypass-l1:
+    source: {manual: GFX10-GFX11, row: load atomic / monotonic / agent / global}
     when: {family: gfx10, operation: load, accesses: global,
            ordering: monotonic..seq_cst, scope: cluster..system}
     bits: dlc
   gfx12-engine-bits:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / monotonic / workgroup or cluster / global}
     when:
       operation: load..cmpxchg
       ordering: monotonic..seq_cst
@@ -59,6 +73,8 @@ legalizer:
         - {family: gfx1250, scope: cluster}
     bits: scope:SCOPE_SE
   gfx12-device-bits:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / monotonic / agent / global}
     when:
       operation: load..cmpxchg
       ordering: monotonic..seq_cst
@@ -68,6 +84,8 @@ legalizer:
         - {family: gfx1250, scope: agent}
     bits: scope:SCOPE_DEV
   gfx12-system-bits:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / monotonic / system / global}
     when: {family: gfx12..gfx1250, operation: load..cmpxchg, accesses: global,
            ordering: monotonic..seq_cst, scope: system}
     bits: scope:SCOPE_SYS
@@ -76,6 +94,8 @@ legalizer:
   # cache that the store is still passing through, and no release waits for that.
 
   workgroup-load-bypass-gfx10:
+    source: {manual: none, target: gfx1030,
+             witness: corpus/designs/witnesses/workgroup-load-bypass.litmus}
     when:
       family: gfx10
       any: &workgroup-load
@@ -83,9 +103,13 @@ legalizer:
            scope: workgroup}
     bits: glc dlc
   workgroup-load-bypass-gfx11:
+    source: {manual: none, target: gfx1100+cumode,
+             witness: corpus/designs/witnesses/workgroup-load-bypass.litmus}
     when: {family: gfx11..gfx11.5, mode: cu, any: *workgroup-load}
     bits: glc
   workgroup-load-bypass-gfx12:
+    source: {manual: none, target: gfx1200,
+             witness: corpus/designs/witnesses/workgroup-load-bypass.litmus}
     when: {family: gfx12, any: *workgroup-load}
     bits: scope:SCOPE_DEV
 
@@ -93,6 +117,8 @@ legalizer:
   # writes that it has read or acquired, so those reads must be complete first.
 
   acquire-wait-lds-before-writeback:
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/acquire-wait-lds-before-writeback.litmus}
     when:
       operation: fence
       ordering: acq_rel..seq_cst
@@ -105,6 +131,8 @@ legalizer:
         - {family: gfx1250, scope: agent}
     before: soft-wait dscnt(0)
   release-wait-before-writeback:
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/release-wait-before-writeback.litmus}
     when:
       releases: true
       orders: global
@@ -113,24 +141,32 @@ legalizer:
         - {family: gfx942, mode: tgsplit, scope: cluster..agent}
     before: soft-wait loadcnt(0)
   gfx1250-wait-before-writeback: # global_wb misses what has not reached L2
+    source: {manual: none, change: 175865, target: gfx1250,
+             witness: corpus/litmus/message-passing.litmus}
     when: {family: gfx1250, releases: true, orders: global,
            scope: agent..system}
     before: soft-wait loadcnt(0) storecnt(0)
 
   gfx90a-system-writeback:
+    source: {manual: GFX90A, row: store atomic / release / system / global}
     when: {family: gfx90a, releases: true, orders: global, scope: system}
     before: buffer_wbl2
   gfx942-agent-writeback:
+    source: {manual: GFX942, row: store atomic / release / agent / global}
     when: {family: gfx942, releases: true, orders: global,
            scope: cluster..agent}
     before: buffer_wbl2 sc1
   gfx942-system-writeback:
+    source: {manual: GFX942, row: store atomic / release / system / global}
     when: {family: gfx942, releases: true, orders: global, scope: system}
     before: buffer_wbl2 sc0 sc1
   gfx1250-agent-writeback:
+    source: {manual: GFX125x, row: store atomic / release / agent / global}
     when: {family: gfx1250, releases: true, orders: global, scope: agent}
     before: global_wb scope:SCOPE_DEV
   gfx12-system-writeback:
+    source: {manual: [GFX12, GFX125x],
+             row: store atomic / release / system / global}
     when: {family: gfx12..gfx1250, releases: true, orders: global,
            scope: system}
     before: global_wb scope:SCOPE_SYS
@@ -138,6 +174,9 @@ legalizer:
   # A release, and a seq_cst load, wait for what came before them.
 
   release-wait-global:
+    source: {manual: &every-table
+               [GFX6-GFX9, GFX90A, GFX942, GFX10-GFX11, GFX12, GFX125x],
+             row: store atomic / release / agent / global}
     when:
       orders: global
       any:
@@ -149,10 +188,13 @@ legalizer:
         - {scope: workgroup, family: gfx10..gfx1250, any: *release-side}
     before: soft-wait loadcnt(0) storecnt(0) samplecnt(0) bvhcnt(0)
   release-wait-transitive: # another wave may pass the release on at agent scope
+    source: {manual: none, target: gfx900,
+             witness: corpus/litmus/workgroup-then-agent.litmus}
     when: {family: gfx6..gfx90a, mode: cu, releases: true, orders: global,
            scope: workgroup}
     before: soft-wait vmcnt(0)
   release-wait-lds: # LDS is in order, so only the other space needs this
+    source: {manual: *every-table, row: store atomic / release / agent / global}
     when:
       one-as: false
       scope: workgroup..system
@@ -161,14 +203,20 @@ legalizer:
         - {mode: tgsplit, tagged: false, any: *release-side}
     before: soft-wait dscnt(0)
   release-wait-one-as: # DS and flat accesses to LDS are in no order
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/release-wait-one-as.litmus}
     when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true,
            orders: local, scope: workgroup..system, any: *release-side}
     before: soft-wait dscnt(0)
   dma-at-workgroup-release:
+    source: {manual: none, change: 150887, target: gfx942,
+             witness: corpus/litmus/dma-then-barrier.litmus}
     when: {family: gfx9..gfx10, mode: [cu, wgp], orders: local,
            scope: workgroup, any: *release-side}
     before: S_WAITCNT_lds_direct
   dma-at-wider-release: # a fence tagged `local` has no other wait for it
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/dma-at-wider-release.litmus}
     when: {family: gfx9..gfx10, mode: [cu, wgp], releases: true,
            orders: only-local, scope: cluster..system}
     before: S_WAITCNT_lds_direct
@@ -177,6 +225,8 @@ legalizer:
   # for a store that must be seen beyond the workgroup.
 
   seq-cst-store-wait:
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/seq-cst-store-wait.litmus}
     when: {family: gfx6..gfx942, mode: cu, operation: store, ordering: seq_cst,
            accesses: global, scope: cluster..system}
     after: soft-wait vmcnt(0)
@@ -185,6 +235,7 @@ legalizer:
   # that is any earlier atomic, with or without a result.
 
   acquire-wait-load:
+    source: {manual: *every-table, row: load atomic / acquire / agent / global}
     when:
       acquires: true
       accesses: global
@@ -197,10 +248,13 @@ legalizer:
         - {operation: fence, any: *acquire-waits}
     after: soft-wait loadcnt(0)
   acquire-wait-store:
+    source: {manual: *every-table, row: atomicrmw / acquire / agent / global}
     when: {acquires: true, accesses: global, returns: false,
            any: *acquire-waits}
     after: soft-wait storecnt(0)
   acquire-wait-lds:
+    source: {manual: *every-table,
+             row: load atomic / acquire / workgroup / local}
     when:
       acquires: true
       one-as: false
@@ -210,15 +264,21 @@ legalizer:
         - {mode: tgsplit, operation: fence, tagged: false}
     after: soft-wait dscnt(0)
   acquire-wait-one-as: # nor is a later DMA in order with either
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/acquire-wait-one-as.litmus}
     when: {family: gfx7..gfx1250, mode: [cu, wgp], one-as: true, acquires: true,
            accesses: local, scope: workgroup..system}
     after: soft-wait dscnt(0)
   # A tag limits the data that a fence orders, not where its flag is.
   acquire-wait-lds-flag:
+    source: {manual: none, target: gfx942,
+             witness: corpus/designs/witnesses/acquire-wait-lds-flag.litmus}
     when: {operation: fence, acquires: true, one-as: false, mode: [cu, wgp],
            orders: only-global, scope: workgroup..system}
     after: soft-wait dscnt(0)
   acquire-wait-global-flag:
+    source: {manual: none, target: gfx1030,
+             witness: corpus/designs/witnesses/acquire-wait-global-flag.litmus}
     when:
       operation: fence
       acquires: true
@@ -232,46 +292,63 @@ legalizer:
   # ones first, so that an inner one cannot refill with a stale line.
 
   gfx90a-invalidate-l2:
+    source: {manual: GFX90A, row: load atomic / acquire / system / global}
     when: {family: gfx90a, acquires: true, orders: global, scope: system}
     after: buffer_invl2
   gfx6-invalidate:
+    source: {manual: GFX6-GFX9, row: load atomic / acquire / agent / global}
     when: {family: gfx6, acquires: true, orders: global, scope: cluster..system}
     after: buffer_wbinvl1
   gfx7-invalidate:
+    source: {manual: [GFX6-GFX9, GFX90A],
+             row: load atomic / acquire / agent / global}
     when: {family: gfx7..gfx90a, acquires: true, orders: global,
            any: *beyond-one-cu}
     after: buffer_wbinvl1_vol
   gfx942-workgroup-invalidate:
+    source: {manual: GFX942, row: load atomic / acquire / workgroup / global}
     when: {family: gfx942, mode: tgsplit, acquires: true, orders: global,
            scope: workgroup}
     after: buffer_inv sc0
   gfx942-agent-invalidate:
+    source: {manual: GFX942, row: load atomic / acquire / agent / global}
     when: {family: gfx942, acquires: true, orders: global,
            scope: cluster..agent}
     after: buffer_inv sc1
   gfx942-system-invalidate:
+    source: {manual: GFX942, row: load atomic / acquire / system / global}
     when: {family: gfx942, acquires: true, orders: global, scope: system}
     after: buffer_inv sc0 sc1
   gfx10-invalidate-l1:
+    source: {manual: GFX10-GFX11, row: load atomic / acquire / agent / global}
     when: {family: gfx10..gfx11.5, acquires: true, orders: global,
            scope: cluster..system}
     after: buffer_gl1_inv
   gfx10-invalidate-l0:
+    source: {manual: GFX10-GFX11, row: load atomic / acquire / agent / global}
     when: {family: gfx10..gfx11.5, acquires: true, orders: global,
            any: *beyond-one-cu}
     after: buffer_gl0_inv
   gfx12-engine-invalidate:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / acquire / workgroup or cluster / global}
     when: {acquires: true, orders: global, any: *shader-engine}
     after: global_inv scope:SCOPE_SE
   gfx12-device-invalidate:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / acquire / agent / global}
     when: {acquires: true, orders: global, any: *device}
     after: global_inv scope:SCOPE_DEV
   gfx12-system-invalidate:
+    source: {manual: [GFX12, GFX125x],
+             row: load atomic / acquire / system / global}
     when: {family: gfx12..gfx1250, acquires: true, orders: global,
            scope: system}
     after: global_inv scope:SCOPE_SYS
 
   gfx1250-wait-after-invalidate: # a later load can overtake it at L2
+    source: {manual: none, change: 175865, target: gfx1250,
+             witness: corpus/litmus/message-passing.litmus}
     when: {family: gfx1250, acquires: true, orders: global,
            scope: agent..system}
     after: soft-wait loadcnt(0)
@@ -280,6 +357,8 @@ legalizer:
   # that wave's loads can overtake the invalidate.
 
   release-wait-invalidate:
+    source: {manual: none, target: gfx1250,
+             witness: corpus/designs/witnesses/release-wait-invalidate.litmus}
     when: {family: gfx1250, operation: fence, ordering: acq_rel..seq_cst,
            orders: global, scope: cluster}
     after: soft-wait loadcnt(0)
@@ -288,6 +367,8 @@ legalizer:
   # before the next instruction.
 
   volatile-load-glc:
+    source: {manual: [GFX6-GFX9, GFX90A, GFX10-GFX11],
+             row: load / none / none / global}
     when:
       family: [gfx6..gfx90a, gfx10..gfx11.5]
       any: &volatile-load
@@ -295,6 +376,7 @@ legalizer:
            volatile: true}
     bits: glc
   volatile-dlc:
+    source: {manual: GFX10-GFX11, row: load / none / none / global}
     when:
       any:
         - {family: gfx10..gfx11.5, any: *volatile-load}
@@ -304,25 +386,32 @@ legalizer:
                volatile: true}
     bits: dlc
   volatile-gfx942-bits:
+    source: {manual: GFX942, row: load / none / none / global}
     when: {family: gfx942, any: &volatile [any: *volatile-load,
                                            any: *volatile-store]}
     bits: sc0 sc1
   volatile-gfx12-bits:
+    source: {manual: [GFX12, GFX125x], row: load / none / none / global}
     when: {family: gfx12..gfx1250, any: *volatile}
     bits: scope:SCOPE_SYS
   volatile-gfx12-store-wait: # before a system-scope store that is not atomic
+    source: {manual: none, change: 82996}
     when: {family: gfx12, any: *volatile-store}
     before: soft-wait loadcnt(0) storecnt(0) samplecnt(0) bvhcnt(0) kmcnt(0)
   volatile-load-wait:
+    source: {manual: *every-table, row: load / none / none / global}
     when: {any: *volatile-load}
     after: soft-wait loadcnt(0) samplecnt(0) bvhcnt(0)
   volatile-store-wait:
+    source: {manual: *every-table, row: store / none / none / global}
     when: {any: *volatile-store}
     after: soft-wait storecnt(0)
 
   # Nontemporal is a hint. Before gfx12, volatile overrides it.
 
   nontemporal-glc:
+    source: {manual: [GFX6-GFX9, GFX90A, GFX10-GFX11],
+             row: store / none / none / global}
     when:
       any:
         - family: gfx6..gfx90a
@@ -332,15 +421,20 @@ legalizer:
         - {family: gfx10..gfx11.5, operation: store, any: *nontemporal}
     bits: glc
   nontemporal-slc:
+    source: {manual: [GFX6-GFX9, GFX90A, GFX10-GFX11],
+             row: load / none / none / global}
     when: {family: [gfx6..gfx90a, gfx10..gfx11.5], any: *nontemporal}
     bits: slc
   nontemporal-dlc:
+    source: {manual: GFX10-GFX11, row: load / none / none / global}
     when: {family: gfx11..gfx11.5, any: *nontemporal}
     bits: dlc
   nontemporal-gfx942:
+    source: {manual: GFX942, row: load / none / none / global}
     when: {family: gfx942, any: *nontemporal}
     bits: nt
   nontemporal-gfx12:
+    source: {manual: [GFX12, GFX125x], row: load / none / none / global}
     when: {family: gfx12..gfx1250, operation: [load, store], ordering: plain,
            accesses: global, nontemporal: true, instruction: buffer..scratch}
     bits: th:NT
@@ -348,6 +442,8 @@ legalizer:
   # gfx1250 replays accesses after a page fault, which these must not suffer.
 
   gfx1250-no-replay:
+    source: {manual: GFX125x, change: 168852,
+             row: store atomic / monotonic / agent / global}
     when:
       family: gfx1250
       accesses: global
@@ -372,12 +468,16 @@ waitcnt:
     buffer-dma: vmcnt
   rules:
     own-dma: # a wave sees its own DMA
+      source: {manual: none, change: 74537, target: gfx942,
+               witness: corpus/litmus/buffer-dma-then-read.litmus}
       when: {family: gfx9..gfx10, operation: load..cmpxchg, accesses: local}
       before: retire aliasing-dma
     barrier-drain: # these cannot back off a barrier to handle a memory fault
+      source: {manual: none, change: 154970}
       when: {family: gfx6..gfx9, operation: barrier}
       before: soft-wait vmcnt(0) lgkmcnt(0) expcnt(0)
     precise-memory:
+      source: {manual: none, change: 79236}
       when: {precise-memory: true, operation: [load..cmpxchg, dma, sample..argument]}
       after:
         - soft-wait vmcnt(0) lgkmcnt(0) expcnt(0)

@@ -30,10 +30,20 @@ const char *wf_spell_design_on(wf_arena *arena, const wf_design *design,
 enum { WF_PROMISE_PRECISE = 1, WF_PROMISE_SOFT_WAIT_PURITY = 2 };
 unsigned wf_design_promises(const wf_design *design);
 
+// What a rule rests on. All zeros says nothing.
+typedef struct wf_rule_source {
+  bool given;
+  WF_LIST(const char *) tables; // of AMDGPUUsage; none if it is not there
+  const char *row;              // in each of them
+  int change;                   // llvm-project's pull request, or 0
+  const char *witness, *target; // a test that fails there without it, or NULL
+} wf_rule_source;
+
 // A design's rules, inherited ones too, are numbered from 0.
 typedef struct wf_rule_label {
   const char *table, *name, *file;
   int line;
+  wf_rule_source source;
 } wf_rule_label;
 
 int wf_design_rule_count(const wf_design *design);

@@ -83,6 +83,35 @@ static void print_heading(wf_text *text, const char *name, wf_site site,
              (int)strcspn(site.file, "\r\n"), site.file, site.line);
 }
 
+// In double quotes, where YAML takes any text.
+static void print_quoted(wf_text *text, const char *before, const char *words) {
+  wf_appendf(text, "%s\"", before);
+  for (const char *at = words; *at; at++)
+    if ((unsigned char)*at < ' ' || strchr("\"\\\x7f", *at))
+      wf_appendf(text, "\\x%02x", *at);
+    else
+      wf_append_bytes(text, at, 1);
+  wf_append(text, "\"");
+}
+
+static void print_source(wf_text *text, const wf_rule_source *source,
+                         int indent) {
+  wf_appendf(text, "%*ssource: {manual: ", indent, "");
+  for (int i = 0; i < source->tables.count; i++)
+    print_quoted(text, i ? ", " : "[", source->tables.items[i]);
+  if (source->row)
+    print_quoted(text, "], row: ", source->row);
+  else
+    wf_append(text, "none");
+  if (source->change)
+    wf_appendf(text, ", change: %d", source->change);
+  if (source->witness) {
+    print_quoted(text, ", witness: ", source->witness);
+    print_quoted(text, ", target: ", source->target);
+  }
+  wf_append(text, "}\n");
+}
+
 static void print_rules(wf_text *text, const char *key, const wf_rules *rules,
                         wf_family family, int indent) {
   if (rules->count)
@@ -94,6 +123,8 @@ static void print_rules(wf_text *text, const char *key, const wf_rules *rules,
         !has_bits)
       continue;
     print_heading(text, rule->name, rule->site, indent);
+    if (rule->source.given)
+      print_source(text, &rule->source, indent + 2);
     wf_appendf(text, "%*swhen:", indent + 2, "");
     print_when(text, &rule->when, wf_family_name(family), indent + 2);
     if (rule->before.count)

@@ -22,14 +22,14 @@ enum {
 static const step_place tables[WF_TABLE_COUNT] = {
     {"selection", 1 << WF_STEP_FENCE, WF_SELECT_FACTS,
      (const char *const[]){"when", "before", "after", "becomes", "precedes",
-                           "follows", NULL}},
+                           "follows", "source", NULL}},
     {"the legalizer", WAITS | 1 << WF_STEP_CACHE | 1 << WF_STEP_PSEUDO,
      WF_MACHINE_FACTS,
      (const char *const[]){"when", "before", "after", "bits", "precedes",
-                           "follows", NULL}},
+                           "follows", "source", NULL}},
     {"waitcnt insertion", LATE_STEPS, WF_MACHINE_FACTS,
      (const char *const[]){"when", "before", "after", "precedes", "follows",
-                           NULL}},
+                           "source", NULL}},
 };
 static const step_place in_pseudo = {"a pseudo", LATE_STEPS, WF_MACHINE_FACTS,
                                      NULL};
@@ -180,9 +180,15 @@ static bool read_rule_body(wf_design_reader *reader, const wf_yaml *body,
   const wf_yaml *when = wf_yaml_value(body, "when");
   const wf_yaml *bits = wf_yaml_value(body, "bits");
   const wf_yaml *becomes = wf_yaml_value(body, "becomes");
+  const wf_yaml *source = wf_yaml_value(body, "source");
   if (becomes)
     rule->becomes = 0;
-  return (!when ||
+  // An inherited source does not speak for a rule that has been changed.
+  if (when || bits || becomes || wf_yaml_value(body, "before") ||
+      wf_yaml_value(body, "after"))
+    rule->source = (wf_rule_source){0};
+  return (!source || wf_read_rule_source(reader, source, &rule->source)) &&
+         (!when ||
           wf_read_when(reader, when, place->facts, place->name, &rule->when)) &&
          read_steps(reader, wf_yaml_value(body, "before"), place,
                     &rule->before) &&

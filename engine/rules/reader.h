@@ -34,6 +34,8 @@ bool wf_read_fact_names(wf_design_reader *reader, const wf_yaml *node,
                         unsigned *facts);
 wf_when wf_always(wf_arena *arena);
 
+bool wf_read_rule_source(wf_design_reader *reader, const wf_yaml *node,
+                         wf_rule_source *source);
 bool wf_read_rules(wf_design_reader *reader, const wf_yaml *node,
                    wf_table table);
 bool wf_read_pseudos(wf_design_reader *reader, const wf_yaml *node);

@@ -63,7 +63,8 @@ wf_rule_label wf_design_rule(const wf_design *design, int number) {
   return (wf_rule_label){.table = wf_table_name((wf_table)table),
                          .name = rule->name,
                          .file = rule->site.file,
-                         .line = rule->site.line};
+                         .line = rule->site.line,
+                         .source = rule->source};
 }
 
 wf_pseudo *wf_find_pseudo(const wf_design *design, const char *name) {

@@ -21,6 +21,7 @@ enum { WF_BECOMES_SCALAR = 1, WF_BECOMES_PLAIN = 2 };
 typedef struct wf_rule {
   const char *name;
   wf_site site;
+  wf_rule_source source;
   wf_when when;
   wf_rule_steps before, after;
   wf_cache_bits bits;

@@ -6,14 +6,32 @@
 
 #include <stdio.h>
 
+static json_t *text_or_null(const char *text) {
+  return text ? wf_json_text(text) : json_null();
+}
+
+static json_t *source_json(const wf_rule_source *source) {
+  if (!source->given)
+    return json_null();
+  json_t *tables = json_array();
+  for (int i = 0; i < source->tables.count; i++)
+    json_array_append_new(tables, wf_json_text(source->tables.items[i]));
+  return json_pack("{s:o, s:o, s:o, s:o, s:o}", "manual", tables, "row",
+                   text_or_null(source->row), "change",
+                   source->change ? json_integer(source->change) : json_null(),
+                   "witness", text_or_null(source->witness), "target",
+                   text_or_null(source->target));
+}
+
 static json_t *design_json(const wf_design *design, const char *text) {
   json_t *rules = json_array();
   for (int i = 0; i < wf_design_rule_count(design); i++) {
     wf_rule_label rule = wf_design_rule(design, i);
-    json_array_append_new(rules, json_pack("{s:s, s:s, s:o, s:i}", "table",
-                                           rule.table, "name", rule.name,
-                                           "file", wf_json_text(rule.file),
-                                           "line", rule.line));
+    json_array_append_new(rules,
+                          json_pack("{s:s, s:s, s:o, s:i, s:o}", "table",
+                                    rule.table, "name", rule.name, "file",
+                                    wf_json_text(rule.file), "line", rule.line,
+                                    "source", source_json(&rule.source)));
   }
   return json_pack("{s:i, s:o, s:o, s:o, s:o}", "format", 1, "name",
                    wf_json_text(wf_design_name(design)), "description",
@@ -79,7 +97,8 @@ const wf_command wf_command_design = {
         "With no operand, lists the built-in designs. With one, reads it and "
         "prints its YAML, or says what is wrong with it. With --mcpu, prints "
         "the rules in force on that target, inherited ones too, each with the "
-        "file and line that it comes from.",
+        "file and line that it comes from, and its source: a row of "
+        "AMDGPUUsage, an upstream change or a test.",
     .options = (const wf_option[]){{0}},
     .examples = "wavefence design\n"
                 "wavefence design lds-direct\n"

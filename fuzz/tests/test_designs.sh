@@ -18,23 +18,22 @@ needed() {
   exits 1 "$wavefence" check "$test" --mcpu "$2" --design llvm-22
 }
 
-declare -A targets=([acquire-wait-global-flag]=gfx1030
-  [release-wait-invalidate]=gfx1250
-  [workgroup-load-bypass-gfx10]=gfx1030
-  [workgroup-load-bypass-gfx11]=gfx1100+cumode
-  [workgroup-load-bypass-gfx12]=gfx1200)
-rules() { "$wavefence" design "$1" --json | jq -r '.rules[].name' | sort; }
-for rule in $(comm -23 <(rules sound) <(rules llvm-22)); do
-  if [[ $rule == release-wait-transitive ]]; then
-    needed workgroup-then-agent gfx900 "remove: $rule"
-  elif [[ $rule == gfx1250-wait-* ]]; then
-    needed message-passing gfx1250 "remove: $rule"
-  elif [[ $rule == workgroup-load-bypass-* ]]; then
-    needed workgroup-load-bypass "${targets[$rule]}" "remove: $rule"
-  else
-    needed "$rule" "${targets[$rule]:-gfx942}" "remove: $rule"
-  fi
-done
+exits 0 "$wavefence" design sound --json
+json_holds '.rules | length > 60 and all(.source)'
+mv "$scratch/out" "$scratch/sound.json"
+"$wavefence" design llvm-22 --json >"$scratch/llvm-22.json"
+# Each witness fails without its rule, and each rule that llc 22 lacks has one.
+while read -r rule witness target; do
+  printf 'format: 1\nextends: sound\nremove: %s\n' "$rule" >"$scratch/less.yaml"
+  exits 0 "$wavefence" check "$witness" --mcpu "$target"
+  exits 1 "$wavefence" check "$witness" --mcpu "$target" --design "$scratch/less.yaml"
+done < <(jq -r '.rules[] | select(.source.witness)
+  | "\(.name) \(.source.witness) \(.source.target)"' "$scratch/sound.json")
+while read -r witness target; do
+  exits 1 "$wavefence" check "$witness" --mcpu "$target" --design llvm-22
+done < <(jq -r --slurpfile llc "$scratch/llvm-22.json" '.rules[]
+  | select(.name | IN($llc[0].rules[].name) | not)
+  | "\(.source.witness) \(.source.target)"' "$scratch/sound.json")
 needed writeback-not-awaited gfx942 'waitcnt: {counters: {buffer_wbl2: none}}'
 needed global-dma gfx90a 'waitcnt: {counters: {global-dma: [vmcnt, lgkmcnt]}}'
 needed release-in-loop gfx900 'waitcnt: {soft-waits: {consumed: first-visit}}'
@@ -61,7 +60,24 @@ for file in corpus/designs/*.yaml corpus/proposals/*.yaml; do
 done
 exits 0 "$wavefence" design llvm-22 --mcpu gfx942
 prints 'gfx942-agent-writeback: # corpus/designs/sound.yaml:'
+prints 'source: {manual: ["GFX942"], row: "store atomic / release / agent / global"}'
 lacks "$scratch/out" gfx10-invalidate
+
+# A changed rule loses its source; the text of a source is printed to read back.
+with_rule() { printf 'format: 1\nextends: sound\nlegalizer:\n  gfx942-agent-bits: %s\n' "$1" >"$scratch/own.yaml"; }
+with_rule '{bits: sc0 sc1}'
+exits 0 "$wavefence" design "$scratch/own.yaml" --json
+json_holds '[.rules[] | select(.source | not).name] == ["gfx942-agent-bits"]'
+with_rule '{source: {manual: "a\"b", row: "é: \\\n# }"}}'
+"$wavefence" design "$scratch/own.yaml" --mcpu gfx942 >"$scratch/printed.yaml"
+exits 0 "$wavefence" design "$scratch/printed.yaml" --json
+json_holds '.rules | any(.source.manual == ["a\"b"] and .source.row == "é: \\\n# }")'
+for source in '{manual: none}' '{row: a}' '{change: soon}' '{witness: a.litmus}' text; do
+  with_rule "{source: $source}"
+  exits 2 "$wavefence" design "$scratch/own.yaml"
+  complains own.yaml:4:
+done
+
 exits 2 "$wavefence" design lds-drect
 complains "did you mean 'lds-direct'"
 exits 2 "$wavefence" design sound llvm-22
