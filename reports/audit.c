@@ -1,7 +1,6 @@
 // Counts what `audit` finds, and sends each diagnostic to the chosen format.
 #include "reports/audit.h"
 
-#include "reports/audit_diagnostic.h"
 #include "reports/prose.h"
 #include "reports/sarif.h"
 

@@ -3,22 +3,9 @@
 #ifndef WF_REPORTS_AUDIT_H
 #define WF_REPORTS_AUDIT_H
 
-#include "reports/json.h"
-#include "verdict/hazard.h"
+#include "reports/audit_diagnostic.h"
 
 enum { WF_AUDIT_FORMAT = 1 };
-
-// Where a function was found.
-typedef struct wf_audit_source {
-  enum {
-    WF_AUDIT_TEXT,     // lines are those of the file
-    WF_AUDIT_COMPILED, // lines are those of llc's output
-    WF_AUDIT_OBJECT,   // there are addresses instead
-  } kind;
-  const char *path;
-  const char *name; // the path, or a part of it: "libx.so(3.gfx90a)"
-  wf_target target; // its processor is NULL if that is unknown
-} wf_audit_source;
 
 typedef enum wf_audit_style {
   WF_AUDIT_AS_TEXT,

@@ -2,7 +2,20 @@
 #ifndef WF_REPORTS_AUDIT_DIAGNOSTIC_H
 #define WF_REPORTS_AUDIT_DIAGNOSTIC_H
 
-#include "reports/audit.h"
+#include "reports/json.h"
+#include "verdict/hazard.h"
+
+// Where a function was found.
+typedef struct wf_audit_source {
+  enum {
+    WF_AUDIT_TEXT,     // lines are those of the file
+    WF_AUDIT_COMPILED, // lines are those of llc's output
+    WF_AUDIT_OBJECT,   // there are addresses instead
+  } kind;
+  const char *path;
+  const char *name; // the path, or a part of it: "libx.so(3.gfx90a)"
+  wf_target target; // its processor is NULL if that is unknown
+} wf_audit_source;
 
 typedef struct wf_audit_step {
   const wf_instruction *instruction; // NULL for the whole source

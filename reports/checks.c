@@ -1,12 +1,13 @@
 // What `check` prints.
 #include "reports/checks.h"
 
-#include "reports/escape.h"
+#include "reports/finding_document.h"
 #include "reports/prose.h"
+#include "reports/record_json.h"
 #include "reports/terminal.h"
 
+#include <assert.h>
 #include <stdio.h>
-#include <string.h>
 
 static const struct {
   const char *name;
@@ -14,6 +15,7 @@ static const struct {
 } verdicts[] = {[WF_SOUND] = {"sound", WF_STYLE_GREEN},
                 [WF_UNSOUND] = {"unsound", WF_STYLE_RED},
                 [WF_INCONCLUSIVE] = {"inconclusive", WF_STYLE_YELLOW}};
+static_assert(WF_COUNT(verdicts) == WF_SOUNDNESS_COUNT, "a row for each");
 
 wf_check_log wf_start_check_log(bool json, bool colour, bool brief) {
   return (wf_check_log){.arena = wf_arena_new(),
@@ -36,12 +38,17 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
                                     wf_json_text(reason), "findings"));
     return;
   }
-  wf_arena *arena = log->arena;
-  printf("%s: %s: %s%s%s%s\n", wf_one_line(arena, subject->path),
-         subject->target.name, wf_styled(arena, verdict, style, log->colour),
-         vacuous ? " (vacuous: the source forbids no outcome)" : "",
-         reason ? ": " : "", reason ? wf_printable(arena, reason) : "");
-  fflush(stdout);
+  wf_document *document = wf_new_document(wf_arena_new());
+  wf_document *line =
+      wf_add_line(document, "%s: %s: ", subject->path, subject->target.name);
+  wf_add_words(line, style, "%s", verdict);
+  if (vacuous)
+    wf_add_words(line, WF_STYLE_PLAIN,
+                 " (vacuous: the source forbids no outcome)");
+  if (reason)
+    wf_add_words(line, WF_STYLE_PLAIN, ": %s", reason);
+  wf_print_document(document, log->colour);
+  wf_arena_free(document->arena);
 }
 
 void wf_log_check_skip(wf_check_log *log, const wf_finding *subject,
@@ -64,15 +71,15 @@ void wf_log_check_verdict(wf_check_log *log, const wf_finding *subject) {
 static bool is_first_showing(wf_check_log *log, const wf_finding *finding) {
   const char *key =
       wf_format(log->arena, "%s\n%s", finding->path, finding->fault->signature);
-  for (int i = 0; i < log->shown.count; i++)
-    if (strcmp(log->shown.items[i], key) == 0)
-      return false;
+  if (wf_has_word(&log->shown, key))
+    return false;
   *WF_PUSH(log->arena, &log->shown) = key;
   return true;
 }
 
 void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
                           const char *folder) {
+  assert(log->verdicts[WF_UNSOUND] > 0);
   if (log->results) {
     json_t *json = wf_finding_json(finding);
     json_object_set_new(json, "folder", wf_json_text(folder));
@@ -81,19 +88,18 @@ void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
     json_array_append_new(json_object_get(result, "findings"), json);
     return;
   }
-  wf_text text = {.arena = wf_arena_new()};
+  wf_document *document = wf_new_document(wf_arena_new());
   bool in_full = !log->brief && is_first_showing(log, finding);
-  if (in_full) {
-    wf_append(&text, "\n");
-    wf_print_finding(&text, finding, log->colour);
-  } else {
-    wf_appendf(&text, "  %s: %s\n", finding->fault->signature,
-               wf_one_line(text.arena, finding->fault->summary));
-  }
+  if (in_full)
+    wf_add_whole_finding(document, finding);
+  else
+    wf_add_line(document, "  %s: %s", finding->fault->signature,
+                finding->fault->summary);
   if (folder)
-    wf_appendf(&text, "  Written to %s\n", wf_one_line(text.arena, folder));
-  printf("%s%s", text.data, in_full ? "\n" : "");
-  wf_arena_free(text.arena);
+    wf_add_line(document, "%sWritten to %s", in_full ? "" : "  ", folder);
+  const char *gap = in_full ? "\n" : "";
+  printf("%s%s%s", gap, wf_render_terminal(document, log->colour), gap);
+  wf_arena_free(document->arena);
 }
 
 void wf_log_check_error(wf_check_log *log, const char *path,
@@ -110,12 +116,16 @@ static void print_totals(const wf_check_log *log) {
   int judged = counts[WF_SOUND] + counts[WF_UNSOUND] + counts[WF_INCONCLUSIVE];
   if (judged + log->skipped + log->error_count < 2 || !judged)
     return;
-  printf("%d sound (%d vacuous), %d unsound, %d inconclusive, %d skipped",
-         counts[WF_SOUND], log->vacuous, counts[WF_UNSOUND],
-         counts[WF_INCONCLUSIVE], log->skipped);
+  wf_document *document = wf_new_document(log->arena);
+  wf_document *line = wf_add_line(
+      document,
+      "%d sound (%d vacuous), %d unsound, %d inconclusive, %d skipped",
+      counts[WF_SOUND], log->vacuous, counts[WF_UNSOUND],
+      counts[WF_INCONCLUSIVE], log->skipped);
   if (log->error_count)
-    printf(", %s", wf_counted(log->arena, log->error_count, "error"));
-  putchar('\n');
+    wf_add_words(line, WF_STYLE_PLAIN, ", %s",
+                 wf_counted(log->arena, log->error_count, "error"));
+  wf_print_document(document, log->colour);
 }
 
 void wf_finish_check_log(wf_check_log *log) {

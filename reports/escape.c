@@ -96,8 +96,8 @@ const char *wf_markdown(wf_arena *arena, const char *words) {
   line += strspn(line, " ");
   for (const char *c = line; *c; c++) {
     wf_appendf(&text, "%s%c", is_markup(line, c) ? "\\" : "", *c);
-    if (*c == '@') // a word joiner, so that GitHub notifies nobody
-      wf_append(&text, "&#8288;");
+    if (*c == '@')
+      wf_append(&text, WF_WORD_JOINER);
   }
   return wf_text_string(&text);
 }
@@ -131,33 +131,6 @@ void wf_append_markdown_block(wf_text *text, const char *language,
   const char *ticks = fence(text->arena, block, 3);
   wf_appendf(text, "%s%s\n%s%s%s\n", ticks, language, block,
              wf_ends_with(block, "\n") ? "" : "\n", ticks);
-}
-
-typedef const char *escaper(wf_arena *arena, const char *words);
-
-static const char *with_code(wf_arena *arena, const char *sentence,
-                             escaper *plain, escaper *code) {
-  wf_text text = {.arena = arena};
-  for (bool in_code = false; *sentence; in_code = !in_code) {
-    size_t spaces = strspn(sentence, " "), length = strcspn(sentence, "`");
-    const char *part = wf_copy_text(arena, sentence + spaces, length - spaces);
-    wf_appendf(&text, "%s%s", spaces ? " " : "",
-               (in_code ? code : plain)(arena, part));
-    sentence += length + (sentence[length] == '`');
-  }
-  return wf_text_string(&text);
-}
-
-const char *wf_markdown_sentence(wf_arena *arena, const char *sentence) {
-  return with_code(arena, sentence, wf_markdown, wf_markdown_code);
-}
-
-static const char *html_code(wf_arena *arena, const char *words) {
-  return wf_format(arena, "<code>%s</code>", wf_xml(arena, words));
-}
-
-const char *wf_html_sentence(wf_arena *arena, const char *sentence) {
-  return with_code(arena, sentence, wf_xml, html_code);
 }
 
 const char *wf_uri_path(wf_arena *arena, const char *path) {

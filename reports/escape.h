@@ -15,6 +15,8 @@ const char *wf_one_line(wf_arena *arena, const char *words);
 
 // For the content or a quoted attribute of HTML or SVG.
 const char *wf_xml(wf_arena *arena, const char *words);
+// After an @, so that GitHub notifies nobody.
+#define WF_WORD_JOINER "&#8288;"
 // For a Markdown paragraph, heading or table cell.
 const char *wf_markdown(wf_arena *arena, const char *words);
 // A code span, with its backticks. In a table, use wf_markdown_cell_code.
@@ -23,9 +25,6 @@ const char *wf_markdown_cell_code(wf_arena *arena, const char *words);
 // A fenced block, which no line of `block` can close.
 void wf_append_markdown_block(wf_text *text, const char *language,
                               const char *block);
-// A sentence in which backticks set off code, as Markdown or as HTML.
-const char *wf_markdown_sentence(wf_arena *arena, const char *sentence);
-const char *wf_html_sentence(wf_arena *arena, const char *sentence);
 // A relative or absolute path as a URI reference.
 const char *wf_uri_path(wf_arena *arena, const char *path);
 

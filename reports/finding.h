@@ -33,18 +33,4 @@ typedef struct wf_finding {
   double found_after;        // seconds into the search
 } wf_finding;
 
-// For a terminal: the program, the outcome, the marked assembly, the story, the
-// repair and the command that replays it.
-void wf_print_finding(wf_text *text, const wf_finding *finding, bool colour);
-// jansson's json_t; the caller releases it.
-struct json_t *wf_finding_json(const wf_finding *finding);
-// Writes `folder` whole or not at all, in place of any finding that is there:
-// finding.json, min.litmus, repro.ll, the summary, the picture and the
-// assembly.
-bool wf_write_finding(const char *folder, const wf_finding *finding,
-                      wf_error *error);
-// Makes `out`/findings, and fails now if a finding could not be written there.
-bool wf_prepare_findings_folder(wf_arena *arena, const char *out,
-                                wf_error *error);
-
 #endif

@@ -1,4 +1,4 @@
-// Finding folders on disk.
+// Folders that appear whole or not at all.
 #ifndef WF_REPORTS_FOLDER_H
 #define WF_REPORTS_FOLDER_H
 
@@ -6,7 +6,21 @@
 
 bool wf_is_folder(const char *path);
 bool wf_path_exists(const char *path);
-// Copies the files of a finding's folder, whole or not at all.
-bool wf_copy_finding(const char *from, const char *to, wf_error *error);
+
+typedef struct wf_folder_file {
+  const char *name, *bytes;
+  size_t length;
+} wf_folder_file;
+
+typedef WF_LIST(wf_folder_file) wf_folder_files;
+
+void wf_add_folder_file(wf_arena *arena, wf_folder_files *files,
+                        const char *name, const char *text);
+// A folder that is there is replaced only if it has the file `mark`, and so is
+// one of ours. With no mark, none is.
+bool wf_write_folder(const char *folder, const wf_folder_files *files,
+                     const char *mark, wf_error *error);
+// Its plain files. `to` must not be there yet.
+bool wf_copy_folder(const char *from, const char *to, wf_error *error);
 
 #endif

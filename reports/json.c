@@ -113,3 +113,7 @@ int wf_int_member(const json_t *object, const char *key) {
   double number = wf_number_member(object, key);
   return number > INT_MAX ? INT_MAX : number < INT_MIN ? INT_MIN : (int)number;
 }
+
+uint64_t wf_count_member(const json_t *object, const char *key) {
+  return (uint64_t)fmax(0, wf_number_member(object, key));
+}

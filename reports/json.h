@@ -29,5 +29,7 @@ wf_strings wf_strings_member(wf_arena *arena, const json_t *object,
 // 0 if it is absent or no number, and never beyond 1e15 either way.
 double wf_number_member(const json_t *object, const char *key);
 int wf_int_member(const json_t *object, const char *key);
+uint64_t wf_count_member(const json_t *object,
+                         const char *key); // never negative
 
 #endif

@@ -1,10 +1,10 @@
-// A finding in words alone: what finding.json holds, and what the terminal, the
-// summary, the picture and the campaign's page are made from.
+// A finding in words alone: what finding.json holds, and what its document
+// and its picture are made from.
 #ifndef WF_REPORTS_RECORD_H
 #define WF_REPORTS_RECORD_H
 
+#include "reports/document.h"
 #include "reports/finding.h"
-#include "reports/json.h"
 
 typedef struct wf_record_event {
   int thread;
@@ -43,16 +43,6 @@ typedef struct wf_record {
   double found_after;
 } wf_record;
 
-#define WF_MARK "; <-- here"
-
 wf_record wf_record_finding(wf_arena *arena, const wf_finding *finding);
-json_t *wf_record_json(const wf_record *record);
-
-// Whether `path` is a folder or a .json file, and so no litmus test.
-bool wf_names_finding(const char *path);
-// Reads a finding's folder, or its finding.json. For the program, give `litmus`
-// to wf_read_litmus.
-bool wf_read_record(wf_arena *arena, const char *path, wf_record *record,
-                    wf_error *error);
 
 #endif

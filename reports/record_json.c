@@ -1,5 +1,5 @@
-// finding.json: writing a record, and reading it back.
-#include "reports/record.h"
+// The members of finding.json.
+#include "reports/record_json.h"
 
 #include "reports/folder.h"
 #include "reports/wording.h"

@@ -131,7 +131,7 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
   wf_error error;
   if (!wf_run_process(arena, argv, input, left < seconds ? left : seconds,
                       &result, &error))
-    return (wf_llc_run){.status = WF_LLC_CRASHED,
+    return (wf_llc_run){.status = WF_LLC_NOT_STARTED,
                         .reason = wf_format(arena, "%s", error.message),
                         .output = "",
                         .errors = ""};

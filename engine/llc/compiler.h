@@ -32,6 +32,7 @@ typedef enum wf_llc_status {
   WF_LLC_CRASHED,     // or rejected the input
   WF_LLC_HUNG,
   WF_LLC_UNREADABLE,
+  WF_LLC_NOT_STARTED, // the system would not run it
   WF_LLC_OUT_OF_TIME, // the deadline came first
 } wf_llc_status;
 

@@ -3,10 +3,10 @@
 
 #include "base/clock.h"
 #include "bench/weaken.h"
-#include "campaign/seen.h"
 #include "generate/generate.h"
 #include "pipeline/judging.h"
 #include "program/litmus.h"
+#include "search/seen.h"
 
 #include <stdio.h>
 

@@ -30,7 +30,7 @@ static bool watch_for_cause(void *context, const wf_summary *summary) {
     if (wf_cause_covers(&quarry->cause, &row->cause) ||
         wf_cause_covers(&row->cause, &quarry->cause)) {
       quarry->seconds = row->found_after;
-      quarry->programs = summary->tally.programs;
+      quarry->programs = summary->results.tally.programs;
     }
   }
   return !isinf(quarry->seconds);

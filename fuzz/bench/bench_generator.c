@@ -3,10 +3,10 @@
 #include "bench/bench.h"
 
 #include "base/clock.h"
-#include "campaign/seen.h"
 #include "generate/generate.h"
 #include "pipeline/judging.h"
 #include "program/abi.h"
+#include "search/seen.h"
 
 #include <stdio.h>
 

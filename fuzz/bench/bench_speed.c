@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "bench/model_speed.h"
 #include "bench/search.h"
-#include "campaign/seen.h"
 #include "generate/generate.h"
+#include "search/seen.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -170,8 +170,8 @@ static bool watch_memory(void *context, const wf_summary *summary) {
   if (file)
     fclose(file);
   double megabytes = strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE) / 1e6;
-  double *most =
-      summary->seconds < use->halfway ? &use->first_half : &use->second_half;
+  double *most = summary->results.seconds < use->halfway ? &use->first_half
+                                                         : &use->second_half;
   *most = megabytes > *most ? megabytes : *most;
   return false;
 }

@@ -2,7 +2,7 @@
 // and asks verify to tell the harmful ones from the harmless.
 #include "bench/bench.h"
 
-#include "verify/describe.h"
+#include "verify/verify.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -133,16 +133,16 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
   if (!result)
     return false;
   const wf_entries *caught = &result->lists[WF_LIST_UNSOUND];
-  bool passed =
-      !wf_verification_fails(result) && !wf_verification_doubt(result);
-  bool right = wrapper->harmless ? passed : caught->entries.count > 0;
+  bool passed = !result->fails && !result->doubt;
+  bool right = wrapper->harmless ? passed : caught->count > 0;
   total->runs[wrapper->harmless]++;
   total->right[wrapper->harmless] += right;
   printf("| %s | %s | %s%s | %s | %llu | %.1f | %.1f |\n", wrapper->name,
-         target.name, right ? "" : "WRONG: ", wf_verification_word(result),
-         caught->entries.count ? caught->entries.items[0].key : "",
-         (unsigned long long)result->total.programs, result->seconds,
-         all_cpu_seconds() - start);
+         target.name,
+         right ? "" : "WRONG: ", wf_conclusion_name(wf_conclusion_of(result)),
+         caught->count ? caught->items[0].example.key : "",
+         (unsigned long long)result->results.tally.programs,
+         result->results.seconds, all_cpu_seconds() - start);
   fflush(stdout);
   wf_free_verification(result);
   return true;

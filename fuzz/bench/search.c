@@ -15,15 +15,16 @@ static bool follow(wf_campaign *campaign, wf_search_watcher *watcher,
   wf_arena *arena = wf_arena_new();
   wf_summary summary;
   for (bool running = true; running;) {
-    running = wf_tend_campaign(campaign, 0.1);
+    running = wf_poll_campaign(campaign, 0.1);
     wf_arena_reset(arena);
     summary = wf_summarize(campaign, arena);
     if (watcher && watcher(context, &summary))
-      wf_stop_campaign(campaign, true);
+      wf_stop_pool(wf_campaign_pool(campaign), true);
   }
-  cost->tally = summary.tally;
-  cost->seconds = summary.seconds;
-  bool failed = summary.failure && !wf_fail(error, "%s", summary.failure);
+  cost->tally = summary.results.tally;
+  cost->seconds = summary.results.seconds;
+  bool failed =
+      summary.results.failure && !wf_fail(error, "%s", summary.results.failure);
   wf_arena_free(arena);
   return !failed;
 }

@@ -1,36 +1,56 @@
-// Saving a campaign: campaign.json, whose counts include the runs before, and
-// found.yaml, which lists its findings for a later --known.
-#include "campaign/state.h"
+// Adding a run to the record of those before it.
+#include "campaign/record.h"
 
-#include "base/clock.h"
-#include "campaign/output.h"
+#include "campaign/known.h"
 #include "generate/generate.h"
 
+#include <assert.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOMENT_LIMIT = 512, SWARM_SAMPLES = 200 };
 
-const char *wf_shard_name(const wf_campaign *campaign, wf_arena *arena) {
-  int shard = campaign->options.shard, shards = campaign->options.shards;
-  return shards > 1 ? wf_format(arena, "%d/%d", shard ? shard : shards, shards)
-                    : NULL;
+// NULL is as good as "".
+static bool same_text(const char *a, const char *b) {
+  return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
-json_t *wf_origin_json(const wf_campaign *campaign, wf_arena *arena) {
-  const wf_origin *origin = &campaign->origin;
-  return json_pack(
-      "{ss so so so ss}", "kind",
-      origin->kind == WF_ORIGIN_LLC ? "llc" : "engine", "name",
-      wf_json_text(origin->name), "version", wf_json_text(origin->version),
-      "llc_args", wf_json_text(campaign->options.backend.llc_args), "assume",
-      wf_spell_assumptions(arena, campaign->options.judge.assumptions));
+static bool same_origin(const wf_origin *a, const wf_origin *b) {
+  return a->kind == b->kind && same_text(a->name, b->name) &&
+         same_text(a->version, b->version) &&
+         same_text(a->llc_args, b->llc_args);
+}
+
+bool wf_start_record(wf_arena *arena, wf_campaign_options *options,
+                     const wf_origin *origin, const wf_campaign_record *earlier,
+                     wf_campaign_record *record) {
+  int shard = options->shard, shards = options->shards;
+  const char *assume = wf_spell_assumptions(arena, options->judge.assumptions);
+  bool goes_on = earlier && same_origin(origin, &earlier->origin) &&
+                 same_text(assume, earlier->assume);
+  *record = goes_on ? *earlier : (wf_campaign_record){0};
+  uint64_t seed = goes_on ? strtoull(earlier->seed, NULL, 10) : options->seed;
+  if (!options->seed_given)
+    options->seed = seed;
+  const char *part =
+      shards > 1 ? wf_format(arena, "%d/%d", shard ? shard : shards, shards)
+                 : NULL;
+  if (seed != options->seed || !same_text(part, record->shard))
+    record->next_batch = 0;
+  record->origin = *origin;
+  record->assume = assume;
+  record->driver = options->driver ? options->driver : "builtin";
+  record->seed = wf_format(arena, "%" PRIu64, options->seed);
+  record->shard = part;
+  return goes_on;
 }
 
 // Moments thin out as the campaign grows, so that there are never many.
-static void note_moment(wf_campaign *campaign, const wf_summary *summary) {
-  wf_moment *moments = campaign->progress.items;
-  int *count = &campaign->progress.count;
+static void note_moment(wf_arena *arena, wf_moments *progress,
+                        const wf_summary *summary) {
+  wf_moment *moments = progress->items;
+  int *count = &progress->count;
   if (*count >= 2 && moments[*count - 1].seconds - moments[*count - 2].seconds <
                          4 * summary->total_seconds / (double)MOMENT_LIMIT)
     --*count;
@@ -42,31 +62,8 @@ static void note_moment(wf_campaign *campaign, const wf_summary *summary) {
   int causes = 0;
   for (int i = 0; i < summary->causes.count; i++)
     causes += summary->causes.items[i].hits > 0;
-  *WF_PUSH(campaign->arena, &campaign->progress) = (wf_moment){
+  *WF_PUSH(arena, progress) = (wf_moment){
       summary->total_seconds, summary->total_programs, causes, summary->corpus};
-}
-
-static json_t *progress_json(const wf_campaign *campaign) {
-  json_t *list = json_array();
-  for (int i = 0; i < campaign->progress.count; i++) {
-    const wf_moment *moment = &campaign->progress.items[i];
-    json_array_append_new(
-        list, json_pack("{sf sI si si}", "seconds", moment->seconds, "programs",
-                        (json_int_t)moment->programs, "causes", moment->causes,
-                        "corpus", moment->corpus));
-  }
-  return list;
-}
-
-// The member, which is made an empty `fallback` unless it has that type.
-static json_t *member(json_t *object, const char *key, json_t *fallback) {
-  json_t *value = json_object_get(object, key);
-  if (value && json_typeof(value) == json_typeof(fallback)) {
-    json_decref(fallback);
-    return value;
-  }
-  json_object_set_new(object, key, fallback);
-  return fallback;
 }
 
 // Those that some swarm turns on.
@@ -78,95 +75,91 @@ static uint64_t possible_features(const wf_target *target, bool for_llc) {
   return features;
 }
 
-static void add_target(const wf_campaign *campaign, wf_arena *arena,
-                       json_t *targets, const wf_target_state *state) {
-  json_t *row = NULL;
-  for (size_t i = 0; i < json_array_size(targets); i++)
-    if (strcmp(wf_text_member(arena, json_array_get(targets, i), "mcpu", ""),
-               state->target.name) == 0)
-      row = json_array_get(targets, i);
-  if (!row) {
-    row = json_pack("{ss}", "mcpu", state->target.name);
-    json_array_append_new(targets, row);
-  }
-  wf_add_tally_json(row, &state->tally);
-  json_t *coverage = member(row, "coverage", json_object());
+static void add_target(wf_arena *arena, wf_campaign_record *record,
+                       const wf_target_results *results) {
+  wf_recorded_target target = {.name = results->target.name,
+                               .tally = results->tally};
   uint64_t possible =
-      possible_features(&state->target, campaign->origin.kind == WF_ORIGIN_LLC);
-  for (int feature = 0; feature < WF_FEATURE_COUNT; feature++)
-    if (possible >> feature & 1 || state->tally.coverage[feature])
-      wf_add_count_json(coverage, wf_feature_name((wf_feature)feature),
-                        state->tally.coverage[feature]);
+      possible_features(&results->target, record->origin.kind == WF_ORIGIN_LLC);
+  for (wf_feature feature = 0; feature < WF_FEATURE_COUNT; feature++)
+    if (possible >> feature & 1 || results->coverage[feature])
+      *WF_PUSH(arena, &target.coverage) = (wf_feature_count){
+          wf_feature_name(feature), results->coverage[feature]};
+  wf_add_recorded_target(arena, &record->targets, &target);
 }
 
-static json_t *record_json(const wf_campaign *campaign, wf_arena *arena,
-                           const wf_summary *summary) {
-  json_t *record =
-      campaign->earlier ? json_deep_copy(campaign->earlier) : json_object();
-  const char *driver = campaign->options.driver;
-  json_object_update_new(
-      record,
-      json_pack("{si so ss ss so sI sf s[] s[] so}", "format",
-                WF_CAMPAIGN_FORMAT, "origin", wf_origin_json(campaign, arena),
-                "driver", driver ? driver : "builtin", "seed",
-                wf_format(arena, "%" PRIu64, summary->seed), "shard",
-                wf_json_text(wf_shard_name(campaign, arena)), "next_batch",
-                (json_int_t)campaign->next_committed, "seconds",
-                summary->total_seconds, "features", "findings", "progress",
-                progress_json(campaign)));
-  wf_add_tally_json(record, &summary->tally);
-  for (int feature = 0; feature < WF_FEATURE_COUNT; feature++)
-    json_array_append_new(json_object_get(record, "features"),
-                          json_string(wf_feature_name((wf_feature)feature)));
-  for (int i = 0; i < summary->targets.count; i++)
-    add_target(campaign, arena, member(record, "targets", json_array()),
-               &campaign->targets[i]);
-  for (int i = 0; i < summary->causes.count; i++) {
-    const wf_cause_row *row = &summary->causes.items[i];
-    json_t *json = wf_cause_row_json(arena, row);
-    json_object_set_new(json, "found_after", json_real(row->found_after));
-    json_array_append_new(json_object_get(record, "findings"), json);
-  }
+static wf_campaign_record whole_record(wf_arena *arena,
+                                       const wf_campaign_record *before,
+                                       const wf_summary *summary) {
+  const wf_results *results = &summary->results;
+  wf_campaign_record record = *before;
+  record.features = (wf_strings){0};
+  record.targets = (wf_recorded_targets){0};
+  record.causes = (wf_recorded_causes){0};
+  if (results->next_batch > record.next_batch) // it is 0 before the start
+    record.next_batch = results->next_batch;
+  record.seconds = summary->total_seconds;
+  wf_add_tally(&record.tally, &results->tally);
+  assert(record.tally.programs == summary->total_programs);
+  for (wf_feature feature = 0; feature < WF_FEATURE_COUNT; feature++)
+    *WF_PUSH(arena, &record.features) = wf_feature_name(feature);
+  for (int i = 0; i < before->targets.count; i++)
+    wf_add_recorded_target(arena, &record.targets, &before->targets.items[i]);
+  for (int i = 0; i < results->targets.count; i++)
+    add_target(arena, &record, &results->targets.items[i]);
+  for (int i = 0; i < summary->causes.count; i++)
+    *WF_PUSH(arena, &record.causes) =
+        wf_record_cause(arena, summary, &summary->causes.items[i]);
   return record;
 }
 
-static const char *findings_as_known(const wf_campaign *campaign,
-                                     wf_arena *arena) {
+static wf_targets targets_with(wf_arena *arena, const wf_cause_table *table,
+                               const char *id) {
+  wf_targets targets = {0};
+  for (int i = 0; i < table->causes.count; i++) {
+    const wf_target_cause *cause = &table->causes.items[i];
+    wf_error ignored; // the name is a target's own
+    if (cause->status == WF_STATUS_NEW && !cause->merged &&
+        strcmp(cause->id, id) == 0)
+      wf_parse_target(cause->target, WF_PUSH(arena, &targets), &ignored);
+  }
+  return targets;
+}
+
+static const char *findings_as_known(wf_arena *arena,
+                                     const wf_summary *summary) {
+  const wf_cause_table *table = &summary->results.causes;
   wf_known known = {0};
-  for (int i = 0; i < campaign->exhibits.count; i++) {
-    const wf_exhibit *exhibit = &campaign->exhibits.items[i];
-    wf_known_entry entry = {
-        .cause = exhibit->cause,
-        .test =
-            wf_format(arena, "%s/%s/min.litmus",
-                      exhibit->shelved ? "merged" : "findings", exhibit->id)};
-    wf_error ignored;
-    for (int s = 0; s < campaign->sightings.count; s++) {
-      const wf_sighting *sighting = &campaign->sightings.items[s];
-      if (sighting->status == WF_STATUS_NEW && !sighting->merged &&
-          strcmp(sighting->id, exhibit->id) == 0)
-        wf_parse_target(sighting->target, WF_PUSH(arena, &entry.targets),
-                        &ignored);
-    }
-    if (exhibit->saved && entry.targets.count)
-      *WF_PUSH(arena, &known) = entry;
+  for (int i = 0; i < table->findings.count; i++) {
+    const wf_saved_finding *saved = &table->findings.items[i];
+    const char *folder =
+        wf_stored_finding(summary->store, arena, "findings", saved->id);
+    folder =
+        folder ? folder
+               : wf_stored_finding(summary->store, arena, "merged", saved->id);
+    wf_targets targets = targets_with(arena, table, saved->id);
+    if (folder && targets.count)
+      *WF_PUSH(arena, &known) =
+          (wf_known_entry){.cause = saved->cause,
+                           .targets = targets,
+                           .test = wf_format(arena, "%s/min.litmus", folder)};
   }
   wf_text text = {.arena = arena};
   wf_print_known(&text, &known);
   return text.data;
 }
 
-void wf_save_record(wf_campaign *campaign) {
-  wf_arena *arena = wf_arena_new();
-  wf_summary summary = wf_summarize_locked(campaign, arena);
-  note_moment(campaign, &summary);
-  const char *known = wf_campaign_path(campaign, arena, "found.yaml");
-  wf_error error;
-  if (!wf_write_json(wf_campaign_path(campaign, arena, "campaign.json"),
-                     record_json(campaign, arena, &summary), &error) ||
-      !wf_save_steering(campaign, arena, &error) ||
-      !wf_write_text(known, findings_as_known(campaign, arena), &error))
-    wf_abort_campaign(campaign, error.message, false);
-  campaign->saved_at = wf_wall_seconds();
-  wf_arena_free(arena);
+bool wf_save_record(wf_arena *arena, wf_campaign_record *before,
+                    const wf_summary *summary, wf_error *error) {
+  note_moment(arena, &before->progress, summary);
+  wf_arena *scratch = wf_arena_new();
+  wf_campaign_record record = whole_record(scratch, before, summary);
+  bool saved =
+      wf_write_campaign_record(
+          wf_store_path(summary->store, scratch, WF_CAMPAIGN_FILE), &record,
+          error) &&
+      wf_write_text(wf_store_path(summary->store, scratch, "found.yaml"),
+                    findings_as_known(scratch, summary), error);
+  wf_arena_free(scratch);
+  return saved;
 }

@@ -5,10 +5,9 @@
 #include "pipeline/blame.h"
 #include "program/ir.h"
 #include "program/litmus.h"
-#include "reports/escape.h"
 #include "reports/prose.h"
-#include "reports/record.h"
-#include <stdio.h>
+#include "reports/record_json.h"
+#include "reports/terminal.h"
 #include <string.h>
 
 typedef enum result {
@@ -32,14 +31,14 @@ static const struct {
     [IS_NO_LLC] = {"not run", "error", WF_EXIT_BAD_INPUT},
 };
 
-typedef struct trial {
+typedef struct judgement {
   const char *path, *version; // the version may be NULL
   result result;
   const char *detail; // a signature, a reason or NULL
   int thread;         // with the fault
   wf_blame blame;
   wf_strings flags;
-} trial;
+} judgement;
 
 typedef struct bisection {
   wf_arena *arena;
@@ -49,7 +48,7 @@ typedef struct bisection {
   wf_backend_options backend;
   wf_judge_options judging;
   wf_judge *judge;
-  WF_LIST(trial) trials;
+  WF_LIST(judgement) judgements;
 } bisection;
 
 static bool read_subject(bisection *work, const wf_invocation *invocation,
@@ -86,13 +85,12 @@ static bool read_subject(bisection *work, const wf_invocation *invocation,
 }
 
 static void judge_lowered(bisection *work, wf_backend *backend,
-                          const wf_code *threads, trial *attempt) {
+                          const wf_code *threads, judgement *judged) {
   wf_verdict verdict = wf_judge_program(work->judge, work->arena, work->program,
                                         &work->target, threads, WF_DEPTH_FULL);
   if (verdict.soundness != WF_UNSOUND) {
-    attempt->result =
-        verdict.soundness == WF_SOUND ? IS_SOUND : IS_INCONCLUSIVE;
-    attempt->detail = verdict.soundness == WF_SOUND ? NULL : verdict.reason;
+    judged->result = verdict.soundness == WF_SOUND ? IS_SOUND : IS_INCONCLUSIVE;
+    judged->detail = verdict.soundness == WF_SOUND ? NULL : verdict.reason;
     return;
   }
   wf_finding finding = {.program = work->program,
@@ -101,144 +99,145 @@ static void judge_lowered(bisection *work, wf_backend *backend,
                             backend, work->arena, &work->target, work->program),
                         .threads = threads,
                         .fault = &verdict.faults.items[0]};
-  attempt->result = work->signature ? HAS_OTHER_FAULT : HAS_FAULT;
-  for (int i = 0; attempt->result != HAS_FAULT && i < verdict.faults.count;
+  judged->result = work->signature ? HAS_OTHER_FAULT : HAS_FAULT;
+  for (int i = 0; judged->result != HAS_FAULT && i < verdict.faults.count;
        i++) {
     if (strcmp(verdict.faults.items[i].signature, work->signature) == 0) {
       finding.fault = &verdict.faults.items[i];
-      attempt->result = HAS_FAULT;
+      judged->result = HAS_FAULT;
     }
   }
-  attempt->detail = finding.fault->signature;
-  attempt->thread = finding.fault->place.thread;
-  attempt->flags = finding.origin.llc_flags;
-  if (attempt->result == HAS_FAULT)
-    attempt->blame = wf_blame_pass(work->arena, wf_backend_llc(backend),
-                                   work->judge, &finding);
+  judged->detail = finding.fault->signature;
+  judged->thread = finding.fault->place.thread;
+  judged->flags = finding.origin.llc_flags;
+  if (judged->result == HAS_FAULT)
+    judged->blame = wf_blame_pass(work->arena, wf_backend_llc(backend),
+                                  work->judge, &finding);
 }
 
-static trial try_compiler(bisection *work, const char *path) {
-  trial attempt = {.path = path};
+static judgement try_compiler(bisection *work, const char *path) {
+  judgement judged = {.path = path};
   wf_error error;
   work->backend.llc = path;
   wf_backend *backend = wf_new_backend(&work->backend, &error);
   if (!backend) {
     wf_complain("%s", error.message);
-    attempt.result = IS_NO_LLC;
-    attempt.detail = wf_format(work->arena, "%s", error.message);
-    return attempt;
+    judged.result = IS_NO_LLC;
+    judged.detail = wf_format(work->arena, "%s", error.message);
+    return judged;
   }
-  attempt.version =
+  judged.version =
       wf_format(work->arena, "%s", wf_backend_llc(backend)->version);
   wf_lowered lowered =
       wf_lower_one(backend, work->arena, &work->target, work->program);
-  attempt.result =
+  judged.result =
       lowered.status == WF_LOWER_UNSUPPORTED ? CANNOT_LOWER : IS_INCONCLUSIVE;
-  attempt.detail = lowered.reason;
+  judged.detail = lowered.reason;
   if (lowered.status == WF_LOWERED)
-    judge_lowered(work, backend, lowered.threads, &attempt);
+    judge_lowered(work, backend, lowered.threads, &judged);
   wf_free_backend(backend);
-  return attempt;
+  return judged;
 }
 
-static void print_table(wf_text *text, const bisection *work) {
-  int path_width = 0, version_width = 0;
-  for (int i = 0; i < work->trials.count; i++) {
-    const trial *attempt = &work->trials.items[i];
-    int path = (int)strlen(attempt->path);
-    int version = attempt->version ? (int)strlen(attempt->version) : 0;
-    path_width = path > path_width ? path : path_width;
-    version_width = version > version_width ? version : version_width;
-  }
-  for (int i = 0; i < work->trials.count; i++) {
-    const trial *attempt = &work->trials.items[i];
-    wf_appendf(text, "  %-*s  %-*s  %s", path_width, attempt->path,
-               version_width, attempt->version ? attempt->version : "",
-               results[attempt->result].words);
-    if (attempt->detail && (attempt->result != HAS_FAULT || !work->signature))
-      wf_appendf(text, " (%s)", attempt->detail);
-    if (attempt->blame.pass)
-      wf_appendf(text, ", after %s", attempt->blame.pass);
-    wf_append(text, "\n");
+static void add_table(wf_document *document, const bisection *work) {
+  wf_document *table = wf_add_table(
+      document, (const char *[]){"llc", "version", "result", NULL});
+  for (int i = 0; i < work->judgements.count; i++) {
+    const judgement *judged = &work->judgements.items[i];
+    wf_document *row = wf_add_row(table);
+    wf_add_cell(row, "%s", judged->path);
+    wf_add_cell(row, "%s", judged->version ? judged->version : "");
+    wf_document *cell = wf_add_cell(row, "%s", results[judged->result].words);
+    if (judged->detail && (judged->result != HAS_FAULT || !work->signature))
+      wf_add_words(cell, WF_STYLE_PLAIN, " (%s)", judged->detail);
+    if (judged->blame.pass)
+      wf_add_words(cell, WF_STYLE_PLAIN, ", after %s", judged->blame.pass);
   }
 }
 
 // Where the fault comes and goes, among the compilers that gave an answer.
-static void print_changes(wf_text *text, const bisection *work) {
-  const trial *last = NULL;
-  const char *gap = "\n";
-  for (int i = 0; i < work->trials.count; i++) {
-    const trial *attempt = &work->trials.items[i];
-    if (attempt->result > IS_SOUND)
+static void add_changes(wf_document *document, const bisection *work) {
+  const judgement *last = NULL;
+  for (int i = 0; i < work->judgements.count; i++) {
+    const judgement *judged = &work->judgements.items[i];
+    if (judged->result > IS_SOUND)
       continue;
-    bool faulty = attempt->result == HAS_FAULT;
-    if (last && faulty != (last->result == HAS_FAULT)) {
-      wf_appendf(text, "%sThe fault %s between %s and %s.\n", gap,
-                 faulty ? "appears" : "goes away", last->path, attempt->path);
-      gap = "";
-    }
-    last = attempt;
+    bool faulty = judged->result == HAS_FAULT;
+    if (last && faulty != (last->result == HAS_FAULT))
+      wf_add_line(document, "The fault %s between %s and %s.",
+                  faulty ? "appears" : "goes away", last->path, judged->path);
+    last = judged;
   }
 }
 
-static void print_blame(wf_text *text, const trial *attempt) {
-  const wf_blame *blame = &attempt->blame;
-  if (blame->pass)
-    wf_appendf(text, "\nIn %s, the likely pass is %s.\n", attempt->path,
-               blame->pass);
-  else
-    wf_appendf(text, "\nIn %s, no pass can be named.\n", attempt->path);
-  wf_append_wrapped(text, blame->evidence, 0, 0);
-  if (blame->history.count)
-    wf_appendf(text, "\nP%d's memory operations, up to the legalizer:\n",
-               attempt->thread);
-  for (int i = 0; i < blame->history.count; i++) {
-    const wf_pass_state *state = &blame->history.items[i];
-    wf_appendf(text, "  %s%s:\n    ", i ? "after " : "",
-               i ? state->pass : "in the input");
-    wf_append_wrapped(text, wf_joined(text->arena, &state->operations, "; "), 4,
-                      4);
+static void add_history(wf_document *document, const judgement *judged) {
+  const wf_pass_history *history = &judged->blame.history;
+  if (!history->count)
+    return;
+  wf_document *part = wf_add_part(
+      document,
+      "P%d's memory operations, up to the legalizer:", judged->thread);
+  for (int i = 0; i < history->count; i++) {
+    const wf_pass_state *state = &history->items[i];
+    wf_add_paragraph(wf_add_part(part, "%s%s:", i ? "after " : "",
+                                 i ? state->pass : "in the input"),
+                     "%s",
+                     wf_joined(document->arena, &state->operations, "; "));
   }
+}
+
+static void add_blame(wf_document *document, const judgement *judged) {
+  const wf_blame *blame = &judged->blame;
+  wf_document *part =
+      blame->pass
+          ? wf_add_part(document, "In %s, the likely pass is %s.", judged->path,
+                        blame->pass)
+          : wf_add_part(document, "In %s, no pass can be named.", judged->path);
+  wf_add_paragraph(part, "%s", blame->evidence);
+  add_history(document, judged);
   if (!blame->pass)
     return;
-  wf_append(text, "\nTo see it, give the test's IR (repro.ll, or `lower --emit "
-                  "ll`) to:\n  ");
-  wf_append_shell_word(text, attempt->path);
-  for (int i = 0; i < attempt->flags.count; i++) {
-    wf_append(text, " ");
-    wf_append_shell_word(text, attempt->flags.items[i]);
+  wf_text command = {.arena = document->arena};
+  wf_append_shell_word(&command, judged->path);
+  for (int i = 0; i < judged->flags.count; i++) {
+    wf_append(&command, " ");
+    wf_append_shell_word(&command, judged->flags.items[i]);
   }
-  wf_appendf(text, " -stop-after=%s\n", blame->pass);
+  wf_appendf(&command, " -stop-after=%s", blame->pass);
+  wf_add_code(wf_add_part(document,
+                          "To see it, give the test's IR (repro.ll, or "
+                          "`lower --emit ll`) to:"),
+              "sh", command.data);
 }
 
-static void print_text(const bisection *work) {
-  wf_text text = {.arena = work->arena};
-  wf_appendf(&text, "%s on %s%s%s\n\n", work->program->name, work->target.name,
-             work->signature ? ": " : "",
-             work->signature ? work->signature : "");
-  print_table(&text, work);
-  print_changes(&text, work);
-  for (int i = work->trials.count - 1; i >= 0; i--) {
-    if (work->trials.items[i].result == HAS_FAULT) {
-      print_blame(&text, &work->trials.items[i]);
+static wf_document *describe(const bisection *work) {
+  wf_document *document = wf_new_document(work->arena);
+  wf_add_block(document, WF_BLOCK_TITLE, "%s on %s%s%s", work->program->name,
+               work->target.name, work->signature ? ": " : "",
+               work->signature ? work->signature : "");
+  add_table(document, work);
+  add_changes(document, work);
+  for (int i = work->judgements.count - 1; i >= 0; i--) {
+    if (work->judgements.items[i].result == HAS_FAULT) {
+      add_blame(document, &work->judgements.items[i]);
       break;
     }
   }
-  fputs(wf_printable(work->arena, wf_text_string(&text)), stdout);
+  return document;
 }
 
 static void print_json(const bisection *work) {
   json_t *compilers = json_array();
-  for (int i = 0; i < work->trials.count; i++) {
-    const trial *attempt = &work->trials.items[i];
+  for (int i = 0; i < work->judgements.count; i++) {
+    const judgement *judged = &work->judgements.items[i];
     json_array_append_new(
         compilers, json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "llc",
-                             wf_json_text(attempt->path), "version",
-                             wf_json_text(attempt->version), "result",
-                             results[attempt->result].key, "detail",
-                             wf_json_text(attempt->detail), "pass",
-                             wf_json_text(attempt->blame.pass), "evidence",
-                             wf_json_text(attempt->blame.evidence)));
+                             wf_json_text(judged->path), "version",
+                             wf_json_text(judged->version), "result",
+                             results[judged->result].key, "detail",
+                             wf_json_text(judged->detail), "pass",
+                             wf_json_text(judged->blame.pass), "evidence",
+                             wf_json_text(judged->blame.evidence)));
   }
   wf_print_json(json_pack(
       "{s:i, s:o, s:s, s:o, s:o}", "format", 1, "test",
@@ -266,13 +265,16 @@ static wf_exit run(const wf_invocation *invocation) {
                                                    : invocation->backend.llc;
     if (!path)
       break;
-    trial attempt = try_compiler(&work, path);
-    *WF_PUSH(work.arena, &work.trials) = attempt;
-    code = wf_worse_exit(code, results[attempt.result].exit);
-    lowered |= attempt.result != CANNOT_LOWER;
+    judgement judged = try_compiler(&work, path);
+    *WF_PUSH(work.arena, &work.judgements) = judged;
+    code = wf_worse_exit(code, results[judged.result].exit);
+    lowered |= judged.result != CANNOT_LOWER;
   }
   wf_free_judge(work.judge);
-  (invocation->json ? print_json : print_text)(&work);
+  if (invocation->json)
+    print_json(&work);
+  else
+    wf_print_document(describe(&work), invocation->colour);
   return lowered ? code
                  : wf_complain("none of the compilers can lower the test");
 }

@@ -4,6 +4,7 @@
 
 #include "program/litmus.h"
 #include "reports/checks.h"
+#include "reports/finding_folder.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,16 +1,16 @@
 // wavefence fuzz: runs a campaign, shows its progress and sums it up.
 #include "cli/command.h"
 
-#include "base/clock.h"
 #include "campaign/output.h"
+#include "cli/watch.h"
 #include "drivers/driver.h"
 #include "reports/escape.h"
 #include "reports/prose.h"
+#include "reports/terminal.h"
 #include "reports/wording.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,109 +108,79 @@ static bool read_options(const wf_invocation *invocation,
 // On standard error: a line that is rewritten on a terminal, and plain lines in
 // a log.
 typedef struct display {
+  wf_watch watch;
   wf_arena *arena; // of `announced`
-  bool live;
   double next_line;
   wf_strings announced;
 } display;
 
-static void clear_line(const display *screen) {
-  if (screen->live)
-    fputs("\r\033[K", stderr);
-}
-
 static void show_start(wf_arena *arena, const wf_summary *summary,
                        const wf_campaign_options *options) {
+  const wf_results *results = &summary->results;
   for (int i = 0; i < summary->warnings.count; i++)
     fprintf(stderr, "note: %s\n",
             wf_one_line(arena, summary->warnings.items[i]));
-  int targets = summary->targets.count;
-  fprintf(stderr, "%s %s on %s, with %s and the seed %" PRIu64 "\n",
-          summary->resumed ? "Resuming with" : "Fuzzing",
-          wf_one_line(arena, wf_origin_words(arena, &summary->origin)),
-          targets == 1 ? summary->targets.items->name
-                       : wf_counted(arena, targets, "target"),
-          wf_counted(arena, options->jobs, "job"), summary->seed);
+  int targets = results->targets.count;
+  fprintf(
+      stderr, "%s %s on %s, with %s and the seed %" PRIu64 "\n",
+      summary->resumed ? "Resuming with" : "Fuzzing",
+      wf_one_line(arena, wf_origin_words(arena, &results->origins[WF_SUBJECT])),
+      targets == 1 ? results->targets.items->target.name
+                   : wf_counted(arena, targets, "target"),
+      wf_counted(arena, options->jobs, "job"), summary->seed);
 }
 
-static void show_progress(display *screen, wf_campaign *campaign) {
+static void show_progress(display *screen, const wf_campaign *campaign) {
   wf_arena *arena = wf_arena_new();
   wf_summary summary = wf_summarize(campaign, arena);
-  clear_line(screen);
-  for (int i = 0; i < summary.status_counts[WF_STATUS_NEW]; i++) {
+  wf_show_live_line(&screen->watch, "");
+  for (int i = 0; i < summary.causes.count; i++) {
     const wf_cause_row *row = &summary.causes.items[i];
-    if (!row->printed[0] || wf_has_word(&screen->announced, row->id))
+    if (!row->saved || !row->saved->finding ||
+        wf_has_word(&screen->announced, row->id))
       continue;
     *WF_PUSH(screen->arena, &screen->announced) = row->id;
     fprintf(stderr, "%5.0f s  found on %s: %s\n", row->found_after,
             row->targets.items[0],
             wf_one_line(arena, wf_spell_cause(arena, &row->cause)));
   }
-  if (screen->live) {
-    fprintf(stderr, "%.79s", wf_progress_line(arena, &summary));
-  } else if (summary.seconds >= screen->next_line) {
-    fprintf(stderr, "%s\n", wf_progress_line(arena, &summary));
+  const char *line = wf_progress_line(arena, &summary);
+  wf_show_live_line(&screen->watch, line);
+  if (!screen->watch.live && summary.results.seconds >= screen->next_line) {
+    fprintf(stderr, "%s\n", line);
     screen->next_line += LOG_PERIOD_SECONDS;
   }
   wf_arena_free(arena);
 }
 
-static sigset_t stop_signals(void) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  return signals;
-}
-
-// The first signal ends the campaign in good order. One that comes a second
-// later ends the process, which loses no finding that was saved.
-static void follow(const wf_invocation *invocation, wf_campaign *campaign,
-                   wf_driver *driver) {
-  const char *terminal = getenv("TERM");
-  display screen = {.arena = invocation->arena,
-                    .live = isatty(STDERR_FILENO) && terminal &&
-                            strcmp(terminal, "dumb") != 0,
-                    .next_line = LOG_PERIOD_SECONDS};
-  sigset_t signals = stop_signals();
-  double stopped_at = 0;
-  while (wf_tend_campaign(campaign,
+static void follow(display *screen, wf_campaign *campaign, wf_driver *driver) {
+  while (wf_poll_campaign(campaign,
                           driver && wf_relay_driver(driver, 0.1) ? 0 : 0.1)) {
-    show_progress(&screen, campaign);
-    int signal = sigtimedwait(&signals, NULL, &(struct timespec){0});
-    if (signal > 0 && stopped_at <= 0) {
-      stopped_at = wf_wall_seconds();
-      clear_line(&screen);
-      fputs("Interrupted; saving the campaign.\n", stderr);
-      wf_stop_campaign(campaign, true);
-    } else if (signal > 0 && wf_wall_seconds() > stopped_at + 1) {
-      pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-      raise(signal);
-    }
+    show_progress(screen, campaign);
+    wf_heed_signals(&screen->watch, wf_campaign_pool(campaign),
+                    "Interrupted; saving the campaign.");
   }
   while (driver && wf_relay_driver(driver, 0))
     ;
-  clear_line(&screen);
+  wf_show_live_line(&screen->watch, "");
 }
 
 static wf_exit conclude(const wf_invocation *invocation,
                         wf_campaign *campaign) {
   wf_arena *arena = invocation->arena;
   wf_summary summary = wf_summarize(campaign, arena);
-  if (invocation->json) {
+  if (invocation->json)
     wf_print_json(wf_summary_json(arena, &summary));
-  } else {
-    wf_text text = {.arena = arena};
-    wf_print_campaign(&text, &summary, invocation->colour);
-    fputs(text.data, stdout);
-  }
+  else
+    wf_print_document(wf_campaign_document(arena, &summary),
+                      invocation->colour);
   fflush(stdout);
-  wf_exit code =
-      summary.status_counts[WF_STATUS_NEW] ? WF_EXIT_FINDING : WF_EXIT_SOUND;
-  if (summary.failure && !summary.own_bug)
-    return wf_worse_exit(code, wf_complain("%s", summary.failure));
-  const char *doubt =
-      summary.failure ? summary.failure : wf_why_inconclusive(arena, &summary);
+  const wf_results *results = &summary.results;
+  wf_exit code = wf_count_status(&summary, WF_STATUS_NEW) ? WF_EXIT_FINDING
+                                                          : WF_EXIT_SOUND;
+  if (results->failure && !results->own_bug)
+    return wf_worse_exit(code, wf_complain("%s", results->failure));
+  const char *doubt = wf_results_doubt(arena, results);
   if (!doubt)
     return code;
   fprintf(stderr, "inconclusive: %s\n", wf_one_line(arena, doubt));
@@ -220,11 +190,9 @@ static wf_exit conclude(const wf_invocation *invocation,
 static wf_exit run_campaign(const wf_invocation *invocation,
                             const wf_campaign_options *options,
                             wf_driver *driver) {
-  // Before there are threads, so that none of them takes a signal. With
-  // SIGXFSZ held back, a limit on file size is an error like a full disk.
-  sigset_t signals = stop_signals();
-  sigaddset(&signals, SIGXFSZ);
-  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+  display screen = {.watch = wf_start_watch(),
+                    .arena = invocation->arena,
+                    .next_line = LOG_PERIOD_SECONDS};
   wf_error error;
   wf_campaign *campaign = wf_open_campaign(options, &error);
   if (!campaign)
@@ -233,8 +201,7 @@ static wf_exit run_campaign(const wf_invocation *invocation,
   show_start(invocation->arena, &start, options);
   if (driver)
     wf_start_driver(driver, campaign, options);
-  follow(invocation, campaign, driver);
-  wf_finish_campaign(campaign);
+  follow(&screen, campaign, driver);
   wf_exit code = conclude(invocation, campaign);
   wf_free_campaign(campaign);
   return code;

@@ -4,10 +4,11 @@
 #include "base/clock.h"
 #include "program/litmus.h"
 #include "reduce/reduce.h"
-#include "reduce/saved.h"
+#include "reduce/replay.h"
 #include "reports/escape.h"
+#include "reports/finding_folder.h"
 #include "reports/prose.h"
-#include "reports/record.h"
+#include "reports/record_json.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -30,25 +31,25 @@ typedef struct job {
 // otherwise.
 static bool read_finding(job *work, wf_error *error) {
   const wf_invocation *invocation = work->invocation;
-  wf_saved_finding saved;
-  if (!wf_read_saved_finding(invocation->arena, work->path, &saved, error))
+  wf_replay replay;
+  if (!wf_read_replay(invocation->arena, work->path, &replay, error))
     return false;
-  work->program = saved.program;
-  work->signature = saved.cause.signature;
-  work->targets = wf_targets_or(invocation, saved.target.name);
+  work->program = replay.program;
+  work->signature = replay.cause.signature;
+  work->targets = wf_targets_or(invocation, replay.target.name);
   if (!wf_option_text(invocation, "--assume"))
-    work->judge.assumptions = saved.assumptions;
+    work->judge.assumptions = replay.assumptions;
   wf_backend_options *backend = &work->backend;
   if (!backend->llc && !backend->design) {
-    if (saved.origin.kind == WF_ORIGIN_ASSEMBLY)
+    if (replay.origin.kind == WF_ORIGIN_ASSEMBLY)
       return wf_fail_at(error, work->path, 0, 0,
                         "it was found in given assembly; name an --llc or a "
                         "--design to lower its test");
-    *(saved.origin.kind == WF_ORIGIN_LLC ? &backend->llc : &backend->design) =
-        saved.origin.name;
+    *(replay.origin.kind == WF_ORIGIN_LLC ? &backend->llc : &backend->design) =
+        replay.origin.name;
   }
   if (backend->llc && !backend->llc_args)
-    backend->llc_args = saved.origin.llc_args;
+    backend->llc_args = replay.origin.llc_args;
   return true;
 }
 
@@ -79,8 +80,8 @@ static void reduce_fault(job *work, const wf_reducer *reducer,
   wf_arena *arena = work->invocation->arena;
   wf_finding finding;
   wf_error reason;
-  wf_reduction result = wf_reduce_lead(
-      reducer, arena, wf_lead_of(work->program, fault), &finding, &reason);
+  wf_reduction result = wf_reduce_alarm(
+      reducer, arena, wf_alarm_of(work->program, fault), &finding, &reason);
   if (result != WF_REDUCED && result != WF_REDUCED_PARTLY) {
     work->doubt = wf_format(arena, "%s", reason.message);
     return;

@@ -4,12 +4,15 @@
 
 #include "reports/escape.h"
 #include "reports/folder.h"
-#include "reports/survey.h"
+#include "reports/html.h"
+#include "reports/markdown.h"
+#include "reports/report_document.h"
+#include "reports/report_export.h"
 
 #include <stdio.h>
 
 static bool is_output_folder(wf_arena *arena, const char *folder) {
-  return wf_path_exists(wf_format(arena, "%s/campaign.json", folder)) ||
+  return wf_path_exists(wf_format(arena, "%s/" WF_CAMPAIGN_FILE, folder)) ||
          wf_is_folder(wf_format(arena, "%s/findings", folder));
 }
 
@@ -26,16 +29,16 @@ static bool check_folder(const wf_invocation *invocation, int index,
                     "that was given to --out");
 }
 
-static bool write_reports(const wf_survey *survey, wf_error *error) {
-  wf_arena *arena = survey->arena;
-  wf_text page = {.arena = arena}, markdown = {.arena = arena};
-  wf_print_survey_page(&page, survey);
-  wf_print_survey_markdown(&markdown, survey);
-  const char *stem = wf_format(arena, "%s/report", survey->folder);
-  return wf_write_text(wf_format(arena, "%s.html", stem), page.data, error) &&
-         wf_write_text(wf_format(arena, "%s.md", stem), markdown.data, error) &&
+static bool write_reports(const wf_merged_report *report, wf_error *error) {
+  wf_arena *arena = report->arena;
+  const wf_document *document = wf_report_document(report);
+  const char *stem = wf_format(arena, "%s/report", report->folder);
+  return wf_write_text(wf_format(arena, "%s.html", stem),
+                       wf_render_html(document), error) &&
+         wf_write_text(wf_format(arena, "%s.md", stem),
+                       wf_render_markdown(document, 1), error) &&
          wf_write_json(wf_format(arena, "%s.sarif", stem),
-                       wf_survey_sarif(survey), error);
+                       wf_report_sarif(report), error);
 }
 
 static wf_exit run_report(const wf_invocation *invocation) {
@@ -45,21 +48,21 @@ static wf_exit run_report(const wf_invocation *invocation) {
   wf_error error;
   if (!check_folder(invocation, 0, &error))
     return wf_complain("%s", error.message);
-  wf_survey survey = wf_merge_folders(arena, &invocation->files);
+  wf_merged_report report = wf_merge_folders(arena, &invocation->files);
   for (int i = 1; i < invocation->files.count; i++)
     if (!check_folder(invocation, i, &error))
-      *WF_PUSH(arena, &survey.errors) = wf_format(arena, "%s", error.message);
-  for (int i = 0; i < survey.errors.count; i++)
-    wf_complain("%s", survey.errors.items[i]);
-  if (!write_reports(&survey, &error))
+      *WF_PUSH(arena, &report.errors) = wf_format(arena, "%s", error.message);
+  for (int i = 0; i < report.errors.count; i++)
+    wf_complain("%s", report.errors.items[i]);
+  if (!write_reports(&report, &error))
     return wf_complain("%s", error.message);
   if (invocation->json)
-    wf_print_json(wf_survey_json(&survey));
+    wf_print_json(wf_report_json(&report));
   else
     printf("%s\nWrote %s%sreport.html, report.md and report.sarif\n",
-           wf_survey_headline(&survey), wf_one_line(arena, survey.folder),
-           wf_ends_with(survey.folder, "/") ? "" : "/");
-  return survey.errors.count ? WF_EXIT_BAD_INPUT : WF_EXIT_SOUND;
+           wf_report_headline(&report), wf_one_line(arena, report.folder),
+           wf_ends_with(report.folder, "/") ? "" : "/");
+  return report.errors.count ? WF_EXIT_BAD_INPUT : WF_EXIT_SOUND;
 }
 
 const wf_command wf_command_report = {

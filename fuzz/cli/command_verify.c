@@ -2,16 +2,18 @@
 // against another.
 #include "cli/command.h"
 
-#include "campaign/campaign.h"
-#include "reports/json.h"
+#include "cli/watch.h"
+#include "reports/finding_folder.h"
+#include "reports/markdown.h"
+#include "reports/terminal.h"
 #include "verify/describe.h"
+#include "verify/describe_json.h"
+#include "verify/verify.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60 };
+enum { DEFAULT_SECONDS = 60, SCREEN_BYTES = 2500 };
 
 static bool choose_sides(const wf_invocation *invocation,
                          wf_verify_options *options, wf_error *error) {
@@ -50,19 +52,9 @@ static bool choose_sides(const wf_invocation *invocation,
   return true;
 }
 
-// SIGINT stays blocked, and so pending, until the report has been printed.
-static bool is_interrupted(void *unused) {
-  (void)unused;
-  sigset_t pending;
-  return !sigpending(&pending) && sigismember(&pending, SIGINT) == 1;
-}
-
-static void hold_interrupts(wf_verify_options *options) {
-  sigset_t held;
-  sigemptyset(&held);
-  sigaddset(&held, SIGINT);
-  if (!pthread_sigmask(SIG_BLOCK, &held, NULL))
-    options->interrupted = is_interrupted;
+static void watch_search(void *context, wf_pool *pool, const char *progress) {
+  wf_show_live_line(context, progress);
+  wf_heed_signals(context, pool, "Interrupted; summing up.");
 }
 
 static bool choose_extent(const wf_invocation *invocation,
@@ -85,7 +77,6 @@ static bool choose_extent(const wf_invocation *invocation,
     options->seconds = DEFAULT_SECONDS;
   options->targets = wf_targets_or(invocation, "all");
   options->judge = invocation->judge;
-  options->progress = isatty(STDERR_FILENO);
   return true;
 }
 
@@ -108,37 +99,29 @@ static const char *command_line(const wf_invocation *invocation) {
   return wf_text_string(&text);
 }
 
-static bool write_findings(wf_arena *arena, const wf_verification *result,
-                           const char *out, wf_error *error) {
-  for (wf_list list = 0; list < WF_LIST_COUNT; list++) {
-    const wf_entries *entries = &result->lists[list];
-    for (int i = 0; i < entries->entries.count; i++) {
-      const wf_finding *finding = entries->entries.items[i].finding;
-      if (finding && wf_list_fails(&result->options, list) &&
-          !wf_write_finding(
-              wf_format(arena, "%s/findings/%s", out, finding->id), finding,
-              error))
-        return false;
-    }
+// A long report in a terminal ends with its verdict too, since the first line
+// has scrolled away.
+static const char *render(const wf_invocation *invocation,
+                          const wf_verification *result, bool markdown) {
+  wf_document *document = wf_verification_document(invocation->arena, result);
+  if (markdown) {
+    wf_add_code(document, "sh", command_line(invocation));
+    return wf_render_markdown(document, 2);
   }
-  return true;
+  if (strlen(wf_render_terminal(document, false)) > SCREEN_BYTES)
+    wf_add_verdict_title(document, result);
+  return wf_render_terminal(document, invocation->colour);
 }
 
 static wf_exit show(const wf_invocation *invocation,
                     const wf_verification *result, const char *format) {
-  if (!strcmp(format, "json")) {
+  if (!strcmp(format, "json"))
     wf_print_json(wf_verification_json(invocation->arena, result));
-  } else {
-    wf_text text = {.arena = invocation->arena};
-    wf_describe_verification(&text, result,
-                             (wf_description){!strcmp(format, "markdown"),
-                                              invocation->colour,
-                                              command_line(invocation)});
-    fputs(wf_text_string(&text), stdout);
-  }
-  if (wf_verification_fails(result))
+  else
+    fputs(render(invocation, result, !strcmp(format, "markdown")), stdout);
+  if (result->fails)
     return WF_EXIT_FINDING;
-  return wf_verification_doubt(result) ? WF_EXIT_INCONCLUSIVE : WF_EXIT_SOUND;
+  return result->doubt ? WF_EXIT_INCONCLUSIVE : WF_EXIT_SOUND;
 }
 
 static const char *choose_format(const wf_invocation *invocation,
@@ -170,12 +153,15 @@ static wf_exit run_verify(const wf_invocation *invocation) {
     return WF_EXIT_BAD_INPUT;
   if (out && !wf_prepare_findings_folder(invocation->arena, out, &error))
     return wf_complain("%s", error.message);
-  hold_interrupts(&options);
+  wf_watch watch = wf_start_watch();
+  options.watch = watch_search;
+  options.context = &watch;
   wf_verification *result = wf_verify(&options, &error);
+  wf_show_live_line(&watch, "");
   if (!result)
     return wf_complain("%s", error.message);
   wf_exit exit = show(invocation, result, format);
-  if (out && !write_findings(invocation->arena, result, out, &error))
+  if (out && !wf_write_verification(result, out, &error))
     exit = wf_worse_exit(exit, wf_complain("%s", error.message));
   wf_free_verification(result);
   return exit;
@@ -195,7 +181,8 @@ static const wf_option options[] = {
     {"--seed", "N", "of the random programs (1)"},
     {"--jobs", "N", "workers (one for each core)"},
     {"--format", "FORMAT", "text, json, or markdown for a pull request"},
-    {"--out", "DIR", "write each counterexample's folder under DIR/findings"},
+    {"--out", "DIR",
+     "write a folder for each counterexample and each new crash"},
     {0},
 };
 
@@ -207,12 +194,11 @@ const wf_command wf_command_verify = {
         "Judges the shipped corpus, then every small cycle and every pair of "
         "operations in one wave, then random programs for the time left. A "
         "design fails if it is unsound or breaks a promise. With --llc and "
-        "--baseline, only a program that is sound under the baseline and "
-        "unsound "
-        "under --llc fails the run. A design with --llc fails if that llc "
-        "waits "
-        "or uses the caches otherwise than the design says. Without --mcpu, "
-        "each family is judged in each mode.",
+        "--baseline, the run fails only for a program that is sound under the "
+        "baseline and unsound under --llc, or on which --llc alone crashes or "
+        "hangs. A design with --llc fails if that llc waits or uses the caches "
+        "otherwise than the design says. Without --mcpu, each family is judged "
+        "in each mode.",
     .options = options,
     .examples =
         "wavefence verify corpus/proposals/lds-direct.yaml --mcpu gfx942\n"

@@ -4,9 +4,10 @@
 #include "program/litmus.h"
 #include "reports/escape.h"
 #include "reports/json.h"
-#include "reports/prose.h"
+#include "reports/markdown.h"
+#include "reports/terminal.h"
 #include "reports/wording.h"
-#include "verify/why.h"
+#include "verify/why_print.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -56,19 +57,17 @@ static wf_exit exit_for(const wf_explanation *explanation) {
 static void show(explainer *why, wf_arena *arena,
                  const wf_explanation *explanation) {
   why->exit = wf_worse_exit(why->exit, exit_for(explanation));
-  wf_text text = {.arena = arena};
   if (why->format == JSON) {
     json_array_append_new(why->results,
                           wf_explanation_json(arena, explanation));
     return;
   }
-  if (why->shown++)
-    wf_append(&text, "\n");
-  if (why->format == MARKDOWN)
-    wf_print_explanation_markdown(&text, explanation);
-  else
-    wf_print_explanation(&text, explanation, why->invocation->colour);
-  fputs(wf_text_string(&text), stdout);
+  wf_document *document = wf_new_document(arena);
+  wf_add_explanation(document, explanation);
+  printf("%s%s", why->shown++ ? "\n" : "",
+         why->format == MARKDOWN
+             ? wf_render_markdown(document, 3)
+             : wf_render_terminal(document, why->invocation->colour));
 }
 
 // Returns why the target was skipped, or NULL.

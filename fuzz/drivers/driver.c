@@ -10,6 +10,7 @@
 #include "program/litmus.h"
 #include "reports/folder.h"
 #include "reports/prose.h"
+#include "search/litmus_case.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -29,7 +30,7 @@ struct wf_driver {
   const wf_fuzzer *fuzzer;
   wf_fuzzer_run run; // its arena holds the driver
   wf_arena *scratch;
-  wf_campaign *campaign;
+  wf_pool *pool;
   int target_count, channel;
   WF_LIST(pid_t) jobs; // 0 once it has been waited for
   bool ended;
@@ -156,10 +157,13 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
   wf_arena *arena = driver->run.arena;
   wf_summary summary = wf_summarize(campaign, arena);
   // A name that starts with a dash would be read as an option.
-  const char *folder = wf_format(
-      arena, "%s%s", summary.folder[0] == '-' ? "./" : "", summary.folder);
-  driver->campaign = campaign;
-  driver->target_count = summary.targets.count;
+  const char *folder =
+      wf_format(arena, "%s%s", summary.store->folder[0] == '-' ? "./" : "",
+                summary.store->folder);
+  driver->pool = wf_campaign_pool(campaign);
+  const wf_targets *targets = &wf_pool_options(driver->pool)->targets;
+  driver->target_count = targets->count;
+  assert(options->driver && !driver->jobs.count);
   driver->run.seed = summary.seed + summary.total_programs;
   driver->run.corpus = wf_format(arena, "%s/corpus", folder);
   driver->run.work = wf_format(arena, "%s/%s", folder, driver->fuzzer->name);
@@ -168,35 +172,34 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
   wf_error error;
   bool started =
       wf_make_folders(driver->run.work, &error) &&
-      seed_corpus(driver, &summary.targets, options->backend.llc, &error) &&
+      seed_corpus(driver, targets, options->backend.llc, &error) &&
       (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
        wf_fail(&error, "cannot make a socket: %s", strerror(errno)));
   driver->channel = ends[0];
   for (int job = 0; started && job < options->jobs; job++)
-    started = start_job(driver,
-                        settings_for(arena, options, &summary.targets, ends[1]),
+    started = start_job(driver, settings_for(arena, options, targets, ends[1]),
                         ends[1], &error);
   if (ends[1] >= 0)
     close(ends[1]);
   if (!started)
-    wf_fail_campaign(campaign, error.message, false);
+    wf_fail_pool(driver->pool, error.message, false);
 }
 
 static void relay(wf_driver *driver, const wf_notice *notice, wf_bytes text) {
   if (notice->target < 0 || notice->target >= driver->target_count)
     return;
   if (!text.size) {
-    wf_count_program(driver->campaign, notice->target, notice->hash,
-                     notice->features,
-                     &(wf_tally){.programs = !notice->unsupported,
-                                 .vacuous = notice->vacuous,
-                                 .unsupported = notice->unsupported});
+    wf_count_case(
+        driver->pool, notice->target, notice->hash, notice->features,
+        &(wf_tally){.programs = !notice->unsupported,
+                    .vacuous = notice->vacuous && !notice->unsupported,
+                    .unsupported = notice->unsupported});
     return;
   }
   wf_arena_reset(driver->scratch);
   const wf_program *program = wf_read_input(driver->scratch, text);
   if (program)
-    wf_submit_program(driver->campaign, notice->target, program);
+    wf_submit_case(driver->pool, notice->target, wf_litmus_case(program));
 }
 
 // Napping between bursts spares a switch of context for each program.
@@ -250,19 +253,19 @@ bool wf_relay_driver(wf_driver *driver, double seconds) {
   listen_until(driver, wf_wall_seconds() + seconds);
   int left, failed = reap(driver, &left);
   if (failed >= 0)
-    wf_fail_campaign(driver->campaign,
-                     wf_format(driver->run.arena,
-                               "the %s driver stopped early; %s says why",
-                               driver->fuzzer->name, log_path(driver, failed)),
-                     true);
-  if (!wf_search_is_over(driver->campaign))
+    wf_fail_pool(driver->pool,
+                 wf_format(driver->run.arena,
+                           "the %s driver stopped early; %s says why",
+                           driver->fuzzer->name, log_path(driver, failed)),
+                 true);
+  if (wf_pool_wants_cases(driver->pool))
     return true;
   end_jobs(driver);
   wf_error error;
   for (int job = 0; driver->fuzzer->collect && job < driver->jobs.count; job++)
     if (!driver->fuzzer->collect(&driver->run, job, &error))
-      wf_fail_campaign(driver->campaign, error.message, true);
-  wf_stop_campaign(driver->campaign, false);
+      wf_fail_pool(driver->pool, error.message, true);
+  wf_stop_pool(driver->pool, false);
   driver->ended = true;
   return false;
 }

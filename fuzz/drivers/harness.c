@@ -2,9 +2,11 @@
 // need only be quick.
 #include "drivers/harness.h"
 
-#include "campaign/campaign.h"
+#include "campaign/options.h"
+#include "generate/features.h"
 #include "program/support.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
@@ -32,7 +34,8 @@ static bool open_oracles(wf_harness *harness, wf_error *error) {
   if (assumed &&
       !wf_parse_assumptions(assumed, &options.judge.assumptions, error))
     return false;
-  wf_judge_options judge = wf_search_judge_options(&options);
+  wf_judge_options judge =
+      wf_search_judge_options(options.judge, options.backend.llc != NULL, 0);
   harness->judge = wf_new_judge(&judge);
   harness->backend = wf_new_backend(&options.backend, error);
   return harness->backend != NULL;
@@ -100,6 +103,7 @@ bool wf_run_input(wf_harness *harness, wf_bytes input,
   if (notice.target < 0 ||
       !wf_in_shard(notice.hash, harness->shard, harness->shards))
     return true;
+  assert(notice.target < harness->targets.count);
   const wf_target *target = &harness->targets.items[notice.target];
   wf_lowered lowered = wf_lower_one(harness->backend, arena, target, program);
   wf_verdict verdict = {.soundness = WF_INCONCLUSIVE};

@@ -18,7 +18,8 @@ endif()
 option(WAVEFENCE_DRIVERS "Build the libFuzzer and AFL++ drivers" ${wanted})
 add_custom_target(drivers ALL)
 
-set(driver_libraries drivers campaign generate reduce pipeline judge match source
+set(driver_libraries drivers campaign search generate reduce pipeline judge
+    match source
     hardware lane waits opcodes differential solver reports verdict llc lower legalizer
     waitcnt select rules program graph isa base)
 set(driver_includes $<TARGET_PROPERTY:wf_drivers,INCLUDE_DIRECTORIES>)

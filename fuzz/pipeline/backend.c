@@ -1,10 +1,28 @@
 // Opens a backend, and lowers with the engine. llc_lowering.c does so with llc.
-#include "pipeline/backend_state.h"
+#include "pipeline/backend.h"
 
+#include "pipeline/llc_lowering.h"
 #include "program/support.h"
+
+#include <assert.h>
 #include <string.h>
 
 enum { CACHE_BYTES = 128 << 20 };
+
+typedef struct target_engine {
+  wf_target target;
+  wf_engine *engine;
+} target_engine;
+
+struct wf_backend {
+  wf_arena *arena;
+  uint64_t threads; // that were asked for
+  // With a design, these; otherwise `llc`.
+  const wf_design *design;
+  const char *design_name;
+  WF_LIST(target_engine) engines;
+  wf_llc_backend llc;
+};
 
 bool wf_check_backend_options(const wf_backend_options *options,
                               wf_error *error) {
@@ -25,10 +43,10 @@ static wf_backend *empty_backend(void) {
 static bool check_llc_args(wf_backend *backend, wf_error *error) {
   wf_target target = wf_family_target(WF_GFX9);
   wf_strings flags;
-  if (!wf_llc_flags(backend->arena, &backend->llc, &target, NULL,
-                    backend->llc_args, &flags, error))
+  if (!wf_llc_flags(backend->arena, &backend->llc.compiler, &target, NULL,
+                    backend->llc.args, &flags, error))
     return false;
-  wf_llc_run run = wf_probe_llc(backend->arena, &backend->llc, &flags);
+  wf_llc_run run = wf_probe_llc(backend->arena, &backend->llc.compiler, &flags);
   return run.status != WF_LLC_UNSUPPORTED ||
          wf_fail(error, "--llc-args: %s", run.reason);
 }
@@ -36,13 +54,13 @@ static bool check_llc_args(wf_backend *backend, wf_error *error) {
 static bool open_llc(wf_backend *backend, const wf_backend_options *options,
                      wf_error *error) {
   if (!wf_open_llc(backend->arena, options->llc, options->llc_seconds,
-                   &backend->llc, error))
+                   &backend->llc.compiler, error))
     return false;
   if (!options->no_thread_reuse)
-    backend->cache = wf_new_kernel_cache(CACHE_BYTES);
+    backend->llc.cache = wf_new_kernel_cache(CACHE_BYTES);
   if (!options->llc_args || !*options->llc_args)
     return true;
-  backend->llc_args = wf_format(backend->arena, "%s", options->llc_args);
+  backend->llc.args = wf_format(backend->arena, "%s", options->llc_args);
   return check_llc_args(backend, error);
 }
 
@@ -69,20 +87,36 @@ wf_backend *wf_new_design_backend(const wf_design *design) {
   return backend;
 }
 
+wf_backend *wf_copy_backend(const wf_backend *first) {
+  wf_backend *backend = empty_backend();
+  backend->design = first->design;
+  backend->design_name = first->design_name;
+  backend->llc = (wf_llc_backend){
+      .compiler = first->llc.compiler,
+      .args = first->llc.args,
+      .cache = first->llc.cache ? wf_new_kernel_cache(CACHE_BYTES) : NULL};
+  return backend;
+}
+
 void wf_free_backend(wf_backend *backend) {
   if (!backend)
     return;
-  if (backend->cache)
-    wf_free_kernel_cache(backend->cache);
+  if (backend->llc.cache)
+    wf_free_kernel_cache(backend->llc.cache);
   wf_arena_free(backend->arena);
 }
 
 void wf_set_backend_deadline(wf_backend *backend, double deadline) {
-  backend->llc.deadline = deadline;
+  backend->llc.compiler.deadline = deadline;
 }
 
 const wf_llc *wf_backend_llc(const wf_backend *backend) {
-  return backend->design ? NULL : &backend->llc;
+  return backend->design ? NULL : &backend->llc.compiler;
+}
+
+wf_llc_backend *wf_backend_llc_state(wf_backend *backend) {
+  assert(!backend->design);
+  return &backend->llc;
 }
 
 const wf_design *wf_backend_design(const wf_backend *backend) {
@@ -90,23 +124,18 @@ const wf_design *wf_backend_design(const wf_backend *backend) {
 }
 
 wf_backend_counters wf_count_backend(const wf_backend *backend) {
-  return backend->counters;
+  return (wf_backend_counters){backend->threads, backend->llc.cost};
 }
 
 wf_engine *wf_backend_engine(wf_backend *backend, const wf_target *target) {
+  assert(backend->design);
   for (int i = 0; i < backend->engines.count; i++)
     if (strcmp(backend->engines.items[i].target.name, target->name) == 0)
       return backend->engines.items[i].engine;
   const wf_target *kept = WF_COPY(backend->arena, target, 1);
   wf_engine *engine = wf_new_engine(backend->arena, backend->design, kept);
-  *WF_PUSH(backend->arena, &backend->engines) =
-      (wf_target_engine){*kept, engine};
+  *WF_PUSH(backend->arena, &backend->engines) = (target_engine){*kept, engine};
   return engine;
-}
-
-wf_lowered wf_refuse_program(wf_arena *arena, const wf_error *reason) {
-  return (wf_lowered){.status = WF_LOWER_UNSUPPORTED,
-                      .reason = wf_format(arena, "%s", reason->message)};
 }
 
 static wf_lowered lower_with_engine(wf_engine *engine, wf_arena *arena,
@@ -119,28 +148,26 @@ static wf_lowered lower_with_engine(wf_engine *engine, wf_arena *arena,
   for (int i = 0; i < program->threads.count; i++)
     if (!wf_engine_lower(engine, arena, program, i, &threads[i], &error))
       return wf_refuse_program(arena, &error);
-  return (wf_lowered){.status = WF_LOWERED, .threads = threads};
-}
-
-wf_pending_batch *wf_start_batch(wf_backend *backend, wf_arena *arena,
-                                 const wf_target *target,
-                                 const wf_program *const *programs, int count,
-                                 wf_lowered *results) {
-  for (int i = 0; i < count; i++)
-    backend->counters.threads += (uint64_t)programs[i]->threads.count;
-  if (!backend->design)
-    return wf_start_llc_batch(backend, arena, target, programs, count, results);
-  wf_engine *engine = wf_backend_engine(backend, target);
-  for (int i = 0; i < count; i++)
-    results[i] = lower_with_engine(engine, arena, target, programs[i]);
-  return NULL;
+  return (wf_lowered){.status = WF_LOWERED,
+                      .threads = threads,
+                      .thread_count = program->threads.count};
 }
 
 void wf_lower_batch(wf_backend *backend, wf_arena *arena,
                     const wf_target *target, const wf_program *const *programs,
                     int count, wf_lowered *results) {
-  wf_finish_batch(
-      wf_start_batch(backend, arena, target, programs, count, results));
+  wf_engine *engine =
+      backend->design ? wf_backend_engine(backend, target) : NULL;
+  if (!engine)
+    wf_lower_with_llc(&backend->llc, arena, target, programs, count, results);
+  for (int i = 0; i < count; i++) {
+    backend->threads += (uint64_t)programs[i]->threads.count;
+    if (engine)
+      results[i] = lower_with_engine(engine, arena, target, programs[i]);
+    assert(results[i].status == WF_LOWERED
+               ? results[i].thread_count == programs[i]->threads.count
+               : results[i].reason != NULL);
+  }
 }
 
 wf_lowered wf_lower_one(wf_backend *backend, wf_arena *arena,
@@ -156,15 +183,16 @@ wf_origin wf_backend_origin(const wf_backend *backend, wf_arena *arena,
   if (backend->design)
     return (wf_origin){.kind = WF_ORIGIN_ENGINE,
                        .name = wf_format(arena, "%s", backend->design_name)};
-  wf_origin origin = {.kind = WF_ORIGIN_LLC,
-                      .name = wf_format(arena, "%s", backend->llc.path),
-                      .version = wf_format(arena, "%s", backend->llc.version),
-                      .llvm_major = backend->llc.major};
-  if (backend->llc_args)
-    origin.llc_args = wf_format(arena, "%s", backend->llc_args);
+  wf_origin origin = {
+      .kind = WF_ORIGIN_LLC,
+      .name = wf_format(arena, "%s", backend->llc.compiler.path),
+      .version = wf_format(arena, "%s", backend->llc.compiler.version),
+      .llvm_major = backend->llc.compiler.major};
+  if (backend->llc.args)
+    origin.llc_args = wf_format(arena, "%s", backend->llc.args);
   // A program whose flags are refused is never lowered, so this cannot matter.
   wf_error ignored;
-  wf_llc_flags(arena, &backend->llc, target, program->llc_args,
-               backend->llc_args, &origin.llc_flags, &ignored);
+  wf_llc_flags(arena, &backend->llc.compiler, target, program->llc_args,
+               backend->llc.args, &origin.llc_flags, &ignored);
   return origin;
 }

@@ -2,7 +2,9 @@
 #ifndef WF_PIPELINE_BACKEND_H
 #define WF_PIPELINE_BACKEND_H
 
-#include "llc/batch.h"
+#include "lower/engine.h"
+#include "pipeline/llc_plan.h"
+#include "pipeline/lowered.h"
 #include "reports/finding.h"
 #include "rules/design.h"
 
@@ -18,19 +20,6 @@ typedef struct wf_backend_options {
 bool wf_check_backend_options(const wf_backend_options *options,
                               wf_error *error);
 
-typedef struct wf_lowered {
-  enum {
-    WF_LOWERED,
-    WF_LOWER_UNSUPPORTED, // this target, or this llc, cannot run the program
-    WF_LOWER_CRASHED,     // llc crashed on it, or rejected it
-    WF_LOWER_HUNG,
-    WF_LOWER_UNREADABLE,  // llc printed something other than its kernels
-    WF_LOWER_OUT_OF_TIME, // the deadline came first
-  } status;
-  const char *reason;     // unless lowered
-  const wf_code *threads; // valid until the arena is reset
-} wf_lowered;
-
 // It serves one thread, and keeps compiled threads in bounded memory.
 typedef struct wf_backend wf_backend;
 
@@ -38,11 +27,18 @@ typedef struct wf_backend wf_backend;
 wf_backend *wf_new_backend(const wf_backend_options *options, wf_error *error);
 // The engine, with a design that must outlive the backend.
 wf_backend *wf_new_design_backend(const wf_design *design);
+// One for another thread, so that a design is read and an llc is opened only
+// once. `first` must outlive it.
+wf_backend *wf_copy_backend(const wf_backend *first);
 void wf_free_backend(wf_backend *backend);
 // No run of llc that starts later outlasts this wf_wall_seconds; 0 is never.
 void wf_set_backend_deadline(wf_backend *backend, double deadline);
 const wf_llc *wf_backend_llc(const wf_backend *backend); // NULL for the engine
 const wf_design *wf_backend_design(const wf_backend *backend); // NULL for llc
+// Of a backend with an llc.
+wf_llc_backend *wf_backend_llc_state(wf_backend *backend);
+// Its design, made ready for the target.
+wf_engine *wf_backend_engine(wf_backend *backend, const wf_target *target);
 
 typedef struct wf_backend_counters {
   uint64_t threads; // that were asked for
@@ -58,18 +54,6 @@ void wf_lower_batch(wf_backend *backend, wf_arena *arena,
                     int count, wf_lowered *results);
 wf_lowered wf_lower_one(wf_backend *backend, wf_arena *arena,
                         const wf_target *target, const wf_program *program);
-
-// wf_lower_batch in two halves, between which llc works in the background. The
-// programs, the arena and `results` must last until the batch is finished, and
-// each batch must be finished once. Several may be under way. The handle may
-// be NULL, which is no failure.
-typedef struct wf_pending_batch wf_pending_batch;
-
-wf_pending_batch *wf_start_batch(wf_backend *backend, wf_arena *arena,
-                                 const wf_target *target,
-                                 const wf_program *const *programs, int count,
-                                 wf_lowered *results);
-void wf_finish_batch(wf_pending_batch *pending);
 
 wf_origin wf_backend_origin(const wf_backend *backend, wf_arena *arena,
                             const wf_target *target, const wf_program *program);

@@ -9,17 +9,17 @@
 #define LEGALIZER "si-memory-legalizer"
 #define WAITCNT_PASS "si-insert-waitcnts"
 
-typedef struct inquiry {
+typedef struct query {
   wf_arena *arena;
   const wf_llc *llc;
   wf_judge *judge;
   const wf_finding *finding;
   int thread;
   const char *kernel, *ir; // of that thread alone
-} inquiry;
+} query;
 
 // `second` may be NULL.
-static wf_llc_run run_with(const inquiry *work, const char *input,
+static wf_llc_run run_with(const query *work, const char *input,
                            const char *first, const char *second) {
   const wf_strings *usual = &work->finding->origin.llc_flags;
   wf_strings flags = {WF_COPY(work->arena, usual->items, usual->count),
@@ -54,7 +54,7 @@ static void add_essence(wf_arena *arena, wf_instructions *list,
 }
 
 // Whether the function with the fault has less than waitcnt insertion left it.
-static bool is_weakened_late(const inquiry *work) {
+static bool is_weakened_late(const query *work) {
   wf_arena *arena = work->arena;
   const wf_finding *finding = work->finding;
   wf_llc_batch batch = {.llc = *work->llc,
@@ -102,7 +102,7 @@ static const char *replace_all(wf_arena *arena, const char *text,
 typedef enum presence { UNKNOWN, PRESENT, ABSENT } presence;
 
 // Lets llc finish the legalizer's MIR, and looks for the fault in the result.
-static presence resume(const inquiry *work, const char *mir) {
+static presence resume(const query *work, const char *mir) {
   wf_arena *arena = work->arena;
   const wf_finding *finding = work->finding;
   // llc prints a DMA's source as poison, which its MIR parser refuses.
@@ -132,7 +132,7 @@ static presence resume(const inquiry *work, const char *mir) {
   return verdict.soundness == WF_INCONCLUSIVE ? UNKNOWN : ABSENT;
 }
 
-static void blame_early_pass(const inquiry *work, wf_blame *blame) {
+static void blame_early_pass(const query *work, wf_blame *blame) {
   const wf_fault *fault = work->finding->fault;
   bool scalar = strstr(fault->signature, "scalar-load") != NULL;
   for (int i = 1; i < blame->history.count; i++) {
@@ -151,7 +151,7 @@ static void blame_early_pass(const inquiry *work, wf_blame *blame) {
                     "fault is there even with all that it emits.";
 }
 
-static bool is_synchronized(const inquiry *work) {
+static bool is_synchronized(const query *work) {
   const wf_thread *thread =
       &work->finding->program->threads.items[work->thread];
   for (int i = 0; i < thread->statements.count; i++)
@@ -161,7 +161,7 @@ static bool is_synchronized(const inquiry *work) {
   return false;
 }
 
-static void choose_pass(const inquiry *work, const char *mir, wf_blame *blame) {
+static void choose_pass(const query *work, const char *mir, wf_blame *blame) {
   wf_fault_kind kind = work->finding->fault->kind;
   if (is_weakened_late(work)) {
     blame->evidence =
@@ -204,8 +204,8 @@ static void choose_pass(const inquiry *work, const char *mir, wf_blame *blame) {
 
 wf_blame wf_blame_pass(wf_arena *arena, const wf_llc *llc, wf_judge *judge,
                        const wf_finding *finding) {
-  inquiry work = {arena, llc, judge, finding,
-                  .thread = finding->fault->place.thread};
+  query work = {arena, llc, judge, finding,
+                .thread = finding->fault->place.thread};
   work.kernel = wf_format(arena, "P%d", work.thread);
   wf_ir_module module = {.functions.arena = arena, .llvm_major = llc->major};
   wf_add_ir_kernel(&module, work.kernel, finding->program, work.thread);

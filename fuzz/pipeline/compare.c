@@ -2,8 +2,6 @@
 // engine's passes on the first MIR, and compares the result with the second.
 #include "pipeline/compare.h"
 
-#include "pipeline/backend_state.h"
-#include "pipeline/plan.h"
 #include <assert.h>
 
 typedef struct comparer {
@@ -98,7 +96,9 @@ void wf_compare_batch(wf_backend *llc, wf_backend *engine, wf_arena *arena,
                       const wf_program *const *programs, int count,
                       wf_comparison *results) {
   assert(wf_backend_llc(llc) && wf_backend_design(engine));
-  wf_plan plan = {.arena = wf_arena_new(), .backend = llc, .target = *target};
+  wf_llc_plan plan = {.arena = wf_arena_new(),
+                      .backend = wf_backend_llc_state(llc),
+                      .target = *target};
   for (int i = 0; i < count; i++) {
     wf_error reason;
     int group = wf_plan_group(&plan, programs[i], &reason);
@@ -106,23 +106,22 @@ void wf_compare_batch(wf_backend *llc, wf_backend *engine, wf_arena *arena,
     if (group < 0)
       results[i].lowered = wf_refuse_program(arena, &reason);
     for (int t = 0; group >= 0 && t < programs[i]->threads.count; t++)
-      wf_plan_request(&plan, programs[i],
-                      wf_kernel_key(&plan, group, programs[i], t),
-                      (wf_request){.program = i, .thread = t, .group = group});
+      wf_plan_request(
+          &plan, programs[i], wf_kernel_key(&plan, group, programs[i], t),
+          (wf_kernel_request){.program = i, .thread = t, .group = group});
   }
   const comparer work = {arena, wf_arena_new(),
                          wf_backend_engine(engine, target), target,
-                         llc->llc.path};
+                         plan.backend->compiler.path};
   wf_comparison **groups =
       WF_NEW(plan.arena, wf_comparison *, plan.groups.count);
   for (int i = 0; i < plan.groups.count; i++)
     groups[i] = compare_group(&work, plan.arena, &plan.groups.items[i].batch);
   for (int i = 0; i < plan.requests.count; i++) {
-    wf_request request = plan.requests.items[i];
+    wf_kernel_request request = plan.requests.items[i];
     add_thread(&results[request.program],
                &groups[request.group][request.kernel], request.thread);
   }
-  llc->counters.threads += (uint64_t)plan.requests.count;
   wf_account_plan(&plan);
   wf_arena_free(work.scratch);
   wf_arena_free(plan.arena);

@@ -1,3 +1,4 @@
+// Two generations of kernels, each a map on an arena of its own.
 #include "pipeline/kernel_cache.h"
 
 #include "base/map.h"

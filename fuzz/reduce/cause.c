@@ -1,8 +1,7 @@
 // Comparing, spelling and naming causes.
 #include "reduce/cause.h"
 
-#include "reports/prose.h"
-
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +22,6 @@ static wf_strings split(wf_arena *arena, const char *text,
 
 wf_strings wf_split_flags(wf_arena *arena, const char *flags) {
   return split(arena, flags, " \t\n");
-}
-
-bool wf_has_word(const wf_strings *words, const char *word) {
-  for (int i = 0; i < words->count; i++)
-    if (strcmp(words->items[i], word) == 0)
-      return true;
-  return false;
 }
 
 static void add_flag(wf_arena *arena, wf_cause *cause, const char *flag) {
@@ -57,6 +49,18 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
     add_flag(arena, &cause, flags.items[i]);
   cause.open = wf_count_features(&cause) > 0;
   return cause;
+}
+
+wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause) {
+  wf_cause copy = *cause;
+  copy.signature = wf_format(arena, "%s", cause->signature);
+  copy.flags = (wf_strings){0};
+  for (int i = 0; i < cause->flags.count; i++) {
+    assert(!i || strcmp(cause->flags.items[i - 1], cause->flags.items[i]) < 0);
+    *WF_PUSH(arena, &copy.flags) =
+        wf_format(arena, "%s", cause->flags.items[i]);
+  }
+  return copy;
 }
 
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole) {
@@ -132,6 +136,7 @@ static bool add_feature(wf_arena *arena, wf_cause *cause, const char *word,
   // The traits, and then the forms.
   wf_strings names =
       wf_cause_features(arena, &(wf_cause){.traits = ~0U, .form = ~0U});
+  assert(names.count == WF_TRAIT_COUNT + WF_FORM_COUNT);
   int found = 0;
   while (found < names.count && strcasecmp(names.items[found], word) != 0)
     found++;

@@ -3,8 +3,8 @@
 #ifndef WF_REDUCE_CAUSE_H
 #define WF_REDUCE_CAUSE_H
 
-#include "base/file.h"
 #include "reduce/traits.h"
+#include "reports/prose.h"
 
 typedef struct wf_cause {
   const char *signature;
@@ -20,6 +20,7 @@ typedef struct wf_cause {
 // With every feature that the program has, needed or not.
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread);
+wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause);
 // Whether they have one signature, and `whole` has each feature of `part`.
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
 // Whether `found` is `cause` again.
@@ -42,6 +43,5 @@ const char *wf_cause_id(wf_arena *arena, const wf_cause *cause);
 
 // The words of llc's arguments, which may be NULL.
 wf_strings wf_split_flags(wf_arena *arena, const char *flags);
-bool wf_has_word(const wf_strings *words, const char *word);
 
 #endif

@@ -1,7 +1,10 @@
-// Telling cheaply whether a lead is a cause that has been found before.
-#include "reduce/trial.h"
+// An alarm is stripped of the features that a cause lacks, and judged again.
+#include "reduce/match.h"
 
+#include "reduce/candidate.h"
 #include "reports/prose.h"
+
+#include <assert.h>
 
 static void take_everywhere(wf_draft *draft,
                             bool (*step)(wf_draft *draft, wf_spot spot),
@@ -21,11 +24,11 @@ static void remove_operation(wf_draft *draft, wf_operation operation) {
   }
 }
 
-// The lead without the `unwanted` traits, spelt as the cause has it. `side` is
+// The alarm without the `unwanted` traits, spelt as the cause has it. `side` is
 // what to keep of each branch.
-static wf_draft strip(wf_arena *arena, wf_lead lead, const wf_cause *cause,
-                      wf_traits unwanted, int side) {
-  wf_draft draft = wf_new_draft(arena, lead.program, lead.thread);
+static wf_draft strip(wf_arena *arena, wf_litmus_alarm alarm,
+                      const wf_cause *cause, wf_traits unwanted, int side) {
+  wf_draft draft = wf_new_draft(arena, alarm.program, alarm.thread);
   draft.program->form = cause->form;
   draft.program->llc_args =
       cause->flags.count ? wf_joined(arena, &cause->flags, " ") : NULL;
@@ -46,53 +49,55 @@ static wf_draft strip(wf_arena *arena, wf_lead lead, const wf_cause *cause,
 }
 
 typedef struct probe {
-  int lead, cause;
+  int alarm, cause;
 } probe;
 
 typedef struct probes {
   wf_arena *arena;
-  wf_trials trials;
-  WF_LIST(probe) purposes; // of each trial
+  wf_candidates candidates;
+  WF_LIST(probe) purposes; // of each candidate
 } probes;
 
-static void add_probes(const wf_reducer *reducer, probes *all, wf_lead lead,
-                       const wf_cause *cause, wf_traits unwanted,
-                       probe purpose) {
+static void add_probes(const wf_reducer *reducer, probes *all,
+                       wf_litmus_alarm alarm, const wf_cause *cause,
+                       wf_traits unwanted, probe purpose) {
   int sides = unwanted >> WF_TRAIT_BRANCH & 1 ? WF_FLATTEN_VARIANTS : 1;
   for (int side = 0; side < sides; side++) {
-    wf_draft draft = strip(all->arena, lead, cause, unwanted, side);
+    wf_draft draft = strip(all->arena, alarm, cause, unwanted, side);
     // A loop may have been too long to unroll.
     wf_cause left =
-        wf_cause_of(all->arena, lead.signature, draft.program, draft.thread);
+        wf_cause_of(all->arena, alarm.signature, draft.program, draft.thread);
     if (wf_cause_covers(cause, &left) &&
-        wf_add_trial(reducer, &all->trials, draft))
+        wf_offer_draft(reducer, &all->candidates, draft))
       *WF_PUSH(all->arena, &all->purposes) = purpose;
   }
 }
 
-void wf_match_causes(const wf_reducer *reducer, const wf_lead *leads, int count,
-                     const wf_cause *causes, int cause_count, int *matches) {
+void wf_match_causes(const wf_reducer *reducer, const wf_litmus_alarm *alarms,
+                     int count, const wf_cause *causes, int cause_count,
+                     int *matches) {
   probes all = {.arena = wf_arena_new()};
   for (int i = 0; i < count; i++) {
-    wf_cause whole = wf_cause_of(all.arena, leads[i].signature,
-                                 leads[i].program, leads[i].thread);
+    wf_cause whole = wf_cause_of(all.arena, alarms[i].signature,
+                                 alarms[i].program, alarms[i].thread);
     matches[i] = -1;
     for (int c = 0; c < cause_count && matches[i] < 0; c++)
       if (wf_cause_covers(&causes[c], &whole))
         matches[i] = c;
     for (int c = 0; c < cause_count && matches[i] < 0; c++)
       if (wf_cause_within(&causes[c], &whole))
-        add_probes(reducer, &all, leads[i], &causes[c],
+        add_probes(reducer, &all, alarms[i], &causes[c],
                    whole.traits & ~(causes[c].traits | WF_INCIDENTAL_TRAITS),
                    (probe){i, c});
   }
-  wf_lower_trials(reducer, all.arena, &all.trials);
-  for (int i = 0; i < all.trials.count; i++) {
+  assert(all.purposes.count == all.candidates.count);
+  wf_lower_candidates(reducer, all.arena, &all.candidates);
+  for (int i = 0; i < all.candidates.count; i++) {
     probe purpose = all.purposes.items[i];
-    if (matches[purpose.lead] < 0 &&
-        wf_trial_fails(reducer, &all.trials.items[i],
-                       leads[purpose.lead].signature))
-      matches[purpose.lead] = purpose.cause;
+    if (matches[purpose.alarm] < 0 &&
+        wf_candidate_fails(reducer, &all.candidates.items[i],
+                           alarms[purpose.alarm].signature))
+      matches[purpose.alarm] = purpose.cause;
   }
   wf_arena_free(all.arena);
 }

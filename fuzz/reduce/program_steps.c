@@ -4,6 +4,7 @@
 
 #include "reports/prose.h"
 
+#include <assert.h>
 #include <string.h>
 
 #define EACH_STATEMENT(statement, thread)                                      \
@@ -19,6 +20,7 @@ wf_draft wf_new_draft(wf_arena *arena, const wf_program *program, int thread) {
 }
 
 static void erase(void *items, int *count, int index, size_t size) {
+  assert(0 <= index && index < *count);
   char *gap = (char *)items + (size_t)index * size;
   memmove(gap, gap + size, (size_t)(--*count - index) * size);
 }

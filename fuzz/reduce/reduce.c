@@ -1,27 +1,28 @@
-// From a lead to a finding: shrink it, name its cause, and have Z3 confirm it.
-#include "reduce/shrink.h"
+// From an alarm to a finding: shrink it, name its cause, and have Z3 confirm
+// it.
+#include "reduce/reduce.h"
 
 #include "program/litmus.h"
+#include "reduce/shrink.h"
 #include "reports/prose.h"
 
+#include <assert.h>
 #include <string.h>
 
-static wf_lead lead_after(wf_lead lead, const wf_shrunk *shrunk) {
-  return (wf_lead){shrunk->draft.program, lead.signature, shrunk->draft.thread};
-}
-
-// A guard or a scope that only keeps the test free of races is no part of the
-// cause, so the features are read off a test that may race.
-static wf_cause name_cause(const wf_reducer *reducer, wf_arena *arena,
-                           wf_lead lead, wf_shrunk *shrunk) {
-  wf_cause cause =
-      wf_cause_of(arena, lead.signature, lead.program, lead.thread);
-  if (!shrunk->held_by_a_race || !cause.traits)
-    return cause;
-  wf_shrunk bare = wf_shrink(reducer, arena, lead, true);
-  shrunk->finished &= bare.finished;
-  return wf_cause_of(arena, lead.signature, bare.draft.program,
-                     bare.draft.thread);
+bool wf_shrink_alarm(const wf_reducer *reducer, wf_arena *arena,
+                     wf_litmus_alarm *alarm, wf_cause *cause) {
+  wf_shrunk shrunk = wf_shrink(reducer, arena, *alarm, false);
+  alarm->program = shrunk.draft.program;
+  alarm->thread = shrunk.draft.thread;
+  *cause = wf_cause_of(arena, alarm->signature, alarm->program, alarm->thread);
+  if (!shrunk.held_by_a_race || !cause->traits)
+    return shrunk.finished;
+  // A guard or a scope that only keeps the test free of races is no part of the
+  // cause, so the features are read off a test that may race.
+  wf_shrunk bare = wf_shrink(reducer, arena, *alarm, true);
+  *cause = wf_cause_of(arena, alarm->signature, bare.draft.program,
+                       bare.draft.thread);
+  return shrunk.finished && bare.finished;
 }
 
 // "1:r0=1; [x]=2;" as a condition, or "" if it has no term that one can state.
@@ -62,25 +63,26 @@ static wf_reduction explain_absence(const wf_verdict *verdict,
   return verdict->own_bug ? WF_REDUCER_MET_OWN_BUG : WF_NOT_REDUCED;
 }
 
-wf_reduction wf_reduce_lead(const wf_reducer *reducer, wf_arena *arena,
-                            wf_lead lead, wf_finding *finding,
-                            wf_error *reason) {
-  wf_shrunk shrunk = wf_shrink(reducer, arena, lead, false);
-  lead = lead_after(lead, &shrunk);
-  wf_cause cause = name_cause(reducer, arena, lead, &shrunk);
+wf_reduction wf_confirm_alarm(const wf_reducer *reducer, wf_arena *arena,
+                              wf_litmus_alarm alarm, const wf_cause *cause,
+                              wf_finding *finding, wf_error *reason) {
+  assert(strcmp(cause->signature, alarm.signature) == 0);
+  const wf_program *program =
+      wf_new_draft(arena, alarm.program, alarm.thread).program;
   const wf_code *threads;
   wf_verdict *verdict = WF_NEW(arena, wf_verdict, 1);
-  *verdict =
-      wf_try_program(reducer, arena, lead.program, WF_DEPTH_FULL, &threads);
-  const wf_fault *fault = wf_find_fault(verdict, lead.signature, lead.thread);
+  *verdict = wf_try_program(reducer, arena, program, WF_DEPTH_FULL, &threads);
+  const wf_fault *fault = wf_find_fault(verdict, alarm.signature, alarm.thread);
   if (!fault || verdict->own_bug)
-    return explain_absence(verdict, lead.signature, reason);
-  const char *id = wf_cause_id(arena, &cause);
-  const wf_program *program = as_saved(arena, lead.program, id, fault);
+    return explain_absence(verdict, alarm.signature, reason);
+  assert(verdict->soundness == WF_UNSOUND && threads);
+  wf_cause kept = wf_copy_cause(arena, cause);
+  const char *id = wf_cause_id(arena, &kept);
+  program = as_saved(arena, program, id, fault);
   *finding = (wf_finding){
       .id = id,
-      .cause = wf_spell_cause(arena, &cause),
-      .features = wf_cause_features(arena, &cause),
+      .cause = wf_spell_cause(arena, &kept),
+      .features = wf_cause_features(arena, &kept),
       .program = program,
       .target = reducer->target,
       .origin =
@@ -90,7 +92,17 @@ wf_reduction wf_reduce_lead(const wf_reducer *reducer, wf_arena *arena,
       .verdict = verdict,
       .fault = fault,
   };
-  return shrunk.finished ? WF_REDUCED : WF_REDUCED_PARTLY;
+  return WF_REDUCED;
+}
+
+wf_reduction wf_reduce_alarm(const wf_reducer *reducer, wf_arena *arena,
+                             wf_litmus_alarm alarm, wf_finding *finding,
+                             wf_error *reason) {
+  wf_cause cause;
+  bool minimal = wf_shrink_alarm(reducer, arena, &alarm, &cause);
+  wf_reduction result =
+      wf_confirm_alarm(reducer, arena, alarm, &cause, finding, reason);
+  return result == WF_REDUCED && !minimal ? WF_REDUCED_PARTLY : result;
 }
 
 bool wf_reduce(const wf_reducer *reducer, wf_arena *arena,
@@ -100,8 +112,8 @@ bool wf_reduce(const wf_reducer *reducer, wf_arena *arena,
       wf_try_program(reducer, arena, program, WF_DEPTH_CAUSE, NULL);
   const wf_fault *fault = wf_find_fault(&verdict, signature, -1);
   wf_reduction result =
-      fault ? wf_reduce_lead(reducer, arena, wf_lead_of(program, fault),
-                             finding, reason)
+      fault ? wf_reduce_alarm(reducer, arena, wf_alarm_of(program, fault),
+                              finding, reason)
             : explain_absence(&verdict, signature, reason);
   if (result == WF_REDUCED_PARTLY)
     return wf_fail(reason, "time ran out before the test was minimal");

@@ -6,6 +6,7 @@
 #include "program/to_graph.h"
 #include "source/source.h"
 
+#include <assert.h>
 #include <limits.h>
 
 enum { GROUP_SIZE = 6, PROGRAM_SPOTS = WF_MAX_LOCATIONS };
@@ -69,11 +70,11 @@ static int count_races(const search *state, const wf_program *program) {
   return allowed.racing_reads.count + allowed.undefined_control;
 }
 
-static bool acceptable(search *state, const wf_trial *trial) {
-  if (!wf_trial_fails(state->reducer, trial, state->signature))
+static bool acceptable(search *state, const wf_candidate *candidate) {
+  if (!wf_candidate_fails(state->reducer, candidate, state->signature))
     return false;
   if (!state->solver ||
-      count_races(state, trial->draft.program) <= state->races)
+      count_races(state, candidate->draft.program) <= state->races)
     return true;
   state->result.held_by_a_race = true;
   return false;
@@ -91,13 +92,13 @@ static wf_draft copy_of(const search *state, const wf_draft *draft) {
 }
 
 static void add_moves(search *state, const wf_shrink_step *group, wf_spot spot,
-                      move_list *moves, wf_trials *trials) {
+                      move_list *moves, wf_candidates *candidates) {
   wf_draft draft = copy_of(state, &state->result.draft);
   for (const wf_shrink_step *step = group; step->take; step++)
     for (spot.variant = 0; spot.variant < step->variants; spot.variant++) {
       if (!step->take(&draft, spot))
         continue;
-      if (wf_add_trial(state->reducer, trials, draft))
+      if (wf_offer_draft(state->reducer, candidates, draft))
         *WF_PUSH(state->scratch, moves) = (move){step, spot};
       draft = copy_of(state, &state->result.draft);
     }
@@ -105,7 +106,7 @@ static void add_moves(search *state, const wf_shrink_step *group, wf_spot spot,
 
 // Each step of the group on its own, from the last spot to the first.
 static move_list list_moves(search *state, const wf_shrink_step *group,
-                            wf_trials *trials) {
+                            wf_candidates *candidates) {
   const wf_program *program = state->result.draft.program;
   bool whole = group->reach == WF_AT_PROGRAM;
   move_list moves = {0};
@@ -113,7 +114,7 @@ static move_list list_moves(search *state, const wf_shrink_step *group,
     for (int index = whole ? PROGRAM_SPOTS
                            : program->threads.items[thread].statements.count;
          index--;)
-      add_moves(state, group, (wf_spot){thread, index, 0}, &moves, trials);
+      add_moves(state, group, (wf_spot){thread, index, 0}, &moves, candidates);
   return moves;
 }
 
@@ -124,50 +125,52 @@ static bool same_spot(wf_spot a, wf_spot b) {
 // Takes as many of the moves as keep the fault together, the first at least.
 static void take_together(search *state, const move_list *moves,
                           const wf_draft *after_first) {
-  wf_trials trials = {0};
+  assert(moves->count > 0);
+  wf_candidates candidates = {0};
   wf_draft last = *after_first;
   for (int i = 1; i < moves->count; i++) {
     wf_draft draft = copy_of(state, &last);
     if (moves->items[i].step->take(&draft, moves->items[i].spot) &&
-        wf_add_trial(state->reducer, &trials, draft))
+        wf_offer_draft(state->reducer, &candidates, draft))
       last = draft;
   }
-  wf_lower_trials(state->reducer, state->scratch, &trials);
-  int best = trials.count - 1;
-  while (best >= 0 && !acceptable(state, &trials.items[best]))
+  wf_lower_candidates(state->reducer, state->scratch, &candidates);
+  int best = candidates.count - 1;
+  while (best >= 0 && !acceptable(state, &candidates.items[best]))
     best--;
-  adopt(state, best >= 0 ? &trials.items[best].draft : after_first);
+  adopt(state, best >= 0 ? &candidates.items[best].draft : after_first);
 }
 
 static bool try_group(search *state, const wf_shrink_step *group) {
   wf_arena_reset(state->scratch);
-  wf_trials trials = {0};
-  move_list moves = list_moves(state, group, &trials), good = {0};
-  wf_lower_trials(state->reducer, state->scratch, &trials);
+  wf_candidates candidates = {0};
+  move_list moves = list_moves(state, group, &candidates), good = {0};
+  wf_lower_candidates(state->reducer, state->scratch, &candidates);
+  assert(moves.count == candidates.count);
   const wf_draft *first = NULL;
   for (int i = 0; i < moves.count; i++) {
     if ((good.count &&
          same_spot(good.items[good.count - 1].spot, moves.items[i].spot)) ||
-        !acceptable(state, &trials.items[i]))
+        !acceptable(state, &candidates.items[i]))
       continue;
     *WF_PUSH(state->scratch, &good) = moves.items[i];
-    first = first ? first : &trials.items[i].draft;
+    first = first ? first : &candidates.items[i].draft;
   }
   if (first)
     take_together(state, &good, first);
   return first != NULL;
 }
 
-wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena, wf_lead lead,
-                    bool may_race) {
+wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,
+                    wf_litmus_alarm alarm, bool may_race) {
   search state = {
       .reducer = reducer,
-      .signature = lead.signature,
+      .signature = alarm.signature,
       .keep = arena,
       .scratch = wf_arena_new(),
       .solver = may_race ? NULL : wf_new_solver(),
   };
-  wf_draft start = wf_new_draft(arena, lead.program, lead.thread);
+  wf_draft start = wf_new_draft(arena, alarm.program, alarm.thread);
   adopt(&state, &start);
   int idle = 0; // groups in a row that could do nothing
   for (int i = 0; idle < WF_COUNT(groups) && !wf_out_of_time(reducer);) {

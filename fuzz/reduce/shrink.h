@@ -2,7 +2,7 @@
 #ifndef WF_REDUCE_SHRINK_H
 #define WF_REDUCE_SHRINK_H
 
-#include "reduce/trial.h"
+#include "reduce/candidate.h"
 
 typedef struct wf_shrunk {
   wf_draft draft;
@@ -10,7 +10,7 @@ typedef struct wf_shrunk {
   bool held_by_a_race; // some step would keep the fault, but adds a race
 } wf_shrunk;
 
-wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena, wf_lead lead,
-                    bool may_race);
+wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,
+                    wf_litmus_alarm alarm, bool may_race);
 
 #endif

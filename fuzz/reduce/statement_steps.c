@@ -2,6 +2,7 @@
 // weaker or plainer.
 #include "reduce/steps.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { UNROLLED_LIMIT = 48 }; // statements
@@ -9,10 +10,13 @@ enum { UNROLLED_LIMIT = 48 }; // statements
 typedef WF_LIST(wf_statement) statement_list;
 
 static wf_thread *thread_at(const wf_draft *draft, wf_spot spot) {
+  assert(0 <= spot.thread && spot.thread < draft->program->threads.count);
   return &draft->program->threads.items[spot.thread];
 }
 
 static wf_statement *statement_at(const wf_draft *draft, wf_spot spot) {
+  assert(0 <= spot.index &&
+         spot.index < thread_at(draft, spot)->statements.count);
   return &thread_at(draft, spot)->statements.items[spot.index];
 }
 
@@ -26,6 +30,7 @@ static void append(wf_arena *arena, statement_list *list,
 static void splice(wf_draft *draft, wf_spot spot, int last,
                    const statement_list *middle) {
   wf_thread *thread = thread_at(draft, spot);
+  assert(spot.index <= last && last < thread->statements.count);
   statement_list all = {0};
   append(draft->arena, &all, thread->statements.items, 0, spot.index);
   append(draft->arena, &all, middle->items, 0, middle->count);

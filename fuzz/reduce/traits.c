@@ -1,7 +1,9 @@
 // Reading the traits off a program.
 #include "reduce/traits.h"
 
-static const char *const trait_names[WF_TRAIT_COUNT] = {
+#include <assert.h>
+
+static const char *const trait_names[] = {
     [WF_TRAIT_RELAY] = "relay",
     [WF_TRAIT_BRANCH] = "branch",
     [WF_TRAIT_LOOP] = "loop",
@@ -16,6 +18,9 @@ static const char *const trait_names[WF_TRAIT_COUNT] = {
     [WF_TRAIT_SAMPLE] = "sample",
     [WF_TRAIT_BVH] = "bvh",
 };
+
+static_assert(WF_COUNT(trait_names) == WF_TRAIT_COUNT, "a name for each trait");
+static_assert(WF_TRAIT_COUNT <= 8 * sizeof(wf_traits), "a bit for each trait");
 
 #define TRAIT(name) (1U << WF_TRAIT_##name)
 

@@ -116,12 +116,8 @@ static void a_thread_is_compiled_once_for_each_target_and_flags(void **state) {
     wf_backend *backend = open_backend(
         (wf_backend_options){.llc = "llc-22", .no_thread_reuse = !reuse});
     wf_lowered results[2][3];
-    wf_pending_batch *one =
-        wf_start_batch(backend, *state, &first, programs, 3, results[0]);
-    wf_pending_batch *other =
-        wf_start_batch(backend, *state, &second, programs, 3, results[1]);
-    wf_finish_batch(other);
-    wf_finish_batch(one);
+    wf_lower_batch(backend, *state, &first, programs, 3, results[0]);
+    wf_lower_batch(backend, *state, &second, programs, 3, results[1]);
     wf_lowered again = wf_lower_one(backend, *state, &first, programs[1]);
     assert_int_equal(wf_count_backend(backend).threads, 7);
     assert_int_equal(wf_count_backend(backend).llc.kernels, reuse ? 4 : 7);

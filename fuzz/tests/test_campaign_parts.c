@@ -8,10 +8,10 @@
 
 #include "base/random.h"
 #include "bench/agreement.h"
-#include "campaign/campaign.h"
 #include "campaign/known.h"
-#include "campaign/seen.h"
+#include "campaign/options.h"
 #include "drivers/mutator.h"
+#include "search/seen.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "verify/cost.h"
+#include "differential/cost.h"
 #include "verify/promises.h"
 
 #define LOAD "global_load_dword v1, v0, s[0:1]\n"

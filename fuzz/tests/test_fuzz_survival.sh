@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A campaign under signals, with no room on the disk, and with an llc that fails.
+# A campaign under signals, with no room on the disk or in memory, and with an llc that fails.
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
 needs jq llc-22
@@ -39,6 +39,17 @@ complains 'cannot write'
 exits 2 cramped 1 INT
 findings_are_whole INT
 json_holds '.format == 1' INT/campaign.json
+
+# Workers that cannot be started, for want of address space or of stacks.
+limited() { (ulimit -v 1000000 && ulimit -s "$1" && exec "$wavefence" "${@:2}"); }
+for command in fuzz 'verify sound'; do
+  # shellcheck disable=SC2086 # split on purpose
+  exits 2 limited 8192 $command --runs 100 --jobs 16
+  complains 'cannot start 16 worker threads'
+  # shellcheck disable=SC2086
+  exits 2 limited 400000 $command --runs 100 --jobs 4
+  complains 'cannot start worker thread '
+done
 
 # wrap SCRIPT makes an llc that first runs the script, with the IR in $input.
 wrap() {

@@ -20,7 +20,7 @@ reachable() {
 headers() { (cd "$1" && shift && for room; do echo "$room"/*.h; done); }
 read -rd '' -a lowering < <(headers engine rules select legalizer waitcnt lower llc) || true
 read -rd '' -a oracles < <(headers oracles verdict solver source hardware opcodes waits lane judge) || true
-read -rd '' -a above < <(headers fuzz pipeline generate reduce campaign cli) || true
+read -rd '' -a above < <(headers fuzz pipeline generate reduce search campaign cli) || true
 
 for folder in engine/*/ oracles/*/ reports/; do
   folder=${folder%/}

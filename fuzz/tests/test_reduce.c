@@ -8,6 +8,7 @@
 #include "generate/generate.h"
 #include "program/litmus.h"
 #include "program/to_graph.h"
+#include "reduce/match.h"
 #include "reduce/reduce.h"
 #include "source/source.h"
 
@@ -183,14 +184,14 @@ static void refuses_a_fault_that_is_not_there(void **state) {
 
 static void matches_a_lead_only_to_its_own_cause(void **state) {
   const fixture *f = *state;
-  wf_lead lead = {read_test(f, two_faults), "scope:load", 2};
+  wf_litmus_alarm alarm = {read_test(f, two_faults), "scope:load", 2};
   wf_cause causes[] = {cause(f, "scope:load"), cause(f, "scope:load with loop"),
                        cause(f, "scope:load with buffer")};
   int match;
   causes[1].open = causes[2].open = false;
-  wf_match_causes(&f->reducer, &lead, 1, causes, 2, &match);
+  wf_match_causes(&f->reducer, &alarm, 1, causes, 2, &match);
   assert_int_equal(match, -1);
-  wf_match_causes(&f->reducer, &lead, 1, causes, 3, &match);
+  wf_match_causes(&f->reducer, &alarm, 1, causes, 3, &match);
   assert_int_equal(match, 2);
 }
 

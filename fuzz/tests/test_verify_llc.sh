@@ -36,6 +36,39 @@ prints 'Match'
 exits 1 "$wavefence" verify no-dma-wait --llc llc-22 --mcpu gfx942 --runs 1 --json
 json_holds 'any(.mismatches[]; .litmus | test("dma "))'
 
+# on_bvh NAME COMMAND makes an llc-22 that runs the command when it meets a BVH
+# read, which two of the programs below have.
+on_bvh() {
+  cat >"$scratch/$1" <<END
+#!/bin/bash
+[[ \$1 == --version ]] && exec llc-22 --version
+ir=\$(cat)
+[[ \$ir != *bvh.intersect* ]] || { $2; }
+llc-22 "\$@" <<<"\$ir"
+END
+  chmod +x "$scratch/$1"
+}
+few=(--mcpu gfx1100 --runs 100)
+
+# A crash or a hang fails the run, but only if the baseline has none.
+# shellcheck disable=SC2016 # the script expands it
+on_bvh crashes 'kill -SEGV $$'
+exits 1 "$wavefence" verify --llc "$scratch/crashes" --baseline llc-22 "${few[@]}" --out "$scratch/found"
+prints 'crashes or hangs on 2 programs that llc-22'
+prints 'crashed (signal 11)'
+holds "$scratch"/found/crashes/*/repro.ll bvh.intersect
+exits 0 "$wavefence" verify --llc llc-22 --baseline "$scratch/crashes" "${few[@]}"
+exits 0 "$wavefence" verify --llc "$scratch/crashes" --baseline "$scratch/crashes" "${few[@]}"
+on_bvh hangs 'exec sleep 600'
+exits 1 "$wavefence" verify --llc "$scratch/hangs" --baseline llc-22 "${few[@]}" --llc-time 3 --fail-fast --json
+json_holds '.verdict == "crash" and .findings == .new_crashes and (.findings[0] | (.cause | test("hung")) and (.litmus | test("bvh")))'
+
+# Code that can no longer be judged is no pass, however little of it there is.
+# shellcheck disable=SC2016
+on_bvh garbles 'llc-22 "$@" <<<"$ir" | sed "s/image_bvh[a-z0-9_]*/v_made_up/"; exit'
+exits 3 "$wavefence" verify --llc "$scratch/garbles" --baseline llc-22 "${few[@]}" --json
+json_holds '.inconclusive * 20 < .programs and (.doubt | test("v_made_up")) and .newly_inconclusive != []'
+
 # A compiler that fails on everything passes nothing.
 cat >"$scratch/broken" <<'END'
 #!/bin/bash

@@ -2,8 +2,8 @@
 // wait checker's account, not the design's.
 #include "verify/promises.h"
 
+#include "differential/cost.h"
 #include "reports/record.h"
-#include "verify/cost.h"
 #include "waits/counters.h"
 
 const char *wf_promise_name(unsigned promise) {

@@ -16,4 +16,3 @@ const wf_corpus_test wf_corpus_tests[] = {
 const int wf_corpus_test_count = WF_COUNT(wf_corpus_tests);
 ")
 target_sources(wf_verify PRIVATE ${table})
-target_link_libraries(wf_verify PUBLIC Threads::Threads)

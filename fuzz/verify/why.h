@@ -48,13 +48,4 @@ typedef struct wf_explanation {
 wf_explanation wf_explain_guards(wf_judge *judge, wf_arena *arena,
                                  const wf_finding *subject, bool stories);
 
-// ---- why_print.c
-
-void wf_print_explanation(wf_text *text, const wf_explanation *explanation,
-                          bool colour);
-void wf_print_explanation_markdown(wf_text *text,
-                                   const wf_explanation *explanation);
-struct json_t *wf_explanation_json(wf_arena *arena,
-                                   const wf_explanation *explanation);
-
 #endif

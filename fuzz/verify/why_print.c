@@ -1,25 +1,23 @@
-// Shows an explanation in a terminal, as Markdown, or as JSON. Instructions are
-// numbered within their thread, from 1, in the order that they are listed.
-#include "verify/why.h"
+// Guards are numbered within their thread, from 1, in the order that they are
+// listed.
+#include "verify/why_print.h"
 
 #include "reports/code.h"
-#include "reports/escape.h"
-#include "reports/json.h"
-#include "reports/prose.h"
-#include "reports/terminal.h"
 #include "reports/wording.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const struct {
   const char *name, *words;
   wf_style style;
-} needs[WF_NEED_COUNT] = {
+} needs[] = {
     [WF_NEEDED] = {"needed", "needed", WF_STYLE_GREEN},
     [WF_NEEDED_WEAKER] = {"weaker", "could be weaker", WF_STYLE_YELLOW},
     [WF_NOT_NEEDED] = {"not-needed", "not needed", WF_STYLE_YELLOW},
     [WF_NEED_UNKNOWN] = {"inconclusive", "inconclusive", WF_STYLE_RED},
 };
+static_assert(WF_COUNT(needs) == WF_NEED_COUNT, "a row for each need");
 
 static const char *const kind_names[] = {
     [WF_GUARD_WAIT] = "wait",
@@ -129,119 +127,82 @@ static const char *summary(wf_arena *arena, const wf_explanation *e) {
   return wf_text_string(&text);
 }
 
-static void append_paragraph(wf_text *text, const char *lead, const char *words,
-                             int indent) {
-  wf_appendf(text, "%*s", indent, lead);
-  wf_append_wrapped(text, wf_printable(text->arena, words), indent, indent);
+static void add_story(wf_document *row, const char *label,
+                      const wf_fault *fault) {
+  if (!fault || fault->kind == WF_FAULT_WAIT_HAZARD ||
+      !fault->witness.story.count)
+    return;
+  const wf_witness *witness = &fault->witness;
+  wf_document *story = wf_add_part(row, "The execution without %s", label);
+  story->folded = true;
+  if (witness->placement)
+    wf_add_paragraph(story, "%s", witness->placement);
+  for (int i = 0; i < witness->story.count; i++)
+    wf_add_block(story, WF_BLOCK_STEP, "%s", witness->story.items[i]);
 }
 
-static void print_guard(wf_text *text, const wf_explanation *e,
-                        const wf_guard *guard, bool colour) {
-  wf_arena *arena = text->arena;
-  wf_appendf(text, "  %-6s %-47s %s\n", label_of(arena, e, guard),
-             wf_one_line(arena, text_at(arena, e, guard->place)),
-             wf_styled(arena, answer_of(arena, guard), needs[guard->need].style,
-                       colour));
-  if (guard->need == WF_NEEDED_WEAKER)
-    wf_appendf(text, "%11sEnough here: %s\n", "",
-               wf_one_line(arena, wf_instruction_text(arena, &guard->weakest)));
+// `guard` is NULL for an instruction that is only there to be seen.
+static void add_instruction(wf_document *table, const wf_explanation *e,
+                            wf_place place, const wf_guard *guard) {
+  wf_arena *arena = table->arena;
+  const char *label = guard ? label_of(arena, e, guard) : "";
+  wf_document *row = wf_add_row(table);
+  wf_add_cell(row, "%s", label);
+  wf_add_code_words(wf_add_cell(row, NULL), WF_STYLE_PLAIN,
+                    text_at(arena, e, place));
+  wf_document *answer = wf_add_cell(row, NULL);
+  if (!guard)
+    return;
+  wf_add_words(answer, needs[guard->need].style, "%s", answer_of(arena, guard));
+  if (guard->need == WF_NEEDED_WEAKER) {
+    wf_document *enough = wf_add_paragraph(row, "Enough here: ");
+    wf_add_code_words(enough, WF_STYLE_PLAIN,
+                      wf_instruction_text(arena, &guard->weakest));
+    wf_add_words(enough, WF_STYLE_PLAIN, ".");
+  }
   const char *words = remark(arena, e, guard);
   if (words)
-    append_paragraph(text, "", words, 11);
-  if (!guard->without || guard->without->kind == WF_FAULT_WAIT_HAZARD)
-    return;
-  const wf_witness *witness = &guard->without->witness;
-  if (witness->placement)
-    append_paragraph(text, "- ", witness->placement, 13);
-  for (int i = 0; i < witness->story.count; i++)
-    append_paragraph(text, "- ", witness->story.items[i], 13);
+    wf_add_paragraph(row, "%s", words);
+  add_story(row, label, guard->without);
 }
 
 // Accesses and barriers are listed too, to show where each guard stands.
-static void print_thread(wf_text *text, const wf_explanation *e, int thread,
-                         const wf_guard **next, bool colour) {
+static void add_thread(wf_document *document, const wf_explanation *e,
+                       int thread, int *next) {
   const wf_code *code = &e->subject.threads[thread];
-  const wf_guard *end = e->guards.items + e->guards.count;
-  wf_appendf(text, "\nP%d\n", thread);
+  wf_document *table = wf_add_table(
+      document, (const char *[]){wf_format(document->arena, "P%d", thread),
+                                 "Instruction", "Answer", "Why", NULL});
   for (int f = 0; f < code->count; f++)
     for (int i = 0; i < code->functions[f].instructions.count; i++) {
       wf_place place = {thread, f, i};
       const wf_instruction *in =
           wf_placed_instruction(e->subject.threads, place);
-      if (*next != end && wf_same_place((*next)->place, place))
-        print_guard(text, e, (*next)++, colour);
+      if (*next < e->guards.count &&
+          wf_same_place(e->guards.items[*next].place, place))
+        add_instruction(table, e, place, &e->guards.items[(*next)++]);
       else if (wf_orders_memory(in) || in->opcode->unit == WF_UNIT_SMEM ||
                in->opcode->unit == WF_UNIT_LABEL ||
                (in->operand_count && in->operands->kind == WF_OPERAND_LABEL))
-        wf_appendf(text, "%9s%s\n", "",
-                   wf_one_line(text->arena, text_at(text->arena, e, place)));
+        add_instruction(table, e, place, NULL);
     }
 }
 
-void wf_print_explanation(wf_text *text, const wf_explanation *explanation,
-                          bool colour) {
-  wf_arena *arena = text->arena;
-  wf_appendf(
-      text, "%s\n",
-      wf_styled(arena, heading(arena, explanation), WF_STYLE_BOLD, colour));
+void wf_add_explanation(wf_document *document,
+                        const wf_explanation *explanation) {
+  wf_arena *arena = document->arena;
+  wf_document *title =
+      wf_add_block(document, WF_BLOCK_TITLE, "%s", heading(arena, explanation));
   const char *words = warning(arena, explanation);
   if (words)
-    append_paragraph(text, "", words, 0);
+    wf_add_paragraph(title, "%s", words);
   if (!explanation->explained)
     return;
-  const wf_guard *next = explanation->guards.items;
+  wf_add_paragraph(title, "%s", summary(arena, explanation));
+  int next = 0;
   for (int t = 0; t < explanation->subject.program->threads.count; t++)
-    print_thread(text, explanation, t, &next, colour);
-  wf_append(text, "\n");
-  append_paragraph(text, "", summary(arena, explanation), 0);
-}
-
-static void append_stories(wf_text *text, const wf_explanation *e) {
-  wf_arena *arena = text->arena;
-  for (int i = 0; i < e->guards.count; i++) {
-    const wf_guard *guard = &e->guards.items[i];
-    const wf_fault *fault = guard->without;
-    if (!fault || fault->kind == WF_FAULT_WAIT_HAZARD ||
-        !fault->witness.story.count)
-      continue;
-    wf_appendf(text,
-               "\n<details><summary>The execution without %s</summary>\n\n",
-               label_of(arena, e, guard));
-    if (fault->witness.placement)
-      wf_appendf(text, "%s\n\n", wf_markdown(arena, fault->witness.placement));
-    for (int s = 0; s < fault->witness.story.count; s++)
-      wf_appendf(text, "%d. %s\n", s + 1,
-                 wf_markdown(arena, fault->witness.story.items[s]));
-    wf_append(text, "\n</details>\n");
-  }
-}
-
-void wf_print_explanation_markdown(wf_text *text,
-                                   const wf_explanation *explanation) {
-  wf_arena *arena = text->arena;
-  const wf_explanation *e = explanation;
-  wf_appendf(text, "### %s\n", wf_markdown(arena, heading(arena, e)));
-  const char *words = warning(arena, e);
-  if (words)
-    wf_appendf(text, "\n%s\n", wf_markdown(arena, words));
-  if (!e->explained)
-    return;
-  wf_appendf(text, "\n%s\n", summary(arena, e));
-  if (e->guards.count)
-    wf_append(text, "\n| | Instruction | Answer | Why |\n|---|---|---|---|\n");
-  for (int i = 0; i < e->guards.count; i++) {
-    const wf_guard *guard = &e->guards.items[i];
-    wf_appendf(text, "| %s | %s | %s", label_of(arena, e, guard),
-               wf_markdown_cell_code(arena, text_at(arena, e, guard->place)),
-               answer_of(arena, guard));
-    if (guard->need == WF_NEEDED_WEAKER)
-      wf_appendf(text, ": %s",
-                 wf_markdown_cell_code(
-                     arena, wf_instruction_text(arena, &guard->weakest)));
-    words = remark(arena, e, guard);
-    wf_appendf(text, " | %s |\n", words ? wf_markdown(arena, words) : "");
-  }
-  append_stories(text, e);
+    add_thread(document, explanation, t, &next);
+  assert(next == explanation->guards.count);
 }
 
 static json_t *fault_json(const wf_fault *fault) {

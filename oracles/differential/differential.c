@@ -1,19 +1,17 @@
-// The instructions that both lists share are anchors. Each gap before an anchor
-// holds cache actions, with one merged wait before, between and after them.
+// The instructions that both lists share are the anchors. One gap covers
+// another if it has all of its steps, in order.
 #include "differential/differential.h"
 
+#include "differential/gap.h"
+#include "waits/counters.h"
+
+#include <assert.h>
 #include <string.h>
 
-typedef struct stage {
-  wf_wait wait;
-  const wf_instruction *action; // after the wait; NULL in the last stage
-} stage;
-
-typedef WF_LIST(stage) gap;
+typedef WF_LIST(wf_gap_step) gap;
 
 typedef struct side {
-  const wf_instructions *list;
-  int next;
+  wf_gap_reader reader;
   gap before;
   const wf_instruction *anchor; // NULL at the end
 } side;
@@ -21,21 +19,12 @@ typedef struct side {
 const char *wf_strength_name(wf_strength strength) {
   static const char *const names[] = {"same", "llc stronger", "engine stronger",
                                       "incomparable"};
+  static_assert(WF_COUNT(names) == WF_INCOMPARABLE + 1, "a name for each");
   return names[strength];
 }
 
 static bool waits_on(const wf_wait *wait, int counter) {
   return wait->counters >> counter & 1;
-}
-
-static void merge_wait(wf_wait *into, const wf_wait *wait) {
-  for (int c = 0; c < WF_COUNTER_COUNT; c++) {
-    if (!waits_on(wait, c) ||
-        (waits_on(into, c) && into->count[c] <= wait->count[c]))
-      continue;
-    into->counters |= (uint16_t)(1 << c);
-    into->count[c] = wait->count[c];
-  }
 }
 
 static bool wait_covers(const wf_wait *strong, const wf_wait *weak) {
@@ -66,12 +55,12 @@ static bool bits_cover(const wf_instruction *strong,
 static bool gap_covers(const gap *strong, const gap *weak) {
   int at = 0;
   for (int i = 0; i < weak->count; i++) {
-    const stage *wanted = &weak->items[i];
+    const wf_gap_step *wanted = &weak->items[i];
     wf_wait waited = {0};
     bool found = false;
     while (!found && at < strong->count) {
-      const stage *offered = &strong->items[at++];
-      merge_wait(&waited, &offered->wait);
+      const wf_gap_step *offered = &strong->items[at++];
+      waited = wf_both_waits(waited, offered->wait);
       found = wait_covers(&waited, &wanted->wait) &&
               (!wanted->action ||
                (offered->action && same_name(offered->action, wanted->action) &&
@@ -90,27 +79,21 @@ static bool is_same_anchor(const wf_instruction *a, const wf_instruction *b) {
                                a->operands[0].number == b->operands[0].number);
 }
 
+static bool is_anchor(const wf_instruction *instruction, const void *wanted) {
+  return !wanted || is_same_anchor(instruction, wanted) ||
+         instruction->opcode->verb != WF_VERB_NONE ||
+         instruction->opcode->unit == WF_UNIT_LABEL;
+}
+
 // Reads the next gap and its anchor. Given `wanted`, it passes over others.
-static void advance(wf_arena *arena, side *reader,
-                    const wf_instruction *wanted) {
-  reader->before.count = 0;
-  reader->anchor = NULL;
-  stage current = {0};
-  while (!reader->anchor && reader->next < reader->list->count) {
-    const wf_instruction *instruction = &reader->list->items[reader->next++];
-    const wf_opcode *opcode = instruction->opcode;
-    if (!opcode || opcode->unit == WF_UNIT_WAIT) {
-      merge_wait(&current.wait, &instruction->wait);
-    } else if (opcode->verb == WF_VERB_CACHE) {
-      current.action = instruction;
-      *WF_PUSH(arena, &reader->before) = current;
-      current = (stage){0};
-    } else if (!wanted || is_same_anchor(instruction, wanted) ||
-               opcode->verb != WF_VERB_NONE || opcode->unit == WF_UNIT_LABEL) {
-      reader->anchor = instruction;
-    }
-  }
-  *WF_PUSH(arena, &reader->before) = current;
+static void advance(wf_arena *arena, side *at, const wf_instruction *wanted) {
+  at->before.count = 0;
+  wf_gap_step step;
+  do {
+    step = wf_next_gap_step(&at->reader, is_anchor, wanted);
+    *WF_PUSH(arena, &at->before) = step;
+  } while (step.action);
+  at->anchor = step.anchor;
 }
 
 static void print_line(wf_text *text, const char *mark,
@@ -146,7 +129,7 @@ static void summarize_gap(wf_text *text, const gap *own, const gap *other) {
   size_t start = text->length;
   bool aligned = own->count == other->count;
   for (int i = 0; i < own->count; i++) {
-    const stage *step = &own->items[i];
+    const wf_gap_step *step = &own->items[i];
     for (int c = 0; c < WF_COUNTER_COUNT; c++) {
       wf_wait one = step->wait;
       one.counters &= (uint16_t)(1 << c);
@@ -252,8 +235,12 @@ static wf_difference walk(wf_arena *arena, wf_family family, side llc,
 wf_difference wf_compare_lowerings(wf_arena *arena, wf_family family,
                                    const wf_instructions *llc,
                                    const wf_instructions *engine) {
-  const side llc_side = {.list = llc}, engine_side = {.list = engine};
+  wf_function functions[] = {{.instructions = *llc}, {.instructions = *engine}};
+  const wf_code codes[] = {{&functions[0], 1}, {&functions[1], 1}};
+  const side llc_side = {.reader.code = &codes[0]},
+             engine_side = {.reader.code = &codes[1]};
   wf_difference difference = walk(arena, family, llc_side, engine_side, NULL);
+  assert(!difference.places == !difference.strength);
   if (difference.places) {
     wf_text listing = {.arena = arena};
     walk(arena, family, llc_side, engine_side, &listing);

@@ -43,9 +43,6 @@ static void escapes_words(void **state) {
       {wf_markdown_code, "`a``\nb", "``` `a`` b ```"},
       {wf_markdown_cell_code, "a|b", "`a\\|b`"},
       {wf_uri_path, "a b/#c:\u00E9", "a%20b/%23c%3A%C3%A9"},
-      {wf_markdown_sentence, "Put `a[0]` by *.", "Put `a[0]` by \\*."},
-      {wf_html_sentence, "Put `<b>` by &.",
-       "Put <code>&#60;b&#62;</code> by &#38;."},
       {wf_uri_path, "/a", "file:///a"},
   };
   for (int i = 0; i < WF_COUNT(cases); i++)

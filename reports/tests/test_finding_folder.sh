@@ -18,7 +18,7 @@ for folder in "$scratch"/real/findings/*; do
   for part in "llc 22." "<-- here" "**Repair.**" "**Assumptions.**" "nothing was checked on a GPU" "(witness.svg)"; do
     holds summary.md "$part"
   done
-  (($(sed '/^<details>/Q' summary.md | wc -l) <= 66)) || fail "$folder/summary.md is longer than a screen"
+  (($(sed '/^<details>/,/^<\/details>/d' summary.md | grep -c .) <= 60)) || fail "$folder/summary.md is longer than a screen"
   holds witness.svg "<svg"
 
   mapfile -t commands < <(grep -E '^(llc-22|wavefence) ' summary.md)

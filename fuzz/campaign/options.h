@@ -1,0 +1,34 @@
+// What a campaign is asked to do.
+#ifndef WF_CAMPAIGN_OPTIONS_H
+#define WF_CAMPAIGN_OPTIONS_H
+
+#include "search/options.h"
+
+enum { WF_MAX_SHARDS = 1024 };
+
+typedef struct wf_campaign_options {
+  wf_targets targets;
+  wf_backend_options backend;
+  wf_judge_options judge;
+  const char *folder; // resumed, if it holds a campaign
+  // Never resume: an earlier campaign moves to a subfolder, and one that is
+  // still running makes this one take another name.
+  bool fresh;
+  const char *known;  // a path, or NULL
+  const char *driver; // NULL is the builtin one; any other submits programs
+  double seconds;     // 0 for no limit
+  uint64_t runs;      // likewise
+  uint64_t seed;
+  bool seed_given;   // otherwise a resumed campaign keeps its own
+  int shard, shards; // 0 of 0 is the whole search
+  int jobs;
+  bool differential;
+  bool minimize_corpus; // replay the corpus, and drop what adds nothing
+} wf_campaign_options;
+
+// Whether the program with this hash is the shard's to judge.
+static inline bool wf_in_shard(uint64_t hash, int shard, int shards) {
+  return shards < 2 || (hash >> 16) % (uint64_t)shards == (uint64_t)shard;
+}
+
+#endif

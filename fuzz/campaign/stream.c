@@ -1,0 +1,192 @@
+// The targets take turns. A batch depends on the seed, on its number, and on
+// the corpus as it was `window` batches earlier.
+#include "campaign/stream.h"
+
+#include "generate/generate.h"
+#include "search/litmus_case.h"
+
+#include <assert.h>
+#include <xxhash.h>
+
+enum { MUTATED_PERCENT = 20, CROSSED_PERCENT = 15, MUTATED_SIZE_LIMIT = 40 };
+
+typedef struct source {
+  const wf_campaign_options *options;
+  wf_corpus *corpus;
+  uint64_t window;
+  int *visible; // for each batch in the window, how much corpus it may see
+} source;
+
+typedef struct place {
+  bool replays;
+  int first, count; // of the target's replays, or else of its programs
+} place;
+
+// An item has one if it is a file's, or had features that were new.
+typedef struct tag {
+  wf_corpus_file *file;
+  wf_steering_features features;
+} tag;
+
+// Enough that starting llc is a small part of a run, and no more, because each
+// batch tries one swarm.
+static int batch_size(const source *from) {
+  return from->options->backend.llc ? 40 : 64;
+}
+
+static int target_of(const source *from, uint64_t batch) {
+  return (int)(batch % (uint64_t)from->corpus->target_count);
+}
+
+static void fix_visible_corpus(source *from, uint64_t batch) {
+  from->visible[batch % from->window] =
+      from->corpus->targets[target_of(from, batch)].count;
+}
+
+static int replays_left(const wf_target_corpus *target) {
+  assert(target->replayed <= target->replays.count);
+  return target->replays.count - target->replayed;
+}
+
+// Every other batch of a target replays files, while they last.
+static bool plan(void *context, wf_batch *batch) {
+  source *from = context;
+  wf_corpus *corpus = from->corpus;
+  bool only_replays = from->options->minimize_corpus, more = !only_replays;
+  for (int i = 0; i < corpus->target_count; i++)
+    more |= replays_left(&corpus->targets[i]) > 0;
+  if (!more)
+    return false;
+  batch->target = target_of(from, batch->number);
+  wf_target_corpus *target = &corpus->targets[batch->target];
+  uint64_t round = batch->number / (uint64_t)corpus->target_count;
+  int left = replays_left(target);
+  place *at = batch->place = WF_NEW(batch->arena, place, 1);
+  if (only_replays || (round % 2 == 0 && left)) {
+    *at = (place){true, target->replayed,
+                  left < batch_size(from) ? left : batch_size(from)};
+    target->replayed += at->count;
+  } else {
+    at->count = from->visible[batch->number % from->window];
+    assert(at->count <= target->count);
+  }
+  return true;
+}
+
+static wf_program *make_program(wf_arena *arena, wf_random *random,
+                                const wf_swarm *swarm,
+                                const wf_program *const *corpus, int count) {
+  if (!count || !wf_random_percent(random, MUTATED_PERCENT))
+    return wf_generate(arena, random, swarm);
+  const wf_program *first = corpus[wf_random_below(random, count)];
+  const wf_program *second = corpus[wf_random_below(random, count)];
+  if (wf_count_statements(first) > MUTATED_SIZE_LIMIT)
+    return wf_generate(arena, random, swarm);
+  return wf_random_percent(random, CROSSED_PERCENT)
+             ? wf_cross(arena, random, swarm, first, second)
+             : wf_mutate(arena, random, swarm, first);
+}
+
+// Shards draw different programs, and each keeps only those whose hash is its
+// own, so that even the small ones are judged once.
+static void generate(const source *from, wf_batch *batch, int visible) {
+  const wf_campaign_options *options = from->options;
+  const wf_target_corpus *target = &from->corpus->targets[batch->target];
+  uint64_t key[] = {options->seed, batch->number, (uint64_t)options->shard};
+  wf_random random = {XXH3_64bits(key, sizeof key)};
+  wf_swarm swarm =
+      wf_pick_swarm(&random, &target->target, options->backend.llc != NULL);
+  if (options->differential) // a design has one behaviour, that of -O2
+    swarm.llc_args = NULL;
+  bool sharded = options->shards > 1;
+  wf_arena *arena = sharded ? wf_arena_new() : batch->arena;
+  int draws = batch_size(from) * (sharded ? options->shards : 1);
+  for (int i = 0; i < draws; i++) {
+    const wf_program *program =
+        make_program(arena, &random, &swarm, target->programs, visible);
+    if (!sharded) {
+      wf_add_item(batch, wf_litmus_case(program));
+      continue;
+    }
+    if (wf_in_shard(wf_hash_program(program), options->shard, options->shards))
+      wf_add_item(batch,
+                  wf_litmus_case(wf_copy_program(batch->arena, program)));
+    wf_arena_reset(arena);
+  }
+  if (sharded)
+    wf_arena_free(arena);
+}
+
+static tag *tag_of(wf_batch *batch, wf_item *item) {
+  if (!item->tag)
+    item->tag = WF_NEW(batch->arena, tag, 1);
+  return item->tag;
+}
+
+static void fill(void *context, wf_batch *batch) {
+  const source *from = context;
+  const place *at = batch->place;
+  if (!at->replays) {
+    generate(from, batch, at->count);
+    return;
+  }
+  const wf_target_corpus *target = &from->corpus->targets[batch->target];
+  for (int i = at->first; i < at->first + at->count; i++) {
+    wf_corpus_file *file = target->replays.items[i];
+    tag_of(batch, wf_add_item(batch, wf_litmus_case(file->program)))->file =
+        file;
+  }
+}
+
+static void observe(void *context, const wf_lowered_item *seen) {
+  const source *from = context;
+  wf_batch *batch = seen->batch;
+  wf_steering_features all = {0};
+  for (int i = 0; i < seen->lowered->thread_count; i++)
+    wf_add_steering_features(seen->scratch, &seen->lowered->threads[i], &all);
+  for (int i = 0; i < all.count; i++) {
+    if (!wf_feature_is_new(&from->corpus->targets[batch->target], all.items[i]))
+      continue;
+    tag *own = tag_of(batch, seen->item);
+    *WF_PUSH(batch->arena, &own->features) = all.items[i];
+  }
+}
+
+static bool commit(void *context, const wf_batch *batch, wf_error *error) {
+  source *from = context;
+  bool saved = true;
+  for (int i = 0; i < batch->items.count && saved; i++) {
+    const wf_item *item = &batch->items.items[i];
+    const tag *own = item->tag;
+    if (!own)
+      continue;
+    if (own->file &&
+        (item->repeated || item->outcome.programs > item->outcome.inconclusive))
+      own->file->replays_left--;
+    // The mutants of such a program would mostly be like it.
+    if (!item->outcome.vacuous && !item->outcome.inconclusive)
+      saved = wf_offer_to_corpus(from->corpus, batch->target,
+                                 wf_case_program(item->subject), own->file,
+                                 &own->features, error);
+  }
+  fix_visible_corpus(from, batch->number + from->window);
+  return saved;
+}
+
+wf_stream wf_campaign_stream(wf_arena *arena,
+                             const wf_campaign_options *options,
+                             wf_corpus *corpus, uint64_t first_batch,
+                             int window) {
+  assert(!options->driver && corpus->target_count > 0 && window > 0);
+  source *from = WF_NEW(arena, source, 1);
+  *from =
+      (source){options, corpus, (uint64_t)window, WF_NEW(arena, int, window)};
+  for (uint64_t i = 0; i < from->window; i++)
+    fix_visible_corpus(from, first_batch + i);
+  return (wf_stream){.context = from,
+                     .first_batch = first_batch,
+                     .plan = plan,
+                     .fill = fill,
+                     .observe = observe,
+                     .commit = commit};
+}

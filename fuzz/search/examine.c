@@ -1,0 +1,328 @@
+// What each side made of a case decides its lists:
+//
+//   subject        baseline: sound    unsound            no verdict
+//   sound          -                  fixed              -
+//   unsound        unsound            shared             unpaired
+//   inconclusive   newly inconclusive newly inconclusive ask the reference
+//   llc crashed    a new crash, if the baseline gave code
+#include "search/examine.h"
+
+#include "base/clock.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { KEY_LENGTH_LIMIT = 240 };
+
+// One item, with all that was made of it.
+typedef struct exam {
+  wf_worker *worker;
+  wf_batch *batch;
+  const wf_target *target;
+  wf_arena *arena; // reset after each item
+  wf_item *item;
+  const wf_lowered *ours, *theirs; // the second is NULL with no baseline
+  const wf_comparison *comparison; // NULL with no intent
+} exam;
+
+static wf_example example_of(const exam *at, const char *key, int thread) {
+  return (wf_example){.subject = at->item->subject,
+                      .target = *at->target,
+                      .thread = thread,
+                      .key = key};
+}
+
+static void note_reason(const exam *at, wf_list list, const char *reason) {
+  assert(reason);
+  size_t length = strcspn(reason, "\n");
+  length = length < KEY_LENGTH_LIMIT ? length : KEY_LENGTH_LIMIT;
+  wf_example example =
+      example_of(at, wf_copy_text(at->arena, reason, length), 0);
+  example.detail = reason;
+  wf_add_note(at->batch, at->item, list, wf_kind_of_reason(reason), example);
+}
+
+static void note_inconclusive(const exam *at, const char *reason) {
+  assert(!at->item->outcome.inconclusive);
+  at->item->outcome.inconclusive = 1;
+  note_reason(at, WF_LIST_INCONCLUSIVE, reason);
+}
+
+static wf_verdict judge(const exam *at, const wf_lowered *lowered,
+                        wf_depth depth) {
+  if (lowered->status != WF_LOWERED)
+    return (wf_verdict){.soundness = WF_INCONCLUSIVE,
+                        .reason = lowered->reason};
+  wf_case subject = at->item->subject;
+  wf_verdict verdict =
+      subject.kind->judge(at->worker->judge, at->arena, subject.body,
+                          at->target, lowered->threads, depth);
+  assert(verdict.soundness != WF_INCONCLUSIVE || verdict.reason);
+  if (verdict.own_bug)
+    wf_stop_for_own_bug(at->worker->shared, subject, at->target,
+                        verdict.reason);
+  return verdict;
+}
+
+// ---- The subject's code against another's
+
+static bool is_same_thread(const wf_lowered *a, const wf_lowered *b,
+                           int thread) {
+  assert(a->thread_count == b->thread_count && thread < a->thread_count);
+  return wf_hash_code(&a->threads[thread]) == wf_hash_code(&b->threads[thread]);
+}
+
+static bool is_same_code(const wf_lowered *a, const wf_lowered *b) {
+  bool same = a->status == WF_LOWERED && b->status == WF_LOWERED;
+  for (int thread = 0; same && thread < a->thread_count; thread++)
+    same = is_same_thread(a, b, thread);
+  return same;
+}
+
+// A listing is costly. Examples only get smaller, so one that is not the best
+// now never will be, and goes without.
+static void note_change(const exam *at, wf_list list, const char *key,
+                        int thread) {
+  if (!key || at->item->lists & WF_LIST_BIT(list))
+    return;
+  wf_shared *shared = at->worker->shared;
+  wf_example example = example_of(at, key, thread);
+  wf_group_name name = {list, at->batch->target, wf_kind_of_key(key)};
+  pthread_mutex_lock(&shared->lock);
+  bool best = wf_is_best_example(&shared->results.groups, name, &example);
+  pthread_mutex_unlock(&shared->lock);
+  if (best)
+    example.listing = wf_list_changes(at->arena, &at->ours->threads[thread],
+                                      &at->theirs->threads[thread]);
+  wf_add_note(at->batch, at->item, list, name.kind, example);
+}
+
+static void add_cost(wf_cost *sum, wf_cost cost) {
+  sum->waits += cost.waits;
+  sum->cache_actions += cost.cache_actions;
+}
+
+// Whether the codes differ at all.
+static bool compare_costs(const exam *at) {
+  wf_item *item = at->item;
+  int differing = -1;
+  item->compared = true;
+  for (int thread = 0; thread < at->ours->thread_count; thread++) {
+    const wf_code *ours = &at->ours->threads[thread],
+                  *theirs = &at->theirs->threads[thread];
+    bool same = is_same_thread(at->ours, at->theirs, thread);
+    wf_cost cost = wf_cost_of(ours);
+    add_cost(&item->costs[WF_SUBJECT], cost);
+    add_cost(&item->costs[WF_BASELINE], same ? cost : wf_cost_of(theirs));
+    if (same)
+      continue;
+    differing = differing < 0 ? thread : differing;
+    wf_cost_change change = wf_compare_costs(at->arena, ours, theirs);
+    note_change(at, WF_LIST_WAITS_MORE, change.more, thread);
+    note_change(at, WF_LIST_WAITS_LESS, change.less, thread);
+  }
+  wf_lists waits =
+      WF_LIST_BIT(WF_LIST_WAITS_MORE) | WF_LIST_BIT(WF_LIST_WAITS_LESS);
+  if (differing >= 0 && !(item->lists & waits))
+    note_change(at, WF_LIST_OTHER_CODE,
+                "cache bits, instructions, their order or their registers",
+                differing);
+  return differing >= 0;
+}
+
+static void note_mismatch(const exam *at) {
+  const wf_comparison *comparison = at->comparison;
+  if (!comparison || comparison->lowered.status != WF_LOWERED ||
+      !comparison->difference.strength)
+    return;
+  const wf_difference *difference = &comparison->difference;
+  wf_example example = example_of(at, difference->key, comparison->thread);
+  example.detail = wf_format(
+      at->arena, "%s: %s", wf_strength_name(difference->strength), example.key);
+  example.listing = difference->listing;
+  wf_add_note(at->batch, at->item, WF_LIST_MISMATCHES,
+              wf_kind_of_key(example.key), example);
+}
+
+// ---- Verdicts
+
+// What the subject does not answer for, and has not mended, is only named.
+static void raise_alarms(const exam *at, wf_list list,
+                         const wf_verdict *verdict) {
+  assert(verdict->soundness == WF_UNSOUND);
+  wf_batch *batch = at->batch;
+  bool reduced = list == WF_LIST_FIXED ||
+                 wf_list_fails(&at->worker->shared->options, list);
+  at->item->lists |= WF_LIST_BIT(list);
+  for (int i = 0; i < verdict->faults.count; i++) {
+    const wf_fault *fault = &verdict->faults.items[i];
+    const char *signature = fault->signature;
+    int thread = fault->place.thread;
+    if (wf_find_fault(verdict, signature, thread) != fault)
+      continue;
+    if (reduced)
+      *WF_PUSH(batch->arena, &batch->alarms) =
+          (wf_raised_alarm){(int)(at->item - batch->items.items),
+                            list,
+                            {at->item->subject,
+                             wf_format(batch->arena, "%s", signature), thread}};
+    else
+      wf_add_note(batch, at->item, list, wf_kind_of_key(signature),
+                  example_of(at, signature, thread));
+  }
+}
+
+static bool reference_has_verdict(const exam *at) {
+  wf_backend *reference = at->worker->backends[WF_REFERENCE];
+  if (!reference)
+    return false;
+  wf_lowered lowered =
+      wf_lower_case(reference, at->arena, at->target, at->item->subject);
+  return !is_same_code(at->ours, &lowered) &&
+         judge(at, &lowered, WF_DEPTH_SCREEN).soundness != WF_INCONCLUSIVE;
+}
+
+static void sort_by_verdicts(const exam *at) {
+  wf_tally *outcome = &at->item->outcome;
+  wf_verdict ours = judge(at, at->ours, WF_DEPTH_CAUSE);
+  wf_verdict theirs = {.soundness = WF_SOUND};
+  if (at->theirs) {
+    bool same = at->ours->status == WF_LOWERED &&
+                at->theirs->status == WF_LOWERED && !compare_costs(at);
+    theirs = same ? ours
+                  : judge(at, at->theirs,
+                          ours.soundness == WF_SOUND ? WF_DEPTH_CAUSE
+                                                     : WF_DEPTH_SCREEN);
+  }
+  if (ours.soundness == WF_INCONCLUSIVE) {
+    note_inconclusive(at, ours.reason);
+    if ((at->theirs && theirs.soundness != WF_INCONCLUSIVE) ||
+        reference_has_verdict(at))
+      note_reason(at, WF_LIST_NEWLY_INCONCLUSIVE, ours.reason);
+  } else if (ours.soundness == WF_SOUND) {
+    outcome->vacuous = ours.vacuous;
+    if (theirs.soundness == WF_UNSOUND)
+      raise_alarms(at, WF_LIST_FIXED, &theirs);
+  } else {
+    outcome->unsound = 1;
+    wf_list list =
+        wf_unsound_list(&at->worker->shared->options, theirs.soundness);
+    raise_alarms(at, list, &ours);
+    if (at->theirs && list == WF_LIST_UNPAIRED &&
+        at->theirs->status != WF_LOWER_UNSUPPORTED)
+      note_inconclusive(
+          at, wf_format(at->arena, "the baseline: %s", theirs.reason));
+  }
+}
+
+// Output that we cannot read, or an llc that the system would not start, is no
+// proof against the compiler.
+static bool is_new_crash(const exam *at) {
+  return at->theirs && at->theirs->status == WF_LOWERED &&
+         (at->ours->status == WF_LOWER_CRASHED ||
+          at->ours->status == WF_LOWER_HUNG);
+}
+
+static void examine_item(const exam *at) {
+  const wf_shared *shared = at->worker->shared;
+  wf_item *item = at->item;
+  const wf_lowered *ours = at->ours;
+  bool judged = ours->status == WF_LOWERED && !shared->options.only_compare;
+  if (ours->status == WF_LOWER_OUT_OF_TIME ||
+      (at->theirs && at->theirs->status == WF_LOWER_OUT_OF_TIME) ||
+      (judged && !wf_has_time(shared)))
+    return;
+  if (ours->status == WF_LOWER_UNSUPPORTED) {
+    item->outcome.unsupported = 1;
+    return;
+  }
+  item->outcome.programs = 1;
+  item->features = item->subject.kind->features(item->subject.body);
+  note_mismatch(at);
+  if (ours->status != WF_LOWERED) {
+    item->outcome.crashes = 1;
+    note_reason(at, WF_LIST_CRASHES, ours->reason);
+  }
+  if (is_new_crash(at)) {
+    note_inconclusive(at, ours->reason);
+    note_reason(at, WF_LIST_NEW_CRASHES, ours->reason);
+  } else if (judged || ours->status != WF_LOWERED) {
+    sort_by_verdicts(at);
+  }
+  if (judged && shared->stream.observe)
+    shared->stream.observe(shared->stream.context,
+                           &(wf_lowered_item){at->batch, item, at->target, ours,
+                                              at->worker->backends[WF_SUBJECT],
+                                              at->arena});
+}
+
+// ---- Lowering
+
+typedef struct lowerings {
+  WF_LIST(wf_case) cases; // of the items that are not repeated
+  wf_lowered *sides[WF_BASELINE + 1];
+  wf_comparison *comparisons;
+} lowerings;
+
+static void lower_sides(wf_worker *worker, const wf_target *target,
+                        lowerings *all) {
+  wf_shared *shared = worker->shared;
+  wf_backend *const *backends = worker->backends;
+  wf_arena *arena = worker->scratch;
+  const wf_case *cases = all->cases.items;
+  int count = all->cases.count;
+  while (sem_wait(&shared->llc_turns) != 0)
+    ;
+  for (wf_side side = WF_SUBJECT; side <= WF_BASELINE && backends[side];
+       side++) {
+    wf_set_backend_deadline(backends[side], shared->aborted ? wf_wall_seconds()
+                                                            : shared->deadline);
+    all->sides[side] = WF_NEW(arena, wf_lowered, count);
+    if (!shared->options.only_compare)
+      cases->kind->lower(backends[side], arena, target, cases, count,
+                         all->sides[side]);
+  }
+  if (backends[WF_INTENT]) {
+    all->comparisons = WF_NEW(arena, wf_comparison, count);
+    cases->kind->compare(backends[WF_SUBJECT], backends[WF_INTENT], arena,
+                         target, cases, count, all->comparisons);
+    for (int i = 0; shared->options.only_compare && i < count; i++)
+      all->sides[WF_SUBJECT][i] = all->comparisons[i].lowered;
+  }
+  sem_post(&shared->llc_turns);
+}
+
+void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
+  const wf_targets *targets = &worker->shared->options.targets;
+  assert(0 <= batch->target && batch->target < targets->count);
+  assert(!batch->notes.count && !batch->alarms.count);
+  lowerings all = {0};
+  for (int i = 0; i < batch->items.count; i++)
+    if (!batch->items.items[i].repeated)
+      *WF_PUSH(worker->scratch, &all.cases) = batch->items.items[i].subject;
+  if (!all.cases.count)
+    return;
+  exam at = {.worker = worker,
+             .batch = batch,
+             .target = &targets->items[batch->target],
+             .arena = wf_arena_new()};
+  const wf_backend *subject = worker->backends[WF_SUBJECT];
+  uint64_t hangs = wf_count_backend(subject).llc.hangs;
+  lower_sides(worker, at.target, &all);
+  int next = 0;
+  for (int i = 0; i < batch->items.count; i++) {
+    at.item = &batch->items.items[i];
+    if (at.item->repeated)
+      continue;
+    at.ours = &all.sides[WF_SUBJECT][next];
+    at.theirs = all.sides[WF_BASELINE] ? &all.sides[WF_BASELINE][next] : NULL;
+    at.comparison = all.comparisons ? &all.comparisons[next] : NULL;
+    examine_item(&at);
+    wf_arena_reset(at.arena);
+    next++;
+  }
+  assert(next == all.cases.count);
+  batch->hang_pending =
+      wf_count_backend(subject).llc.hangs > hangs && wf_was_cut_short(batch);
+  wf_arena_free(at.arena);
+}

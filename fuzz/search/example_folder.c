@@ -1,0 +1,49 @@
+// The files of an example's folder.
+#include "search/example_folder.h"
+
+#include "reports/folder.h"
+
+#define REASON_FILE "reason.txt"
+#define INPUT_FILE "repro.ll"
+
+const char *wf_group_folder_name(wf_arena *arena, const wf_group *group) {
+  return wf_format(arena, "%s-%08x", group->example.target.name,
+                   (unsigned)group->name.kind);
+}
+
+static const char *reason_text(wf_arena *arena, const wf_example *example,
+                               const wf_origin *origin) {
+  wf_text text = {.arena = arena};
+  wf_appendf(&text, "%s\n", example->detail ? example->detail : example->key);
+  if (example->listing)
+    wf_appendf(&text, "\nIn P%d:\n%s", example->thread, example->listing);
+  if (origin->kind != WF_ORIGIN_LLC)
+    return wf_text_string(&text);
+  wf_append(&text, "\n");
+  wf_append_shell_word(&text, origin->name);
+  for (int i = 0; i < origin->llc_flags.count; i++) {
+    wf_append(&text, " ");
+    wf_append_shell_word(&text, origin->llc_flags.items[i]);
+  }
+  wf_append(&text, " " INPUT_FILE " -o -\n");
+  return wf_text_string(&text);
+}
+
+bool wf_write_example(const char *folder, const wf_backend *backend,
+                      const wf_example *example, wf_error *error) {
+  wf_arena *arena = wf_arena_new();
+  wf_case subject = example->subject;
+  wf_text input = {.arena = arena};
+  wf_origin origin =
+      subject.kind->reproduce(&input, backend, &example->target, subject.body);
+  wf_folder_files files = {0};
+  wf_add_folder_file(arena, &files, REASON_FILE,
+                     reason_text(arena, example, &origin));
+  wf_add_folder_file(arena, &files, subject.kind->file,
+                     wf_case_text(arena, subject));
+  if (input.length)
+    wf_add_folder_file(arena, &files, INPUT_FILE, input.data);
+  bool written = wf_write_folder(folder, &files, REASON_FILE, error);
+  wf_arena_free(arena);
+  return written;
+}

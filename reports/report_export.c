@@ -1,0 +1,63 @@
+// SARIF for code scanning, and JSON.
+#include "reports/report_export.h"
+
+#include "reports/prose.h"
+#include "reports/sarif.h"
+#include "reports/wording.h"
+
+enum { FORMAT = 1 };
+
+static const char *test_path(const wf_merged_report *report,
+                             const wf_merged_cause *cause) {
+  if (cause->folder)
+    return wf_format(report->arena, "%s/%s/min.litmus", report->folder,
+                     cause->folder);
+  return cause->test ? cause->test : report->folder;
+}
+
+json_t *wf_report_sarif(const wf_merged_report *report) {
+  wf_arena *arena = report->arena;
+  json_t *log = wf_new_sarif();
+  for (int i = 0; i < report->causes.count; i++) {
+    const wf_merged_cause *cause = &report->causes.items[i];
+    const wf_record *record = cause->record;
+    if (cause->status == WF_STATUS_GONE)
+      continue;
+    bool known = cause->status == WF_STATUS_KNOWN;
+    wf_sarif_result result = {
+        .rule = record ? wf_fault_kind_name(record->kind) : "listed-cause",
+        .rule_summary = record ? wf_fault_title(record->kind)
+                               : "A cause that a campaign met",
+        .level = known ? "note" : "error",
+        .message = wf_format(arena, "%s on %s. %s", cause->cause,
+                             wf_joined(arena, &cause->targets, ", "),
+                             wf_describe_cause(arena, cause)),
+        .place = {.path = test_path(report, cause), .line = 1},
+        .fingerprint = cause->id,
+        .suppression = known ? "It is in the list of known causes." : NULL};
+    wf_add_sarif_result(log, &result);
+  }
+  return log;
+}
+
+json_t *wf_report_json(const wf_merged_report *report) {
+  json_t *causes = json_array();
+  for (int i = 0; i < report->causes.count; i++) {
+    const wf_merged_cause *cause = &report->causes.items[i];
+    json_array_append_new(causes,
+                          json_pack("{s:o, s:o, s:s, s:o, s:I, s:o}", "id",
+                                    wf_json_text(cause->id), "cause",
+                                    wf_json_text(cause->cause), "status",
+                                    wf_status_name(cause->status), "targets",
+                                    wf_json_strings(&cause->targets), "hits",
+                                    (json_int_t)cause->hits, "folder",
+                                    wf_json_text(cause->folder)));
+  }
+  const wf_tally *counts = &report->tally;
+  return json_pack(
+      "{s:i, s:I, s:I, s:I, s:I, s:f, s:o, s:o}", "format", FORMAT, "programs",
+      (json_int_t)counts->programs, "vacuous", (json_int_t)counts->vacuous,
+      "inconclusive", (json_int_t)counts->inconclusive, "crashes",
+      (json_int_t)counts->crashes, "seconds", report->seconds, "findings",
+      causes, "errors", wf_json_strings(&report->errors));
+}
