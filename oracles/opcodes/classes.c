@@ -2,17 +2,9 @@
 #include "opcodes/classes.h"
 
 #include "opcodes/families.h"
-#include "opcodes/index.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-const wf_opcode_class *wf_class_of(const wf_opcode *opcode) {
-  if (opcode->unit == WF_UNIT_UNKNOWN)
-    return &wf_opcode_classes[0];
-  unsigned slot = wf_find_index_slot(wf_opcode_index, opcode->hash);
-  return &wf_opcode_classes[wf_opcode_index[slot].row];
-}
 
 static bool asks_for_result(const wf_instruction *instruction) {
   return instruction->bits & (WF_BIT_GLC | WF_BIT_SC0) ||
@@ -62,8 +54,8 @@ static wf_traffic export_traffic(const wf_instruction *instruction) {
              : WF_TRAFFIC_EXPORT_COLOUR;
 }
 
-wf_traffic wf_traffic_of(const wf_instruction *instruction) {
-  const wf_opcode_class *row = wf_class_of(instruction->opcode);
+static wf_traffic traffic_in(const wf_opcode_class *row,
+                             const wf_instruction *instruction) {
   if (row->traffic == WF_TRAFFIC_LOAD && row->traits & WF_CLASS_TAKES_LDS_BIT &&
       instruction->bits & WF_BIT_LDS)
     return WF_TRAFFIC_DMA_LOAD;
@@ -76,6 +68,10 @@ wf_traffic wf_traffic_of(const wf_instruction *instruction) {
   return row->traffic;
 }
 
+wf_traffic wf_traffic_of(const wf_instruction *instruction) {
+  return traffic_in(wf_class_of(instruction->opcode), instruction);
+}
+
 bool wf_is_explained(wf_family family, const wf_instruction *instruction) {
   const wf_opcode_class *row = wf_class_of(instruction->opcode);
   if (row->control == WF_CONTROL_UNEXPLAINED)
@@ -84,10 +80,10 @@ bool wf_is_explained(wf_family family, const wf_instruction *instruction) {
       !(row->traits & WF_CLASS_TAKES_LDS_BIT &&
         wf_wave_facts_of(family)->has_lds_bit))
     return false;
-  if (instruction->bits & WF_BIT_GDS &&
-      wf_traffic_of(instruction) != WF_TRAFFIC_GDS)
-    return false;
-  if (row->traffic && !wf_queues_of_traffic(family, wf_traffic_of(instruction)))
+  wf_traffic traffic =
+      row->traffic ? traffic_in(row, instruction) : WF_TRAFFIC_NONE;
+  if ((instruction->bits & WF_BIT_GDS && traffic != WF_TRAFFIC_GDS) ||
+      (traffic && !wf_queues_of_traffic(family, traffic)))
     return false;
   // Only the vector ALU runs two at once.
   const wf_instruction *dual = instruction->dual;

@@ -3,10 +3,16 @@
 #ifndef WF_OPCODES_CLASSES_H
 #define WF_OPCODES_CLASSES_H
 
+#include "opcodes/index.h"
 #include "opcodes/table.h"
 
 // Never NULL. An opcode that is unknown, or that the target lacks, has row 0.
-const wf_opcode_class *wf_class_of(const wf_opcode *opcode);
+static inline const wf_opcode_class *wf_class_of(const wf_opcode *opcode) {
+  if (opcode->unit == WF_UNIT_UNKNOWN)
+    return &wf_opcode_classes[0];
+  unsigned slot = wf_find_index_slot(wf_opcode_index, opcode->hash);
+  return &wf_opcode_classes[wf_opcode_index[slot].row];
+}
 
 // Whether the instruction's class has any of these WF_CLASS_ traits.
 static inline bool wf_has_trait(const wf_instruction *instruction,

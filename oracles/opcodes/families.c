@@ -31,7 +31,7 @@
    RULE(CHANGE_OF_UNIT_DRAINS_XCNT) | RULE(OVERWRITE_AWAITS_XCNT))
 
 // clang-format off
-static const wf_wave_facts families[] = {
+const wf_wave_facts wf_wave_fact_rows[] = {
   [WF_GFX6] = {GFX7_QUEUES | WF_IN(STORE_DATA), GFX6_RULES,
                .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true},
   [WF_GFX7] = {GFX7_QUEUES, GFX6_RULES | RULE(FLAT_IS_GLOBAL),
@@ -58,27 +58,13 @@ static const wf_wave_facts families[] = {
 };
 // clang-format on
 
-static_assert(WF_COUNT(families) == WF_FAMILY_COUNT, "a row for each");
+static_assert(WF_COUNT(wf_wave_fact_rows) == WF_FAMILY_COUNT, "a row for each");
 
-const wf_wave_facts *wf_wave_facts_of(wf_family family) {
-  assert(family < WF_FAMILY_COUNT);
-  return &families[family];
-}
-
-bool wf_family_has_rule(wf_family family, wf_counter_rule rule) {
-  assert(rule < WF_COUNTER_RULE_COUNT);
-  return wf_wave_facts_of(family)->rules >> rule & 1;
-}
-
-bool wf_rule_holds(const wf_device *device, wf_counter_rule rule) {
-  const wf_target *target = &device->target;
-  if (!wf_family_has_rule(target->family, rule))
-    return false;
-  const char *exception = families[target->family].without_point_samples;
-  if (rule == WF_COUNTER_POINT_SAMPLES_OVERTAKE && exception)
-    return strcmp(target->processor, exception) != 0;
-  const wf_counter_rule_row *row = &wf_counter_rule_rows[rule];
-  return !row->in_doubt || wf_device_assumes(device, row->assumption);
+bool wf_point_samples_overtake(const wf_device *device) {
+  const char *exception =
+      wf_wave_facts_of(device->target.family)->without_point_samples;
+  return wf_rule_holds(device, WF_COUNTER_POINT_SAMPLES_OVERTAKE) &&
+         !(exception && strcmp(device->target.processor, exception) == 0);
 }
 
 wf_queues wf_queues_of_traffic(wf_family family, wf_traffic traffic) {
@@ -87,10 +73,4 @@ wf_queues wf_queues_of_traffic(wf_family family, wf_traffic traffic) {
   wf_queues present = wf_wave_facts_of(family)->queues;
   wf_queues joined = present & (present & row->own ? row->own : row->otherwise);
   return joined ? joined | (present & row->sources) : 0;
-}
-
-wf_counter wf_queue_counter(wf_family family, wf_queue queue) {
-  assert(queue < WF_QUEUE_COUNT);
-  return wf_wave_facts_of(family)->split_counters ? wf_queue_rows[queue].split
-                                                  : wf_queue_rows[queue].joint;
 }

@@ -5,6 +5,8 @@
 #include "opcodes/counter_rules.h"
 #include "opcodes/queues.h"
 
+#include <assert.h>
+
 typedef struct wf_wave_facts {
   wf_queues queues;
   wf_counter_rules rules;
@@ -16,12 +18,35 @@ typedef struct wf_wave_facts {
   const char *without_point_samples; // a processor, or NULL
 } wf_wave_facts;
 
-const wf_wave_facts *wf_wave_facts_of(wf_family family);
-bool wf_family_has_rule(wf_family family, wf_counter_rule rule);
+extern const wf_wave_facts wf_wave_fact_rows[];
+
+static inline const wf_wave_facts *wf_wave_facts_of(wf_family family) {
+  assert(family < WF_FAMILY_COUNT);
+  return &wf_wave_fact_rows[family];
+}
+
+static inline bool wf_family_has_rule(wf_family family, wf_counter_rule rule) {
+  assert(rule < WF_COUNTER_RULE_COUNT);
+  return wf_wave_facts_of(family)->rules >> rule & 1;
+}
+
 // Whether the family has the rule, and the device's assumptions allow it.
-bool wf_rule_holds(const wf_device *device, wf_counter_rule rule);
+static inline bool wf_rule_holds(const wf_device *device,
+                                 wf_counter_rule rule) {
+  const wf_counter_rule_row *row = &wf_counter_rule_rows[rule];
+  return wf_family_has_rule(device->target.family, rule) &&
+         (!row->in_doubt || wf_device_assumes(device, row->assumption));
+}
+
+static inline wf_counter wf_queue_counter(wf_family family, wf_queue queue) {
+  assert(queue < WF_QUEUE_COUNT);
+  return wf_wave_facts_of(family)->split_counters ? wf_queue_rows[queue].split
+                                                  : wf_queue_rows[queue].joint;
+}
+
+// WF_COUNTER_POINT_SAMPLES_OVERTAKE, but for the processor that is without it.
+bool wf_point_samples_overtake(const wf_device *device);
 // Empty for WF_TRAFFIC_NONE, and for traffic that the family cannot have.
 wf_queues wf_queues_of_traffic(wf_family family, wf_traffic traffic);
-wf_counter wf_queue_counter(wf_family family, wf_queue queue);
 
 #endif

@@ -1,6 +1,5 @@
 // From a mnemonic to its row of the table. index_main.c writes the index when
-// the program is built, so no name is matched while it runs. Private to this
-// room.
+// the program is built, so no name is matched while it runs.
 #ifndef WF_OPCODES_INDEX_H
 #define WF_OPCODES_INDEX_H
 

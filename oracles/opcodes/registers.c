@@ -26,8 +26,8 @@ static int bank_field(const wf_instruction *instruction, int index) {
   return index < count ? DESTINATION : index - count;
 }
 
-static wf_halves halves_of(const wf_instruction *instruction, int index,
-                           unsigned banks) {
+static inline wf_halves halves_of(const wf_instruction *instruction, int index,
+                                  unsigned banks) {
   const wf_operand *operand = &instruction->operands[index];
   int first = (int)operand->number;
   if (operand->kind == WF_OPERAND_AGPR) {
@@ -90,11 +90,13 @@ static int add_implicit(wf_roles roles, wf_touch *touches) {
                    {WF_IMPLICIT_EXEC, WF_SGPR_EXEC, 2},
                    {WF_IMPLICIT_M0, WF_SGPR_M0, 1}};
   int count = 0;
-  for (int i = 0; i < WF_COUNT(registers); i++)
-    if ((roles.reads | roles.writes) & registers[i].bit)
-      touches[count++] = (wf_touch){
-          wf_whole_registers(registers[i].first, registers[i].count),
-          roles.reads & registers[i].bit, roles.writes & registers[i].bit};
+  for (unsigned rest = roles.reads | roles.writes; rest; rest &= rest - 1) {
+    int i = __builtin_ctz(rest);
+    assert(i < WF_COUNT(registers) && registers[i].bit == 1U << i);
+    touches[count++] =
+        (wf_touch){wf_whole_registers(registers[i].first, registers[i].count),
+                   roles.reads >> i & 1, roles.writes >> i & 1};
+  }
   return count;
 }
 

@@ -105,12 +105,13 @@ static wf_word truth(bool holds, wf_word a, wf_word b) {
   return wf_narrow(exactly(holds, a, b), 1);
 }
 
+static bool is_less(wf_type type, uint64_t a, uint64_t b) {
+  return type.is_signed ? (int64_t)a < (int64_t)b : a < b;
+}
+
 static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   wf_type of_24_bits = {24, type.is_signed};
-  uint64_t x = a.bits, y = b.bits, unsigned_x = x & wf_low_bits(type.width);
-  bool less = type.is_signed ? (int64_t)x < (int64_t)y : x < y;
-  bool greater = !less && x != y;
-  int number = bit_number(type, b);
+  uint64_t x = a.bits, y = b.bits;
   switch (function) {
   case WF_ALU_NONE:
   case WF_ALU_SECOND:
@@ -120,10 +121,13 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_REVERSE:
     return exactly(reverse(x, type.width), a, b);
   case WF_ALU_COUNT_ONES:
-    return exactly((uint64_t)__builtin_popcountll(unsigned_x), a, b);
+    return exactly(
+        (uint64_t)__builtin_popcountll(wf_narrow(a, type.width).bits), a, b);
   case WF_ALU_FIRST_ONE:
-    return exactly((uint64_t)(__builtin_ffsll((long long)unsigned_x) - 1), a,
-                   b);
+    return exactly(
+        (uint64_t)(__builtin_ffsll((long long)wf_narrow(a, type.width).bits) -
+                   1),
+        a, b);
   case WF_ALU_EXTEND_8:
     return extend(a, (wf_type){8, true});
   case WF_ALU_EXTEND_16:
@@ -145,9 +149,9 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_XNOR:
     return partly(~(x ^ y), a.known & b.known);
   case WF_ALU_SHIFT_LEFT:
-    return shift_left(a, number);
+    return shift_left(a, bit_number(type, b));
   case WF_ALU_SHIFT_RIGHT:
-    return shift_right(a, number, type.is_signed);
+    return shift_right(a, bit_number(type, b), type.is_signed);
   case WF_ALU_ADD:
     return carry_chain(x + y, a, b);
   case WF_ALU_SUBTRACT:
@@ -155,42 +159,43 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_MULTIPLY:
     return carry_chain(x * y, a, b);
   case WF_ALU_MULTIPLY_24:
-    return apply(WF_ALU_MULTIPLY, type, extend(a, of_24_bits),
-                 extend(b, of_24_bits));
+    a = extend(a, of_24_bits);
+    b = extend(b, of_24_bits);
+    return carry_chain(a.bits * b.bits, a, b);
   case WF_ALU_MULTIPLY_HIGH:
     return exactly(x * y >> 32, a, b);
   case WF_ALU_MINIMUM:
-    return exactly(less ? x : y, a, b);
+    return exactly(is_less(type, x, y) ? x : y, a, b);
   case WF_ALU_MAXIMUM:
-    return exactly(less ? y : x, a, b);
+    return exactly(is_less(type, x, y) ? y : x, a, b);
   case WF_ALU_INCREMENT:
-    return exactly(less ? x + 1 : 0, a, b);
+    return exactly(is_less(type, x, y) ? x + 1 : 0, a, b);
   case WF_ALU_DECREMENT:
-    return exactly(!x || greater ? y : x - 1, a, b);
+    return exactly(!x || is_less(type, y, x) ? y : x - 1, a, b);
   case WF_ALU_SUBTRACT_IF_ENOUGH:
-    return exactly(less ? x : x - y, a, b);
+    return exactly(is_less(type, x, y) ? x : x - y, a, b);
   case WF_ALU_SUBTRACT_TO_ZERO:
-    return exactly(less ? 0 : x - y, a, b);
+    return exactly(is_less(type, x, y) ? 0 : x - y, a, b);
   case WF_ALU_MASK:
     return exactly(wf_low_bits((unsigned)x & (type.width - 1U))
                        << (y & (type.width - 1U)),
                    a, b);
   case WF_ALU_SET_BIT:
   case WF_ALU_CLEAR_BIT:
-    return with_bit(a, number, function == WF_ALU_SET_BIT);
+    return with_bit(a, bit_number(type, b), function == WF_ALU_SET_BIT);
   case WF_ALU_EQUAL:
   case WF_ALU_UNEQUAL:
     return equality(function == WF_ALU_EQUAL, a, b);
   case WF_ALU_LESS:
   case WF_ALU_AT_LEAST:
-    return truth(less == (function == WF_ALU_LESS), a, b);
+    return truth(is_less(type, x, y) == (function == WF_ALU_LESS), a, b);
   case WF_ALU_GREATER:
   case WF_ALU_AT_MOST:
-    return truth(greater == (function == WF_ALU_GREATER), a, b);
+    return truth(is_less(type, y, x) == (function == WF_ALU_GREATER), a, b);
   case WF_ALU_BIT_IS_0:
-    return bit_of(invert(a), number);
+    return bit_of(invert(a), bit_number(type, b));
   case WF_ALU_BIT_IS_1:
-    return bit_of(a, number);
+    return bit_of(a, bit_number(type, b));
   }
   assert(!"a function that computes nothing");
   return junk;

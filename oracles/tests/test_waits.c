@@ -109,6 +109,7 @@ static const example registers[] = {
     {"gfx1100", IMAGE("image_sample") IMAGE("image_sample"), ""},
     {"gfx1150", IMAGE("image_sample") IMAGE("image_sample"),
      WAW "v1 2 s_waitcnt vmcnt(0)"},
+    {"gfx1153", IMAGE("image_sample") IMAGE("image_sample"), ""},
     {"gfx1150", IMAGE("image_sample_c") IMAGE("image_sample_c"), ""},
     {"gfx1030", FLAT FLAT, WAW "v1 2 s_waitcnt vmcnt(0) lgkmcnt(0)"},
     {"gfx1030", READ LOAD, WAW "v1 2 s_waitcnt lgkmcnt(0)"},

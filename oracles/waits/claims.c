@@ -27,7 +27,7 @@ wf_write_order wf_write_order_at(const wf_checker *checker, int at,
   if (queue != WF_QUEUE_LOAD ||
       !wf_rule_holds(device, WF_COUNTER_VECTOR_RESULTS_IN_ORDER) ||
       (wf_has_trait(instruction, WF_CLASS_MAY_POINT_SAMPLE) &&
-       wf_rule_holds(device, WF_COUNTER_POINT_SAMPLES_OVERTAKE)))
+       wf_point_samples_overtake(device)))
     return WF_WRITES_UNORDERED;
   return traffic == WF_TRAFFIC_SAMPLE                ? WF_WRITES_SAMPLER
          : traffic == WF_TRAFFIC_BVH                 ? WF_WRITES_BVH
@@ -71,8 +71,9 @@ static void claim_memory(wf_checker *checker, int at, wf_queue queue) {
   if (checker->probe || (checker->flow.callable &&
                          !wf_has_trait(instruction, WF_CLASS_ACTS_ON_CACHE)))
     wf_make_claim(checker, at, key);
-  if (!checker->registers_only && wf_is_lds_dma(instruction) &&
-      wf_has_trait(instruction, WF_CLASS_READS_MEMORY)) {
+  if (!checker->registers_only &&
+      wf_has_trait(instruction, WF_CLASS_READS_MEMORY) &&
+      wf_is_lds_dma(instruction)) {
     key.owner = at;
     key.kind = WF_CLAIM_LDS;
     wf_make_claim(checker, at, key);

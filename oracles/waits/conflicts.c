@@ -75,11 +75,13 @@ static bool runs_into(wf_checker *checker, const wf_wait_claim *claim, int at,
 // A quick test that is right whenever it says no.
 static bool may_conflict(const wf_checker *checker, int at) {
   wf_touch named[WF_TOUCH_LIMIT];
-  int count = wf_named_registers_of(&checker->code[at], checker->banks, named);
+  int count = -1;
   for (int c = 0; c < checker->pending.count; c++) {
     wf_halves held = checker->pending.items[c].key.halves;
     if (held.end > 2 * WF_SGPR_VCC && held.first < 2 * WF_FILE_VGPR)
       return true; // These may be touched without being named.
+    if (held.end && count < 0)
+      count = wf_named_registers_of(&checker->code[at], checker->banks, named);
     for (int t = 0; t < count; t++)
       if (wf_halves_overlap(wf_widen_halves(held), named[t].halves))
         return true;

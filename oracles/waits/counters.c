@@ -106,12 +106,11 @@ wf_wait wf_awaited_by(const wf_device *device,
 bool wf_makes_room(const wf_device *device, wf_queue queue, int younger) {
   wf_family family = device->target.family;
   wf_counter counter = wf_queue_counter(family, queue);
-  if (wf_queue_rows[queue].unordered ||
-      younger + 1 < wf_counter_limit(family, counter))
-    return false;
-  return wf_rule_holds(device, WF_COUNTER_FULL_STALLS) ||
-         (counter == WF_EXPCNT &&
-          wf_rule_holds(device, WF_COUNTER_FULL_EXPCNT_STALLS));
+  bool stalls = wf_rule_holds(device, WF_COUNTER_FULL_STALLS) ||
+                (counter == WF_EXPCNT &&
+                 wf_rule_holds(device, WF_COUNTER_FULL_EXPCNT_STALLS));
+  return stalls && !wf_queue_rows[queue].unordered &&
+         younger + 1 >= wf_counter_limit(family, counter);
 }
 
 bool wf_has_left(const wf_device *device, wf_queue queue, int younger,

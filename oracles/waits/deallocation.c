@@ -24,7 +24,8 @@ void wf_find_deallocation(wf_checker *checker) {
   if (!wf_rule_holds(checker->device, WF_COUNTER_MESSAGE_FREES_VGPRS))
     return;
   for (int at = 0; at < count && !checker->frees_vgprs; at++)
-    checker->frees_vgprs = wf_frees_vgprs(checker->target->family, &code[at]);
+    checker->frees_vgprs = code[at].opcode->unit == WF_UNIT_CONTROL &&
+                           wf_frees_vgprs(checker->target->family, &code[at]);
   for (int at = 0; at < count && checker->frees_vgprs; at++)
     checker->points_to_scratch |= names_scratch_aperture(&code[at]);
 }

@@ -32,9 +32,12 @@ typedef struct builder {
 
 static wf_block_end ending_of(wf_family family,
                               const wf_instruction *instruction) {
-  if (!wf_is_explained(family, instruction))
+  const wf_opcode_class *row = wf_class_of(instruction->opcode);
+  // Of most instructions the row says all.
+  if ((row->traffic || instruction->bits || instruction->dual) &&
+      !wf_is_explained(family, instruction))
     return WF_BLOCK_GOES_NOWHERE;
-  switch (wf_class_of(instruction->opcode)->control) {
+  switch (row->control) {
   case WF_CONTROL_UNEXPLAINED:
     break;
   case WF_CONTROL_NEXT:
