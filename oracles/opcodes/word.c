@@ -197,7 +197,7 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
   case WF_ALU_BIT_IS_1:
     return bit_of(a, bit_number(type, b));
   }
-  assert(!"a function that computes nothing");
+  assert(false && "a function that computes nothing");
   return junk;
 }
 
