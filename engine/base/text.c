@@ -1,12 +1,14 @@
 // Growing text, and the edit distance behind suggestions.
 #include "base/text.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 static void reserve(wf_text *text, size_t more) {
+  assert(text->arena && text->length <= text->capacity);
   size_t needed = text->length + more + 1;
   if (needed <= text->capacity)
     return;
@@ -104,6 +106,7 @@ static bool same_letter(char a, char b) {
 
 // Insertions, deletions, substitutions and swaps of neighbours.
 static int edit_distance(const char *a, int rows, const char *b, int columns) {
+  assert(rows <= LONGEST_WORD && columns <= LONGEST_WORD);
   int cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
   for (int i = 0; i <= rows; i++) {
     for (int j = 0; j <= columns; j++) {

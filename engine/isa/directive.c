@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error) {
-  // The processor follows the architecture, vendor, system and environment.
-  const char *processor = strstr(id, "-gfx");
-  const char *gap = strstr(id, "--");
-  return wf_parse_target(processor ? processor + 1
-                         : gap     ? gap + 2
-                                   : id,
-                         target, error);
-}
-
 void wf_apply_descriptor(const wf_assembly_reader *reader,
                          wf_function *function) {
   const wf_name *known = wf_find_name(&reader->descriptors, function->name,

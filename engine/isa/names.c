@@ -1,6 +1,8 @@
 // A table of names, and the assembler's reserved words.
 #include "isa/names.h"
 
+#include <assert.h>
+
 const wf_named_register wf_named_registers[] = {
     {"vcc", WF_SGPR_VCC, 2},
     {"vcc_lo", WF_SGPR_VCC, 1},
@@ -25,8 +27,13 @@ const char *const wf_bit_names[] = {
     "glc", "slc", "dlc",   "scc",   "sc0",    "sc1",          "nt", "nv",
     "lds", "gds", "offen", "idxen", "addr64", "scale_offset", NULL};
 
+static_assert(1 << (WF_COUNT(wf_bit_names) - 2) == WF_BIT_SCALE_OFFSET,
+              "a name for each bit");
+
 const char *const wf_scope_names[] = {"SCOPE_CU", "SCOPE_SE", "SCOPE_DEV",
                                       "SCOPE_SYS", NULL};
+
+static_assert(WF_COUNT(wf_scope_names) == WF_SCOPE_SYS + 2, "a name for each");
 
 const wf_user_sgpr_field wf_user_sgpr_fields[] = {
     {"user_sgpr_private_segment_buffer", 4},

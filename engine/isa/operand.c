@@ -7,8 +7,8 @@
 #include <string.h>
 
 // The "3", "[3]" or "[4:7]" after a register's letter.
-static wf_match read_register_numbers(wf_syntax *syntax, wf_span text,
-                                      int limit, wf_operand *operand) {
+static wf_isa_match read_register_numbers(wf_syntax *syntax, wf_span text,
+                                          int limit, wf_operand *operand) {
   int64_t first = 0;
   int64_t last = 0;
   if (text.start < text.end && *text.start == '[') {
@@ -44,8 +44,8 @@ static wf_match read_register_numbers(wf_syntax *syntax, wf_span text,
   return WF_MATCHED;
 }
 
-wf_match wf_match_register(wf_syntax *syntax, wf_span word,
-                           wf_operand *operand) {
+wf_isa_match wf_match_register(wf_syntax *syntax, wf_span word,
+                               wf_operand *operand) {
   size_t length = wf_span_length(word);
   if (length < 2)
     return WF_NO_MATCH;
@@ -66,7 +66,7 @@ wf_match wf_match_register(wf_syntax *syntax, wf_span word,
     return read_register_numbers(syntax, numbers, WF_SGPR_VCC, operand);
   if (length > 4 && wf_span_is((wf_span){word.start, word.start + 4}, "ttmp")) {
     numbers.start += 3;
-    wf_match result = read_register_numbers(syntax, numbers, 16, operand);
+    wf_isa_match result = read_register_numbers(syntax, numbers, 16, operand);
     operand->number += WF_SGPR_TTMP;
     return result;
   }
@@ -126,10 +126,10 @@ static bool read_float(wf_span word, int64_t *value) {
   return !*end;
 }
 
-wf_match wf_match_operand(wf_syntax *syntax, wf_span word,
-                          wf_operand *operand) {
+wf_isa_match wf_match_operand(wf_syntax *syntax, wf_span word,
+                              wf_operand *operand) {
   wf_span core = undecorated(word);
-  wf_match result = wf_match_register(syntax, core, operand);
+  wf_isa_match result = wf_match_register(syntax, core, operand);
   if (result == WF_NO_MATCH) {
     *operand = (wf_operand){.kind = WF_OPERAND_NUMBER};
     if (wf_evaluate_constant(syntax, word, &operand->number))

@@ -1,5 +1,7 @@
 // Splits assembly into comments, labels, directives and instructions, and
 // decides where functions begin and end.
+#include "isa/reader.h"
+
 #include "isa/reading.h"
 
 #include <string.h>

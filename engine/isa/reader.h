@@ -3,14 +3,9 @@
 #ifndef WF_ISA_READER_H
 #define WF_ISA_READER_H
 
-#include "isa/assembly.h"
+#include "isa/sink.h"
 
 typedef struct wf_assembly_reader wf_assembly_reader;
-
-// The function lives in the reader's `function_arena`, which the sink may
-// reset. It has only what a descriptor that came before its end said.
-typedef void wf_function_sink(void *context, const wf_target *target,
-                              const wf_function *function);
 
 // Opcodes live in `lasting_arena`. With no `target`, the text must name one
 // before its first instruction.
@@ -28,8 +23,5 @@ bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,
                             wf_error *error);
 int wf_assembly_line_count(const wf_assembly_reader *reader); // so far
 bool wf_end_assembly(wf_assembly_reader *reader, wf_error *error);
-
-// The processor of a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-".
-bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error);
 
 #endif

@@ -3,9 +3,9 @@
 #define WF_ISA_READING_H
 
 #include "isa/builder.h"
-#include "isa/reader.h"
+#include "isa/sink.h"
 
-struct wf_assembly_reader {
+typedef struct wf_assembly_reader {
   wf_syntax syntax;
   wf_builder builder;
   wf_function_sink *sink;
@@ -22,7 +22,7 @@ struct wf_assembly_reader {
   WF_LIST(wf_function) kernels;
   bool in_descriptor;
   wf_text line_copy;
-};
+} wf_assembly_reader;
 
 // Acts on a directive. One that hides code is left to the caller, which is told
 // by `hides_code`.

@@ -109,7 +109,7 @@ static bool read_register_list(wf_syntax *syntax, draft *out, wf_span list) {
     wf_operand operand = {0};
     if (!wf_take_word(syntax, &rest, &word))
       return false;
-    wf_match result = wf_match_operand(syntax, word, &operand);
+    wf_isa_match result = wf_match_operand(syntax, word, &operand);
     if (result == WF_NO_MATCH)
       return wf_syntax_error(syntax, word.start, "expected a register");
     if (result == WF_MATCH_FAILED)
@@ -151,7 +151,7 @@ static bool read_word(wf_syntax *syntax, draft *out, wf_span word,
   if (word.start[0] == '[' && word.end[-1] == ']')
     return read_register_list(syntax, out, word);
   wf_operand operand = {0};
-  wf_match result = wf_match_operand(syntax, word, &operand);
+  wf_isa_match result = wf_match_operand(syntax, word, &operand);
   if (result != WF_NO_MATCH)
     return result == WF_MATCHED && add_operand(syntax, out, word, operand);
   wf_span rest = word;

@@ -182,6 +182,16 @@ bool wf_parse_target(const char *text, wf_target *target, wf_error *error) {
   return true;
 }
 
+bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error) {
+  // The processor follows the architecture, vendor, system and environment.
+  const char *processor = strstr(id, "-gfx");
+  const char *gap = strstr(id, "--");
+  return wf_parse_target(processor ? processor + 1
+                         : gap     ? gap + 2
+                                   : id,
+                         target, error);
+}
+
 static void add_target(wf_arena *arena, wf_targets *targets, wf_target target) {
   wf_name_target(&target);
   for (int i = 0; i < targets->count; i++)

@@ -50,6 +50,8 @@ typedef struct wf_target {
 typedef WF_LIST(wf_target) wf_targets;
 
 bool wf_parse_target(const char *text, wf_target *target, wf_error *error);
+// The processor of a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-".
+bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error);
 // A comma-separated list. "all" is one processor of each family in each of its
 // modes (cumode, tgsplit).
 bool wf_parse_targets(wf_arena *arena, const char *text, wf_targets *targets,

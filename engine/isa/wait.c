@@ -50,6 +50,7 @@ static bool waits_for(wf_wait wait, wf_counter counter) {
 void wf_add_to_wait(wf_wait *wait, wf_counter counter, int count, int limit) {
   if (count >= limit)
     return;
+  assert(counter < WF_COUNTER_COUNT && 0 <= count && count <= UINT8_MAX);
   wait->counters |= (uint16_t)(1 << counter);
   wait->count[counter] = (uint8_t)count;
 }
@@ -169,5 +170,6 @@ int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
       out[count++] = take_wait(
           arena, wf_format(arena, "s_wait_%s", counter_names[order[i]]), &wait,
           1U << order[i]);
+  assert(!wait.counters); // each has been spelt
   return count;
 }

@@ -23,6 +23,7 @@ static bool same_pseudo(const wf_machine_instruction *a,
 // False if the set already has one like it.
 static bool carry(wf_arena *arena, wf_machine_instructions *set,
                   wf_machine_instruction *pseudo) {
+  assert(pseudo->step->pseudo->is_deferred && pseudo->facts);
   for (int i = 0; i < set->count; i++)
     if (same_pseudo(set->items[i], pseudo))
       return false;
@@ -87,6 +88,7 @@ static void legalize_instruction(legalizer *l,
   instruction->facts = WF_COPY(l->arena, &facts, 1);
   const wf_rules *rules = &l->lowering->design->rules[WF_TABLE_LEGALIZER];
   const wf_rule *applying[WF_RULE_LIMIT];
+  assert(rules->count <= WF_RULE_LIMIT);
   int count = 0;
   for (int i = 0; i < rules->count; i++)
     if (wf_use_rule(l->lowering, &rules->items[i], &facts))
@@ -143,6 +145,8 @@ void wf_legalize(const wf_lowering *lowering, wf_arena *arena,
     }
     b = next;
   }
-  for (int b = 0; b < count; b++)
+  for (int b = 0; b < count; b++) {
+    assert(states[b].done);
     function->blocks.items[b].instructions = states[b].legalized;
+  }
 }

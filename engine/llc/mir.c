@@ -257,11 +257,10 @@ static void describe_access(reader *state, wf_machine_instruction *instruction,
 // Fills in what depends on the kind of instruction.
 static bool describe(reader *state, wf_machine_instruction *instruction,
                      wf_opcode *opcode, parts *line) {
-  switch (instruction->kind) {
-  case WF_MACHINE_FENCE:
+  if (instruction->kind == WF_MACHINE_FENCE)
     return wf_read_mir_fence(state->module, line->whole, number_at(line, 0),
                              number_at(line, 1), &instruction->access);
-  case WF_MACHINE_WAIT: {
+  if (instruction->kind == WF_MACHINE_WAIT) {
     size_t length = strlen(opcode->name);
     if (wf_ends_with(opcode->name, "_soft")) {
       instruction->kind = WF_MACHINE_SOFT_WAIT;
@@ -271,15 +270,12 @@ static bool describe(reader *state, wf_machine_instruction *instruction,
                        state->family, number_at(line, line->shown.count - 1),
                        &instruction->code.wait);
   }
-  case WF_MACHINE_CACHE:
+  if (instruction->kind == WF_MACHINE_CACHE)
     opcode->verb = WF_VERB_CACHE;
-    break;
-  case WF_MACHINE_ACCESS:
+  else if (instruction->kind == WF_MACHINE_ACCESS)
     describe_access(state, instruction, opcode, line);
-    break;
-  default:
+  else
     return true;
-  }
   wf_decode_cache_policy(
       state->family, number_at(line, policy_index(state, instruction, line)),
       &instruction->code);

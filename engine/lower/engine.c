@@ -24,6 +24,7 @@ wf_engine *wf_new_engine(wf_arena *arena, const wf_design *design,
 }
 
 uint64_t wf_engine_rule_uses(const wf_engine *engine, int number) {
+  assert(0 <= number && number < WF_TABLE_COUNT * WF_RULE_LIMIT);
   return engine->lowering.rule_uses[number];
 }
 
@@ -52,6 +53,8 @@ static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
     for (int i = 0; i < body->count; i++) {
       wf_instruction spelt[WF_COUNTER_COUNT];
       if (body->items[i]->kind != WF_MACHINE_WAIT) {
+        assert(body->items[i]
+                   ->code.opcode); // no fence, soft wait or pseudo is left
         *WF_PUSH(arena, &out) = body->items[i]->code;
         continue;
       }
@@ -73,6 +76,7 @@ static const char *kernel_name(wf_arena *arena, int thread) {
 bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, wf_code *code,
                      wf_error *error) {
+  assert(0 <= thread && thread < program->threads.count);
   wf_machine_function function;
   wf_function *kernel = WF_NEW(arena, wf_function, 1);
   if (!wf_select(&engine->lowering, engine->spelling, arena, program, thread,

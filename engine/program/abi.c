@@ -14,6 +14,9 @@ static const int argument_sizes[] = {
     [WF_ARGUMENT_COUNT] = 4,
 };
 
+static_assert(WF_COUNT(argument_sizes) == WF_ARGUMENT_COUNT + 1,
+              "a size for each kind, of which the count is the last");
+
 static bool is_local(const wf_program *program, const wf_statement *statement) {
   return program->locations.items[statement->location].space == WF_LOCAL;
 }

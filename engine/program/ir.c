@@ -22,6 +22,9 @@ static const struct {
     [WF_ARGUMENT_COUNT] = {"count", "i32", 1},
 };
 
+static_assert(WF_COUNT(argument_spellings) == WF_ARGUMENT_COUNT + 1,
+              "a row for each kind, of which the count is the last");
+
 static const char *const pointer_suffixes[WF_POINTER_COUNT] = {
     [WF_POINTER_DIRECT] = "ptr",
     [WF_POINTER_FLAT] = "flat.ptr",

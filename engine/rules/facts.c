@@ -115,6 +115,7 @@ unsigned wf_when_families(const wf_when *when) {
 }
 
 const char *wf_fact_name(wf_fact fact) {
+  assert(fact < WF_FACT_COUNT);
   return table[fact].name;
 }
 

@@ -44,6 +44,7 @@ static void change_step(mutator *m, wf_mutation mutation,
                   : wf_format(m->arena, "drop %s", old));
   wf_rule_steps *copy =
       steps == &m->rule->before ? &rule->before : &rule->after;
+  assert(copy->count == steps->count && index < copy->count);
   if (replacement) {
     copy->items[index] = *replacement;
     return;
@@ -77,6 +78,7 @@ static int level_of(wf_cache_bits bits) {
 }
 
 static wf_cache_bits at_level(const mutator *m, int level) {
+  assert(WF_SCOPE_CU <= level && level <= WF_SCOPE_SYS);
   if (!wf_family_has(m->family, WF_HAS_SC_BITS))
     return (wf_cache_bits){.scope = (uint8_t)level};
   return (wf_cache_bits){.bits = (level & 1 ? WF_BIT_SC0 : 0U) |

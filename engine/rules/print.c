@@ -53,7 +53,8 @@ static void print_when(wf_text *text, const wf_when *when, const char *family,
 
 static void print_traffic(wf_text *text, unsigned traffic) {
   while (traffic)
-    wf_appendf(text, " %s", wf_traffic_name((wf_traffic)wf_take_bit(&traffic)));
+    wf_appendf(text, " %s",
+               wf_traffic_name((wf_rule_traffic)wf_take_bit(&traffic)));
   wf_append(text, "\n");
 }
 

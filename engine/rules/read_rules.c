@@ -19,7 +19,7 @@ enum {
   LATE_STEPS = WAITS | 1 << WF_STEP_RETIRE | 1 << WF_STEP_CACHE,
 };
 
-static const step_place tables[WF_TABLE_COUNT] = {
+static const step_place tables[] = {
     {"selection", 1 << WF_STEP_FENCE, WF_SELECT_FACTS,
      (const char *const[]){"when", "before", "after", "becomes", "precedes",
                            "follows", "source", NULL}},
@@ -31,6 +31,7 @@ static const step_place tables[WF_TABLE_COUNT] = {
      (const char *const[]){"when", "before", "after", "precedes", "follows",
                            "source", NULL}},
 };
+static_assert(WF_COUNT(tables) == WF_TABLE_COUNT, "a row for each");
 static const step_place in_pseudo = {"a pseudo", LATE_STEPS, WF_MACHINE_FACTS,
                                      NULL};
 
@@ -168,6 +169,7 @@ static bool place_rule(wf_design_reader *reader, const wf_yaml *body,
         wf_table_name(table), other->text,
         to < 0 ? suggest_name(reader, other->text, 1U << table) : "");
   to += (follows != NULL) - (to > from);
+  assert(0 <= to && to < rules->count);
   wf_rule rule = rules->items[from];
   for (int step = to > from ? 1 : -1; from != to; from += step)
     rules->items[from] = rules->items[from + step];

@@ -52,6 +52,10 @@ static const char *const traffic_words[] = {
     "load",      "store",      "sample", "bvh",          "lds", "scalar",
     "writeback", "invalidate", "dma",    "aliasing-dma", "all"};
 
+static_assert(WF_COUNT(keywords) == WF_STEP_PSEUDO, "one for each other step");
+static_assert(WF_COUNT(traffic_words) == WF_TRAFFIC_COUNT + 1, "and `all`");
+static_assert(WF_TRAFFIC_COUNT <= 16, "a plan has 16 bits for the set");
+
 static int find_word(const char *word, const char *const *words, int count) {
   for (int i = 0; i < count; i++)
     if (!strcasecmp(word, words[i]))
@@ -159,6 +163,7 @@ void wf_step_words(const char *words[WF_STEP_WORD_COUNT]) {
   for (int i = 0; i < WF_COUNT(keywords); i++)
     if (i != WF_STEP_CACHE)
       words[count++] = keywords[i];
+  assert(count == WF_STEP_WORD_COUNT);
 }
 
 static bool refuse_step(wf_arena *arena, wf_site site, const char *word,
@@ -197,9 +202,13 @@ bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
   case WF_STEP_PSEUDO:
     step->name = word;
     return !take_word(arena, &text) || refuse_step(arena, site, word, error);
-  default:
-    return read_wait(arena, text, step, error);
+  case WF_STEP_WAIT:
+  case WF_STEP_SOFT_WAIT:
+  case WF_STEP_CACHE:
+    break;
   }
+  assert(step->kind != WF_STEP_CACHE); // its keyword is no word
+  return read_wait(arena, text, step, error);
 }
 
 static bool includes(wf_cache_bits bits, wf_cache_bits one) {
@@ -229,7 +238,8 @@ const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits) {
   return wf_text_string(&text);
 }
 
-const char *wf_traffic_name(wf_traffic traffic) {
+const char *wf_traffic_name(wf_rule_traffic traffic) {
+  assert(traffic < WF_TRAFFIC_COUNT);
   return traffic_words[traffic];
 }
 
@@ -297,6 +307,7 @@ wf_wait wf_native_wait(wf_family family, wf_wait wait) {
 }
 
 void wf_tighten_wait(wf_wait *wait, wf_counter counter, int count) {
+  assert(counter < WF_COUNTER_COUNT && 0 <= count && count <= UINT8_MAX);
   if (!(wait->counters >> counter & 1) || count < wait->count[counter])
     wait->count[counter] = (uint8_t)count;
   wait->counters |= (uint16_t)(1U << counter);

@@ -14,7 +14,7 @@ typedef struct wf_cache_bits {
 } wf_cache_bits;
 
 // What waitcnt insertion can tell apart among the things in flight.
-typedef enum wf_traffic {
+typedef enum wf_rule_traffic {
   WF_TRAFFIC_LOAD, // a vector load, or an atomic that returns
   WF_TRAFFIC_STORE,
   WF_TRAFFIC_SAMPLE,
@@ -26,11 +26,11 @@ typedef enum wf_traffic {
   WF_TRAFFIC_DMA,
   WF_TRAFFIC_ALIASING_DMA, // into the LDS that the instruction may touch
   WF_TRAFFIC_COUNT
-} wf_traffic;
+} wf_rule_traffic;
 
 typedef struct wf_rule_cache_action {
   const char *name;
-  wf_traffic traffic;
+  wf_rule_traffic traffic;
 
 } wf_rule_cache_action;
 
@@ -49,7 +49,7 @@ typedef struct wf_rule_step {
   wf_rule_step_kind kind;
   wf_site site;
   wf_wait wait;
-  unsigned traffic; // what `retire` waits for: a bit for each wf_traffic
+  unsigned traffic; // what `retire` waits for: a bit for each wf_rule_traffic
   int action;       // in wf_cache_actions
   wf_cache_bits bits;
   wf_ordering ordering; // of a fence
@@ -82,7 +82,7 @@ void wf_step_words(const char *words[WF_STEP_WORD_COUNT]);
 // As a design spells them.
 const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step);
 const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits);
-const char *wf_traffic_name(wf_traffic traffic);
+const char *wf_traffic_name(wf_rule_traffic traffic);
 
 bool wf_has_cache_bits(wf_cache_bits bits);
 // The families that have all of these.
@@ -98,6 +98,7 @@ void wf_combine_waits(wf_wait *wait, const wf_wait *other);
 
 // Takes the lowest bit out of a set that is not empty, and gives its index.
 static inline int wf_take_bit(unsigned *set) {
+  assert(*set);
   int index = __builtin_ctz(*set);
   *set &= *set - 1;
   return index;

@@ -13,12 +13,20 @@ const char *const wf_switch_words[] = {
     "flush-before-loops", "overwrite-retires-xcnt", "overwrite-ignores-flat",
     "join-dmas-by-position", NULL};
 
+static_assert(WF_COUNT(wf_consumed_words) == WF_CONSUMED_NEVER + 2,
+              "a word for each");
+static_assert(WF_COUNT(wf_switch_words) == WF_SWITCH_COUNT + 1,
+              "a word for each");
+
 const char *wf_table_name(wf_table table) {
   static const char *const names[] = {"select", "legalizer", "waitcnt"};
+  static_assert(WF_COUNT(names) == WF_TABLE_COUNT, "a name for each");
+  assert(table < WF_TABLE_COUNT);
   return names[table];
 }
 
 const char *wf_booked_name(int booked) {
+  assert(0 <= booked && booked < WF_BOOKED_COUNT);
   if (booked < WF_CACHE_ACTION_COUNT)
     return wf_cache_actions[booked].name;
   return booked == WF_BOOKED_GLOBAL_DMA ? "global-dma" : "buffer-dma";
@@ -139,6 +147,8 @@ static const wf_pseudo *specialize_pseudo(specializer *s, const char *name) {
   if (pseudo)
     return pseudo;
   // There is room for all of them, so steps can point at each.
+  assert(s->design->pseudos.count < s->general->pseudos.count);
+  assert(wf_find_pseudo(s->general, name)); // the design is linked
   pseudo = &s->design->pseudos.items[s->design->pseudos.count++];
   *pseudo = *wf_find_pseudo(s->general, name);
   pseudo->until = specialize_when(s, pseudo->until);

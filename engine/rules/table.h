@@ -71,7 +71,7 @@ struct wf_design {
   wf_rules rules[WF_TABLE_COUNT];
   WF_LIST(wf_pseudo) pseudos;
   wf_consumed soft_waits_consumed;
-  unsigned soft_waits_retire;         // a bit for each wf_traffic
+  unsigned soft_waits_retire;         // a bit for each wf_rule_traffic
   unsigned counters[WF_BOOKED_COUNT]; // a bit for each wf_counter
   unsigned awaiting_loads;            // a bit for each of wf_cache_actions
   bool switches[WF_SWITCH_COUNT];

@@ -22,6 +22,9 @@ wf_machine_instruction *wf_new_step_instruction(wf_arena *arena,
                                           [WF_STEP_PSEUDO] = WF_MACHINE_PSEUDO};
   wf_machine_instruction *instruction =
       WF_NEW(arena, wf_machine_instruction, 1);
+  assert(step->kind != WF_STEP_RETIRE && step->kind != WF_STEP_FENCE);
+  assert((step->kind == WF_STEP_CACHE) == !!step->opcode); // it is specialized
+  assert((step->kind == WF_STEP_PSEUDO) == !!step->pseudo);
   instruction->kind = kinds[step->kind];
   instruction->step = step;
   instruction->code.opcode = step->opcode;
@@ -44,9 +47,20 @@ static int subject_of(const wf_machine_instruction *instruction) {
   case WF_MACHINE_RETURN:
   case WF_MACHINE_END:
     return WF_SUBJECT_END;
-  default:
-    return -1;
+  case WF_MACHINE_SCALAR_ALU:
+  case WF_MACHINE_VECTOR_ALU:
+  case WF_MACHINE_INLINE:
+  case WF_MACHINE_META:
+  case WF_MACHINE_BARRIER_LEAVE:
+  case WF_MACHINE_MESSAGE:
+  case WF_MACHINE_WAIT:
+  case WF_MACHINE_SOFT_WAIT:
+  case WF_MACHINE_CACHE:
+  case WF_MACHINE_PSEUDO:
+  case WF_MACHINE_BRANCH:
+    break;
   }
+  return -1;
 }
 
 static void add_space_facts(const wf_access *access, bool is_fence,
@@ -79,6 +93,7 @@ bool wf_add_machine_facts(const wf_machine_instruction *instruction,
   const wf_access *access = &instruction->access;
   bool is_access = instruction->kind == WF_MACHINE_ACCESS;
   wf_unit unit = is_access ? access->unit : WF_UNIT_DS + 1;
+  assert(!is_access || (WF_UNIT_SMEM <= unit && unit <= WF_UNIT_DS));
   wf_set_fact(facts, WF_FACT_OPERATION, wf_subject_value(subject));
   wf_set_fact(facts, WF_FACT_INSTRUCTION, unit - WF_UNIT_SMEM);
   wf_set_fact(facts, WF_FACT_ORDERING, access->ordering);

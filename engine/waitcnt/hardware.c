@@ -99,6 +99,7 @@ static void need_entry(const wf_waitcnt_counting *counting,
                        const wf_scoreboard *board, const wf_in_flight *entry,
                        wf_wait *wait) {
   wf_counter counter = entry->counter;
+  assert(counting->limit[counter]); // the family has it
   int count = entry->younger;
   if (count >= counting->limit[counter])
     count = counting->limit[counter] - 1;
@@ -329,7 +330,7 @@ static void hold_operands(const issuer *is, wf_counter counter,
 }
 
 static void count_traffic(const issuer *is, wf_counter counter,
-                          wf_traffic traffic, bool ordered) {
+                          wf_rule_traffic traffic, bool ordered) {
   const wf_machine_instruction *instruction = is->instruction;
   wf_count_operation(is->board, counter, ordered);
   wf_hold(is->arena, is->board, counter,
@@ -358,6 +359,7 @@ static void count_translation(const issuer *is, bool is_vector) {
 
 static void issue_dma(const issuer *is) {
   int array = is->instruction->access.array;
+  assert(0 <= array && array <= WF_HELD_LAST - WF_HELD_ARRAYS);
   int position = dma_position(is->board, array);
   if (position < WF_DMA_POSITIONS)
     is->board->dma_arrays[position] = (uint16_t)array;
@@ -381,7 +383,7 @@ static wf_counter issue_vector(const issuer *is) {
   const wf_machine_instruction *instruction = is->instruction;
   wf_operation operation = instruction->access.operation;
   wf_counter counter = counting->load;
-  wf_traffic traffic = WF_TRAFFIC_LOAD;
+  wf_rule_traffic traffic = WF_TRAFFIC_LOAD;
   if (operation == WF_SAMPLE) {
     counter = counting->sample;
     traffic = WF_TRAFFIC_SAMPLE;

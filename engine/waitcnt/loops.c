@@ -16,6 +16,7 @@ int wf_order_blocks(wf_arena *arena, const wf_machine_function *function,
       continue;
     }
     int next = block->successors.items[taken[b]++ - 1];
+    assert(0 <= next && next < count);
     if (!taken[next]) {
       taken[next] = 1;
       stack[depth++] = next;

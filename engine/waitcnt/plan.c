@@ -15,6 +15,7 @@ static void plan_steps(planner *p, const wf_rule_steps *steps,
     const wf_rule_step *step = &steps->items[i];
     if (!wf_when_holds(&step->when, facts))
       continue;
+    assert(step->kind != WF_STEP_FENCE && step->kind != WF_STEP_PSEUDO);
     wf_plan_item item = {.kind = step->kind == WF_STEP_WAIT ? WF_PLAN_HARD_WAIT
                                                             : WF_PLAN_SOFT_WAIT,
                          .instruction = subject,
@@ -68,7 +69,9 @@ wf_waitcnt_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
                {.items = WF_NEW(arena, wf_plan_item, room), .capacity = room}};
   for (int i = 0; i < block->instructions.count; i++) {
     wf_machine_instruction *instruction = block->instructions.items[i];
+    assert(instruction->kind != WF_MACHINE_FENCE); // the block is legalized
     if (instruction->kind == WF_MACHINE_PSEUDO) {
+      assert(instruction->facts);
       const wf_pseudo *pseudo = instruction->step->pseudo;
       plan_steps(&p, &pseudo->becomes, instruction->facts, pseudo->consumed,
                  NULL);
@@ -85,6 +88,7 @@ wf_waitcnt_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
 
 wf_machine_instructions wf_finish_plan(wf_arena *arena,
                                        const wf_waitcnt_plan *plan) {
+  assert(plan->count > 0 && plan->items[plan->count - 1].kind == WF_PLAN_END);
   wf_machine_instructions out = {
       .items = WF_NEW(arena, wf_machine_instruction *, 2 * plan->count),
       .capacity = 2 * plan->count};

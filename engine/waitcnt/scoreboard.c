@@ -5,6 +5,7 @@ enum { SATURATED = 64 }; // more than any counter can count
 
 void wf_count_operation(wf_scoreboard *board, wf_counter counter,
                         bool ordered) {
+  assert(counter < WF_COUNTER_COUNT);
   for (int i = 0; i < board->entries.count; i++) {
     wf_in_flight *entry = &board->entries.items[i];
     if (entry->counter == counter && entry->younger < SATURATED - 1)
@@ -28,6 +29,8 @@ static wf_in_flight *find_entry(const wf_scoreboard *board, unsigned counter,
 
 void wf_hold(wf_arena *arena, wf_scoreboard *board, wf_counter counter,
              wf_held held, unsigned paths) {
+  assert(held.first <= held.last && paths <= UINT8_MAX);
+  assert(board->depth[counter] > 0);
   wf_in_flight *entry = find_entry(board, counter, held);
   if (entry)
     paths |= entry->paths;
@@ -37,6 +40,7 @@ void wf_hold(wf_arena *arena, wf_scoreboard *board, wf_counter counter,
 }
 
 void wf_retire(wf_scoreboard *board, wf_counter counter, int count) {
+  assert(counter < WF_COUNTER_COUNT && count >= 0);
   uint16_t bit = (uint16_t)(1U << counter);
   if (count >= board->depth[counter] || (count && board->unordered & bit))
     return;
@@ -75,6 +79,7 @@ void wf_relax_wait(const wf_scoreboard *board, wf_wait *wait) {
 
 void wf_copy_scoreboard(wf_arena *arena, wf_scoreboard *to,
                         const wf_scoreboard *from) {
+  assert(to != from);
   wf_scoreboard copy = *from;
   copy.entries = to->entries;
   copy.entries.count = 0;
@@ -99,6 +104,7 @@ bool wf_join_scoreboards(wf_arena *arena, wf_scoreboard *board,
     wf_in_flight *ours = find_entry(board, theirs->counter, theirs->held);
     changed |= !ours || theirs->younger < ours->younger ||
                theirs->paths & ~ours->paths;
+    assert(theirs->younger < SATURATED);
     if (!ours) {
       *WF_PUSH(arena, &board->entries) = *theirs;
       continue;

@@ -75,6 +75,7 @@ static void settle(inserter *w, wf_plan_item *item) {
 
 static void visit(inserter *w, int block) {
   block_state *state = &w->states[block];
+  assert(state->reached && state->dirty);
   wf_copy_scoreboard(w->arena, &w->board, &state->entry);
   state->dirty = false;
   for (int i = 0; i < state->plan.count; i++) {
@@ -99,6 +100,7 @@ static void visit(inserter *w, int block) {
       settle(w, item);
     }
   }
+  assert(!w->hard.counters && !w->soft.counters); // each request was settled
   state->visited = true;
 }
 
@@ -108,6 +110,7 @@ static bool pass_on(inserter *w, int block, bool depth_matters) {
   bool goes_back = false;
   for (int i = 0; i < from->successors.count; i++) {
     int to = from->successors.items[i];
+    assert(0 <= to && to < w->function->blocks.count);
     block_state *next = &w->states[to];
     if (!next->reached)
       wf_copy_scoreboard(w->arena, &next->entry, &w->board);
@@ -141,6 +144,7 @@ void wf_insert_waits(const wf_waitcnt_counting *counting, wf_arena *arena,
                 .rank = WF_NEW(arena, int, count)};
   int *order = WF_NEW(arena, int, count);
   int reachable = wf_order_blocks(arena, function, order);
+  assert(0 < reachable && reachable <= count && order[0] == 0);
   for (int i = 0; i < reachable; i++)
     w.rank[order[i]] = i;
   bool depth_matters = false;

@@ -61,11 +61,12 @@ static fate explain(wf_arena *arena, const wf_target *target,
     return FREED_ANYWAY;
   case WF_WAIT_ORDERS_MEMORY:
     return ORDERS_MEMORY;
-  default:
-    return precedes_ordered_load(&function->instructions, at)
-               ? OVERWRITTEN_IN_ORDER
-               : AWAITED_AGAIN;
+  case WF_WAIT_BRINGS_RESULTS:
+    break;
   }
+  return precedes_ordered_load(&function->instructions, at)
+             ? OVERWRITTEN_IN_ORDER
+             : AWAITED_AGAIN;
 }
 
 static fate try_deleting(const wf_target *target, wf_function *copy, int at,

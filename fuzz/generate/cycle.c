@@ -42,6 +42,7 @@ void wf_choose_plain_actions(wf_cycle *cycle) {
 }
 
 static void place_threads(const wf_cycle *cycle, place *places) {
+  assert(2 <= cycle->threads && cycle->threads <= WF_CYCLE_THREADS);
   int agents = 1, workgroups[WF_CYCLE_THREADS] = {1};
   places[0] = (place){0, 0};
   for (int i = 1; i < cycle->threads; i++) {
@@ -173,7 +174,8 @@ static int write_thread(wf_cursor cursor, const wf_cycle *cycle,
 
 wf_sketch wf_write_cycle(wf_arena *arena, const wf_cycle *cycle,
                          int middles[WF_CYCLE_THREADS]) {
-  static const char *const links[WF_LINK_COUNT] = {"-rf", "-fr", "-co"};
+  static const char *const links[] = {"-rf", "-fr", "-co"};
+  static_assert(WF_COUNT(links) == WF_LINK_COUNT, "a name for each");
   wf_text name = {.arena = arena};
   wf_append(&name, "cycle");
   for (int i = 0; i < cycle->threads; i++)

@@ -181,6 +181,7 @@ typedef struct graft {
 } graft;
 
 static int graft_location(graft *state, int location) {
+  assert(0 <= location && location < state->donor->locations.count);
   const wf_location *like = &state->donor->locations.items[location];
   int *mapped = &state->locations[location];
   if (!*mapped && state->joins && is_shared(state->donor, location))

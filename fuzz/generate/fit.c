@@ -99,6 +99,7 @@ static void count_thread(census *counts, const wf_program *program, int index) {
       branched[depth + 1] = branched[depth] || !loop;
       depth++;
     } else if (operation == WF_END) {
+      assert(depth > 0);
       depth--;
     } else if (wf_does(operation, WF_DOES_MEET)) {
       int *barriers = &counts->barriers[index];

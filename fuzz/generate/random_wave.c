@@ -61,6 +61,7 @@ static void consume(wf_picker picker, wf_cursor *cursor,
 static int issue_many_dmas(wf_picker picker, wf_cursor *cursor,
                            wf_statement *issued) {
   int count = 3 + wf_random_below(picker.random, MOST_ARRAYS - 2);
+  assert(count <= MOST_ARRAYS);
   wf_action dma = {.operation = WF_DMA, .space = WF_LOCAL};
   dma.pointer = wf_pick_pointer(picker, &dma);
   for (int i = 0; i < count; i++)

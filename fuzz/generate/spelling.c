@@ -104,6 +104,7 @@ typedef struct site {
 } site;
 
 static site find_site(wf_cycle *cycle, int end) {
+  assert(0 <= end && end < 2 * cycle->threads);
   int edge = end / 2, threads = cycle->threads;
   wf_edge *own = &cycle->edges[edge];
   wf_edge *previous = &cycle->edges[(edge + threads - 1) % threads];
