@@ -113,12 +113,11 @@ int wf_find_check(const wf_checks *checks, wf_obligation_kind kind,
   }
 }
 
-bool wf_promises_any_visibility(const wf_checks *checks,
-                                const wf_launch *launch) {
+bool wf_asks_of_any_node(const wf_checks *checks, const wf_launch *launch) {
   for (int i = checks->first_of_nodes; i < checks->list.count; i++) {
     const wf_obligation *check = &checks->list.items[i];
     int object = wf_node_at(launch->graph, check->first)->address.object;
-    if (check->kind == WF_OBLIGATION_VISIBILITY &&
+    if (check->kind != WF_OBLIGATION_VISIBILITY ||
         launch->graph->objects.items[object].space == WF_GLOBAL)
       return true;
   }

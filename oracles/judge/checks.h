@@ -25,9 +25,9 @@ wf_thread_check(const wf_checks *checks, wf_obligation_kind kind, int thread) {
                                            (wf_node_site){thread, WF_NO_NODE})];
 }
 
-// Whether the source promises some global write to another thread's read.
-bool wf_promises_any_visibility(const wf_checks *checks,
-                                const wf_launch *launch);
+// Whether there is a volatile access, or a global write that another thread's
+// read must come to see.
+bool wf_asks_of_any_node(const wf_checks *checks, const wf_launch *launch);
 // Gives each obligation its words and lines.
 void wf_describe_checks(wf_arena *arena, const wf_graph *graph,
                         wf_obligations *list);

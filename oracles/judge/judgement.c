@@ -216,8 +216,7 @@ static void check_waits(progress *p) {
 
 static bool is_vacuous(const progress *p) {
   const wf_launch *launch = p->asked->launches.items;
-  return !p->searches[0].forbids &&
-         !wf_promises_any_visibility(&p->checks, launch) &&
+  return !p->searches[0].forbids && !wf_asks_of_any_node(&p->checks, launch) &&
          !wf_orders_own_accesses(launch, &p->allowed[0].outcomes);
 }
 

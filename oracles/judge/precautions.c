@@ -12,15 +12,13 @@ static const struct precaution {
     {WF_FAMILIES(WF_GFX6, WF_GFX9), WF_EVENT_SIGNAL, false,
      WF_COMPLETION_QUEUES,
      "reaches a barrier with an access in flight. This family cannot back off "
-     "a "
-     "barrier to handle a memory fault, which the model cannot judge"},
+     "a barrier to handle a memory fault, which the model cannot judge"},
     // llc's feature waits-before-system-scope-stores. The manual gives no
     // reason.
     {WF_FAMILIES(WF_GFX12, WF_GFX12), WF_EVENT_STORE, true,
      WF_COMPLETION_QUEUES & ~WF_IN(LDS),
      "issues a volatile store with an access in flight. LLVM waits before such "
-     "a "
-     "store on gfx120x, for a reason that the model cannot judge"},
+     "a store on gfx120x, for a reason that the model cannot judge"},
 };
 
 bool wf_has_precautions(const wf_target *target) {

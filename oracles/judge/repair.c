@@ -76,7 +76,8 @@ static wf_wait wait_for_everything(wf_family family) {
   wf_wait wait = {0};
   for (int i = 0; i < WF_COUNT(counters); i++) {
     bool split = counters[i] >= WF_LOADCNT;
-    if (split == (family >= WF_GFX12) && wf_counter_limit(family, counters[i]))
+    if (split == wf_family_has(family, WF_HAS_SPLIT_COUNTERS) &&
+        wf_counter_limit(family, counters[i]))
       wait.counters |= (uint16_t)(1U << counters[i]);
   }
   return wait;

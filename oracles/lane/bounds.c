@@ -3,6 +3,7 @@
 
 #include "lane/registers.h"
 #include "lane/world.h"
+#include "opcodes/families.h"
 
 #include <inttypes.h>
 
@@ -47,8 +48,8 @@ static bool check_m0(wf_lane_machine *machine, const wf_lane_request *r) {
 // those of a buffer, with a data format, and without the lane's number added.
 static bool is_plain_buffer(wf_family family, uint32_t flags) {
   const uint32_t type = 3U << 30, adds_lane = 1U << 23, data_format = 15U << 15;
-  return family < WF_GFX8 && !(flags & (type | adds_lane)) &&
-         flags & data_format;
+  return wf_family_has(family, WF_HAS_ADDR64) &&
+         !(flags & (type | adds_lane)) && flags & data_format;
 }
 
 static bool check_descriptor(wf_lane_machine *machine,
@@ -78,8 +79,9 @@ static bool check_descriptor(wf_lane_machine *machine,
           machine,
           "the oracles have no meaning for 0x%x as word %d of a descriptor",
           words[i], i);
-  uint64_t size = (uint64_t)words[SIZE]
-                  << (machine->family == WF_GFX1250 ? 7 : 0);
+  uint64_t size =
+      (uint64_t)words[SIZE]
+      << (wf_wave_facts_of(machine->family)->wide_descriptors ? 7 : 0);
   return !is_buffer || in->bits & WF_BIT_ADDR64 ||
          r->address.bits - base + WF_WORD_BYTES <= size ||
          wf_wrong_code(machine, WF_OBLIGATION_BOUNDS,
@@ -90,7 +92,7 @@ static bool check_descriptor(wf_lane_machine *machine,
 
 bool wf_check_range(wf_lane_machine *machine, const wf_lane_request *r) {
   if (machine->current->instruction->opcode->unit == WF_UNIT_DS &&
-      machine->family <= WF_GFX8)
+      wf_wave_facts_of(machine->family)->lds_limit_in_m0)
     return check_m0(machine, r);
   return !r->descriptor || check_descriptor(machine, r);
 }

@@ -3,6 +3,7 @@
 
 #include "lane/registers.h"
 #include "lane/world.h"
+#include "opcodes/families.h"
 
 #include <string.h>
 
@@ -51,9 +52,12 @@ static bool scalar_request(wf_lane_machine *machine, const wf_instruction *in,
   if (in->operand_count > 2) {
     const wf_operand *offset = &in->operands[2];
     if (offset->kind == WF_OPERAND_NUMBER)
-      r->address = offset_by(r->address,
-                             (int64_t)((uint64_t)offset->number
-                                       << (machine->family < WF_GFX8 ? 2 : 0)));
+      r->address =
+          offset_by(r->address, (int64_t)((uint64_t)offset->number
+                                          << (wf_wave_facts_of(machine->family)
+                                                      ->scalar_offsets_in_words
+                                                  ? 2
+                                                  : 0)));
     else
       r->address = plus(r->address, index_operand(machine, offset));
   }

@@ -2,6 +2,8 @@
 // and the addresses of symbols and objects.
 #include "lane/world.h"
 
+#include "opcodes/families.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,15 +104,14 @@ int wf_cell_at_address(const wf_lane_machine *machine, uint64_t address) {
              : WF_NO_CELL;
 }
 
-// gfx1250 has 57 bits of address, and then the size. The others have 48, and
-// the size in their third word.
+// A narrow one has 48 bits of address, and the size in its third word.
 uint32_t wf_given_descriptor(wf_family family, bool is_buffer, uint64_t address,
                              uint32_t word) {
   if (word < 2)
     return (uint32_t)(address >> 32 * word);
   if (!is_buffer)
     return 0;
-  if (family == WF_GFX1250)
+  if (wf_wave_facts_of(family)->wide_descriptors)
     return word == 2 ? OBJECT_SPACING >> 7 : 0;
   return word == 2 ? OBJECT_SPACING : RAW_BUFFER_FLAGS;
 }

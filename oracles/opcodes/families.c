@@ -33,9 +33,11 @@
 // clang-format off
 const wf_wave_facts wf_wave_fact_rows[] = {
   [WF_GFX6] = {GFX7_QUEUES | WF_IN(STORE_DATA), GFX6_RULES,
-               .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true},
+               .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true,
+               .scalar_offsets_in_words = true},
   [WF_GFX7] = {GFX7_QUEUES, GFX6_RULES | RULE(FLAT_IS_GLOBAL),
-               .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true},
+               .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true,
+               .scalar_offsets_in_words = true},
   [WF_GFX8] = {GFX7_QUEUES, GFX6_RULES | RULE(FLAT_IS_GLOBAL),
                .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true},
   [WF_GFX9] = {GFX7_QUEUES, GFX6_RULES,
@@ -54,7 +56,7 @@ const wf_wave_facts wf_wave_fact_rows[] = {
                 .split_counters = true, .packs_workitem_ids = true},
   [WF_GFX1250] = {BASIC_QUEUES | WF_IN(STORE) | WF_IN(ASYNC_LOAD) | WF_IN(ASYNC_STORE) |
                   WF_IN(TENSOR) | WF_ADDRESS_QUEUES, GFX12_RULES | XCNT_RULES,
-                  .split_counters = true, .packs_workitem_ids = true},
+                  .split_counters = true, .packs_workitem_ids = true, .wide_descriptors = true},
 };
 // clang-format on
 

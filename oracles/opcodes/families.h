@@ -15,6 +15,8 @@ typedef struct wf_wave_facts {
   bool lds_limit_in_m0;    // so every ds instruction reads it
   bool cmpx_writes_mask;   // as well as EXEC
   bool packs_workitem_ids; // Y and Z come in v0, above X
+  bool scalar_offsets_in_words; // where they are numbers
+  bool wide_descriptors; // 57 bits of address, and a size in units of 128 bytes
   const char *without_point_samples; // a processor, or NULL
 } wf_wave_facts;
 

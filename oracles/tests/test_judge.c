@@ -271,6 +271,8 @@ static void a_race_alone_is_vacuous(void **state) {
   assert_true(judge_edited(*state, t, WF_DEPTH_FULL).vacuous);
   t.litmus = message_passing;
   assert_false(judge_edited(*state, t, WF_DEPTH_FULL).vacuous);
+  t.litmus = TEST("global x;") P(0, 0, 0, "store volatile x, 1");
+  assert_false(judge_edited(*state, t, WF_DEPTH_FULL).vacuous);
 }
 
 int main(void) {
