@@ -2,7 +2,7 @@
 // oracles catch on each target. Each survivor is listed on standard error, and
 // so is the program that catches each mutant of a rule named as an operand.
 #include "bench/bench.h"
-#include "bench/mutation.h"
+#include "bench/survivors.h"
 #include "program/litmus.h"
 
 #include <stdio.h>
@@ -13,19 +13,17 @@ typedef struct tally {
   int weakenings, caught, explained, strengthenings, alarms;
 } tally;
 
-static void count_fate(const wf_target *target, const wf_mutant_fate *fate,
-                       tally *sum, int *excused) {
+// `reason` is why it survived, or -1.
+static void count_fate(const wf_mutant_fate *fate, int reason, tally *sum) {
   if (fate->mutant.mutation == WF_MUTATION_STRENGTHEN) {
     sum->strengthenings++;
     sum->alarms += fate->killer != NULL;
     return;
   }
-  const wf_excuse *excuse = fate->killer ? NULL : wf_excuse_for(target, fate);
+
   sum->weakenings++;
   sum->caught += fate->killer != NULL;
-  sum->explained += excuse != NULL;
-  if (excuse && excused)
-    excused[excuse - wf_excuses]++;
+  sum->explained += reason >= 0;
 }
 
 static bool is_asked_for(const wf_strings *rules, const wf_mutant_fate *fate) {
@@ -36,7 +34,7 @@ static bool is_asked_for(const wf_strings *rules, const wf_mutant_fate *fate) {
 }
 
 static void log_fate(const wf_bench_options *options, const wf_target *target,
-                     const wf_mutant_fate *fate) {
+                     const wf_mutant_fate *fate, const char *reason) {
   bool stronger = fate->mutant.mutation == WF_MUTATION_STRENGTHEN;
   if (fate->killer && (stronger || is_asked_for(&options->files, fate))) {
     wf_text text = {.arena = options->arena};
@@ -44,10 +42,9 @@ static void log_fate(const wf_bench_options *options, const wf_target *target,
     fprintf(stderr, "%s: %s: %s\n%s", target->name, fate->mutant.description,
             stronger ? "FALSE ALARM on" : "caught by", wf_text_string(&text));
   } else if (!stronger && !fate->killer) {
-    const wf_excuse *excuse = wf_excuse_for(target, fate);
+
     fprintf(stderr, "%s: %s: survives %d programs that it changes: %s\n",
-            target->name, fate->mutant.description, fate->changed,
-            excuse ? excuse->name : "UNEXPLAINED");
+            target->name, fate->mutant.description, fate->changed, reason);
   }
 }
 
@@ -79,12 +76,15 @@ static bool run(const wf_bench_options *options, wf_error *error) {
                                          : (int)options->runs;
   wf_mutation_plan plan = {
       .systematic = runs, .random = runs / 3, .seed = options->seed};
-  if (!wf_read_directed_tests(options->arena, &plan.directed, error))
+  wf_survivors survivors;
+  if (!wf_read_directed_tests(options->arena, &plan.directed, error) ||
+      !wf_read_survivors(options->arena, WF_SURVIVORS_FILE, &survivors, error))
     return false;
   puts("| Target | Weakenings | Caught | Of all | Explained | Unexplained | Of "
        "the rest | Strengthenings | False alarms |\n"
        "|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-  int *excused = WF_NEW(options->arena, int, wf_excuse_count);
+  const wf_survivor_reason *reasons = survivors.reasons.items;
+  int *explained = WF_NEW(options->arena, int, survivors.reasons.count);
   tally all = {0};
   for (const wf_target *target = targets.items;
        target < targets.items + targets.count; target++) {
@@ -92,19 +92,24 @@ static bool run(const wf_bench_options *options, wf_error *error) {
     wf_mutant_fates fates = wf_run_mutants(arena, design, target, plan);
     tally here = {0};
     for (int i = 0; i < fates.count; i++) {
-      count_fate(target, &fates.items[i], &here, NULL);
-      count_fate(target, &fates.items[i], &all, excused);
-      log_fate(options, target, &fates.items[i]);
+      const wf_mutant_fate *fate = &fates.items[i];
+      int reason = fate->killer ? -1 : wf_reason_for(&survivors, target, fate);
+      count_fate(fate, reason, &here);
+      count_fate(fate, reason, &all);
+      if (reason >= 0)
+        explained[reason]++;
+      log_fate(options, target, fate,
+               reason < 0 ? "UNEXPLAINED" : reasons[reason].name);
     }
     print_row(target->name, &here);
     wf_arena_free(arena);
   }
   print_row("all", &all);
   puts("\n| Survivors | Kind | Why no program shows them |\n|--:|---|---|");
-  for (int i = 0; i < wf_excuse_count; i++)
-    if (excused[i])
-      printf("| %d | %s | %s |\n", excused[i], wf_excuses[i].name,
-             wf_excuses[i].explanation);
+  for (int i = 0; i < survivors.reasons.count; i++)
+    if (explained[i])
+      printf("| %d | %s | %s |\n", explained[i], reasons[i].name,
+             reasons[i].explanation);
   return true;
 }
 

@@ -31,18 +31,4 @@ typedef struct wf_mutation_plan {
 wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
                                const wf_target *target, wf_mutation_plan plan);
 
-// ---- survivors.c
-
-// Why no program can show some weakenings of the design `sound`.
-typedef struct wf_excuse {
-  const char *name, *explanation;
-} wf_excuse;
-
-extern const wf_excuse wf_excuses[];
-extern const int wf_excuse_count;
-
-// NULL if there is none. It is asked only about mutants that have survived.
-const wf_excuse *wf_excuse_for(const wf_target *target,
-                               const wf_mutant_fate *fate);
-
 #endif
