@@ -14,7 +14,7 @@ option(WAVEFENCE_WERROR "Treat warnings as errors" OFF)
 option(WAVEFENCE_TESTS "Build the tests" ON)
 
 add_compile_definitions(_GNU_SOURCE WAVEFENCE_VERSION="${PROJECT_VERSION}")
-add_compile_options(-Wall -Wextra -Wconversion -Wshadow
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wswitch-enum
                     $<$<BOOL:${WAVEFENCE_WERROR}>:-Werror>)
 # In C an enumerator is an int, so a named constant may meet a double. gcc ignores
 # this flag, and clang-tidy reads it from gcc's commands.
@@ -102,6 +102,11 @@ wavefence_room(audit fuzz/audit wf_pipeline PkgConfig::elf)
 wavefence_room(drivers fuzz/drivers wf_campaign)
 wavefence_room(cli fuzz/cli wf_verify wf_audit wf_drivers)
 wavefence_room(bench fuzz/bench wf_cli)
+
+# These still have a switch that leaves some of an enum to its default.
+foreach(room graph solver lane hardware judge reports)
+  target_compile_options(wf_${room} PRIVATE -Wno-switch-enum)
+endforeach()
 
 # Each FOLDER/tests/test_NAME.c is a cmocka program, and each test_NAME.sh a
 # script that is given the wavefence program. Other C files there are helpers.

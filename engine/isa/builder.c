@@ -39,7 +39,7 @@ static void append(wf_builder *builder, wf_instruction instruction,
 // "1:" may be defined many times; "1b" is the last and "1f" the next. Gives a
 // name of its own to the definition that is `ahead` of the last.
 static const char *repeated_name(wf_builder *builder, wf_syntax *syntax,
-                                 wf_span digits, int ahead, bool defines) {
+                                 wf_isa_span digits, int ahead, bool defines) {
   size_t length = wf_span_length(digits);
   const wf_name *known = wf_find_name(&builder->repeats, digits.start, length);
   int64_t turn = (known ? known->value : 0) + ahead;
@@ -49,7 +49,7 @@ static const char *repeated_name(wf_builder *builder, wf_syntax *syntax,
                    turn);
 }
 
-bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_span name) {
+bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_isa_span name) {
   if (wf_is_digit(*name.start))
     name = wf_span_of(repeated_name(builder, syntax, name, 1, true));
   size_t length = wf_span_length(name);
@@ -104,8 +104,9 @@ void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
     label.kind = WF_OPERAND_LABEL;
     const char *last = strchr(label.text, 0) - 1;
     if (wf_is_digit(*label.text) && (*last == 'b' || *last == 'f'))
-      label.text = repeated_name(builder, syntax, (wf_span){label.text, last},
-                                 *last == 'f', false);
+      label.text =
+          repeated_name(builder, syntax, (wf_isa_span){label.text, last},
+                        *last == 'f', false);
     label.number = label_number(builder, label.text, strlen(label.text));
     replace_operand(syntax, &instruction, instruction.operand_count - 1, label);
   }

@@ -18,7 +18,7 @@ typedef struct wf_builder {
 } wf_builder;
 
 void wf_begin_function(wf_builder *builder);
-bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_span name);
+bool wf_add_label(wf_builder *builder, wf_syntax *syntax, wf_isa_span name);
 void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
                         wf_instruction instruction, int64_t address);
 // True if no code that follows can be reached from the code so far.

@@ -33,10 +33,10 @@ const char *wf_descriptor_conflict(const wf_function *kernel,
   return NULL;
 }
 
-static bool read_target(wf_assembly_reader *reader, wf_span rest) {
+static bool read_target(wf_assembly_reader *reader, wf_isa_span rest) {
   if (reader->target_known)
     return true;
-  wf_span id = wf_take_symbol(&rest);
+  wf_isa_span id = wf_take_symbol(&rest);
   wf_error error;
   if (!wf_parse_target_id(
           wf_copy_text(reader->syntax.scratch, id.start, wf_span_length(id)),
@@ -47,7 +47,8 @@ static bool read_target(wf_assembly_reader *reader, wf_span rest) {
   return true;
 }
 
-void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest) {
+void wf_set_symbol(wf_assembly_reader *reader, wf_isa_span name,
+                   wf_isa_span rest) {
   int64_t value = 0;
   // llc gives every function a dozen symbols such as "f.num_vgpr".
   size_t stem = reader->function_name ? strlen(reader->function_name) : 0;
@@ -55,18 +56,18 @@ void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest) {
       (stem && stem < wf_span_length(name) && name.start[stem] == '.' &&
        memcmp(name.start, reader->function_name, stem) == 0))
     return;
-  if (wf_evaluate_constant(&reader->syntax, (wf_span){rest.start + 1, rest.end},
-                           &value))
+  if (wf_evaluate_constant(&reader->syntax,
+                           (wf_isa_span){rest.start + 1, rest.end}, &value))
     wf_set_name(reader->syntax.scratch, &reader->syntax.symbols, name.start,
                 wf_span_length(name), value);
 }
 
-static void declare(wf_assembly_reader *reader, wf_span name) {
+static void declare(wf_assembly_reader *reader, wf_isa_span name) {
   wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
               wf_span_length(name), 0);
 }
 
-static void add_descriptor(wf_assembly_reader *reader, wf_span name,
+static void add_descriptor(wf_assembly_reader *reader, wf_isa_span name,
                            wf_function kernel) {
   declare(reader, name);
   wf_set_name(reader->syntax.scratch, &reader->descriptors, name.start,
@@ -76,15 +77,15 @@ static void add_descriptor(wf_assembly_reader *reader, wf_span name,
 
 void wf_declare_function(wf_assembly_reader *reader,
                          const wf_function *function) {
-  wf_span name = wf_span_of(function->name);
+  wf_isa_span name = wf_span_of(function->name);
   if (function->is_kernel)
     add_descriptor(reader, name, *function);
   else
     declare(reader, name);
 }
 
-static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
-                                  wf_span rest) {
+static void read_descriptor_field(wf_assembly_reader *reader, wf_isa_span name,
+                                  wf_isa_span rest) {
   wf_function *kernel = &reader->kernels.items[reader->kernels.count - 1];
   wf_target *target = &reader->target;
   int64_t value = 0;
@@ -118,7 +119,7 @@ static void read_descriptor_field(wf_assembly_reader *reader, wf_span name,
   }
 }
 
-static bool skip_block(wf_assembly_reader *reader, wf_span name) {
+static bool skip_block(wf_assembly_reader *reader, wf_isa_span name) {
   static const char *const blocks[][2] = {
       {".amdgpu_metadata", ".end_amdgpu_metadata"},
       {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata"},
@@ -144,17 +145,17 @@ static const char *const code_directives[] = {
     ".ifne",  ".ifc",   ".ifnc",  ".ifb",     ".ifnb",   ".ifgt",
     ".iflt",  ".ifge",  ".ifle",  ".include", ".incbin", NULL};
 
-bool wf_read_directive(wf_assembly_reader *reader, wf_span name, wf_span rest,
-                       bool *hides_code) {
+bool wf_read_directive(wf_assembly_reader *reader, wf_isa_span name,
+                       wf_isa_span rest, bool *hides_code) {
   static const char *const assignments[] = {".set", ".equ", ".equiv", NULL};
   static const char *const data_sections[] = {".data", ".rodata", ".bss", NULL};
   if (reader->in_descriptor) {
     read_descriptor_field(reader, name, rest);
   } else if (wf_span_index(name, assignments) >= 0) {
-    wf_span symbol = wf_take_symbol(&rest);
+    wf_isa_span symbol = wf_take_symbol(&rest);
     wf_set_symbol(reader, symbol, rest);
   } else if (wf_span_is(name, ".section")) {
-    wf_span section = wf_take_symbol(&rest);
+    wf_isa_span section = wf_take_symbol(&rest);
     reader->in_data =
         !memmem(section.start, wf_span_length(section), "text", 4) &&
         !memmem(rest.start, wf_span_length(rest), "\"ax", 3);

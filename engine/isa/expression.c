@@ -144,7 +144,7 @@ static bool read_binary(expression *text, int weakest, uint64_t *value) {
   return true;
 }
 
-bool wf_evaluate_constant(const wf_syntax *syntax, wf_span span,
+bool wf_evaluate_constant(const wf_syntax *syntax, wf_isa_span span,
                           int64_t *value) {
   expression text = {&syntax->symbols, span.start, span.end, 0};
   uint64_t result = 0;

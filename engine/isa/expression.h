@@ -5,7 +5,7 @@
 #include "isa/syntax.h"
 
 // False unless all of `span` is an expression over numbers and known symbols.
-bool wf_evaluate_constant(const wf_syntax *syntax, wf_span span,
+bool wf_evaluate_constant(const wf_syntax *syntax, wf_isa_span span,
                           int64_t *value);
 
 #endif

@@ -51,8 +51,8 @@ static bool family_has(wf_family family, wf_unit unit, int row) {
   return wf_family_has(family, modifiers[row].needs);
 }
 
-bool wf_check_modifier(wf_syntax *syntax, wf_unit unit, wf_span name) {
-  wf_span plain = name;
+bool wf_check_modifier(wf_syntax *syntax, wf_unit unit, wf_isa_span name) {
+  wf_isa_span plain = name;
   if (wf_span_length(name) > 2 && strncasecmp(name.start, "no", 2) == 0)
     plain.start += 2; // "noglc"
   for (int i = 0; i < WF_COUNT(modifiers); i++)

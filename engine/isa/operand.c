@@ -7,7 +7,7 @@
 #include <string.h>
 
 // The "3", "[3]" or "[4:7]" after a register's letter.
-static wf_isa_match read_register_numbers(wf_syntax *syntax, wf_span text,
+static wf_isa_match read_register_numbers(wf_syntax *syntax, wf_isa_span text,
                                           int limit, wf_operand *operand) {
   int64_t first = 0;
   int64_t last = 0;
@@ -16,9 +16,10 @@ static wf_isa_match read_register_numbers(wf_syntax *syntax, wf_span text,
     const char *close = text.end - 1;
     if (*close != ']' ||
         !wf_evaluate_constant(
-            syntax, (wf_span){text.start + 1, colon ? colon : close}, &first) ||
+            syntax, (wf_isa_span){text.start + 1, colon ? colon : close},
+            &first) ||
         !wf_evaluate_constant(
-            syntax, (wf_span){(colon ? colon : text.start) + 1, close},
+            syntax, (wf_isa_span){(colon ? colon : text.start) + 1, close},
             &last)) {
       wf_syntax_error(syntax, text.start,
                       "expected constant register numbers, such as [0:1]");
@@ -44,14 +45,14 @@ static wf_isa_match read_register_numbers(wf_syntax *syntax, wf_span text,
   return WF_MATCHED;
 }
 
-wf_isa_match wf_match_register(wf_syntax *syntax, wf_span word,
+wf_isa_match wf_match_register(wf_syntax *syntax, wf_isa_span word,
                                wf_operand *operand) {
   size_t length = wf_span_length(word);
   if (length < 2)
     return WF_NO_MATCH;
   char letter = (char)(word.start[0] | 32);
   bool numbered = wf_is_digit(word.start[1]) || word.start[1] == '[';
-  wf_span numbers = {word.start + 1, word.end};
+  wf_isa_span numbers = {word.start + 1, word.end};
   if (numbered && (letter == 'v' || letter == 'a')) {
     operand->kind = letter == 'v' ? WF_OPERAND_VGPR : WF_OPERAND_AGPR;
     char half = word.end[-2] == '.' ? (char)(word.end[-1] | 32) : (char)0;
@@ -64,13 +65,15 @@ wf_isa_match wf_match_register(wf_syntax *syntax, wf_span word,
   operand->kind = WF_OPERAND_SGPR;
   if (numbered && letter == 's')
     return read_register_numbers(syntax, numbers, WF_SGPR_VCC, operand);
-  if (length > 4 && wf_span_is((wf_span){word.start, word.start + 4}, "ttmp")) {
+  if (length > 4 &&
+      wf_span_is((wf_isa_span){word.start, word.start + 4}, "ttmp")) {
     numbers.start += 3;
     wf_isa_match result = read_register_numbers(syntax, numbers, 16, operand);
     operand->number += WF_SGPR_TTMP;
     return result;
   }
-  if (length > 3 && wf_span_is((wf_span){word.start, word.start + 3}, "acc")) {
+  if (length > 3 &&
+      wf_span_is((wf_isa_span){word.start, word.start + 3}, "acc")) {
     numbers.start += 2;
     operand->kind = WF_OPERAND_AGPR;
     return read_register_numbers(syntax, numbers, 256, operand);
@@ -85,7 +88,7 @@ wf_isa_match wf_match_register(wf_syntax *syntax, wf_span word,
 }
 
 // What is inside "-|v0|", "neg(v0)" or "lit(1)".
-static wf_span undecorated(wf_span word) {
+static wf_isa_span undecorated(wf_isa_span word) {
   static const char *const functions[] = {"abs", "neg", "sext", "lit", "lit64"};
   while (wf_span_length(word) > 1) {
     if (word.start[0] == '-' && !wf_is_digit(word.start[1])) {
@@ -93,25 +96,25 @@ static wf_span undecorated(wf_span word) {
       continue;
     }
     if (word.start[0] == '|' && word.end[-1] == '|') {
-      word = wf_trim_span((wf_span){word.start + 1, word.end - 1});
+      word = wf_trim_span((wf_isa_span){word.start + 1, word.end - 1});
       continue;
     }
     if (word.end[-1] != ')')
       break;
-    wf_span rest = word;
-    wf_span name = wf_take_name(&rest);
+    wf_isa_span rest = word;
+    wf_isa_span name = wf_take_name(&rest);
     int i = 0;
     while (i < WF_COUNT(functions) && !wf_span_is(name, functions[i]))
       i++;
     if (i == WF_COUNT(functions) || *rest.start != '(')
       break;
-    word = wf_trim_span((wf_span){rest.start + 1, word.end - 1});
+    word = wf_trim_span((wf_isa_span){rest.start + 1, word.end - 1});
   }
   return word;
 }
 
 // A float's value is its bits in single precision.
-static bool read_float(wf_span word, int64_t *value) {
+static bool read_float(wf_isa_span word, int64_t *value) {
   char copy[40];
   size_t length = wf_span_length(word);
   if (length >= sizeof copy || !memchr(word.start, '.', length))
@@ -126,9 +129,9 @@ static bool read_float(wf_span word, int64_t *value) {
   return !*end;
 }
 
-wf_isa_match wf_match_operand(wf_syntax *syntax, wf_span word,
+wf_isa_match wf_match_operand(wf_syntax *syntax, wf_isa_span word,
                               wf_operand *operand) {
-  wf_span core = undecorated(word);
+  wf_isa_span core = undecorated(word);
   wf_isa_match result = wf_match_register(syntax, core, operand);
   if (result == WF_NO_MATCH) {
     *operand = (wf_operand){.kind = WF_OPERAND_NUMBER};

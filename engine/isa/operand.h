@@ -13,10 +13,10 @@ typedef enum wf_isa_match {
   WF_MATCH_FAILED
 } wf_isa_match;
 
-wf_isa_match wf_match_register(wf_syntax *syntax, wf_span word,
+wf_isa_match wf_match_register(wf_syntax *syntax, wf_isa_span word,
                                wf_operand *operand);
 // A register, a number or "off".
-wf_isa_match wf_match_operand(wf_syntax *syntax, wf_span word,
+wf_isa_match wf_match_operand(wf_syntax *syntax, wf_isa_span word,
                               wf_operand *operand);
 
 #endif

@@ -35,7 +35,7 @@ static bool end_function(wf_assembly_reader *reader) {
   return true;
 }
 
-static bool begin_function(wf_assembly_reader *reader, wf_span name) {
+static bool begin_function(wf_assembly_reader *reader, wf_isa_span name) {
   if (!end_function(reader))
     return false;
   wf_begin_function(&reader->builder);
@@ -51,12 +51,12 @@ static bool ensure_function(wf_assembly_reader *reader) {
          begin_function(reader, wf_span_of("<unnamed>"));
 }
 
-static bool is_local_name(wf_span name) {
+static bool is_local_name(wf_isa_span name) {
   return wf_span_length(name) > 1 && name.start[0] == '.' &&
          name.start[1] == 'L';
 }
 
-static bool read_label(wf_assembly_reader *reader, wf_span name) {
+static bool read_label(wf_assembly_reader *reader, wf_isa_span name) {
   if (reader->in_data)
     return true;
   if (is_local_name(name) || wf_is_digit(*name.start))
@@ -70,7 +70,7 @@ static bool read_label(wf_assembly_reader *reader, wf_span name) {
   return wf_add_label(&reader->builder, &reader->syntax, name);
 }
 
-static bool read_instruction(wf_assembly_reader *reader, wf_span text,
+static bool read_instruction(wf_assembly_reader *reader, wf_isa_span text,
                              int64_t address) {
   if (!reader->target_known)
     return wf_syntax_error(&reader->syntax, text.start,
@@ -90,11 +90,11 @@ static bool read_instruction(wf_assembly_reader *reader, wf_span text,
   return true;
 }
 
-static bool read_statement(wf_assembly_reader *reader, wf_span text,
+static bool read_statement(wf_assembly_reader *reader, wf_isa_span text,
                            int64_t address) {
   while (text.start < text.end) {
-    wf_span rest = text;
-    wf_span name = wf_take_symbol(&rest);
+    wf_isa_span rest = text;
+    wf_isa_span name = wf_take_symbol(&rest);
     char next =
         name.start < name.end && rest.start < rest.end ? *rest.start : (char)0;
     if (next == '=') {
@@ -108,12 +108,12 @@ static bool read_statement(wf_assembly_reader *reader, wf_span text,
     }
     if (!read_label(reader, name))
       return false;
-    text = wf_trim_span((wf_span){rest.start + 1, rest.end});
+    text = wf_trim_span((wf_isa_span){rest.start + 1, rest.end});
   }
   return true;
 }
 
-static const char *skip_hexadecimal(wf_span text, int64_t *value) {
+static const char *skip_hexadecimal(wf_isa_span text, int64_t *value) {
   const char *at = text.start;
   for (*value = 0; at < text.end && at - text.start < 16; at++) {
     int letter = (*at | 32) - 'a';
@@ -126,7 +126,7 @@ static const char *skip_hexadecimal(wf_span text, int64_t *value) {
 }
 
 // llvm-objdump ends an instruction with "// 000000001000: BF810000".
-static int64_t listed_address(wf_span comment) {
+static int64_t listed_address(wf_isa_span comment) {
   int64_t address = 0;
   comment = wf_trim_span(comment);
   const char *end = skip_hexadecimal(comment, &address);
@@ -136,10 +136,10 @@ static int64_t listed_address(wf_span comment) {
 
 // "0000000000001000 <name>:", with or without the address. --symbolize-operands
 // calls its labels L0, L1 and so on.
-static bool read_listed_symbol(wf_assembly_reader *reader, wf_span text) {
-  wf_span name = {(const char *)memchr(text.start, '<', wf_span_length(text)) +
-                      1,
-                  text.end - 2};
+static bool read_listed_symbol(wf_assembly_reader *reader, wf_isa_span text) {
+  wf_isa_span name = {
+      (const char *)memchr(text.start, '<', wf_span_length(text)) + 1,
+      text.end - 2};
   bool made_up = wf_span_length(name) > 1 && name.start[0] == 'L' &&
                  wf_is_digit(name.start[1]);
   // Hand-written code leaves its labels in the symbol table, and the listing
@@ -155,15 +155,16 @@ static bool read_listed_symbol(wf_assembly_reader *reader, wf_span text) {
                   : begin_function(reader, name);
 }
 
-static bool is_listed_symbol(wf_span text) {
+static bool is_listed_symbol(wf_isa_span text) {
   int64_t address = 0;
   if (wf_span_length(text) < 4 || text.end[-1] != ':' || text.end[-2] != '>')
     return false;
-  wf_span rest = {skip_hexadecimal(text, &address), text.end};
+  wf_isa_span rest = {skip_hexadecimal(text, &address), text.end};
   return *wf_trim_span(rest).start == '<';
 }
 
-static bool is_listing_banner(const wf_assembly_reader *reader, wf_span line) {
+static bool is_listing_banner(const wf_assembly_reader *reader,
+                              wf_isa_span line) {
   static const char section[] = "Disassembly of section";
   size_t length = wf_span_length(line);
   if (length >= sizeof section && !memcmp(line.start, section, strlen(section)))
@@ -176,8 +177,8 @@ static bool is_listing_banner(const wf_assembly_reader *reader, wf_span line) {
 }
 
 // Blanks out /* */ comments in a copy of the line, which keeps its columns.
-static wf_span without_block_comments(wf_assembly_reader *reader,
-                                      wf_span line) {
+static wf_isa_span without_block_comments(wf_assembly_reader *reader,
+                                          wf_isa_span line) {
   wf_text *copy = &reader->line_copy;
   copy->length = 0;
   wf_append_bytes(copy, line.start, wf_span_length(line));
@@ -198,11 +199,11 @@ static wf_span without_block_comments(wf_assembly_reader *reader,
     }
   }
   reader->syntax.line_start = copy->data;
-  return (wf_span){copy->data, copy->data + copy->length};
+  return (wf_isa_span){copy->data, copy->data + copy->length};
 }
 
 // Where the first comment of any kind starts, or the line's end.
-static const char *find_comment(wf_span line) {
+static const char *find_comment(wf_isa_span line) {
   for (const char *at = line.start; at < line.end; at++) {
     while (line.end - at > 8 && memcmp(at, "        ", 8) == 0)
       at += 8; // Half of a listing is the blanks before its comments.
@@ -216,7 +217,7 @@ static const char *find_comment(wf_span line) {
   return line.end;
 }
 
-static void read_comment(wf_assembly_reader *reader, wf_span comment) {
+static void read_comment(wf_assembly_reader *reader, wf_isa_span comment) {
   wf_instruction marker;
   if (wf_span_is(comment, ";#ASMSTART"))
     reader->in_inline_assembly = true;
@@ -232,9 +233,9 @@ static bool read_line(wf_assembly_reader *reader, const char *line,
                       size_t length) {
   reader->syntax.line++;
   reader->syntax.line_start = line;
-  wf_span whole = wf_trim_span((wf_span){line, line + length});
+  wf_isa_span whole = wf_trim_span((wf_isa_span){line, line + length});
   if (reader->skip_to) {
-    wf_span name = wf_take_name(&whole);
+    wf_isa_span name = wf_take_name(&whole);
     if (wf_span_is(name, reader->skip_to) || wf_span_is(name, ".endmacro"))
       reader->skip_to = NULL;
     return true;
@@ -245,17 +246,17 @@ static bool read_line(wf_assembly_reader *reader, const char *line,
   if (reader->in_comment ||
       (comment < whole.end && *comment == '/' && comment[1] == '*')) {
     whole = wf_trim_span(
-        without_block_comments(reader, (wf_span){line, line + length}));
+        without_block_comments(reader, (wf_isa_span){line, line + length}));
     comment = find_comment(whole);
   }
-  wf_span text = wf_trim_span((wf_span){whole.start, comment});
+  wf_isa_span text = wf_trim_span((wf_isa_span){whole.start, comment});
   if (text.start == text.end) {
     if (comment < whole.end && *comment == ';')
-      read_comment(reader, (wf_span){comment + 1, whole.end});
+      read_comment(reader, (wf_isa_span){comment + 1, whole.end});
     return true;
   }
   int64_t address = comment < whole.end && *comment == '/'
-                        ? listed_address((wf_span){comment + 2, whole.end})
+                        ? listed_address((wf_isa_span){comment + 2, whole.end})
                         : -1;
   if (address < 0 && is_listing_banner(reader, whole))
     return true;

@@ -26,10 +26,11 @@ typedef struct wf_assembly_reader {
 
 // Acts on a directive. One that hides code is left to the caller, which is told
 // by `hides_code`.
-bool wf_read_directive(wf_assembly_reader *reader, wf_span name, wf_span rest,
-                       bool *hides_code);
+bool wf_read_directive(wf_assembly_reader *reader, wf_isa_span name,
+                       wf_isa_span rest, bool *hides_code);
 // `rest` starts with the ',' or '=' before the value.
-void wf_set_symbol(wf_assembly_reader *reader, wf_span name, wf_span rest);
+void wf_set_symbol(wf_assembly_reader *reader, wf_isa_span name,
+                   wf_isa_span rest);
 // Gives the function what its kernel descriptor said, if there has been one.
 void wf_apply_descriptor(const wf_assembly_reader *reader,
                          wf_function *function);

@@ -19,7 +19,7 @@ typedef struct draft {
   wf_text modifiers;
 } draft;
 
-const wf_opcode *wf_intern_opcode(wf_syntax *syntax, wf_span name) {
+const wf_opcode *wf_intern_opcode(wf_syntax *syntax, wf_isa_span name) {
   size_t length = wf_span_length(name);
   length = length < MNEMONIC_LIMIT ? length : MNEMONIC_LIMIT;
   const wf_name *known =
@@ -50,7 +50,7 @@ static bool is_access(wf_unit unit) {
   return unit >= WF_UNIT_SMEM && unit <= WF_UNIT_DS;
 }
 
-static bool add_operand(wf_syntax *syntax, draft *out, wf_span word,
+static bool add_operand(wf_syntax *syntax, draft *out, wf_isa_span word,
                         wf_operand operand) {
   if (out->instruction->operand_count == OPERAND_LIMIT)
     return wf_syntax_error(syntax, word.start, "more than %d operands",
@@ -59,13 +59,13 @@ static bool add_operand(wf_syntax *syntax, draft *out, wf_span word,
   return true;
 }
 
-static void add_modifier(draft *out, wf_span word) {
+static void add_modifier(draft *out, wf_isa_span word) {
   if (out->modifiers.length)
     wf_append(&out->modifiers, " ");
   wf_append_bytes(&out->modifiers, word.start, wf_span_length(word));
 }
 
-static bool read_scope(wf_syntax *syntax, wf_span value, uint8_t *scope) {
+static bool read_scope(wf_syntax *syntax, wf_isa_span value, uint8_t *scope) {
   size_t length = wf_span_length(value);
   for (*scope = 0; wf_scope_names[*scope]; ++*scope)
     if (strlen(wf_scope_names[*scope]) == length &&
@@ -77,8 +77,8 @@ static bool read_scope(wf_syntax *syntax, wf_span value, uint8_t *scope) {
       wf_suggestion(syntax->arena, word, wf_scope_names, *scope));
 }
 
-static bool read_named_value(wf_syntax *syntax, draft *out, wf_span name,
-                             wf_span value) {
+static bool read_named_value(wf_syntax *syntax, draft *out, wf_isa_span name,
+                             wf_isa_span value) {
   wf_instruction *instruction = out->instruction;
   bool second = wf_span_is(name, "offset1");
   int64_t number = 0;
@@ -94,18 +94,19 @@ static bool read_named_value(wf_syntax *syntax, draft *out, wf_span name,
         *at -= 'a' - 'A';
     instruction->hint = hint;
   } else {
-    add_modifier(out, (wf_span){name.start, value.end});
+    add_modifier(out, (wf_isa_span){name.start, value.end});
   }
   return true;
 }
 
 // "[v0, v2]": an image's addresses, or the long way to write "s[0:1]".
-static bool read_register_list(wf_syntax *syntax, draft *out, wf_span list) {
+static bool read_register_list(wf_syntax *syntax, draft *out,
+                               wf_isa_span list) {
   wf_instruction *instruction = out->instruction;
   int first = instruction->operand_count;
-  wf_span rest = wf_trim_span((wf_span){list.start + 1, list.end - 1});
+  wf_isa_span rest = wf_trim_span((wf_isa_span){list.start + 1, list.end - 1});
   do {
-    wf_span word = {0};
+    wf_isa_span word = {0};
     wf_operand operand = {0};
     if (!wf_take_word(syntax, &rest, &word))
       return false;
@@ -126,15 +127,16 @@ static bool read_register_list(wf_syntax *syntax, draft *out, wf_span list) {
   return true;
 }
 
-static bool read_modifier(wf_syntax *syntax, draft *out, wf_span word) {
+static bool read_modifier(wf_syntax *syntax, draft *out, wf_isa_span word) {
   wf_unit unit = out->instruction->opcode->unit;
-  wf_span rest = word;
-  wf_span name = wf_take_name(&rest);
+  wf_isa_span rest = word;
+  wf_isa_span name = wf_take_name(&rest);
   if (is_access(unit) && !wf_check_modifier(syntax, unit, name))
     return false;
   if (rest.start < rest.end && *rest.start == ':')
-    return read_named_value(syntax, out, name,
-                            wf_trim_span((wf_span){rest.start + 1, rest.end}));
+    return read_named_value(
+        syntax, out, name,
+        wf_trim_span((wf_isa_span){rest.start + 1, rest.end}));
   int bit = is_access(unit) ? wf_span_index(word, wf_bit_names) : -1;
   if (bit >= 0)
     out->instruction->bits |= 1U << bit;
@@ -143,7 +145,7 @@ static bool read_modifier(wf_syntax *syntax, draft *out, wf_span word) {
   return true;
 }
 
-static bool read_word(wf_syntax *syntax, draft *out, wf_span word,
+static bool read_word(wf_syntax *syntax, draft *out, wf_isa_span word,
                       bool operand_expected) {
   const wf_opcode *opcode = out->instruction->opcode;
   if (is_access(opcode->unit) && !operand_expected && !wf_is_digit(*word.start))
@@ -154,7 +156,7 @@ static bool read_word(wf_syntax *syntax, draft *out, wf_span word,
   wf_isa_match result = wf_match_operand(syntax, word, &operand);
   if (result != WF_NO_MATCH)
     return result == WF_MATCHED && add_operand(syntax, out, word, operand);
-  wf_span rest = word;
+  wf_isa_span rest = word;
   wf_take_name(&rest);
   if (!operand_expected || (rest.start < rest.end && *rest.start == ':') ||
       opcode->verb == WF_VERB_CACHE ||
@@ -170,20 +172,20 @@ static bool read_word(wf_syntax *syntax, draft *out, wf_span word,
   return add_operand(syntax, out, word, operand);
 }
 
-static bool starts_second_half(wf_span rest) {
+static bool starts_second_half(wf_isa_span rest) {
   return wf_span_length(rest) >= 2 && rest.start[0] == ':' &&
          rest.start[1] == ':';
 }
 
 // Reads up to the end of `rest`, or to its "::".
-static bool read_words(wf_syntax *syntax, wf_span *rest,
+static bool read_words(wf_syntax *syntax, wf_isa_span *rest,
                        wf_instruction *instruction) {
   draft out;
   out.instruction = instruction;
   out.modifiers = (wf_text){.arena = syntax->arena};
   bool operand_expected = true;
   while (rest->start < rest->end && !starts_second_half(*rest)) {
-    wf_span word = {0};
+    wf_isa_span word = {0};
     if (!wf_take_word(syntax, rest, &word))
       return false;
     if (word.start == word.end)
@@ -208,11 +210,12 @@ static bool read_words(wf_syntax *syntax, wf_span *rest,
 }
 
 // One "vmcnt(0)" of s_waitcnt. "vmcnt_sat(99)" saturates instead of failing.
-static bool read_wait_field(wf_syntax *syntax, wf_span *rest, wf_wait *wait) {
+static bool read_wait_field(wf_syntax *syntax, wf_isa_span *rest,
+                            wf_wait *wait) {
   static const char *const names[] = {"vmcnt",     "expcnt",     "lgkmcnt",
                                       "vmcnt_sat", "expcnt_sat", "lgkmcnt_sat"};
   static const wf_counter counters[] = {WF_VMCNT, WF_EXPCNT, WF_LGKMCNT};
-  wf_span name = wf_take_name(rest);
+  wf_isa_span name = wf_take_name(rest);
   int field = 0;
   while (field < WF_COUNT(names) && !wf_span_is(name, names[field]))
     field++;
@@ -229,7 +232,7 @@ static bool read_wait_field(wf_syntax *syntax, wf_span *rest, wf_wait *wait) {
   wf_counter counter = counters[field % WF_COUNT(counters)];
   int limit = wf_waitcnt_limit(syntax->family, counter);
   int64_t count = 0;
-  if (!wf_evaluate_constant(syntax, (wf_span){rest->start, end}, &count) ||
+  if (!wf_evaluate_constant(syntax, (wf_isa_span){rest->start, end}, &count) ||
       count < 0 || (count > limit && field < WF_COUNT(counters)))
     return wf_syntax_error(syntax, name.start,
                            "expected %s(N), where N is 0 to %d on %s",
@@ -241,7 +244,7 @@ static bool read_wait_field(wf_syntax *syntax, wf_span *rest, wf_wait *wait) {
   return true;
 }
 
-static bool read_wait(wf_syntax *syntax, wf_span rest,
+static bool read_wait(wf_syntax *syntax, wf_isa_span rest,
                       wf_instruction *instruction) {
   const char *name = instruction->opcode->name;
   if (wf_starts_with(name, "s_waitcnt_") &&
@@ -262,9 +265,9 @@ static bool read_wait(wf_syntax *syntax, wf_span rest,
   return true;
 }
 
-static bool read_half(wf_syntax *syntax, wf_span *rest,
+static bool read_half(wf_syntax *syntax, wf_isa_span *rest,
                       wf_instruction *instruction) {
-  wf_span name = wf_take_name(rest);
+  wf_isa_span name = wf_take_name(rest);
   if (name.start == name.end || wf_is_digit(*name.start))
     return wf_syntax_error(syntax, name.start,
                            "expected an instruction, a label or a directive");
@@ -275,7 +278,7 @@ static bool read_half(wf_syntax *syntax, wf_span *rest,
   *instruction = (wf_instruction){.opcode = opcode, .line = syntax->line};
   if (opcode->unit != WF_UNIT_UNKNOWN && opcode->unit != WF_UNIT_WAIT)
     return read_words(syntax, rest, instruction);
-  wf_span words = *rest;
+  wf_isa_span words = *rest;
   rest->start = rest->end;
   if (opcode->unit == WF_UNIT_WAIT)
     return read_wait(syntax, words, instruction);
@@ -284,13 +287,13 @@ static bool read_half(wf_syntax *syntax, wf_span *rest,
   return true;
 }
 
-bool wf_read_instruction(wf_syntax *syntax, wf_span text,
+bool wf_read_instruction(wf_syntax *syntax, wf_isa_span text,
                          wf_instruction *instruction) {
   if (!read_half(syntax, &text, instruction))
     return false;
   if (text.start == text.end)
     return true;
-  text = wf_trim_span((wf_span){text.start + 2, text.end});
+  text = wf_trim_span((wf_isa_span){text.start + 2, text.end});
   wf_instruction *dual = WF_NEW(syntax->arena, wf_instruction, 1);
   instruction->dual = dual;
   return read_half(syntax, &text, dual) &&
@@ -298,16 +301,16 @@ bool wf_read_instruction(wf_syntax *syntax, wf_span text,
           wf_syntax_error(syntax, text.start, "a second '::'"));
 }
 
-bool wf_read_marker(wf_syntax *syntax, wf_span comment,
+bool wf_read_marker(wf_syntax *syntax, wf_isa_span comment,
                     wf_instruction *instruction) {
-  wf_span rest = wf_trim_span(comment);
-  wf_span name = wf_take_name(&rest);
+  wf_isa_span rest = wf_trim_span(comment);
+  wf_isa_span name = wf_take_name(&rest);
   bool has_symbol = wf_span_is(name, "out") || wf_span_is(name, "lds");
   if (!has_symbol && !wf_span_is(name, "use") && !wf_span_is(name, "pin"))
     return false;
   wf_operand operands[OPERAND_LIMIT] = {0};
   int count = 0;
-  wf_span word = {0};
+  wf_isa_span word = {0};
   if (has_symbol) {
     if (!wf_take_word(syntax, &rest, &word))
       return false;
