@@ -51,6 +51,9 @@ typedef struct wf_search_options {
   bool fail_fast; // stop at the first cause or group in one of them
   double seconds; // 0 for no limit, which makes the results repeatable
   uint64_t runs;  // distinct cases; 0 for no limit
+  // Of a limited time, the most that triage may take before it passes over
+  // alarms like those that have a finding. 0 is all of it.
+  double triage_share;
   int jobs;
 } wf_search_options;
 

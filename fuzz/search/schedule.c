@@ -89,27 +89,33 @@ static bool work_on_known(wf_schedule *schedule, wf_worker *worker) {
   return true;
 }
 
-// What cannot fail a timed run gets two seconds of each job, and then a
-// quarter.
-static double minor_allowance(const wf_schedule *schedule, double now) {
+// When triage of the list will have had its share, or 0 for never. It gets two
+// seconds of each job to start with, and at most a quarter if it cannot fail
+// the run.
+static double end_of_share(const wf_schedule *schedule, wf_list list,
+                           double now) {
   const wf_shared *shared = schedule->shared;
-  return shared->options.jobs * (2 + (now - shared->started) / 4) -
-         schedule->minor_seconds;
+  double share = wf_list_fails(&shared->options, list)
+                     ? shared->options.triage_share
+                     : 0.25;
+  if (shared->deadline <= 0 || share <= 0)
+    return 0;
+  double allowance =
+      shared->options.jobs * (2 + share * (now - shared->started));
+  return now + fmax(0, allowance - schedule->triage_seconds);
 }
 
 static bool work_on_alarms(wf_schedule *schedule, wf_worker *worker) {
-  const wf_shared *shared = schedule->shared;
-  bool timed = shared->deadline > 0;
+  bool timed = schedule->shared->deadline > 0;
   wf_alarm_batch *alarms = wf_take_alarms(&schedule->alarms, !timed);
   if (!alarms)
     return false;
-  bool minor = timed && !wf_list_fails(&shared->options, alarms->queue->list);
   double start = wf_wall_seconds();
-  double until = minor ? start + fmax(0, minor_allowance(schedule, start)) : 0;
+  double until = end_of_share(schedule, alarms->queue->list, start);
   leave_lock(schedule);
   wf_triage(worker, alarms, until);
   retake_lock(schedule);
-  schedule->minor_seconds += minor ? wf_wall_seconds() - start : 0;
+  schedule->triage_seconds += wf_wall_seconds() - start;
   wf_finish_alarms(&schedule->alarms, alarms);
   return true;
 }

@@ -21,8 +21,8 @@ typedef struct wf_schedule {
   int barren;          // batches in a row with nothing to judge
   int known_rechecked; // targets
   wf_alarm_queues alarms;
-  double minor_seconds; // of triage for lists that do not fail the run
-  int working;          // workers in the middle of a task
+  double triage_seconds;
+  int working; // workers in the middle of a task
 } wf_schedule;
 
 // Once the targets are chosen.

@@ -23,8 +23,9 @@ typedef struct triage {
   uint64_t batch;
   WF_LIST(wf_cause) causes; // that silence the queue's alarms
   WF_LIST(int) indexes;     // of each of those, in the table
-  // Whether some target has a finding in the list, and one with the signature.
-  bool list_reported, signature_reported;
+  // Some target has a finding like the queue's: one with its signature, or any
+  // in its list if that cannot fail the run.
+  bool reported;
 } triage;
 
 static void read_causes(triage *work) {
@@ -34,12 +35,11 @@ static void read_causes(triage *work) {
   pthread_mutex_lock(&work->shared->lock);
   for (int i = 0; i < table->causes.count; i++) {
     const wf_target_cause *each = &table->causes.items[i];
-    bool reported = each->list == queue->list && each->status == WF_STATUS_NEW;
-    work->list_reported |= reported;
-    if (strcmp(each->cause.signature, queue->signature) != 0)
-      continue;
-    work->signature_reported |= reported;
-    if (wf_silences(each, queue->list, work->reducer.target.name)) {
+    bool alike = strcmp(each->cause.signature, queue->signature) == 0;
+    work->reported |=
+        each->list == queue->list && each->status == WF_STATUS_NEW &&
+        (alike || !wf_list_fails(&work->shared->options, queue->list));
+    if (alike && wf_silences(each, queue->list, work->reducer.target.name)) {
       *WF_PUSH(work->arena, &work->causes) = each->cause;
       *WF_PUSH(work->arena, &work->indexes) = i;
     }
@@ -196,9 +196,7 @@ static bool consider(triage *work, wf_alarm alarm) {
   bool certain = true;
   for (int i = 0; i < work->causes.count; i++)
     certain &= !wf_cause_within(&work->causes.items[i], &widest);
-  bool urgent = certain && !(wf_list_fails(&work->shared->options, queue->list)
-                                 ? work->signature_reported
-                                 : work->list_reported);
+  bool urgent = certain && !work->reported;
   bool due = (certain && queue->failures < FAILURE_LIMIT) ||
              ++queue->passed_over > queue->wasted * queue->wasted;
   if (!due || (!urgent && wf_out_of_time(&work->reducer))) {
@@ -234,7 +232,7 @@ void wf_triage(wf_worker *worker, const wf_alarm_batch *alarms, double until) {
     if (causes_changed)
       read_causes(&work);
     if (shared->settled ||
-        (until > 0 && work.list_reported && wf_wall_seconds() > until))
+        (until > 0 && work.reported && wf_wall_seconds() > until))
       break;
     if (causes_changed)
       items->subject.kind->match(&work.reducer, items + done, count - done,

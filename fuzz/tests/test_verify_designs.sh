@@ -73,6 +73,29 @@ exits 0 "$wavefence" verify <("$wavefence" design sound) --mcpu gfx600 --runs 1 
 printf 'format: 1\nextends: always-soft-wait\npromises: []\n' >"$scratch/quiet.yaml"
 exits 0 "$wavefence" verify "$scratch/quiet.yaml" --mcpu gfx942 --runs 2500
 
+# A design whose code cannot be judged where that of `sound` can is not sound,
+# however few the programs, whatever it extends and whatever it is compared with.
+undrained=$scratch/undrained.yaml
+printf 'format: 1\nextends: sound\nremove: [barrier-drain]\n' >"$undrained"
+printf 'format: 1\nextends: undrained.yaml\n' >"$scratch/child.yaml"
+exits 3 "$wavefence" verify "$undrained" --mcpu gfx900 --runs 3000
+[[ $(head -n 1 "$scratch/out") == Inconclusive:*barrier* ]] || fail "the headline hides it"
+prints '== Newly inconclusive: 1 reason'
+for baseline in sound "$undrained"; do
+  exits 3 "$wavefence" verify "$scratch/child.yaml" --baseline "$baseline" --mcpu gfx900 --runs 3000 --json
+  json_holds '.inconclusive * 20 < .programs and .programs_in_list.newly_inconclusive == .inconclusive'
+  has_example newly_inconclusive barrier
+done
+exits 0 "$wavefence" verify sound --baseline "$undrained" --mcpu gfx900 --runs 3000
+
+# With no time limit, causes and examples do not depend on the number of workers.
+for jobs in 1 3; do
+  exits 1 "$wavefence" verify llvm-22 --baseline no-dma-wait --mcpu gfx942,gfx900,gfx1030 \
+    --runs 1500 --jobs "$jobs" --json
+  jq 'del(.. | .seconds?, .found_after?)' "$scratch/out" >"$scratch/result$jobs"
+done
+diff "$scratch/result1" "$scratch/result3" || fail "three jobs give another result"
+
 # What was covered is stated, and does not depend on the number of workers.
 exits 0 "$wavefence" verify sound --mcpu gfx1100 --bound 1 --no-fuzz
 prints 'The bound is complete'

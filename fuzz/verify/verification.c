@@ -111,6 +111,7 @@ static void gather_coverage(wf_verification *result,
     } else if (skipped < results->skipped.count &&
                strcmp(name, results->skipped.items[skipped].target.name) == 0) {
       coverage.skipped = results->skipped.items[skipped++].reason;
+      coverage.progress.corpus_finished = true; // it can run none of it
       coverage.progress.stages = wf_space_stages(
           wf_new_space(result->arena, &options->targets.items[i],
                        options->bound, options->subject.llc != NULL));
@@ -152,8 +153,7 @@ static const char *find_doubt(const wf_verification *result) {
   if (results->hang_pending)
     return "llc hung, and the time ran out before the program was found";
   for (int i = 0; i < result->coverage.count; i++) {
-    const wf_target_coverage *coverage = &result->coverage.items[i];
-    if (!coverage->progress.corpus_finished && !coverage->skipped)
+    if (!result->coverage.items[i].progress.corpus_finished)
       return "the run ended before the corpus was finished";
   }
   doubt = wf_results_doubt(result->arena, results);

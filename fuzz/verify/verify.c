@@ -21,6 +21,8 @@ static wf_search_options search_for(wf_arena *arena,
                                          WF_LIST_BIT(WF_LIST_MISMATCHES),
                               .fail_fast = options->fail_fast,
                               .seconds = options->seconds,
+                              .triage_share =
+                                  0.6, // the rest goes to covering the space
                               .jobs = options->jobs};
   if (options->mode != WF_VERIFY_ALONE)
     search.sides[search.only_compare ? WF_INTENT : WF_BASELINE] =
