@@ -14,7 +14,7 @@ wf_document *wf_new_document(wf_arena *arena) {
   return document;
 }
 
-static wf_document *add_span(wf_document *block, wf_span span) {
+static wf_document *add_span(wf_document *block, wf_document_span span) {
   assert(block->kind != WF_BLOCK_GROUP && block->kind != WF_BLOCK_CODE &&
          block->kind != WF_BLOCK_TABLE && block->kind != WF_BLOCK_ROW);
   assert(span.words && span.style < WF_STYLE_COUNT);
@@ -31,7 +31,7 @@ static void add_formatted(wf_document *block, wf_style style,
   char *words = WF_NEW(block->arena, char, size);
   vsnprintf(words, size, format, again);
   va_end(again);
-  add_span(block, (wf_span){WF_SPAN_WORDS, style, words});
+  add_span(block, (wf_document_span){WF_SPAN_WORDS, style, words});
 }
 
 static bool may_hold(const wf_document *parent, wf_block_kind kind) {
@@ -103,16 +103,17 @@ wf_document *wf_add_words(wf_document *block, wf_style style,
 
 wf_document *wf_add_code_words(wf_document *block, wf_style style,
                                const char *code) {
-  return add_span(block, (wf_span){WF_SPAN_CODE, style, code});
+  return add_span(block, (wf_document_span){WF_SPAN_CODE, style, code});
 }
 
 wf_document *wf_add_sentence(wf_document *block, const char *sentence) {
   for (bool in_code = false; *sentence; in_code = !in_code) {
     size_t length = strcspn(sentence, "`");
     if (length)
-      add_span(block, (wf_span){in_code ? WF_SPAN_QUOTED_CODE : WF_SPAN_WORDS,
-                                WF_STYLE_PLAIN,
-                                wf_copy_text(block->arena, sentence, length)});
+      add_span(block, (wf_document_span){
+                          in_code ? WF_SPAN_QUOTED_CODE : WF_SPAN_WORDS,
+                          WF_STYLE_PLAIN,
+                          wf_copy_text(block->arena, sentence, length)});
     sentence += length + (sentence[length] == '`');
   }
   return block;

@@ -18,7 +18,7 @@ typedef enum wf_style {
   WF_STYLE_COUNT
 } wf_style;
 
-typedef struct wf_span {
+typedef struct wf_document_span {
   enum {
     WF_SPAN_WORDS,
     WF_SPAN_CODE,
@@ -26,7 +26,7 @@ typedef struct wf_span {
   } kind;
   wf_style style;
   const char *words;
-} wf_span;
+} wf_document_span;
 
 // A block has spans, or blocks under it, or both.
 typedef enum wf_block_kind {
@@ -50,7 +50,7 @@ typedef enum wf_block_kind {
 typedef struct wf_document {
   wf_arena *arena;
   wf_block_kind kind;
-  WF_LIST(wf_span) spans;
+  WF_LIST(wf_document_span) spans;
   WF_LIST(struct wf_document *) blocks;
   const char *role; // classes of page.css, or NULL
   bool folded;  // a part that is shown only when asked for, where that can be

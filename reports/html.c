@@ -25,7 +25,7 @@ static const char *escaped(wf_arena *arena, const char *words) {
 const char *wf_html_spans(const wf_document *block) {
   wf_text text = {.arena = block->arena};
   for (int i = 0; i < block->spans.count; i++) {
-    const wf_span *span = &block->spans.items[i];
+    const wf_document_span *span = &block->spans.items[i];
     bool code = span->kind != WF_SPAN_WORDS;
     wf_appendf(&text, "%s%s%s%s%s", style_tags[span->style][0],
                code ? "<code>" : "", escaped(text.arena, span->words),

@@ -24,7 +24,7 @@ static void print_spans(markdown *out, const wf_document *block,
                         bool in_table) {
   wf_arena *arena = block->arena;
   for (int i = 0; i < block->spans.count; i++) {
-    const wf_span *span = &block->spans.items[i];
+    const wf_document_span *span = &block->spans.items[i];
     const char *words = span->kind == WF_SPAN_WORDS
                             ? wf_markdown(arena, span->words)
                         : in_table ? wf_markdown_cell_code(arena, span->words)

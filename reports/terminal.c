@@ -40,7 +40,7 @@ static const char *spans_of(const wf_document *block, wf_style plain,
                             bool colour) {
   wf_text text = {.arena = block->arena};
   for (int i = 0; i < block->spans.count; i++) {
-    const wf_span *span = &block->spans.items[i];
+    const wf_document_span *span = &block->spans.items[i];
     const char *quote = span->kind == WF_SPAN_QUOTED_CODE ? "`" : "";
     wf_appendf(&text, "%s%s%s", quote,
                wf_styled(text.arena, span->words,

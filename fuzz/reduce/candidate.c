@@ -5,19 +5,19 @@
 
 #include <assert.h>
 
-bool wf_offer_draft(const wf_reducer *reducer, wf_candidates *candidates,
+bool wf_offer_draft(const wf_reducer *reducer, wf_reduce_candidates *candidates,
                     wf_draft draft) {
   wf_error ignored;
   if (!wf_validate_program(draft.program, "draft", &ignored) ||
       !wf_target_runs(&reducer->target, draft.program, &ignored))
     return false;
   assert(draft.thread < draft.program->threads.count);
-  *WF_PUSH(draft.arena, candidates) = (wf_candidate){.draft = draft};
+  *WF_PUSH(draft.arena, candidates) = (wf_reduce_candidate){.draft = draft};
   return true;
 }
 
 void wf_lower_candidates(const wf_reducer *reducer, wf_arena *arena,
-                         wf_candidates *candidates) {
+                         wf_reduce_candidates *candidates) {
   if (!candidates->count)
     return;
   const wf_program **programs =
@@ -32,7 +32,8 @@ void wf_lower_candidates(const wf_reducer *reducer, wf_arena *arena,
 }
 
 bool wf_candidate_fails(const wf_reducer *reducer,
-                        const wf_candidate *candidate, const char *signature) {
+                        const wf_reduce_candidate *candidate,
+                        const char *signature) {
   assert(candidate->lowered.threads || candidate->lowered.reason);
   if (candidate->lowered.status != WF_LOWERED || wf_out_of_time(reducer))
     return false;

@@ -54,7 +54,7 @@ typedef struct probe {
 
 typedef struct probes {
   wf_arena *arena;
-  wf_candidates candidates;
+  wf_reduce_candidates candidates;
   WF_LIST(probe) purposes; // of each candidate
 } probes;
 

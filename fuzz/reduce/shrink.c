@@ -70,7 +70,7 @@ static int count_races(const search *state, const wf_program *program) {
   return allowed.racing_reads.count + allowed.undefined_control;
 }
 
-static bool acceptable(search *state, const wf_candidate *candidate) {
+static bool acceptable(search *state, const wf_reduce_candidate *candidate) {
   if (!wf_candidate_fails(state->reducer, candidate, state->signature))
     return false;
   if (!state->solver ||
@@ -92,7 +92,7 @@ static wf_draft copy_of(const search *state, const wf_draft *draft) {
 }
 
 static void add_moves(search *state, const wf_shrink_step *group, wf_spot spot,
-                      move_list *moves, wf_candidates *candidates) {
+                      move_list *moves, wf_reduce_candidates *candidates) {
   wf_draft draft = copy_of(state, &state->result.draft);
   for (const wf_shrink_step *step = group; step->take; step++)
     for (spot.variant = 0; spot.variant < step->variants; spot.variant++) {
@@ -106,7 +106,7 @@ static void add_moves(search *state, const wf_shrink_step *group, wf_spot spot,
 
 // Each step of the group on its own, from the last spot to the first.
 static move_list list_moves(search *state, const wf_shrink_step *group,
-                            wf_candidates *candidates) {
+                            wf_reduce_candidates *candidates) {
   const wf_program *program = state->result.draft.program;
   bool whole = group->reach == WF_AT_PROGRAM;
   move_list moves = {0};
@@ -126,7 +126,7 @@ static bool same_spot(wf_spot a, wf_spot b) {
 static void take_together(search *state, const move_list *moves,
                           const wf_draft *after_first) {
   assert(moves->count > 0);
-  wf_candidates candidates = {0};
+  wf_reduce_candidates candidates = {0};
   wf_draft last = *after_first;
   for (int i = 1; i < moves->count; i++) {
     wf_draft draft = copy_of(state, &last);
@@ -143,7 +143,7 @@ static void take_together(search *state, const move_list *moves,
 
 static bool try_group(search *state, const wf_shrink_step *group) {
   wf_arena_reset(state->scratch);
-  wf_candidates candidates = {0};
+  wf_reduce_candidates candidates = {0};
   move_list moves = list_moves(state, group, &candidates), good = {0};
   wf_lower_candidates(state->reducer, state->scratch, &candidates);
   assert(moves.count == candidates.count);

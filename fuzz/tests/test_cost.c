@@ -60,7 +60,7 @@ static void changes_are_named_at_their_first_place(void **state) {
   wf_arena_free(arena);
 }
 
-static void a_dropped_wait_excuses_only_its_own_counter(void **state) {
+static void a_dropped_wait_pays_for_only_its_own_counter(void **state) {
   (void)state;
   wf_arena *arena = wf_arena_new();
   wf_code hard = read_code(arena, VM0 LOAD STORE);
@@ -100,7 +100,7 @@ static void precise_needs_a_zero_wait_on_each_counter_at_once(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(changes_are_named_at_their_first_place),
-      cmocka_unit_test(a_dropped_wait_excuses_only_its_own_counter),
+      cmocka_unit_test(a_dropped_wait_pays_for_only_its_own_counter),
       cmocka_unit_test(precise_needs_a_zero_wait_on_each_counter_at_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -182,7 +182,7 @@ static void refuses_a_fault_that_is_not_there(void **state) {
   assert_non_null(strstr(error.message, "time ran out"));
 }
 
-static void matches_a_lead_only_to_its_own_cause(void **state) {
+static void matches_an_alarm_only_to_its_own_cause(void **state) {
   const fixture *f = *state;
   wf_litmus_alarm alarm = {read_test(f, two_faults), "scope:load", 2};
   wf_cause causes[] = {cause(f, "scope:load"), cause(f, "scope:load with loop"),
@@ -226,7 +226,7 @@ int main(void) {
       cmocka_unit_test(tells_siblings_from_strangers),
       cmocka_unit_test(keeps_each_of_two_faults),
       cmocka_unit_test(refuses_a_fault_that_is_not_there),
-      cmocka_unit_test(matches_a_lead_only_to_its_own_cause),
+      cmocka_unit_test(matches_an_alarm_only_to_its_own_cause),
       cmocka_unit_test(reduces_generated_programs_to_a_fixed_point),
   };
   return cmocka_run_group_tests(tests, open_fixture, close_fixture);
