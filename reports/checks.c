@@ -2,12 +2,14 @@
 #include "reports/checks.h"
 
 #include "reports/finding_document.h"
+#include "reports/obligations.h"
 #include "reports/prose.h"
 #include "reports/record_json.h"
 #include "reports/terminal.h"
 
 #include <assert.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const struct {
   const char *name;
@@ -17,10 +19,10 @@ static const struct {
                 [WF_INCONCLUSIVE] = {"inconclusive", WF_STYLE_YELLOW}};
 static_assert(WF_COUNT(verdicts) == WF_SOUNDNESS_COUNT, "a row for each");
 
-wf_check_log wf_start_check_log(bool json, bool colour, bool brief) {
+wf_check_log wf_start_check_log(bool json, bool colour, wf_detail detail) {
   return (wf_check_log){.arena = wf_arena_new(),
                         .colour = colour,
-                        .brief = brief,
+                        .detail = detail,
                         .results = json ? json_array() : NULL,
                         .errors = json ? json_array() : NULL};
 }
@@ -28,14 +30,18 @@ wf_check_log wf_start_check_log(bool json, bool colour, bool brief) {
 static void log_result(wf_check_log *log, const wf_finding *subject,
                        const char *verdict, wf_style style, bool vacuous,
                        const char *reason) {
+  const wf_verdict *judged =
+      subject->verdict ? subject->verdict : &(wf_verdict){0};
   if (log->results) {
-    json_array_append_new(log->results,
-                          json_pack("{s:o, s:o, s:s, s:s, s:b, s:o, s:[]}",
-                                    "file", wf_json_text(subject->path), "name",
-                                    wf_json_text(subject->program->name),
-                                    "target", subject->target.name, "verdict",
-                                    verdict, "vacuous", vacuous, "reason",
-                                    wf_json_text(reason), "findings"));
+    json_array_append_new(
+        log->results,
+        json_pack("{s:o, s:o, s:s, s:s, s:b, s:o, s:o, s:o, s:[]}", "file",
+                  wf_json_text(subject->path), "name",
+                  wf_json_text(subject->program->name), "target",
+                  subject->target.name, "verdict", verdict, "vacuous", vacuous,
+                  "reason", wf_json_text(reason), "obligations",
+                  wf_obligations_json(&judged->checks), "rests_on",
+                  wf_assumptions_json(judged->rests_on), "findings"));
     return;
   }
   wf_document *document = wf_new_document(wf_arena_new());
@@ -47,6 +53,17 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
                  " (vacuous: the source forbids no outcome)");
   if (reason)
     wf_add_words(line, WF_STYLE_PLAIN, ": %s", reason);
+  // Scripts compare the output of a pass with its one line.
+  bool one_line = log->detail == WF_DETAIL_USUAL &&
+                  judged->soundness == WF_SOUND && !isatty(STDOUT_FILENO);
+  if (log->detail != WF_DETAIL_BRIEF && !one_line) {
+    wf_add_obligations(document, &judged->checks,
+                       log->detail == WF_DETAIL_FULL);
+    wf_add_needed_assumptions(document, judged->rests_on);
+  }
+  if (judged->undefined_control)
+    wf_add_line(document, "  A branch tests a racy value, so the source allows "
+                          "anything in some runs.");
   wf_print_document(document, log->colour);
   wf_arena_free(document->arena);
 }
@@ -89,7 +106,8 @@ void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
     return;
   }
   wf_document *document = wf_new_document(wf_arena_new());
-  bool in_full = !log->brief && is_first_showing(log, finding);
+  bool in_full =
+      log->detail != WF_DETAIL_BRIEF && is_first_showing(log, finding);
   if (in_full)
     wf_add_whole_finding(document, finding);
   else

@@ -4,19 +4,20 @@
 #define WF_REPORTS_CHECKS_H
 
 #include "reports/finding.h"
-#include "reports/json.h"
+#include "reports/obligations.h"
 
 enum { WF_CHECK_FORMAT = 1 };
 
 typedef struct wf_check_log {
   wf_arena *arena;
-  bool colour, brief;
+  bool colour;
+  wf_detail detail;
   json_t *results, *errors; // NULL for text
   int verdicts[WF_SOUNDNESS_COUNT], vacuous, skipped, error_count;
   wf_strings shown; // the faults that were printed in full
 } wf_check_log;
 
-wf_check_log wf_start_check_log(bool json, bool colour, bool brief);
+wf_check_log wf_start_check_log(bool json, bool colour, wf_detail detail);
 // A `subject` is a finding with no fault yet.
 void wf_log_check_skip(wf_check_log *log, const wf_finding *subject,
                        const char *reason);

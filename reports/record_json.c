@@ -2,6 +2,7 @@
 #include "reports/record_json.h"
 
 #include "reports/folder.h"
+#include "reports/obligations.h"
 #include "reports/wording.h"
 
 #include <string.h>
@@ -53,15 +54,6 @@ static json_t *witness_json(const wf_record *record) {
                    edges);
 }
 
-static json_t *rests_on_json(wf_assumption_set rests_on) {
-  json_t *names = json_array();
-  for (int i = 0; i < WF_ASSUMPTION_COUNT; i++)
-    if (rests_on >> i & 1)
-      json_array_append_new(names,
-                            json_string(wf_assumption_name((wf_assumption)i)));
-  return names;
-}
-
 json_t *wf_record_json(const wf_record *record) {
   wf_arena *arena = wf_arena_new();
   json_t *json = json_pack("{s:i, s:s}", "format", WF_FINDING_FORMAT,
@@ -79,7 +71,7 @@ json_t *wf_record_json(const wf_record *record) {
   set_text(json, "mcpu", record->target.name);
   json_object_set_new(json, "origin", origin_json(&record->origin));
   set_text(json, "assume", wf_spell_assumptions(arena, record->assumptions));
-  json_object_set_new(json, "rests_on", rests_on_json(record->rests_on));
+  json_object_set_new(json, "rests_on", wf_assumptions_json(record->rests_on));
   json_object_set_new(json, "checked_on_gpu", json_false());
   json_object_set_new(json, "listing", wf_json_strings(&record->listing));
   json_object_set_new(json, "repair", wf_json_strings(&record->repair));

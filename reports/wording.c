@@ -49,9 +49,12 @@ const char *wf_fault_title(wf_fault_kind kind) {
 }
 
 const char *wf_finding_title(wf_arena *arena, const wf_record *record) {
-  return wf_format(arena, "%s on %s, from %s", wf_fault_title(record->kind),
-                   record->target.name,
-                   wf_origin_words(arena, &record->origin));
+  bool no_wait_helps =
+      record->kind == WF_FAULT_WAIT_HAZARD && !record->repair.count;
+  return wf_format(
+      arena, "%s on %s, from %s",
+      no_wait_helps ? "Register hazard" : wf_fault_title(record->kind),
+      record->target.name, wf_origin_words(arena, &record->origin));
 }
 
 const char *wf_contrast_sentence(wf_arena *arena, const wf_record *record) {

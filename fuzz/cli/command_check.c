@@ -125,8 +125,11 @@ static wf_exit run_check(const wf_invocation *invocation) {
   wf_judge_options judging = invocation->judge;
   judging.seconds = invocation->seconds;
   check.judge = wf_new_judge(&judging);
-  check.log = wf_start_check_log(invocation->json, invocation->colour,
-                                 wf_option_text(invocation, "--brief") != NULL);
+  check.log = wf_start_check_log(
+      invocation->json, invocation->colour,
+      wf_option_text(invocation, "--obligations") ? WF_DETAIL_FULL
+      : wf_option_text(invocation, "--brief")     ? WF_DETAIL_BRIEF
+                                                  : WF_DETAIL_USUAL);
   wf_arena *arena = wf_arena_new();
   for (int i = 0; i < invocation->files.count; i++) {
     check_file(&check, arena, invocation->files.items[i]);
@@ -145,6 +148,8 @@ static const wf_option options[] = {
      "target, unless --mcpu does"},
     {"--out", "DIR", "write each finding's folder under DIR/findings"},
     {"--brief", NULL, "print one line for each finding"},
+    {"--obligations", NULL,
+     "list each obligation, and the assumptions that a pass needs"},
     {"--time", "SECONDS", "the time limit for one test on one target"},
     {0},
 };

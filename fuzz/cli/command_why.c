@@ -48,8 +48,8 @@ static wf_exit exit_for(const wf_explanation *explanation) {
   wf_soundness soundness = explanation->subject.verdict->soundness;
   if (soundness != WF_SOUND)
     return soundness == WF_UNSOUND ? WF_EXIT_FINDING : WF_EXIT_INCONCLUSIVE;
-  for (int i = 0; i < explanation->guards.count; i++)
-    if (explanation->guards.items[i].need == WF_NEED_UNKNOWN)
+  for (int i = 0; i < explanation->code.guards.count; i++)
+    if (explanation->code.guards.items[i].need == WF_NEED_UNKNOWN)
       return WF_EXIT_INCONCLUSIVE;
   return WF_EXIT_SOUND;
 }
@@ -81,11 +81,16 @@ static const char *explain_target(explainer *why, wf_arena *arena,
   }
   if (lowered.status == WF_LOWER_UNSUPPORTED)
     return lowered.reason;
-  wf_verdict failure = {.soundness = WF_INCONCLUSIVE, .reason = lowered.reason};
-  wf_explanation explanation = {.subject = subject};
-  explanation.subject.verdict = &failure;
-  if (lowered.status == WF_LOWERED)
-    explanation = wf_explain_guards(why->judge, arena, &subject, why->stories);
+  wf_explanation explanation = {.subject = subject,
+                                .code.verdict.reason = lowered.reason};
+  if (lowered.status == WF_LOWERED) {
+    explanation.code = wf_explain_guards(
+        why->judge, arena,
+        wf_launches_on(arena, subject.program, &subject.target),
+        &subject.target, subject.threads, why->stories);
+    explanation.subject.threads = explanation.code.threads;
+  }
+  explanation.subject.verdict = &explanation.code.verdict;
   show(why, arena, &explanation);
   return NULL;
 }

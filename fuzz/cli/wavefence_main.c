@@ -1,8 +1,10 @@
 // The wavefence program: finds the command, reads its options and runs it.
+#include "base/fatal.h"
 #include "cli/catalog.h"
 #include "cli/help.h"
 #include "cli/options.h"
 
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,7 +80,16 @@ static wf_exit run(wf_arena *arena, int count, const char *const *words) {
   return command->run(&invocation);
 }
 
+// jansson would leave out what it cannot allocate.
+static void *allocate_json(size_t size) {
+  void *memory = malloc(size);
+  if (!memory)
+    wf_cannot_go_on("out of memory", "while making JSON");
+  return memory;
+}
+
 int main(int argc, char **argv) {
+  json_set_alloc_funcs(allocate_json, free);
   wf_arena *arena = wf_arena_new();
   wf_exit code = run(arena, argc, (const char *const *)argv);
   wf_arena_free(arena);

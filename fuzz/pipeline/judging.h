@@ -5,6 +5,8 @@
 #include "judge/judge.h"
 #include "program/program.h"
 
+wf_launches wf_launches_on(wf_arena *arena, const wf_program *program,
+                           const wf_target *target);
 // `threads` has the code of each of the program's threads.
 wf_verdict wf_judge_program(wf_judge *judge, wf_arena *arena,
                             const wf_program *program, const wf_target *target,

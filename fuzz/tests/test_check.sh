@@ -21,6 +21,17 @@ for part in "AMDGPU writeback-not-awaited" "<-- here" "+   s_waitcnt vmcnt(0)" \
   prints "$part"
 done
 
+prints "held: 2 meaning, 2 bounds"
+prints "broken outcomes: every outcome is one that the source allows"
+
+# The verdict lists its obligations, and a pass names what it assumes.
+exits 0 "$wavefence" check $sound --mcpu gfx942 --obligations
+prints "assuming: "
+prints "held visibility: P1's"
+exits 0 "$wavefence" check $sound --mcpu gfx942 --json
+json_holds '.results[0] | (.obligations | all(.state == "held") and any(.kind == "visibility" and (.lines | length) == 2))
+  and (.rests_on | index("writeback-covers-stores"))'
+
 # A bad file stops nothing, and a finding outranks it.
 exits 2 "$wavefence" check "$scratch/broken.litmus" "$scratch/absent" $sound --mcpu gfx942
 complains "broken.litmus:1:"
@@ -45,6 +56,7 @@ prints "+   buffer_inv"
 sed 's/buffer_inv/buffer_unheard_of/' "$scratch/code.s" >"$scratch/unknown.s"
 exits 3 "$wavefence" check $sound --asm "$scratch/unknown.s"
 prints inconclusive
+prints "open meaning: P1's"
 sed 's/P1/Q1/' "$scratch/code.s" >"$scratch/renamed.s"
 exits 2 "$wavefence" check $sound --asm "$scratch/renamed.s"
 complains "no kernel P1"

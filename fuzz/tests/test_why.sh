@@ -66,6 +66,17 @@ sed 's/v_mov_b32 v1, 1/v_made_up v1/' "$scratch/strong.s" >"$scratch/unknown.s"
 exits 3 "$wavefence" why "$test" --asm "$scratch/unknown.s" --mcpu gfx942
 prints "v_made_up"
 
+# A wait that the model has no meaning for is never called needless.
+echo 'AMDGPU drain { global x; } P0 @ agent 0, wg 0 { store x, 1; barrier }' >"$scratch/drain.litmus"
+exits 3 "$wavefence" why "$scratch/drain.litmus" --mcpu gfx900
+prints "cannot judge"
+exits 3 "$wavefence" why corpus/litmus/message-passing.litmus --mcpu gfx900+precise-memory --json
+json_holds '.results[0].instructions | any(.answer == "inconclusive") and all(.answer != "not-needed")'
+"$wavefence" lower "$scratch/drain.litmus" --mcpu gfx700 |
+  sed 's/s_endpgm/s_mov_b64 vcc, 0\ns_waitcnt lgkmcnt(0)\ns_cbranch_vccz .Lend\n.Lend:\ns_endpgm/' >"$scratch/vccz.s"
+exits 3 "$wavefence" why "$scratch/drain.litmus" --asm "$scratch/vccz.s"
+prints "corrupt"
+
 exits 2 "$wavefence" why
 exits 2 "$wavefence" why "$scratch/absent.litmus"
 exits 2 "$wavefence" why "$test" --format markdwon

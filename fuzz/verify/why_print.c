@@ -33,7 +33,7 @@ static const char *text_at(wf_arena *arena, const wf_explanation *e,
 
 static int number_of(const wf_explanation *e, const wf_guard *guard) {
   int number = 0;
-  for (const wf_guard *at = e->guards.items; at <= guard; at++)
+  for (const wf_guard *at = e->code.guards.items; at <= guard; at++)
     number += at->place.thread == guard->place.thread;
   return number;
 }
@@ -64,7 +64,7 @@ static const char *warning(wf_arena *arena, const wf_explanation *e) {
   if (verdict->soundness == WF_SOUND)
     return verdict->vacuous ? "The test forbids no outcome, so it needs little."
                             : NULL;
-  return e->explained
+  return e->code.explained
              ? "The code is unsound as it stands; 'wavefence check' shows how. "
                "What follows is about the code with its repair."
              : "The code is unsound, and no repair was found; 'wavefence "
@@ -107,11 +107,11 @@ static const char *remark(wf_arena *arena, const wf_explanation *e,
 
 static const char *summary(wf_arena *arena, const wf_explanation *e) {
   int counts[WF_NEED_COUNT] = {0}, together = 0;
-  for (int i = 0; i < e->guards.count; i++) {
-    counts[e->guards.items[i].need]++;
-    together += e->guards.items[i].goes_with_others;
+  for (int i = 0; i < e->code.guards.count; i++) {
+    counts[e->code.guards.items[i].need]++;
+    together += e->code.guards.items[i].goes_with_others;
   }
-  if (!e->guards.count)
+  if (!e->code.guards.count)
     return "The code has no wait, cache action or cache bit.";
   wf_text text = {.arena = arena};
   wf_append(&text, "In this program");
@@ -178,9 +178,9 @@ static void add_thread(wf_document *document, const wf_explanation *e,
       wf_place place = {thread, f, i};
       const wf_instruction *in =
           wf_placed_instruction(e->subject.threads, place);
-      if (*next < e->guards.count &&
-          wf_same_place(e->guards.items[*next].place, place))
-        add_instruction(table, e, place, &e->guards.items[(*next)++]);
+      if (*next < e->code.guards.count &&
+          wf_same_place(e->code.guards.items[*next].place, place))
+        add_instruction(table, e, place, &e->code.guards.items[(*next)++]);
       else if (wf_orders_memory(in) || in->opcode->unit == WF_UNIT_SMEM ||
                in->opcode->unit == WF_UNIT_LABEL ||
                (in->operand_count && in->operands->kind == WF_OPERAND_LABEL))
@@ -196,13 +196,13 @@ void wf_add_explanation(wf_document *document,
   const char *words = warning(arena, explanation);
   if (words)
     wf_add_paragraph(title, "%s", words);
-  if (!explanation->explained)
+  if (!explanation->code.explained)
     return;
   wf_add_paragraph(title, "%s", summary(arena, explanation));
   int next = 0;
   for (int t = 0; t < explanation->subject.program->threads.count; t++)
     add_thread(document, explanation, t, &next);
-  assert(next == explanation->guards.count);
+  assert(next == explanation->code.guards.count);
 }
 
 static json_t *fault_json(const wf_fault *fault) {
@@ -246,9 +246,10 @@ json_t *wf_explanation_json(wf_arena *arena,
   const wf_finding *subject = &explanation->subject;
   const wf_verdict *verdict = subject->verdict;
   json_t *guards = json_array();
-  for (int i = 0; i < explanation->guards.count; i++)
+  for (int i = 0; i < explanation->code.guards.count; i++)
     json_array_append_new(
-        guards, guard_json(arena, explanation, &explanation->guards.items[i]));
+        guards,
+        guard_json(arena, explanation, &explanation->code.guards.items[i]));
   return json_pack(
       "{so so ss so ss sb so so so}", "test",
       wf_json_text(subject->program->name), "file", wf_json_text(subject->path),

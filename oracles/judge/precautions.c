@@ -1,4 +1,7 @@
+// The tables of precautions and of workarounds.
 #include "judge/precautions.h"
+
+#include <string.h>
 
 static const struct precaution {
   unsigned families;
@@ -37,5 +40,54 @@ const char *wf_missing_precaution(const wf_target *target,
     if (row->families >> target->family & 1 && row->kind == event->kind &&
         row->drained & event->in_flight && (is_volatile || !row->only_volatile))
       return row->doubt;
+  return NULL;
+}
+
+// The nearest instruction in that direction that is no wait, or NULL.
+static const wf_instruction *neighbour(const wf_function *function, int at,
+                                       int step) {
+  const wf_instructions *list = &function->instructions;
+  for (at += step; at >= 0 && at < list->count; at += step)
+    if (list->items[at].opcode->unit != WF_UNIT_WAIT &&
+        list->items[at].opcode->unit != WF_UNIT_LABEL)
+      return &list->items[at];
+  return NULL;
+}
+
+static bool is_access(const wf_instruction *instruction) {
+  return instruction && wf_has_trait(instruction, WF_CLASS_READS_MEMORY |
+                                                      WF_CLASS_WRITES_MEMORY);
+}
+
+static bool has_lds_and_branch(const wf_function *function) {
+  bool lds = false, branch = false;
+  for (int i = 0; i < function->instructions.count; i++) {
+    const wf_opcode *opcode = function->instructions.items[i].opcode;
+    lds |= opcode->unit == WF_UNIT_DS;
+    branch |= wf_class_of(opcode)->control == WF_CONTROL_BRANCH;
+  }
+  return lds && branch;
+}
+
+// The two errata are llc's features ReadVCCZBug and lds-branch-vmem-war-hazard.
+const char *wf_unmodelled_purpose(const wf_target *target,
+                                  const wf_function *function, int at) {
+  unsigned counters = function->instructions.items[at].wait.counters;
+  const wf_instruction *next = neighbour(function, at, 1);
+  if (counters && target->precise_memory &&
+      is_access(neighbour(function, at, -1)))
+    return "With precise memory, a wait after an access tells a debugger which "
+           "one faulted, which the model cannot judge";
+  if (counters >> WF_LGKMCNT & 1 && next &&
+      WF_FAMILIES(WF_GFX6, WF_GFX7) >> target->family & 1 &&
+      wf_class_of(next->opcode)->meaning.tested == WF_SGPR_VCC)
+    return "On gfx6 and gfx7 a scalar load in flight can corrupt a branch on "
+           "VCC, which the model cannot judge";
+  if (counters >> WF_VSCNT & 1 && is_access(next) &&
+      strncmp(target->processor, "gfx101", strlen("gfx101")) == 0 &&
+      has_lds_and_branch(function))
+    return "On gfx101x this wait may work round a hazard between LDS and "
+           "vector "
+           "accesses across a branch, which the model cannot judge";
   return NULL;
 }

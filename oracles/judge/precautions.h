@@ -10,5 +10,9 @@ bool wf_has_precautions(const wf_target *target);
 // its access, if it is tied to one.
 const char *wf_missing_precaution(const wf_target *target,
                                   const wf_event *event, const wf_node *node);
+// What the wait at `at` may be for, though code without it is called sound: a
+// workaround for some chips, or a debugging mode. NULL if there is nothing.
+const char *wf_unmodelled_purpose(const wf_target *target,
+                                  const wf_function *function, int at);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "lane/registers.h"
 #include "lane/world.h"
+#include "opcodes/classes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -135,6 +136,11 @@ static void sum(const execution *e) {
   set_result(e, total);
   if (first == 2)
     set_mask(e, 1, lane_mask(e, carry));
+  else if (!e->scalar &&
+           wf_roles_of(e->machine->family, e->instruction).writes &
+               WF_IMPLICIT_VCC)
+    wf_write_sgprs(e->machine, WF_SGPR_VCC, e->machine->kernel->wave_size,
+                   lane_mask(e, carry));
   else if (e->scalar && e->type.width == 32) // signed overflow is not followed
     set_scc(e, e->type.is_signed ? junk : carry);
 }

@@ -69,13 +69,6 @@ bool wf_explains_modifiers(const wf_instruction *instruction,
   return true;
 }
 
-// The wait checker judges what a wave does once it has given up its registers.
-bool wf_is_harmless_message(const wf_instruction *message) {
-  return message->operand_count == 1 && message->operands[0].text &&
-         strcasecmp(message->operands[0].text, "sendmsg(MSG_DEALLOC_VGPRS)") ==
-             0;
-}
-
 static const struct {
   const char *names;
   unsigned families;

@@ -8,7 +8,6 @@
 // Of a memory instruction. More is harmless where it is not `on_shared_memory`.
 bool wf_explains_modifiers(const wf_instruction *instruction,
                            bool on_shared_memory);
-bool wf_is_harmless_message(const wf_instruction *message);
 bool wf_is_harmless_setting(wf_family family, const wf_instruction *setreg);
 
 #endif

@@ -6,6 +6,7 @@
 #include "lane/memory.h"
 #include "lane/registers.h"
 #include "lane/world.h"
+#include "opcodes/classes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,7 +119,8 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
   case WF_SHAPE_NOTHING:
     return true;
   case WF_SHAPE_MESSAGE:
-    return wf_is_harmless_message(machine->current->instruction) ||
+    // The wait checker judges what a wave does without its registers.
+    return wf_frees_vgprs(machine->family, machine->current->instruction) ||
            wf_not_followed(machine);
   case WF_SHAPE_SET_REGISTER:
     return wf_is_harmless_setting(machine->family,

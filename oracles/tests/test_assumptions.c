@@ -99,9 +99,9 @@ static void denial_never_removes_a_finding(void **state) {
     wf_soundness before = judge_with(arena, assumptions, program, target,
                                      threads, WF_DEPTH_SCREEN)
                               .soundness;
-    for (int step = 0; step < 8; step++) {
-      wf_assumption denied =
-          (wf_assumption)wf_random_below(&random, WF_ASSUME_NEVER_REPLAYED + 1);
+    for (int step = 0; step < 12; step++) {
+      wf_assumption denied = (wf_assumption)wf_random_below(
+          &random, WF_ASSUME_NARROW_FLAG_PAIRS_FENCES);
       assumptions = wf_assuming(assumptions, denied, false);
       wf_soundness after = judge_with(arena, assumptions, program, target,
                                       threads, WF_DEPTH_SCREEN)

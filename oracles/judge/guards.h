@@ -1,10 +1,9 @@
-// Whether each wait, cache action and cache bit of lowered code is needed. Each
-// is taken out or weakened in turn, and the code is judged again.
-#ifndef WF_VERIFY_WHY_H
-#define WF_VERIFY_WHY_H
+// Whether each wait, cache action and cache bit of some code is needed. Each is
+// taken out or weakened in turn, and the code is judged again.
+#ifndef WF_JUDGE_GUARDS_H
+#define WF_JUDGE_GUARDS_H
 
-#include "pipeline/judging.h"
-#include "reports/finding.h"
+#include "judge/judge.h"
 
 typedef enum wf_guard_kind {
   WF_GUARD_WAIT,
@@ -35,17 +34,19 @@ typedef struct wf_guard {
   const struct wf_guard *covered_by;
 } wf_guard;
 
-typedef struct wf_explanation {
+typedef struct wf_explained_code {
   // The verdict is on the code as it came. If that is unsound and has a repair,
   // `threads` and the guards are those of the repaired code.
-  wf_finding subject;
+  wf_verdict verdict;
+  const wf_code *threads;
   bool explained; // otherwise there are no guards
   WF_LIST(wf_guard) guards;
-} wf_explanation;
+} wf_explained_code;
 
-// `subject` has the program, the target and the code. With `stories`, each
-// fault has a witness.
-wf_explanation wf_explain_guards(wf_judge *judge, wf_arena *arena,
-                                 const wf_finding *subject, bool stories);
+// With `stories`, each fault has a witness.
+wf_explained_code wf_explain_guards(wf_judge *judge, wf_arena *arena,
+                                    wf_launches launches,
+                                    const wf_target *target,
+                                    const wf_code *threads, bool stories);
 
 #endif

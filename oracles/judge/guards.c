@@ -1,13 +1,17 @@
 // The experiments behind `why`. An instruction that is taken out becomes an
 // s_nop, so that every place means the same in all of them.
-#include "verify/why.h"
+#include "judge/guards.h"
+
+#include "judge/precautions.h"
 
 enum { ADDED_LINE = -1 };
 
 typedef struct inquiry {
   wf_judge *judge;
   wf_arena *arena, *scratch;
-  const wf_finding *subject;
+  wf_launches launches;
+  const wf_target *target;
+  const wf_code *threads;
   wf_instruction nothing;
 } inquiry;
 
@@ -29,10 +33,9 @@ static bool is_guard(const wf_instruction *instruction, wf_guard_kind *kind) {
 
 static wf_verdict judge_edited(const inquiry *q, wf_arena *arena,
                                const wf_edits *edits, wf_depth depth) {
-  const wf_finding *s = q->subject;
-  return wf_judge_program(
-      q->judge, arena, s->program, &s->target,
-      wf_apply_edits(arena, s->threads, s->program->threads.count, edits),
+  return wf_judge_code(
+      q->judge, arena, q->launches, q->target,
+      wf_apply_edits(arena, q->threads, q->launches.items->thread_count, edits),
       depth);
 }
 
@@ -55,8 +58,7 @@ static bool try_form(const inquiry *q, wf_guard *guard, wf_instruction form) {
 static wf_edit removal(const inquiry *q, const wf_guard *guard) {
   wf_edit edit = {WF_EDIT_REPLACE, guard->place, q->nothing};
   if (guard->kind == WF_GUARD_CACHE_BITS) {
-    edit.instruction =
-        *wf_placed_instruction(q->subject->threads, guard->place);
+    edit.instruction = *wf_placed_instruction(q->threads, guard->place);
     edit.instruction.bits &= ~scope_bits(&edit.instruction);
     edit.instruction.scope = 0;
   }
@@ -66,7 +68,7 @@ static wf_edit removal(const inquiry *q, const wf_guard *guard) {
 static bool try_wait(const inquiry *q, wf_guard *guard, wf_wait wait) {
   wf_instruction spelt[WF_COUNTER_COUNT];
   return wait.counters &&
-         wf_spell_wait(q->arena, q->subject->target.family, wait, spelt) == 1 &&
+         wf_spell_wait(q->arena, q->target->family, wait, spelt) == 1 &&
          try_form(q, guard, spelt[0]);
 }
 
@@ -80,7 +82,7 @@ static void weaken_wait(const inquiry *q, wf_guard *guard, wf_wait wait) {
       wait = weaker;
   }
   for (wf_counter counter = 0; counter < WF_COUNTER_COUNT; counter++) {
-    int limit = wf_counter_limit(q->subject->target.family, counter);
+    int limit = wf_counter_limit(q->target->family, counter);
     wf_wait weaker = wait;
     while (wait.counters >> counter & 1 && ++weaker.count[counter] < limit &&
            try_wait(q, guard, weaker))
@@ -122,15 +124,23 @@ static void explain(const inquiry *q, wf_guard *guard, wf_depth depth) {
   guard->need = verdict.soundness == WF_SOUND     ? WF_NOT_NEEDED
                 : verdict.soundness == WF_UNSOUND ? WF_NEEDED
                                                   : WF_NEED_UNKNOWN;
+  const char *purpose = wf_unmodelled_purpose(
+      q->target,
+      &q->threads[guard->place.thread].functions[guard->place.function],
+      guard->place.instruction);
+  if (purpose && guard->need == WF_NOT_NEEDED) {
+    guard->need = WF_NEED_UNKNOWN;
+    guard->reason = purpose;
+  }
   if (guard->need != WF_NEEDED)
     return;
   guard->without = verdict.faults.count ? verdict.faults.items : NULL;
   const wf_instruction *instruction =
-      wf_placed_instruction(q->subject->threads, guard->place);
-  if (guard->kind == WF_GUARD_WAIT)
-    weaken_wait(q, guard, instruction->wait);
-  else
+      wf_placed_instruction(q->threads, guard->place);
+  if (guard->kind != WF_GUARD_WAIT)
     narrow_scope(q, guard, *instruction);
+  else if (!purpose)
+    weaken_wait(q, guard, instruction->wait);
 }
 
 // Two guards may each be needless only because the other is there. This takes
@@ -156,61 +166,61 @@ static void remove_together(const inquiry *q, wf_guard *guards, int count) {
   }
 }
 
-static const wf_code *repaired(wf_arena *arena, const wf_finding *subject) {
+static const wf_code *repaired(const inquiry *q, const wf_verdict *verdict) {
   wf_edits edits = {0};
-  for (int f = 0; f < subject->verdict->faults.count; f++) {
-    const wf_edits *repair = &subject->verdict->faults.items[f].repair;
+  for (int f = 0; f < verdict->faults.count; f++) {
+    const wf_edits *repair = &verdict->faults.items[f].repair;
     for (int i = 0; i < repair->count; i++) {
       wf_edit edit = repair->items[i];
       edit.instruction.line = ADDED_LINE;
-      *WF_PUSH(arena, &edits) = edit;
+      *WF_PUSH(q->arena, &edits) = edit;
     }
   }
-  return wf_apply_edits(arena, subject->threads,
-                        subject->program->threads.count, &edits);
+  return wf_apply_edits(q->arena, q->threads, q->launches.items->thread_count,
+                        &edits);
 }
 
-static void list_guards(wf_arena *arena, wf_explanation *explanation) {
-  const wf_finding *subject = &explanation->subject;
-  for (int t = 0; t < subject->program->threads.count; t++)
-    for (int f = 0; f < subject->threads[t].count; f++) {
-      const wf_instructions *list =
-          &subject->threads[t].functions[f].instructions;
+static void list_guards(const inquiry *q, wf_explained_code *code) {
+  for (int t = 0; t < q->launches.items->thread_count; t++)
+    for (int f = 0; f < q->threads[t].count; f++) {
+      const wf_instructions *list = &q->threads[t].functions[f].instructions;
       for (int i = 0; i < list->count; i++) {
         wf_guard guard = {.place = {t, f, i},
                           .added = list->items[i].line == ADDED_LINE};
         if (is_guard(&list->items[i], &guard.kind))
-          *WF_PUSH(arena, &explanation->guards) = guard;
+          *WF_PUSH(q->arena, &code->guards) = guard;
       }
     }
 }
 
-wf_explanation wf_explain_guards(wf_judge *judge, wf_arena *arena,
-                                 const wf_finding *subject, bool stories) {
-  wf_verdict verdict =
-      wf_judge_program(judge, arena, subject->program, &subject->target,
-                       subject->threads, WF_DEPTH_FULL);
-  wf_explanation explanation = {.subject = *subject};
-  explanation.subject.verdict = WF_COPY(arena, &verdict, 1);
-  explanation.explained =
-      verdict.soundness == WF_SOUND || verdict.repair_rechecked;
-  if (!explanation.explained)
-    return explanation;
-  explanation.subject.threads = repaired(arena, &explanation.subject);
-  list_guards(arena, &explanation);
-
+wf_explained_code wf_explain_guards(wf_judge *judge, wf_arena *arena,
+                                    wf_launches launches,
+                                    const wf_target *target,
+                                    const wf_code *threads, bool stories) {
+  wf_explained_code code = {
+      .verdict =
+          wf_judge_code(judge, arena, launches, target, threads, WF_DEPTH_FULL),
+      .threads = threads};
+  code.explained =
+      code.verdict.soundness == WF_SOUND || code.verdict.repair_rechecked;
+  if (!code.explained)
+    return code;
   wf_operand zero = {.kind = WF_OPERAND_NUMBER};
   inquiry q = {.judge = judge,
                .arena = arena,
                .scratch = wf_arena_new(),
-               .subject = &explanation.subject,
+               .launches = launches,
+               .target = target,
+               .threads = threads,
                .nothing = {.opcode = wf_opcode_named(arena, "s_nop"),
                            .operands = WF_COPY(arena, &zero, 1),
                            .operand_count = 1}};
-  for (int i = 0; i < explanation.guards.count; i++)
-    explain(&q, &explanation.guards.items[i],
+  code.threads = q.threads = repaired(&q, &code.verdict);
+  list_guards(&q, &code);
+  for (int i = 0; i < code.guards.count; i++)
+    explain(&q, &code.guards.items[i],
             stories ? WF_DEPTH_FULL : WF_DEPTH_CAUSE);
-  remove_together(&q, explanation.guards.items, explanation.guards.count);
+  remove_together(&q, code.guards.items, code.guards.count);
   wf_arena_free(q.scratch);
-  return explanation;
+  return code;
 }
