@@ -21,7 +21,7 @@ for part in "AMDGPU writeback-not-awaited" "<-- here" "+   s_waitcnt vmcnt(0)" \
   prints "$part"
 done
 
-prints "held: 2 meaning, 2 bounds"
+prints "held: 3 meaning, 3 bounds"
 prints "broken outcomes: every outcome is one that the source allows"
 
 # The verdict lists its obligations, and a pass names what it assumes.
