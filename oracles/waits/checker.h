@@ -20,6 +20,7 @@ typedef struct wf_checker {
   const wf_instruction *code;
   bool registers_only;
   const wf_access_facts *facts; // of each instruction, or NULL
+  wf_overlap_source overlaps;   // or all zeros
   wf_wait_flow flow;
   bool frees_vgprs;       // somewhere in the function
   bool points_to_scratch; // so its flat accesses may reach it

@@ -11,6 +11,19 @@ typedef struct wf_access_facts {
   bool unreplayable; // an atomic store or a volatile access
 } wf_access_facts;
 
+typedef enum wf_overlap {
+  WF_OVERLAP_NEVER,
+  WF_OVERLAP_POSSIBLE,
+  WF_OVERLAP_CERTAIN,
+} wf_overlap;
+
+// A caller that has the source has the last word on whether the instructions
+// `dma` and `access` must keep their order. `seen` is what the code shows.
+typedef struct wf_overlap_source {
+  wf_overlap (*ask)(void *context, int dma, int access, wf_overlap seen);
+  void *context;
+} wf_overlap_source;
+
 // The most that a wait completes on any path.
 typedef enum wf_wait_effect {
   WF_WAIT_IS_IDLE, // nothing that it covers can be in flight

@@ -1,4 +1,4 @@
-// The control-flow graph of a function. Private to the wait checker.
+// The control-flow graph of a function.
 #ifndef WF_WAITS_FLOW_H
 #define WF_WAITS_FLOW_H
 

@@ -3,6 +3,7 @@
 #ifndef WF_WAITS_LDS_H
 #define WF_WAITS_LDS_H
 
+#include "waits/facts.h"
 #include "waits/flow.h"
 #include "waits/values.h"
 
@@ -13,12 +14,6 @@ typedef struct wf_lds_reach {
   int64_t size;
   bool dense; // with all lanes active, it reaches every one of those bytes
 } wf_lds_reach;
-
-typedef enum wf_overlap {
-  WF_OVERLAP_NEVER,
-  WF_OVERLAP_POSSIBLE,
-  WF_OVERLAP_CERTAIN,
-} wf_overlap;
 
 // One for each instruction; only those of DMAs and LDS accesses are filled in.
 const wf_lds_reach *wf_find_lds_reaches(wf_arena *arena,

@@ -13,7 +13,11 @@ static wf_overlap overlap_with(wf_checker *checker, int dma, int at) {
   if (!checker->reaches)
     checker->reaches = wf_find_lds_reaches(checker->arena, checker->target,
                                            checker->function, &checker->flow);
-  return wf_lds_overlap(&checker->reaches[dma], &checker->reaches[at]);
+  wf_overlap seen =
+      wf_lds_overlap(&checker->reaches[dma], &checker->reaches[at]);
+  return checker->overlaps.ask
+             ? checker->overlaps.ask(checker->overlaps.context, dma, at, seen)
+             : seen;
 }
 
 // Whether the LDS access at `at` ends a DMA's claim.

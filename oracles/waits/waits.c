@@ -106,6 +106,19 @@ void wf_check_register_waits(wf_arena *arena, const wf_device *device,
                       .report = report});
 }
 
+void wf_check_compiled_waits(wf_arena *arena, const wf_device *device,
+                             const wf_function *function,
+                             const wf_access_facts *facts,
+                             wf_overlap_source overlaps,
+                             wf_wait_report *report) {
+  check(&(wf_checker){.arena = arena,
+                      .device = device,
+                      .function = function,
+                      .facts = facts,
+                      .overlaps = overlaps,
+                      .report = report});
+}
+
 wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_device *device,
                                  const wf_function *function, int at) {
   assert(at >= 0 && at < function->instructions.count);

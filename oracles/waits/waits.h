@@ -17,6 +17,13 @@ void wf_check_register_waits(wf_arena *arena, const wf_device *device,
                              const wf_access_facts *facts,
                              wf_wait_report *report);
 
+// With LDS DMA, for a caller that has the source.
+void wf_check_compiled_waits(wf_arena *arena, const wf_device *device,
+                             const wf_function *function,
+                             const wf_access_facts *facts,
+                             wf_overlap_source overlaps,
+                             wf_wait_report *report);
+
 wf_wait_effect wf_effect_of_wait(wf_arena *arena, const wf_device *device,
                                  const wf_function *function, int at);
 
