@@ -148,7 +148,7 @@ static void print_block(wf_text *text, const wf_document *block) {
     break;
   case WF_BLOCK_ROW:
   case WF_BLOCK_CELL:
-    assert(!"a block that is not printed alone");
+    assert(false); // a block that is not printed alone
   }
 }
 

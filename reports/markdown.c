@@ -165,7 +165,7 @@ static void print_block(markdown *out, column *in, const wf_document *block) {
   case WF_BLOCK_ROW:
   case WF_BLOCK_CELL:
   case WF_BLOCK_CHART:
-    assert(!"a block that is not printed alone");
+    assert(false); // a block that is not printed alone
   }
 }
 

@@ -179,7 +179,7 @@ static void print_block(terminal *out, column *in, const wf_document *block) {
   case WF_BLOCK_CELL:
   case WF_BLOCK_PICTURE:
   case WF_BLOCK_CHART:
-    assert(!"a block that is not printed alone");
+    assert(false); // a block that is not printed alone
   }
 }
 

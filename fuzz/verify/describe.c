@@ -24,7 +24,7 @@ static const struct {
     [WF_LIST_UNSOUND] = {"Newly unsound", "cause", 10, 40},
     [WF_LIST_FIXED] = {"Fixed", "cause", 5, 40},
     [WF_LIST_SHARED] = {"Unsound under both", "cause", 5, 40},
-    [WF_LIST_UNPAIRED] = {"Unsound, with no verdict on the baseline"},
+    [WF_LIST_UNPAIRED] = {.title = "Unsound, with no verdict on the baseline"},
     [WF_LIST_NEW_CRASHES] = {"New crashes and hangs", "kind", 3, 20},
     [WF_LIST_BROKEN_PROMISES] = {"Broken promises", "cause", 4, 20},
     [WF_LIST_MISMATCHES] = {"Differences from the design", "kind", 5, 20},
@@ -91,7 +91,7 @@ static const char *headline(const account *at) {
   case WF_CONCLUSION_COUNT:
     break;
   }
-  assert(!"no such conclusion");
+  assert(false); // no such conclusion
   return "";
 }
 
