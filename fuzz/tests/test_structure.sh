@@ -7,7 +7,7 @@ build=$(dirname "$wavefence")
 export LC_ALL=C
 
 # Faults that are yet to be mended.
-expected_names=(wf_candidates)
+expected_names=()
 expected_cycles=(oracles/lane oracles/match oracles/source)
 
 sources() { find "$@" -name '*.[ch]' -not -path '*/tests/*' | sort; }
