@@ -46,9 +46,9 @@ follows_table() {
   copy=$(mktemp -d -p "$scratch")
   cp -r "$1/." "$copy"
   while IFS=, read -r command codes _; do
-    for llc in $(grep -oE '\bllc-[0-9]+' <<<"$command"); do
+    while read -r llc; do
       command -v "$llc" >/dev/null || { echo "skipped, for want of $llc: $command" && continue 2; }
-    done
+    done < <(grep -oE '\bllc-[0-9]+' <<<"$command")
     code=0
     (cd "$copy" && eval "\"\$wavefence\" $command") >"$scratch/out" 2>"$scratch/err" </dev/null || code=$?
     [[ " $codes " == *" $code "* ]] || (fail "exit code $code instead of $codes from: $command") || failures=1
