@@ -1,4 +1,4 @@
-// How waits are written and encoded. Private to the reader and the printer.
+// How waits are written and encoded.
 #ifndef WF_ISA_WAIT_H
 #define WF_ISA_WAIT_H
 
