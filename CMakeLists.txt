@@ -104,11 +104,6 @@ wavefence_room(drivers fuzz/drivers wf_campaign)
 wavefence_room(cli fuzz/cli wf_verify wf_audit wf_drivers)
 wavefence_room(bench fuzz/bench wf_cli)
 
-# These still have a switch that leaves some of an enum to its default.
-foreach(room graph solver lane hardware judge reports)
-  target_compile_options(wf_${room} PRIVATE -Wno-switch-enum)
-endforeach()
-
 # Each FOLDER/tests/test_NAME.c is a cmocka program, and each test_NAME.sh a
 # script that is given the wavefence program. Other C files there are helpers.
 # Tests run in the source tree and exit 77 to be skipped.

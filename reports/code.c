@@ -30,17 +30,10 @@ const char *wf_instruction_text(wf_arena *arena,
 
 bool wf_orders_memory(const wf_instruction *instruction) {
   const wf_opcode *opcode = instruction->opcode;
-  switch (opcode->unit) {
-  case WF_UNIT_BUFFER:
-  case WF_UNIT_GLOBAL:
-  case WF_UNIT_FLAT:
-  case WF_UNIT_IMAGE:
-  case WF_UNIT_DS:
-    return true;
-  default:
-    return opcode->verb == WF_VERB_CACHE ||
-           wf_starts_with(opcode->name, "s_barrier");
-  }
+  return (opcode->unit >= WF_UNIT_BUFFER && opcode->unit <= WF_UNIT_DS &&
+          opcode->unit != WF_UNIT_SCRATCH) ||
+         opcode->verb == WF_VERB_CACHE ||
+         wf_starts_with(opcode->name, "s_barrier");
 }
 
 bool wf_fault_names(const wf_fault *fault, wf_place place) {

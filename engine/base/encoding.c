@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 #include <unicode/ucsdet.h>
 
 enum {
@@ -36,7 +37,25 @@ static const char *charset_of(const char *bytes, int length,
         ucsdet_getConfidence(matches[i], status) >= LEAST_CONFIDENCE)
       charset = ucsdet_getName(matches[i], status);
   ucsdet_close(detector);
-  return charset ? charset : "windows-1252";
+  return charset ? charset : "UTF-8";
+}
+
+// Files that were edited in two encodings have always been read, each stray
+// byte as Windows-1252.
+static void read_stray_bytes(const void *context, UConverterToUnicodeArgs *to,
+                             const char *bytes, int32_t length,
+                             UConverterCallbackReason reason,
+                             UErrorCode *status) {
+  (void)context;
+  if (reason > UCNV_IRREGULAR)
+    return;
+  UChar letters[U8_MAX_LENGTH + 1];
+  *status = U_ZERO_ERROR;
+  UConverter *western = ucnv_open("windows-1252", status);
+  length =
+      ucnv_toUChars(western, letters, WF_COUNT(letters), bytes, length, status);
+  ucnv_cbToUWriteUChars(to, letters, length, 0, status);
+  ucnv_close(western);
 }
 
 // ASCII is UTF-8 already, and detection would take longer than an audit.
@@ -81,8 +100,11 @@ char *wf_clean_text(wf_arena *arena, const char *path, const void *bytes,
   char *text = WF_NEW(arena, char, room + 2);
   UErrorCode status = U_ZERO_ERROR;
   if (!ascii) {
-    const char *charset = charset_of(bytes, size, &status);
-    size = ucnv_convert("UTF-8", charset, text, room, bytes, size, &status);
+    UConverter *from = ucnv_open(charset_of(bytes, size, &status), &status);
+    ucnv_setToUCallBack(from, read_stray_bytes, NULL, NULL, NULL, &status);
+    size =
+        ucnv_toAlgorithmic(UCNV_UTF8, from, text, room, bytes, size, &status);
+    ucnv_close(from);
   } else if (size) {
     memcpy(text, bytes, length);
   }

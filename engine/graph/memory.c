@@ -31,10 +31,12 @@ uint32_t wf_apply_rmw(wf_rmw rmw, uint32_t old, uint32_t operand) {
     return old > operand ? old : operand;
   case WF_RMW_UMIN:
     return old < operand ? old : operand;
-  default:
-    assert(rmw == WF_RMW_XCHG);
-    return operand;
+  case WF_RMW_XCHG:
+  case WF_RMW_COUNT:
+    break;
   }
+  assert(rmw == WF_RMW_XCHG);
+  return operand;
 }
 
 const char *wf_ordering_name(wf_ordering ordering) {

@@ -1,5 +1,5 @@
 // The library stays loaded until the program ends.
-#include "ir/library.h"
+#include "ir/api.h"
 
 #include <dlfcn.h>
 #include <stddef.h>

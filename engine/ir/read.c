@@ -1,4 +1,6 @@
 // Parses a module, and walks the reachable blocks of each function.
+#include "ir/read.h"
+
 #include "ir/effects.h"
 #include "ir/metadata.h"
 #include "ir/offsets.h"

@@ -4,7 +4,8 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "ir/library.h"
+#include "graph/open.h"
+#include "ir/api.h"
 
 #include <string.h>
 

@@ -66,6 +66,9 @@ static void one_accent_is_read_in_prose_and_in_code(void **state) {
                         utf8);
     assert_string_equal(
         wf_clean_text(*state, "f", latin1, strlen(latin1), &error), utf8);
+    const char *mixed = wf_format(*state, "%s\xc2\xa0; \xe9x\n", texts[i]);
+    assert_string_equal(
+        wf_clean_text(*state, "f", mixed, strlen(mixed), &error), utf8);
   }
 }
 
@@ -73,7 +76,7 @@ static void a_stray_byte_does_not_undo_a_byte_order_mark(void **state) {
   wf_error error;
   assert_string_equal(
       wf_clean_text(*state, "f", BYTES("\xef\xbb\xbfx\xc2\xa0;\xe9\n"), &error),
-      "x ;\xef\xbf\xbd\n");
+      "x ;\xc3\xa9\n");
 }
 
 static void a_nul_byte_is_refused_with_its_line(void **state) {

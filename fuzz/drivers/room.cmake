@@ -21,7 +21,7 @@ add_custom_target(drivers ALL)
 set(driver_libraries drivers campaign search generate reduce pipeline judge
     match source
     hardware lane waits opcodes differential solver reports verdict llc lower legalizer
-    waitcnt select rules program graph isa base)
+    waitcnt select rules program ir graph isa base)
 set(driver_includes $<TARGET_PROPERTY:wf_drivers,INCLUDE_DIRECTORIES>)
 
 # Compiles each source with `compiler`, and lists the objects in `variable`.
@@ -92,7 +92,7 @@ function(wavefence_add_libfuzzer)
     return()
   endif()
   file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/*/*.c)
-  list(FILTER sources EXCLUDE REGEX "/engine/(tests|llc)/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/engine/(tests|llc|ir)/[^/]*$")
   wavefence_instrument(engine libfuzzer "${clang}" ${sources})
   wavefence_instrument(programs libfuzzer "${clang}" ${here}/programs_main.c)
   wavefence_instrument(readers libfuzzer "${clang}" ${here}/readers_main.c

@@ -18,8 +18,8 @@ reachable() {
 }
 
 headers() { (cd "$1" && shift && for room; do echo "$room"/*.h; done); }
-read -rd '' -a lowering < <(headers engine rules select legalizer waitcnt lower llc) || true
-read -rd '' -a oracles < <(headers oracles verdict solver source hardware opcodes waits lane judge) || true
+read -rd '' -a lowering < <(headers engine rules select legalizer waitcnt lower llc ir) || true
+read -rd '' -a oracles < <(cd oracles && echo */*.h | tr " " "\n" | grep -v ^tests/) || true
 read -rd '' -a above < <(headers fuzz pipeline generate reduce search campaign cli) || true
 
 for folder in engine/*/ oracles/*/ reports/; do
@@ -27,7 +27,7 @@ for folder in engine/*/ oracles/*/ reports/; do
   case $folder in
   */tests) continue ;;
   engine/*) hidden=("${oracles[@]}" reports/finding.h) ;;
-  oracles/*) hidden=("${lowering[@]}" reports/finding.h) ;;
+  oracles/*) hidden=("${lowering[@]}" program/program.h reports/finding.h) ;;
   reports) hidden=("${lowering[@]}" judge/judge.h solver/solver.h) ;;
   esac
   seen=$(reachable "$folder" base/arena.h "${hidden[@]}" "${above[@]}")
@@ -39,8 +39,8 @@ if grep -rnE --include='*.[ch]' --exclude-dir=tests '#include *["<](/|[^">]*\.\.
   fail "an include has a path that leaves its room"
 fi
 libraries() { for room; do echo "$build/libwf_$room.a"; done | xargs -d '\n' nm --format=posix; }
-libraries rules select legalizer waitcnt lower llc | awk '$2 ~ /^[TDR]$/ { print $1 }' | sort -u >"$scratch/defined"
-libraries verdict solver source hardware opcodes waits lane judge differential reports |
+libraries rules select legalizer waitcnt lower llc ir | awk '$2 ~ /^[TDR]$/ { print $1 }' | sort -u >"$scratch/defined"
+libraries verdict solver source hardware opcodes waits lane match judge differential reports |
   awk '$2 == "U" { print $1 }' | sort -u >"$scratch/used"
 holds "$scratch/defined" wf_engine_lower
 shared=$(comm -12 "$scratch/defined" "$scratch/used")

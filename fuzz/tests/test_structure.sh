@@ -6,10 +6,6 @@ needs jq nm tsort
 build=$(dirname "$wavefence")
 export LC_ALL=C
 
-# Faults that are yet to be mended.
-expected_names=()
-expected_cycles=(oracles/lane oracles/match oracles/source)
-
 sources() { find "$@" -name '*.[ch]' -not -path '*/tests/*' | sort; }
 
 # Prints the wf_ names of the types and tags that the file defines.
@@ -68,11 +64,10 @@ holds "$scratch/uses" "map arena"
 
 faults=()
 for name in $(names_defined_twice engine oracles reports fuzz); do
-  [[ " ${expected_names[*]} " == *" $name "* ]] || faults+=("the type $name is defined twice")
+  faults+=("the type $name is defined twice")
 done
 for folder in $(sources engine oracles reports fuzz | xargs dirname | sort -u); do
   files=$({ uses_by_include "$folder" && uses_by_symbol "$folder"; } | in_cycles)
-  [[ -z $files || " ${expected_cycles[*]} " == *" $folder "* ]] ||
-    faults+=("$folder has a cycle among: $files")
+  [[ -z $files ]] || faults+=("$folder has a cycle among: $files")
 done
 ((${#faults[@]} == 0)) || fail "$(printf '\n%s' "${faults[@]}")"

@@ -157,7 +157,8 @@ static void writeback_order(model *m) {
 }
 
 // What a read finds in a level after an invalidate was fetched after it too.
-// Without A9, an invalidate of L2 acts at some time V(i) after its arrival.
+// Without A9, an invalidate of L2 acts at some time V(i) after its arrival. On
+// the nearer levels it acts on arrival too, as a narrower one would.
 static void invalidate(model *m) {
   FOR_EVENTS(i) {
     const wf_event *inv = event(m, i);
@@ -170,8 +171,12 @@ static void invalidate(model *m) {
       FOR_ACCESSES(r) {
         const wf_event *read = event_of(m, r);
         if (is_global_read(m, r) && k >= read->level &&
-            k >= shared(m, inv, read) && (k > 0 || inv->scalar == read->scalar))
+            k >= shared(m, inv, read) &&
+            (k > 0 || inv->scalar == read->scalar)) {
           implies(m, V, T(m, r, k), V, T(m, r, k + 1));
+          if (V != A(m, i) && k < m->machine->l2_level)
+            implies(m, A(m, i), T(m, r, k), A(m, i), T(m, r, k + 1));
+        }
       }
     }
   }

@@ -102,10 +102,14 @@ static bool describe_step(decoder *d, const wf_step *step,
                     d->subject->machine.device.target.processor);
     event->scalar = event->action.scalar;
     return true;
-  default:
-    describe_access(d, step, instruction, event);
-    return true;
+  case WF_STEP_LOAD:
+  case WF_STEP_STORE:
+  case WF_STEP_ATOMIC:
+  case WF_STEP_DMA:
+    break;
   }
+  describe_access(d, step, instruction, event);
+  return true;
 }
 
 static void decode_step(decoder *d, const wf_step *step, int index,

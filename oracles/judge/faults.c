@@ -69,7 +69,9 @@ static void name_fault(wf_repairer *repairer, wf_fix *fix, wf_fault *fault) {
         "P%d issues the marked %s before earlier writes are written back.",
         thread, at.noun);
     break;
-  default:
+  case WF_FIX_SCOPE:
+  case WF_FIX_KIND_COUNT:
+    assert(fix->kind == WF_FIX_SCOPE);
     fault->signature = wf_format(arena, "scope:%s", at.word);
     fault->summary = wf_format(
         arena, "P%d's %s lacks the cache bits that take it to %s.", thread,

@@ -8,6 +8,8 @@
 #include "lane/world.h"
 #include "opcodes/classes.h"
 
+#include <assert.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -147,10 +149,34 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
   case WF_SHAPE_OUT:
   case WF_SHAPE_LDS_ADDRESS:
     return marker(machine, shape == WF_SHAPE_OUT);
-  default:
-    return shape >= WF_SHAPE_LOAD ? wf_execute_memory(machine)
-                                  : arithmetic(machine);
+  case WF_SHAPE_END:
+    assert(false && "the caller ends the run");
+    return false;
+  case WF_SHAPE_LOAD:
+  case WF_SHAPE_STORE:
+  case WF_SHAPE_ATOMIC:
+  case WF_SHAPE_COMPARE_SWAP:
+  case WF_SHAPE_DMA:
+    return wf_execute_memory(machine);
+  case WF_SHAPE_MOVE:
+  case WF_SHAPE_PACKED_MOVE:
+  case WF_SHAPE_SELECT:
+  case WF_SHAPE_COMPUTE:
+  case WF_SHAPE_UPDATE:
+  case WF_SHAPE_SUM:
+  case WF_SHAPE_WIDE_MULTIPLY_ADD:
+  case WF_SHAPE_FIELD:
+  case WF_SHAPE_TRUTH_TABLE:
+  case WF_SHAPE_COMPARE:
+  case WF_SHAPE_COMPARE_TO_EXEC:
+  case WF_SHAPE_SAVE_EXEC:
+  case WF_SHAPE_READ_LANE:
+  case WF_SHAPE_WRITE_LANE:
+  case WF_SHAPE_GET_PC:
+  case WF_SHAPE_GET_REGISTER:
+    break;
   }
+  return arithmetic(machine);
 }
 
 wf_pause wf_run_machine(wf_lane_machine *machine) {

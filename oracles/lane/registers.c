@@ -16,16 +16,12 @@ int wf_register_of(const wf_lane_machine *machine, const wf_operand *operand,
   if (word >= operand->width)
     return -1;
   int number = (int)operand->number + word;
-  switch (operand->kind) {
-  case WF_OPERAND_SGPR:
+  if (operand->kind == WF_OPERAND_SGPR)
     return operand->number == WF_SGPR_NULL ? -1 : number;
-  case WF_OPERAND_VGPR:
+  if (operand->kind == WF_OPERAND_VGPR)
     return WF_SGPR_COUNT + number;
-  case WF_OPERAND_AGPR:
-    return machine->kernel->first_agpr + number;
-  default:
-    return -1;
-  }
+  return operand->kind == WF_OPERAND_AGPR ? machine->kernel->first_agpr + number
+                                          : -1;
 }
 
 wf_word wf_register_word(wf_lane_register held) {

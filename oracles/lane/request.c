@@ -175,18 +175,12 @@ static bool fill_request(wf_lane_machine *machine, int half,
                    r->shape != WF_SHAPE_COMPARE_SWAP &&
                    in->opcode->unit != WF_UNIT_IMAGE;
   r->words = transfers ? in->opcode->bytes / 4 : 1;
-  switch (in->opcode->unit) {
-  case WF_UNIT_SMEM:
-    return scalar_request(machine, in, r);
-  case WF_UNIT_BUFFER:
-    return buffer_request(machine, in, r);
-  case WF_UNIT_DS:
-    return lds_request(machine, in, half, r);
-  case WF_UNIT_IMAGE:
-    return image_request(machine, in, r);
-  default:
-    return flat_request(machine, in, r);
-  }
+  wf_unit unit = in->opcode->unit;
+  return unit == WF_UNIT_SMEM     ? scalar_request(machine, in, r)
+         : unit == WF_UNIT_BUFFER ? buffer_request(machine, in, r)
+         : unit == WF_UNIT_DS     ? lds_request(machine, in, half, r)
+         : unit == WF_UNIT_IMAGE  ? image_request(machine, in, r)
+                                  : flat_request(machine, in, r);
 }
 
 bool wf_make_request(wf_lane_machine *machine, int half, wf_lane_request *r) {

@@ -4,7 +4,7 @@
 #ifndef WF_LANE_STATE_H
 #define WF_LANE_STATE_H
 
-#include "lane/trace.h"
+#include "lane/paths.h"
 #include "opcodes/meaning.h"
 
 enum {

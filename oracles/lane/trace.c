@@ -1,6 +1,8 @@
 // Explores each thread again until no read has a new value to try.
 #include "lane/explore.h"
 
+#include "lane/trace.h"
+
 #include "lane/decode.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 #define WF_MATCH_OPTIONS_H
 
 #include "graph/walk.h"
-#include "match/match.h"
+#include "match/subject.h"
 
 // Each kind of flaw outweighs any likely number of the lesser ones.
 enum {

@@ -97,7 +97,9 @@ INLINE void apply_rows(wf_operator kind, uint64_t *restrict out,
   case WF_RELATION_CLOSURE:
     closure(out, left, size, words);
     break;
-  default:
+  case WF_RELATION_RANGE:
+  case WF_RELATION_CONSTANT:
+  case WF_RELATION_VARIABLE:
     assert(kind == WF_RELATION_RANGE);
     range(out, left, size, words);
   }

@@ -3,8 +3,8 @@
 #define WF_SOURCE_AXIOMS_H
 
 #include "solver/relation.h"
+#include "source/allowed.h"
 #include "source/path.h"
-#include "source/source.h"
 
 typedef struct wf_source_model {
   wf_algebra *algebra;
@@ -23,5 +23,7 @@ typedef struct wf_source_model {
 wf_source_model wf_path_model(const wf_launch *launch,
                               const wf_source_path *path,
                               const wf_source_options *options);
+// NULL past the last.
+const char *wf_source_axiom_name(int index);
 
 #endif

@@ -1,4 +1,6 @@
 // Puts a question to the source model, one path at a time.
+#include "source/source.h"
+
 #include "source/search.h"
 
 static void search_path(wf_source_query *query, const wf_source_path *path) {

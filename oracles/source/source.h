@@ -2,51 +2,12 @@
 #ifndef WF_SOURCE_SOURCE_H
 #define WF_SOURCE_SOURCE_H
 
-#include "graph/outcome.h"
-#include "graph/proposition.h"
-#include "solver/solver.h"
-#include "verdict/assumptions.h"
-
-enum {
-  WF_SOURCE_MAX_PATHS = 1 << 18, // ways through all branches of all threads
-  WF_SOURCE_MAX_OUTCOMES = 1 << 18,
-  WF_SOURCE_MAX_Z3_EVENTS = 128,
-  WF_SOURCE_DEFAULT_SECONDS = 60,
-};
-
-typedef struct wf_source_options {
-  wf_solver *solver;
-  wf_solver_kind kind; // the native one hands over to Z3 where it would blow up
-  wf_assumptions assumptions;
-  double seconds; // the limit; 0 is the default
-  double started; // when it began to count, on wf_wall_seconds; 0 is now
-  const char *dropped_axiom; // to test that it is needed; usually NULL
-} wf_source_options;
-
-typedef WF_LIST(wf_node_site) wf_node_sites;
-
-typedef struct wf_allowed {
-  // Over every value of the choices. None is a special case of another.
-  wf_outcomes outcomes;
-  bool races; // some execution has a read that is undefined
-  wf_node_sites racing_reads;
-  // Some execution branches on undef, so that its choices allow anything: there
-  // is an outcome with all else undefined.
-  bool undefined_control;
-  bool used_z3;
-} wf_allowed;
+#include "source/allowed.h"
 
 // False, with the reason, when a bound or the time limit was passed.
 bool wf_source_outcomes(wf_arena *arena, const wf_launch *launch,
                         const wf_source_options *options, wf_allowed *allowed,
                         wf_error *reason);
-
-// How often a proposition holds.
-typedef enum wf_observation {
-  WF_ALWAYS = 1,
-  WF_NEVER = 2,
-  WF_SOMETIMES = WF_ALWAYS | WF_NEVER
-} wf_observation;
 
 // The same question, but it looks only for executions that can change the
 // observation or show a race, and leaves `allowed->outcomes` empty.
@@ -55,8 +16,6 @@ bool wf_source_observe(wf_arena *arena, const wf_launch *launch,
                        const wf_source_options *options, wf_allowed *allowed,
                        wf_observation *observation, wf_error *reason);
 const char *wf_observation_name(wf_observation observation);
-// NULL past the last.
-const char *wf_source_axiom_name(int index);
 
 // Whether the source promises that a thread which keeps repeating `read` comes
 // to see `write`: they share a cell, and each is either at least monotonic,

@@ -2,6 +2,7 @@
 // The expected observations are model-labelled, from docs/source-model.md.
 #include "program/litmus.h"
 #include "program/to_graph.h"
+#include "source/axioms.h"
 #include "source/source.h"
 
 #include <setjmp.h>

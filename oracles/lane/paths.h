@@ -1,0 +1,58 @@
+// The paths that one lane of each thread can take, and the values along them.
+#ifndef WF_LANE_PATHS_H
+#define WF_LANE_PATHS_H
+
+#include "isa/assembly.h"
+#include "verdict/obligation.h"
+
+typedef enum wf_lane_step_kind {
+  WF_STEP_LOAD, // samples and BVH reads too
+  WF_STEP_STORE,
+  WF_STEP_ATOMIC,
+  WF_STEP_DMA,
+  // A memory instruction that touches no cell: an argument
+  // load, a spill, a vector access with EXEC = 0.
+  WF_STEP_PRIVATE,
+  WF_STEP_CACHE, // an invalidate or a write-back
+  WF_STEP_WAIT,
+  WF_STEP_SIGNAL, // s_barrier gives a signal and then a leave
+  WF_STEP_LEAVE,
+} wf_lane_step_kind;
+
+typedef struct wf_step {
+  wf_lane_step_kind kind;
+  int function, instruction; // in the thread's wf_code
+  int cell;                  // or WF_NO_CELL; a DMA's source
+  int destination;           // a DMA's local, or WF_NO_CELL
+  bool writes;   // false for a load and for a compare-and-swap that fails
+  bool inactive; // EXEC was 0
+  bool second;   // the second access of one instruction (ds_read2)
+} wf_step;
+
+// One run along a path.
+typedef struct wf_lane_run {
+  const uint32_t *read, *written; // for each step
+  const uint32_t *slots;          // the thread's part of the outcome
+} wf_lane_run;
+
+// The runs that take the same steps, and differ only in values.
+typedef struct wf_path {
+  WF_LIST(wf_step) steps;
+  WF_LIST(wf_lane_run) runs;
+} wf_path;
+
+typedef WF_LIST(wf_path) wf_paths;
+
+typedef struct wf_traces {
+  enum {
+    WF_TRACED,
+    WF_TRACE_INCONCLUSIVE, // an unknown instruction, or a bound was passed
+    WF_TRACE_WRONG_CODE,   // a wild address, an endless loop, a missing `out`
+  } status;
+  const char *reason;        // unless traced; with the place below
+  wf_obligation_kind broken; // by wrong code
+  int thread, function, instruction;
+  wf_paths threads[WF_MAX_THREADS];
+} wf_traces;
+
+#endif
