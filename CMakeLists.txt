@@ -88,6 +88,7 @@ wavefence_room(lane oracles/lane wf_verdict wf_opcodes)
 wavefence_room(hardware oracles/hardware wf_lane wf_waits wf_solver)
 wavefence_room(match oracles/match wf_lane)
 wavefence_room(judge oracles/judge wf_source wf_hardware wf_match)
+wavefence_room(pairs oracles/pairs wf_hardware)
 wavefence_room(differential oracles/differential wf_waits)
 
 wavefence_room(reports reports wf_verdict wf_program PkgConfig::jansson)

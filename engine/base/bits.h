@@ -20,8 +20,10 @@ bool wf_bits_within(wf_bits part, wf_bits whole);
 // The least member from `from` on, or -1.
 int wf_next_bit(wf_bits set, int from);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `member`
 #define WF_EACH_BIT(member, set)                                               \
   for (int member = wf_next_bit(set, 0); (member) >= 0;                        \
        (member) = wf_next_bit(set, (member) + 1))
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

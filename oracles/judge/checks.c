@@ -1,6 +1,6 @@
 #include "judge/checks.h"
 
-#include "judge/precautions.h"
+#include "hardware/precautions.h"
 #include "source/source.h"
 
 #include <assert.h>

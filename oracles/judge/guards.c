@@ -2,7 +2,7 @@
 // s_nop, so that every place means the same in all of them.
 #include "judge/guards.h"
 
-#include "judge/precautions.h"
+#include "hardware/precautions.h"
 
 enum { ADDED_LINE = -1 };
 

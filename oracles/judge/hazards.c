@@ -103,36 +103,6 @@ bool wf_decide_register_waits(wf_arena *arena, const wf_hazard_search *search) {
   return broken;
 }
 
-static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
-    [WF_HAZARD_READ_AFTER_WRITE] = "reads",
-    [WF_HAZARD_WRITE_AFTER_WRITE] = "overwrites",
-    [WF_HAZARD_WRITE_AFTER_READ] = "overwrites",
-    [WF_HAZARD_LDS_AFTER_DMA] = "accesses",
-    [WF_HAZARD_PENDING_AT_RETURN] = "returns with",
-    [WF_HAZARD_REPLAY] = "issues an atomic or volatile access to",
-    [WF_HAZARD_USE_AFTER_DEALLOC] = "uses",
-    [WF_HAZARD_SCRATCH_AT_DEALLOC] = "frees",
-};
-
-static const char *producer_noun(wf_arena *arena, const wf_hazard *hazard) {
-  const char *word = hazard->producer_class;
-  if (strcmp(word, "lds") == 0)
-    return "LDS access";
-  bool adjective = strcmp(word, "flat") == 0 || strcmp(word, "scalar") == 0;
-  return adjective ? wf_format(arena, "%s access", word) : word;
-}
-
-static const char *signature_of(wf_arena *arena, const wf_hazard *hazard) {
-  if (hazard->kind == WF_HAZARD_REPLAY)
-    return "wait:translation";
-  if (hazard->kind == WF_HAZARD_WRITE_AFTER_READ)
-    return "hazard:source";
-  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC ||
-      hazard->kind == WF_HAZARD_SCRATCH_AT_DEALLOC)
-    return "hazard:dealloc";
-  return wf_format(arena, "hazard:%s", hazard->producer_class);
-}
-
 static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
                            const wf_edits *edits, wf_place function) {
   bool freed = hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC;
@@ -144,10 +114,10 @@ static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
     wf_witness_event event = {place_before_edits(edits, function), "branch",
                               NULL};
     if (i == hazard->path.count - 1)
-      event.label =
-          wf_format(arena, "%s %s", verbs[hazard->kind], hazard->resource);
+      event.label = wf_format(arena, "%s %s", wf_hazard_verb(hazard->kind),
+                              hazard->resource);
     else if (function.instruction == hazard->producer && i == 0)
-      event = (wf_witness_event){event.place, producer_noun(arena, hazard),
+      event = (wf_witness_event){event.place, wf_hazard_producer(arena, hazard),
                                  freed ? "frees the VGPRs" : "still in flight"};
     *WF_PUSH(arena, &witness.events) = event;
     int last = witness.events.count - 1;
@@ -163,14 +133,14 @@ static wf_witness timeline(wf_arena *arena, const wf_hazard *hazard,
   }
   *WF_PUSH(arena, &witness.story) =
       wf_format(arena, "P%d's %s is in flight, and has yet to %s %s.",
-                function.thread, producer_noun(arena, hazard),
+                function.thread, wf_hazard_producer(arena, hazard),
                 hazard->kind == WF_HAZARD_REPLAY ? "translate its address in"
                 : hazard->kind == WF_HAZARD_WRITE_AFTER_READ ? "read"
                                                              : "write",
                 hazard->resource);
-  *WF_PUSH(arena, &witness.story) =
-      wf_format(arena, "No wait on this path completes it before P%d %s %s.",
-                function.thread, verbs[hazard->kind], hazard->resource);
+  *WF_PUSH(arena, &witness.story) = wf_format(
+      arena, "No wait on this path completes it before P%d %s %s.",
+      function.thread, wf_hazard_verb(hazard->kind), hazard->resource);
   return witness;
 }
 
@@ -178,18 +148,12 @@ static wf_fault describe(wf_arena *arena, wf_family family,
                          const wf_hazard *hazard, const wf_edits *edits,
                          wf_place place) {
   place.instruction = hazard->consumer;
-  wf_fault fault = {
-      .kind = WF_FAULT_WAIT_HAZARD,
-      .signature = signature_of(arena, hazard),
-      .summary = wf_format(arena, "P%d %s %s while its %s is still in flight.",
-                           place.thread, verbs[hazard->kind], hazard->resource,
-                           producer_noun(arena, hazard)),
-      .place = place_before_edits(edits, place),
-      .witness = timeline(arena, hazard, edits, place)};
-  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC)
-    fault.summary =
-        wf_format(arena, "P%d uses %s after it has freed its VGPRs.",
-                  place.thread, hazard->resource);
+  wf_fault fault = {.kind = WF_FAULT_WAIT_HAZARD,
+                    .signature = wf_hazard_signature(arena, hazard),
+                    .summary = wf_hazard_summary(
+                        arena, hazard, wf_format(arena, "P%d", place.thread)),
+                    .place = place_before_edits(edits, place),
+                    .witness = timeline(arena, hazard, edits, place)};
   wf_insert_wait(arena, family, fault.place, hazard->repair, &fault.repair);
   return fault;
 }

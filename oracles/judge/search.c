@@ -3,7 +3,7 @@
 #include "judge/search.h"
 
 #include "base/clock.h"
-#include "judge/precautions.h"
+#include "hardware/precautions.h"
 
 static const char too_many[] =
     "there are more candidate outcomes than the limit";

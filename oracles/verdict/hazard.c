@@ -2,6 +2,7 @@
 #include "verdict/hazard.h"
 
 #include <assert.h>
+#include <string.h>
 
 const char *wf_hazard_kind_name(wf_hazard_kind kind) {
   static const char *const names[] = {
@@ -17,4 +18,50 @@ const char *wf_hazard_kind_name(wf_hazard_kind kind) {
   static_assert(WF_COUNT(names) == WF_HAZARD_KIND_COUNT, "a name for each");
   assert(kind < WF_HAZARD_KIND_COUNT);
   return names[kind];
+}
+
+static const char *const verbs[WF_HAZARD_KIND_COUNT] = {
+    [WF_HAZARD_READ_AFTER_WRITE] = "reads",
+    [WF_HAZARD_WRITE_AFTER_WRITE] = "overwrites",
+    [WF_HAZARD_WRITE_AFTER_READ] = "overwrites",
+    [WF_HAZARD_LDS_AFTER_DMA] = "accesses",
+    [WF_HAZARD_PENDING_AT_RETURN] = "returns with",
+    [WF_HAZARD_REPLAY] = "issues an atomic or volatile access to",
+    [WF_HAZARD_USE_AFTER_DEALLOC] = "uses",
+    [WF_HAZARD_SCRATCH_AT_DEALLOC] = "frees",
+};
+
+const char *wf_hazard_verb(wf_hazard_kind kind) {
+  return verbs[kind];
+}
+
+const char *wf_hazard_producer(wf_arena *arena, const wf_hazard *hazard) {
+  const char *word = hazard->producer_class;
+  if (strcmp(word, "lds") == 0)
+    return "LDS access";
+  bool adjective = strcmp(word, "flat") == 0 || strcmp(word, "scalar") == 0;
+  return adjective ? wf_format(arena, "%s access", word) : word;
+}
+
+const char *wf_hazard_signature(wf_arena *arena, const wf_hazard *hazard) {
+  if (hazard->kind == WF_HAZARD_LDS_AFTER_DMA)
+    return "wait:dma";
+  if (hazard->kind == WF_HAZARD_REPLAY)
+    return "wait:translation";
+  if (hazard->kind == WF_HAZARD_WRITE_AFTER_READ)
+    return "hazard:source";
+  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC ||
+      hazard->kind == WF_HAZARD_SCRATCH_AT_DEALLOC)
+    return "hazard:dealloc";
+  return wf_format(arena, "hazard:%s", hazard->producer_class);
+}
+
+const char *wf_hazard_summary(wf_arena *arena, const wf_hazard *hazard,
+                              const char *subject) {
+  if (hazard->kind == WF_HAZARD_USE_AFTER_DEALLOC)
+    return wf_format(arena, "%s uses %s after it has freed its VGPRs.", subject,
+                     hazard->resource);
+  return wf_format(arena, "%s %s %s while its %s is still in flight.", subject,
+                   verbs[hazard->kind], hazard->resource,
+                   wf_hazard_producer(arena, hazard));
 }

@@ -42,5 +42,12 @@ typedef struct wf_wait_report {
 
 // One stable word: "read-after-write".
 const char *wf_hazard_kind_name(wf_hazard_kind kind);
+const char *wf_hazard_verb(wf_hazard_kind kind); // "overwrites"
+const char *wf_hazard_producer(wf_arena *arena,
+                               const wf_hazard *hazard); // "LDS access"
+const char *wf_hazard_signature(wf_arena *arena, const wf_hazard *hazard);
+// One sentence, of which `subject` is the subject.
+const char *wf_hazard_summary(wf_arena *arena, const wf_hazard *hazard,
+                              const char *subject);
 
 #endif

@@ -15,7 +15,17 @@ const char *wf_obligation_kind_name(wf_obligation_kind kind) {
       [WF_OBLIGATION_OUTCOMES] = "outcomes",
       [WF_OBLIGATION_VISIBILITY] = "visibility",
       [WF_OBLIGATION_VOLATILE_NUMBER] = "volatile-number",
-      [WF_OBLIGATION_VOLATILE_ORDER] = "volatile-order"};
+      [WF_OBLIGATION_VOLATILE_ORDER] = "volatile-order",
+      [WF_OBLIGATION_RELEASE] = "release",
+      [WF_OBLIGATION_ACQUIRE] = "acquire",
+      [WF_OBLIGATION_RELAY] = "relay",
+      [WF_OBLIGATION_ONWARD] = "onward",
+      [WF_OBLIGATION_SEQ_CST] = "seq_cst",
+      [WF_OBLIGATION_SCOPE] = "scope",
+      [WF_OBLIGATION_BARRIER] = "barrier",
+      [WF_OBLIGATION_DMA] = "dma",
+      [WF_OBLIGATION_SCALAR_LOAD] = "scalar-load",
+      [WF_OBLIGATION_WAIT] = "wait"};
   static_assert(WF_COUNT(names) == WF_OBLIGATION_KIND_COUNT, "a name for each");
   return names[kind];
 }

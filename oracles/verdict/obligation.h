@@ -18,6 +18,17 @@ typedef enum wf_obligation_kind {
   WF_OBLIGATION_VISIBILITY,      // of a write to a read
   WF_OBLIGATION_VOLATILE_NUMBER, // it is performed exactly as often
   WF_OBLIGATION_VOLATILE_ORDER,  // after the volatile access before it
+  // Of an effect of an open function, and all that pair with it.
+  WF_OBLIGATION_RELEASE, // earlier accesses come before this flag or barrier
+  WF_OBLIGATION_ACQUIRE, // later accesses come after it
+  WF_OBLIGATION_RELAY,   // it passes on what the thread has acquired
+  WF_OBLIGATION_ONWARD,  // another wave can pass on what it releases
+  WF_OBLIGATION_SEQ_CST, // this read follows earlier atomic writes
+  WF_OBLIGATION_SCOPE,   // this atomic is performed, and at its scope
+  WF_OBLIGATION_BARRIER, // is there
+  WF_OBLIGATION_DMA,     // keeps its order with the accesses that it may alias
+  WF_OBLIGATION_SCALAR_LOAD, // likewise
+  WF_OBLIGATION_WAIT,        // that was asked for holds
   WF_OBLIGATION_KIND_COUNT
 } wf_obligation_kind;
 

@@ -1,5 +1,5 @@
 // A set of blocks that yields the earliest first, so that an inner loop settles
-// before the code after it is visited. Private to the wait checker.
+// before the code after it is visited.
 #ifndef WF_WAITS_WORKLIST_H
 #define WF_WAITS_WORKLIST_H
 

@@ -1,11 +1,15 @@
 // Waits that some hardware needs for a reason that the model has no axiom for.
 // Code without one is not known to be wrong, and cannot be called sound.
-#ifndef WF_JUDGE_PRECAUTIONS_H
-#define WF_JUDGE_PRECAUTIONS_H
+#ifndef WF_HARDWARE_PRECAUTIONS_H
+#define WF_HARDWARE_PRECAUTIONS_H
 
 #include "hardware/events.h"
 
 bool wf_has_precautions(const wf_target *target);
+// The queues that must be empty before such an event. `is_volatile` is of a
+// global access that is not atomic.
+wf_queues wf_precaution_before(const wf_target *target, wf_event_kind kind,
+                               bool is_volatile, const char **doubt);
 // What the event does without its precaution, or NULL. `node` is the source of
 // its access, if it is tied to one.
 const char *wf_missing_precaution(const wf_target *target,

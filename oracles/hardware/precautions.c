@@ -1,5 +1,5 @@
 // The tables of precautions and of workarounds.
-#include "judge/precautions.h"
+#include "hardware/precautions.h"
 
 #include <string.h>
 
@@ -31,16 +31,26 @@ bool wf_has_precautions(const wf_target *target) {
   return false;
 }
 
+wf_queues wf_precaution_before(const wf_target *target, wf_event_kind kind,
+                               bool is_volatile, const char **doubt) {
+  for (const struct precaution *row = precautions;
+       row < precautions + WF_COUNT(precautions); row++)
+    if (row->families >> target->family & 1 && row->kind == kind &&
+        (is_volatile || !row->only_volatile)) {
+      *doubt = row->doubt;
+      return row->drained;
+    }
+  return 0;
+}
+
 const char *wf_missing_precaution(const wf_target *target,
                                   const wf_event *event, const wf_node *node) {
   bool is_volatile =
       node && node->is_volatile && node->ordering == WF_PLAIN && !event->lds;
-  for (const struct precaution *row = precautions;
-       row < precautions + WF_COUNT(precautions); row++)
-    if (row->families >> target->family & 1 && row->kind == event->kind &&
-        row->drained & event->in_flight && (is_volatile || !row->only_volatile))
-      return row->doubt;
-  return NULL;
+  const char *doubt = NULL;
+  wf_queues drained =
+      wf_precaution_before(target, event->kind, is_volatile, &doubt);
+  return drained & event->in_flight ? doubt : NULL;
 }
 
 // The nearest instruction in that direction that is no wait, or NULL.

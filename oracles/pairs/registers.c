@@ -1,0 +1,105 @@
+// The source and the code must agree that a DMA may overlap an access, and
+// either can show that it does.
+#include "pairs/registers.h"
+
+#include "waits/waits.h"
+
+#include <string.h>
+
+static const wf_site *site_at(const wf_inquiry *q, int instruction) {
+  return q->sites.of_instruction && instruction >= 0 &&
+                 q->sites.of_instruction[instruction] >= 0
+             ? &q->sites.all.items[q->sites.of_instruction[instruction]]
+             : NULL;
+}
+
+static int effect_at(const wf_inquiry *q, int instruction) {
+  const wf_site *site = site_at(q, instruction);
+  return site && site->effects.count ? site->effects.items[0] : WF_NO_EFFECT;
+}
+
+static wf_overlap settle_overlap(void *context, int dma, int access,
+                                 wf_overlap seen) {
+  const wf_inquiry *q = context;
+  const wf_site *first = site_at(q, dma), *second = site_at(q, access);
+  if (!first || !second || !first->effects.count)
+    return seen;
+  if (q->effects[first->effects.items[0]].asynchronous || second->note.unshared)
+    return WF_OVERLAP_NEVER;
+  wf_overlap said = wf_sites_overlap(q, first, second, WF_LOCAL);
+  return !said || !seen ? WF_OVERLAP_NEVER : said > seen ? said : seen;
+}
+
+// The manual asks for xcnt before flat and global atomics, and not buffer ones.
+static const wf_access_facts *find_facts(const wf_inquiry *q) {
+  const wf_instructions *code = &q->subject->code->instructions;
+  wf_access_facts *facts = WF_NEW(q->arena, wf_access_facts, code->count);
+  for (int i = 0; i < code->count; i++) {
+    int index = effect_at(q, i);
+    if (index == WF_NO_EFFECT || !wf_is_access(&q->effects[index]))
+      continue;
+    const wf_effect *effect = &q->effects[index];
+    facts[i].reaches_lds = effect->spaces & WF_LOCAL;
+    facts[i].unreplayable =
+        effect->ordering == WF_PLAIN
+            ? effect->is_volatile
+            : effect->kind == WF_EFFECT_STORE &&
+                  effect->ordering >= WF_MONOTONIC &&
+                  code->items[i].opcode->unit != WF_UNIT_BUFFER;
+  }
+  return facts;
+}
+
+static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
+  const wf_instruction *code = q->subject->code->instructions.items;
+  int first = effect_at(q, hazard->producer),
+      second = effect_at(q, hazard->consumer);
+  bool of_dma =
+      hazard->kind == WF_HAZARD_LDS_AFTER_DMA && first != WF_NO_EFFECT;
+  wf_obligation_kind kind =
+      of_dma ? WF_OBLIGATION_DMA : WF_OBLIGATION_REGISTER_WAITS;
+  int owner = of_dma ? first : WF_NO_EFFECT;
+  if (hazard->possible && of_dma && second != WF_NO_EFFECT) {
+    wf_doubt(q, kind, owner,
+             "%s does not wait for it, and may or may not overlap it",
+             wf_name_effect(q, second));
+    return;
+  }
+  if (hazard->possible) {
+    wf_doubt(q, kind, owner, "line %d of the assembly may not wait for %s%s",
+             code[hazard->consumer].line,
+             hazard->producer < 0 ? "the caller"
+                                  : code[hazard->producer].opcode->name,
+             hazard->producer >= 0 && code[hazard->producer].inline_assembly
+                 ? ", which is inline assembly"
+                 : "");
+    return;
+  }
+  const char *signature = wf_hazard_signature(q->arena, hazard);
+  const char *key =
+      wf_format(q->arena, "%s %d", signature, of_dma ? 0 : hazard->consumer);
+  wf_open_fault *fault = wf_new_open_fault(q, kind, owner, key, strlen(key));
+  if (!fault)
+    return;
+  fault->effects[0] = first;
+  fault->effects[1] = second;
+  fault->kind = WF_FAULT_WAIT_HAZARD;
+  fault->signature = signature;
+  fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
+  for (int i = 0; i < hazard->path.count; i++)
+    if (hazard->path.items[i] >= 0)
+      *WF_PUSH(q->arena, &fault->path) = hazard->path.items[i];
+  wf_insert_wait(q->arena, q->subject->target.family,
+                 (wf_place){0, 0, hazard->consumer}, hazard->repair,
+                 &fault->repair);
+}
+
+const char *wf_check_open_waits(wf_inquiry *q) {
+  wf_wait_report report;
+  wf_check_compiled_waits(q->arena, &q->machine.device, q->subject->code,
+                          find_facts(q), (wf_overlap_source){settle_overlap, q},
+                          &report);
+  for (int i = 0; i < report.hazards.count; i++)
+    add_hazard(q, &report.hazards.items[i]);
+  return report.not_checked;
+}
