@@ -93,8 +93,8 @@ wavefence_room(differential oracles/differential wf_waits)
 
 wavefence_room(reports reports wf_verdict wf_program PkgConfig::jansson)
 
-wavefence_room(pipeline fuzz/pipeline wf_lower wf_llc wf_judge wf_differential
-               wf_reports)
+wavefence_room(blame fuzz/blame wf_lower wf_llc wf_reports)
+wavefence_room(pipeline fuzz/pipeline wf_blame wf_judge wf_differential)
 wavefence_room(generate fuzz/generate wf_program)
 wavefence_room(reduce fuzz/reduce wf_pipeline)
 wavefence_room(search fuzz/search wf_generate wf_reduce Threads::Threads)

@@ -1,247 +1,245 @@
-# The faults of llc 22, for `wavefence fuzz --known`. docs/llvm-findings.md
-# explains them.
-format: 1
+# The faults of llc 22, for `wavefence fuzz --known`. They also give findings
+# their names. docs/llvm-findings.md explains them.
+#
+# `cause` is how the test shows the fault on the first of the targets.
+format: 2
 known:
-  - note: "Write-back not awaited (llvm #178316)"
-    cause: [wait:writeback with ...]
-    targets: [gfx942, gfx942+tgsplit, gfx90a, gfx90a+tgsplit]
-    test: regressions/writeback-not-awaited-by-relay.litmus
+  # ---- Passes that the engine does not model
 
-  - note: "Release in a loop (llvm #220357)"
-    cause:
-      - wait:store with loop, ...
-      - wait:load with loop, ...
-      - wait:lds with loop, ...
-      - wait:dma with loop, ...
-      - wait:scalar-load with loop, ...
-      - wait:invalidate with loop, ...
-    targets: all
-    test: regressions/seq-cst-load-in-loop.litmus
-
-  - note: "Buffer atomics lose their scope (llvm #213585)"
-    cause:
-      - scope:load with buffer, ...
-      - scope:store with buffer, ...
-      - scope:atomic with buffer, ...
-      - writeback with buffer, ...
-    targets: all
-    test: litmus/buffer-flag.litmus
-
-  - note: "Volatile update made a load (llvm #193562)"
-    cause: wrong-code:lost-write with volatile, ...
-    targets: all
-    test: regressions/volatile-rmw-made-a-load.litmus
-
-  - note: Buffer atomics are moved across their fences
-    cause:
-      - invalidate:load with buffer, ...
-      - invalidate:dma with buffer, ...
-      - wait:load with buffer, ...
-      - wait:store with buffer, ...
-      - wait:lds with buffer, ...
-      - wait:dma with buffer, ...
-      - wrong-code:order with buffer, ...
-      - wrong-code:lost-load with buffer, ...
-      - wrong-code:lost-write with buffer, ...
-      - wrong-code:value with buffer, ...
-    targets: all
-    test: regressions/buffer-acquire-moved.litmus
-
-  - note: "Scalar load after an acquire (llvm #219991)"
-    cause:
-      - invalidate:scalar-load with uniform, ...
-      - wait:store with uniform, ...
-      - wait:load with uniform, ...
-      - wait:lds with uniform, ...
-      - writeback with uniform, ...
-      - wait:invalidate with uniform, ...
-    targets: all
-    test: litmus/uniform-load-after-acquire.litmus
-
-  - note: "DMA counted on lgkmcnt (llvm #179305)"
-    cause:
-      - hazard:lds with dma, ...
-      - hazard:flat with dma, ...
-    targets: &dma [gfx900, gfx90a, gfx942, gfx1030, gfx1030+cumode]
-    test: regressions/dma-counted-on-lgkm.litmus
-
-  - note: DMA forgotten under alias metadata
-    cause: wait:dma with form=alias-scopes, ...
-    targets: *dma
-    test: regressions/dma-lost-to-alias-metadata.litmus
-
-  - note: DMA forgotten under GlobalISel
-    cause: wait:dma with -global-isel, ...
-    targets: *dma
-    test: regressions/dma-lost-under-global-isel.litmus
-
-  - note: DMA forgotten at a join
-    cause: wait:dma with branch, ...
-    targets: *dma
-    test: regressions/dma-lost-at-join.litmus
-
-  - note: DMA and a store to its source change places
-    cause: wrong-code:order with dma, ...
-    targets: *dma
-    test: regressions/dma-passes-store.litmus
-
-  - note: Release does not wait for a scalar load
-    cause: wait:scalar-load with uniform, ...
-    targets: [gfx1200, gfx1200+cumode, gfx1250]
-    test: regressions/scalar-load-outlives-release.litmus
-
-  - note: Release does not wait for a scalar load, when it leaves LDS out
-    cause: wait:scalar-load with uniform, ...
-    targets: all
-    test: regressions/scalar-load-outlives-one-as-release.litmus
-
-  - note: Workgroup release not passed on
-    cause:
-      - wait:store with relay, ...
-      - wait:load with relay, ...
-    targets: [gfx600, gfx700, gfx803, gfx900, gfx90a]
-    test: litmus/workgroup-then-agent.litmus
-
-  - note: Tagged fence does not wait for its flag
-    cause:
-      - wait:lds with tag, ...
-      - wait:load with tag, ...
-      - wait:store with tag, ...
-    targets: [gfx600, gfx700, gfx803, gfx900, gfx90a, gfx942, gfx1030,
-              gfx1030+cumode, gfx1100, gfx1100+cumode, gfx1150, gfx1150+cumode,
-              gfx1200, gfx1200+cumode, gfx1250]
-    test: regressions/tagged-fence-skips-its-flag.litmus
-
-  - note: One-as ordering of LDS, through a flat pointer
-    cause: wait:lds with one-as, flat, ...
-    targets: [gfx700, gfx803, gfx900, gfx90a, gfx942, gfx1030, gfx1030+cumode,
-              gfx1100, gfx1100+cumode, gfx1150, gfx1150+cumode, gfx1200,
-              gfx1200+cumode, gfx1250]
-    test: regressions/one-as-flat-lds.litmus
-
-  - note: One-as ordering of LDS, against a DMA
-    cause:
-      - wait:lds with one-as, dma, ...
-      - wait:dma with one-as, ...
-    targets: *dma
-    test: regressions/one-as-lds-then-dma.litmus
-
-  - note: Narrow atomics can be replayed
-    cause: wait:translation with ...
-    targets: [gfx1250]
-    test: regressions/narrow-atomic-replayed.litmus
-
-  - note: Narrow atomics can be replayed, and so can one that reuses a register
-    cause: wait:translation with ...
-    targets: [gfx1250]
-    test: designs/witnesses/overwrite-retires-xcnt.litmus
-
-  - note: "Load reused across an acquire (llvm #208631)"
-    cause: wrong-code:lost-load with ...
+  - note: Load reused across an acquire
+    upstream: 208631
+    releases: "22"
+    fault: load-store-vectorizer removes a load that follows an acquire
+    cause: wrong-code:lost-load
     targets: all
     test: regressions/load-reused-across-acquire.litmus
 
-  - note: "Failure ordering of cmpxchg ignored (llvm #208631)"
-    cause: wrong-code:value with loop, ...
+  - note: Failure ordering of cmpxchg ignored
+    upstream: 210545
+    releases: 14 to 22
+    fault: licm moves a load above a cmpxchg that acquires only on failure
+    cause: wrong-code:value with loop
     targets: all
     test: regressions/load-hoisted-over-failed-cmpxchg.litmus
 
   - note: Load sunk past a release fence
-    cause:
-      - wait:load with branch, ...
-      - wait:lds with branch, ...
-      - wrong-code:order with branch, ...
+    upstream: 181708
+    releases: 14 to 22
+    fault: machine-sink moves a load below a release fence
+    cause: wait:load with branch
     targets: all
     test: regressions/load-sunk-past-release-fence.litmus
 
-  - note: Value set while EXEC is 0
-    cause:
-      - wrong-code:value with form=call, -global-isel, ...
-      - wrong-code:lost-load with form=call, -global-isel, ...
-      - wrong-code:lost-write with form=call, -global-isel, ...
-      - wrong-code:run with form=call, -global-isel, ...
-    targets: [gfx700, gfx803, gfx900, gfx90a, gfx90a+tgsplit, gfx942,
-              gfx942+tgsplit, gfx1030, gfx1030+cumode, gfx1100, gfx1100+cumode,
-              gfx1150, gfx1150+cumode, gfx1200, gfx1200+cumode, gfx1250]
-    test: regressions/value-set-with-exec-zero.litmus
+  # regressions/buffer-acquire-moved.litmus is the same fault: the load has
+  # become a plain one, which other passes are free to move.
+  - note: Buffer atomics lose their scope
+    upstream: 213585
+    releases: 19 to 22
+    fault:
+      - amdgpu-lower-buffer-fat-pointers drops the ordering of a buffer load
+      - amdgpu-lower-buffer-fat-pointers drops the ordering of a buffer store
+      - amdgpu-lower-buffer-fat-pointers drops the ordering of a buffer update
+      - design:buffer-atomic
+    cause: scope:load with buffer
+    targets: all
+    test: litmus/buffer-flag.litmus
+
+  - note: Volatile update made a load
+    upstream: 193562
+    releases: 17 to 22
+    fault: atomic-expand drops the volatile of an update
+    cause: wrong-code:lost-write with volatile
+    targets: all
+    test: regressions/volatile-rmw-made-a-load.litmus
+
+  - note: Volatile buffer loads merged
+    releases: 19 to 22
+    fault: amdgpu-lower-buffer-fat-pointers drops the volatile of a load
+    cause: wrong-code:lost-load with volatile, buffer
+    targets: all
+    test: regressions/volatile-buffer-loads-merged.litmus
+
+  - note: Scalar load after an acquire
+    upstream: 219991
+    releases: 14 to 22
+    fault:
+      - amdgpu-isel makes a load scalar
+      - regbankselect makes a load scalar
+      - design:scalar-load
+    cause: invalidate:scalar-load with uniform
+    targets: all
+    test: litmus/uniform-load-after-acquire.litmus
+
+  - note: DMA and a store to its source change places
+    releases: 18 to 22
+    fault: machine-scheduler swaps a store and a DMA
+    cause: wrong-code:order with dma
+    targets: &dma [gfx900, gfx90a, gfx942, gfx1030, gfx1030+cumode]
+    test: regressions/dma-passes-store.litmus
 
   - note: Aperture read through a null pointer
-    cause: wrong-code:run with flat, form=call, form=addrspacecast, ...
+    releases: 18 to 22
+    fault:
+      - amdgpu-isel loads from a fixed address
+      - instruction-select loads from a fixed address
+    cause: wrong-code:run with flat, form=call, form=addrspacecast
     targets: [gfx700, gfx803]
     test: regressions/aperture-from-null.litmus
 
   - note: Divergent value kept in a scalar register
-    cause: wrong-code:value with branch, -global-isel, ...
-    targets: all
+    releases: 20 to 22
+    fault: regbankselect keeps a divergent join in a scalar register
+    cause: wrong-code:value with branch, -global-isel
+    targets: [gfx900, all]
     test: regressions/divergent-join-in-sgpr.litmus
 
-  - note: Write-back before the acquire, through a global flag
-    cause: wait:load with relay, ...
-    targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx1200,
-              gfx1200+cumode, gfx1250]
-    test: regressions/writeback-before-acquire.litmus
+  - note: Value set while EXEC is 0
+    releases: 19 to 22
+    fault: phi-node-elimination sets a vector register while EXEC is 0
+    cause: wrong-code:value with form=call, -global-isel
+    targets: [gfx900, all]
+    test: regressions/value-set-with-exec-zero.litmus
 
-  - note: Write-back before the acquire, through an LDS flag
-    cause: wait:lds with relay, ...
-    targets: [gfx90a, gfx942, gfx1200, gfx1200+cumode, gfx1250]
-    test: designs/witnesses/acquire-wait-lds-before-writeback.litmus
+  # ---- Waitcnt insertion
 
-  - note: Workgroup release not passed on, after a seq_cst store
-    cause: wait:store with relay, ...
-    targets: [gfx942]
-    test: designs/witnesses/seq-cst-store-wait.litmus
+  - note: Write-back not awaited
+    upstream: 178316
+    releases: 18 to 22
+    fault: design:counters.buffer_wbl2
+    cause: wait:writeback with relay
+    targets: [gfx942, gfx942+tgsplit, gfx90a, gfx90a+tgsplit]
+    test: regressions/writeback-not-awaited-by-relay.litmus
 
-  - note: Wider release does not wait for a DMA
-    cause: wait:dma with tag, ...
-    targets: [gfx90a, gfx942, gfx1030, gfx1030+cumode]
-    test: designs/witnesses/dma-at-wider-release.litmus
+  - note: Release in a loop
+    upstream: 220357
+    releases: 18 to 22
+    fault: [design:soft-waits, design:S_WAITCNT_lds_direct]
+    cause: wait:store with loop
+    targets: all
+    test: regressions/seq-cst-load-in-loop.litmus
 
-  - note: "Invalidate not awaited (llvm #175865)"
-    cause: [wait:invalidate, "wait:invalidate with ..."]
-    targets: [gfx1250]
-    test: litmus/message-passing.litmus
+  - note: DMA counted on lgkmcnt
+    upstream: 179305
+    releases: "22"
+    fault: design:counters.global-dma
+    cause: hazard:lds with dma
+    targets: *dma
+    test: regressions/dma-counted-on-lgkm.litmus
 
-  - note: "Write-back does not wait for a store (llvm #175865)"
-    cause: [wait:store, "wait:store with ..."]
-    targets: [gfx1250]
-    test: litmus/message-passing.litmus
+  - note: DMA forgotten at a join
+    releases: 21 and 22
+    fault: design:join-dmas-by-position
+    cause: wait:dma with branch
+    targets: *dma
+    test: regressions/dma-lost-at-join.litmus
 
+  # regressions/dma-lost-under-global-isel.litmus needs no metadata in the IR.
+  - note: DMA forgotten under alias metadata
+    releases: 21 and 22
+    fault: design:alias-data-hides-dma
+    cause: wait:dma with form=alias-scopes
+    targets: *dma
+    test: regressions/dma-lost-to-alias-metadata.litmus
+
+  # On other targets: regressions/flat-load-then-sample.litmus and
+  # regressions/global-load-then-sample.litmus.
   - note: Flat load overwritten by a sample or BVH read
-    cause:
-      - hazard:flat with flat, bvh, ...
-      - hazard:flat with flat, sample, ...
-    targets: [gfx1030, gfx1030+cumode, gfx1100, gfx1100+cumode, gfx1150,
-              gfx1150+cumode]
+    releases: 14 to 22
+    fault: design:overwrite-ignores-flat
+    cause: hazard:flat with flat, bvh
+    targets: [gfx1030, gfx1030+cumode, gfx700, gfx803, gfx900, gfx1100,
+              gfx1100+cumode, gfx1150, gfx1150+cumode]
     test: regressions/flat-load-then-bvh.litmus
 
-  - note: Flat load overwritten by a sample, where global loads are flat
-    cause: hazard:flat with sample, ...
-    targets: [gfx700, gfx803]
-    test: regressions/global-load-then-sample.litmus
-
-  - note: Flat load overwritten by a sample
-    cause: hazard:flat with flat, sample, ...
-    targets: [gfx900]
-    test: regressions/flat-load-then-sample.litmus
-
-  - note: Scalar wait taken for xcnt
-    cause:
-      - hazard:source with branch, ...
-      - hazard:source with loop, ...
-    targets: [gfx1250]
-    test: regressions/scalar-wait-taken-for-xcnt.litmus
-
   - note: Flat access to LDS counted as a younger load
+    releases: 14 to 22
+    fault: design:full-count-retires
     cause: hazard:flat with flat
     targets: [gfx700, gfx803]
     test: regressions/flat-lds-counted-as-younger.litmus
 
+  - note: Atomic that reuses a register can be replayed
+    releases: 21 and 22
+    fault: design:overwrite-retires-xcnt
+    cause: wait:translation
+    targets: [gfx1250]
+    test: regressions/narrow-atomic-replayed.litmus
+
+  - note: Scalar wait taken for xcnt
+    releases: 21 and 22
+    fault: design:scalar-wait-retires-xcnt
+    cause: hazard:source with branch
+    targets: [gfx1250]
+    test: regressions/scalar-wait-taken-for-xcnt.litmus
+
+  # ---- The legalizer
+
+  # Before gfx12 the wait for LDS hides it, unless the release leaves LDS out.
+  # regressions/scalar-load-outlives-release.litmus is a plain release on gfx12.
+  - note: Release does not wait for a scalar load
+    releases: 14 to 22
+    fault: design:release-wait-scalar
+    cause: wait:scalar-load with uniform, one-as
+    targets: all
+    test: regressions/scalar-load-outlives-one-as-release.litmus
+
+  - note: Wider release does not wait for a DMA
+    releases: 19 to 22
+    fault: design:dma-at-wider-release
+    cause: wait:dma with tag
+    targets: [gfx90a, gfx942, gfx1030, gfx1030+cumode]
+    test: designs/witnesses/dma-at-wider-release.litmus
+
+  - note: Write-back and invalidate lack their waits
+    upstream: 175865
+    releases: 21 and 22
+    fault:
+      - design:gfx1250-wait-before-writeback
+      - design:gfx1250-wait-after-invalidate
+      - design:release-wait-invalidate
+    cause: wait:store
+    targets: [gfx1250]
+    test: litmus/message-passing.litmus
+
+  - note: Workgroup release not passed on
+    releases: 14 to 22
+    fault: [design:release-wait-transitive, design:seq-cst-store-wait]
+    cause: wait:store with relay
+    targets: [gfx600, gfx700, gfx803, gfx900, gfx90a, gfx942]
+    test: litmus/workgroup-then-agent.litmus
+
+  - note: Write-back before the acquire
+    releases: 14 to 22
+    fault:
+      - design:release-wait-before-writeback
+      - design:acquire-wait-lds-before-writeback
+    cause: wait:load with relay
+    targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx1200,
+              gfx1200+cumode, gfx1250]
+    test: regressions/writeback-before-acquire.litmus
+
   - note: Forwarded store not passed on
+    releases: 14 to 22
+    fault:
+      - design:workgroup-load-bypass-gfx10
+      - design:workgroup-load-bypass-gfx11
+      - design:workgroup-load-bypass-gfx12
     cause: scope:load with relay
-    targets: [gfx1030, gfx1030+cumode, gfx1100+cumode, gfx1150+cumode]
+    targets: [gfx1030, gfx1030+cumode, gfx1100+cumode, gfx1150+cumode, gfx1200,
+              gfx1200+cumode]
     test: designs/witnesses/workgroup-load-bypass.litmus
 
-  - note: Forwarded store not passed on, where a write-back would mend it
-    cause: writeback with relay
-    targets: [gfx1200, gfx1200+cumode]
-    test: designs/witnesses/workgroup-load-bypass.litmus
+  - note: Tagged fence does not wait for its flag
+    releases: 19 to 22
+    fault: [design:acquire-wait-lds-flag, design:acquire-wait-global-flag]
+    cause: wait:lds with tag
+    targets: all
+    test: regressions/tagged-fence-skips-its-flag.litmus
+
+  # regressions/one-as-lds-then-dma.litmus shows the acquire.
+  - note: One-as ordering of LDS
+    releases: 14 to 22
+    fault: [design:release-wait-one-as, design:acquire-wait-one-as]
+    cause: wait:lds with one-as, flat
+    targets: [gfx700, all]
+    test: regressions/one-as-flat-lds.litmus

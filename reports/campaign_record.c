@@ -1,6 +1,8 @@
 // The one reader and the one writer of campaign.json.
 #include "reports/campaign_record.h"
 
+#include "reports/blame_json.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -78,6 +80,7 @@ static wf_recorded_cause read_cause(wf_arena *arena, const json_t *json) {
       .cause = wf_text_member(arena, json, "cause", ""),
       .signature = wf_text_member(arena, json, "signature", ""),
       .features = wf_strings_member(arena, json, "features"),
+      .blame = wf_read_blame(arena, json),
       .targets = wf_strings_member(arena, json, "targets"),
       .siblings = wf_strings_member(arena, json, "siblings"),
       .hits = wf_count_member(json, "hits"),
@@ -125,6 +128,7 @@ bool wf_read_campaign_record(wf_arena *arena, const char *path,
                  .name = wf_text_member(arena, origin, "name", ""),
                  .version = wf_text_member(arena, origin, "version", NULL),
                  .llc_args = wf_text_member(arena, origin, "llc_args", NULL)},
+      .baseline = wf_text_member(arena, json, "baseline", NULL),
       .assume = wf_text_member(arena, origin, "assume", ""),
       .driver = wf_text_member(arena, json, "driver", ""),
       .seed = wf_text_member(arena, json, "seed", ""),
@@ -141,7 +145,7 @@ bool wf_read_campaign_record(wf_arena *arena, const char *path,
 // ---- Writing
 
 json_t *wf_recorded_cause_json(const wf_recorded_cause *cause) {
-  return json_pack(
+  json_t *json = json_pack(
       "{so so so so so ss so sI si so so so}", "id", wf_json_text(cause->id),
       "cause", wf_json_text(cause->cause), "signature",
       wf_json_text(cause->signature), "features",
@@ -151,6 +155,8 @@ json_t *wf_recorded_cause_json(const wf_recorded_cause *cause) {
       wf_json_strings(&cause->targets), "hits", (json_int_t)cause->hits,
       "statements", cause->statements, "folder", wf_json_text(cause->folder),
       "test", wf_json_text(cause->test), "note", wf_json_text(cause->note));
+  wf_name_blame_in_json(json, &cause->blame);
+  return json;
 }
 
 static json_t *target_json(const wf_recorded_target *target) {
@@ -203,6 +209,7 @@ bool wf_write_campaign_record(const char *path,
       "shard", wf_json_text(record->shard), "next_batch",
       (json_int_t)record->next_batch, "seconds", record->seconds);
   assert(json);
+  json_object_set_new(json, "baseline", wf_json_text(record->baseline));
   json_object_update_new(json, wf_tally_json(&record->tally));
   json_object_update_new(json, lists_json(record));
   return wf_write_json(path, json, error);

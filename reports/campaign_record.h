@@ -23,6 +23,7 @@ const char *wf_status_title(wf_status status); // "No longer reproducing"
 typedef struct wf_recorded_cause {
   const char *id, *cause, *signature;
   wf_strings features;
+  wf_blame blame; // only what names it
   wf_status status;
   wf_strings targets;
   wf_strings siblings; // other causes that are reported under this one
@@ -64,7 +65,8 @@ typedef struct wf_moment {
 typedef WF_LIST(wf_moment) wf_moments;
 
 typedef struct wf_campaign_record {
-  wf_origin origin; // its kind, name, version and llc_args
+  wf_origin origin;     // its kind, name, version and llc_args
+  const char *baseline; // in words, or NULL
   const char *assume, *driver, *seed;
   const char *shard; // "1/4", or NULL
   uint64_t next_batch;

@@ -84,14 +84,16 @@ void wf_log_check_verdict(wf_check_log *log, const wf_finding *subject) {
              vacuous, soundness == WF_INCONCLUSIVE ? verdict->reason : NULL);
 }
 
-// A fault that a test has on several targets is told in full once.
-static bool is_first_showing(wf_check_log *log, const wf_finding *finding) {
-  const char *key =
-      wf_format(log->arena, "%s\n%s", finding->path, finding->fault->signature);
-  if (wf_has_word(&log->shown, key))
-    return false;
-  *WF_PUSH(log->arena, &log->shown) = key;
-  return true;
+static const char *showing_key(const wf_check_log *log,
+                               const wf_finding *finding) {
+  return wf_format(log->arena, "%s\n%s", finding->path,
+                   finding->fault->signature);
+}
+
+// As text, a fault that a test has on several targets is told in full once.
+bool wf_will_tell_in_full(const wf_check_log *log, const wf_finding *finding) {
+  return log->results || (log->detail != WF_DETAIL_BRIEF &&
+                          !wf_has_word(&log->shown, showing_key(log, finding)));
 }
 
 void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
@@ -106,13 +108,14 @@ void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
     return;
   }
   wf_document *document = wf_new_document(wf_arena_new());
-  bool in_full =
-      log->detail != WF_DETAIL_BRIEF && is_first_showing(log, finding);
-  if (in_full)
+  bool in_full = wf_will_tell_in_full(log, finding);
+  if (in_full) {
+    *WF_PUSH(log->arena, &log->shown) = showing_key(log, finding);
     wf_add_whole_finding(document, finding);
-  else
+  } else {
     wf_add_line(document, "  %s: %s", finding->fault->signature,
                 finding->fault->summary);
+  }
   if (folder)
     wf_add_line(document, "%sWritten to %s", in_full ? "" : "  ", folder);
   const char *gap = in_full ? "\n" : "";

@@ -22,6 +22,8 @@ wf_check_log wf_start_check_log(bool json, bool colour, wf_detail detail);
 void wf_log_check_skip(wf_check_log *log, const wf_finding *subject,
                        const char *reason);
 void wf_log_check_verdict(wf_check_log *log, const wf_finding *subject);
+// Whether more than a line of it would be printed.
+bool wf_will_tell_in_full(const wf_check_log *log, const wf_finding *finding);
 // Follows its verdict. `folder` is where it was written, or NULL.
 void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
                           const char *folder);

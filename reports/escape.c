@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <xxhash.h>
 
 // The length of the UTF-8 sequence at `at`, or 0 if it is not valid.
 static int decode(const char *at, uint32_t *point) {
@@ -131,6 +132,22 @@ void wf_append_markdown_block(wf_text *text, const char *language,
   const char *ticks = fence(text->arena, block, 3);
   wf_appendf(text, "%s%s\n%s%s%s\n", ticks, language, block,
              wf_ends_with(block, "\n") ? "" : "\n", ticks);
+}
+
+const char *wf_file_name(wf_arena *arena, const char *words) {
+  enum { BYTE_LIMIT = 80 };
+  char *name = cleaned(arena, words, false);
+  for (char *c = name; *c; c++)
+    if (!(*c & 0x80) && !isalnum((unsigned char)*c) &&
+        (c == name || !strchr("+-", *c)))
+      *c = '_';
+  if (strlen(name) <= BYTE_LIMIT)
+    return name;
+  int length = BYTE_LIMIT;
+  while ((name[length] & 0xc0) == 0x80)
+    length--;
+  return wf_format(arena, "%.*s-%08x", length, name,
+                   (unsigned)XXH3_64bits(words, strlen(words)));
 }
 
 const char *wf_uri_path(wf_arena *arena, const char *path) {

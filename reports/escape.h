@@ -25,6 +25,9 @@ const char *wf_markdown_cell_code(wf_arena *arena, const char *words);
 // A fenced block, which no line of `block` can close.
 void wf_append_markdown_block(wf_text *text, const char *language,
                               const char *block);
+// One part of a path: letters of any script, digits, '+' and '-', and '_' for
+// the rest. A name that is cut short ends with a hash of the whole.
+const char *wf_file_name(wf_arena *arena, const char *words);
 // A relative or absolute path as a URI reference.
 const char *wf_uri_path(wf_arena *arena, const char *path);
 

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "program/program.h"
+#include "reports/blame.h"
 #include "verdict/verdict.h"
 
 enum { WF_FINDING_FORMAT = 1 };
@@ -30,7 +31,8 @@ typedef struct wf_finding {
   const wf_code *threads;
   const wf_verdict *verdict; // of WF_DEPTH_FULL
   const wf_fault *fault;     // one of the verdict's
-  double found_after;        // seconds into the search
+  wf_blame blame;
+  double found_after; // seconds into the search
 } wf_finding;
 
 #endif

@@ -5,28 +5,53 @@
 #include "reports/prose.h"
 #include "reports/wording.h"
 
-static void add_opening(wf_document *document, const wf_record *record,
-                        bool nested) {
+static wf_document *add_opening(wf_document *document, const wf_record *record,
+                                const wf_finding_view *view) {
   wf_arena *arena = document->arena;
   wf_document *title =
-      wf_add_block(document, nested ? WF_BLOCK_PART : WF_BLOCK_TITLE, "%s",
-                   wf_finding_title(arena, record));
+      wf_add_block(document, view->nested ? WF_BLOCK_PART : WF_BLOCK_TITLE,
+                   "%s", wf_finding_title(arena, record));
   wf_add_paragraph(title, "%s", record->summary);
-  if (nested)
-    return;
-  wf_set_style(title, WF_STYLE_RED);
+  if (!view->nested)
+    wf_set_style(title, WF_STYLE_RED);
+  if (view->nested || view->tight)
+    return title;
   wf_add_paragraph(title, "%s", wf_blame_sentence(arena, &record->origin));
   wf_add_code_words(wf_add_paragraph(title, "Cause: "), WF_STYLE_PLAIN,
                     record->cause ? record->cause : record->signature);
+  return title;
 }
 
-static void add_contrast(wf_document *document, const wf_record *record) {
+void wf_add_blame(wf_document *part, const wf_blame *blame) {
+  if (blame->name) {
+    wf_document *line =
+        wf_add_paragraph(part, "It is a listed fault of llc: %s", blame->name);
+    if (blame->upstream)
+      wf_add_words(line, WF_STYLE_PLAIN, " (llvm-project#%d)", blame->upstream);
+    wf_add_words(line, WF_STYLE_PLAIN, ".");
+  }
+  if (blame->evidence)
+    wf_add_sentence(wf_add_paragraph(part, NULL), blame->evidence);
+}
+
+static void add_pass(wf_document *document, const wf_blame *blame) {
+  if (!blame->pass && !blame->evidence)
+    return;
+  wf_add_blame(
+      wf_add_part(document, "Pass: %s", blame->pass ? blame->pass : "none"),
+      blame);
+}
+
+static void add_contrast(wf_document *document, const wf_record *record,
+                         bool tight) {
   wf_arena *arena = document->arena;
   wf_document *pair = wf_add_group(document, "pair");
   wf_add_code(wf_add_part(pair, "Program"), "", record->litmus);
   if (record->listing.count)
     wf_add_code(wf_add_part(pair, "Assembly"), "diff",
                 wf_joined(arena, &record->listing, "\n"));
+  if (tight) // a minimized test has the outcome as its question
+    return;
   wf_document *part = wf_add_part(document, "Source against code");
   wf_add_paragraph(part, "%s", wf_contrast_sentence(arena, record));
   if (record->outcome)
@@ -64,21 +89,32 @@ static wf_document *add_sentences(wf_document *part,
   return part;
 }
 
-void wf_add_finding(wf_document *document, const wf_record *record,
-                    wf_finding_view view) {
+static void add_repair(wf_document *document, const wf_record *record,
+                       const wf_finding_view *view) {
   wf_arena *arena = document->arena;
-  add_opening(document, record, view.nested);
-  add_contrast(document, record);
-  if (!view.brief)
-    add_story(document, record, &view);
-  wf_add_paragraph(
-      add_sentences(wf_add_part(document, "Repair"), &record->repair), "%s",
-      wf_recheck_sentence(arena, record));
+  if (!view->tight || !record->repair_rechecked)
+    wf_add_paragraph(
+        add_sentences(wf_add_part(document, "Repair"), &record->repair), "%s",
+        wf_recheck_sentence(arena, record));
   wf_strings lines = wf_assumption_lines(arena, record);
   wf_document *assumptions =
-      add_sentences(wf_add_part(document, "Assumptions"), &lines);
-  if (!view.nested)
+      view->tight && !record->rests_on
+          ? document
+          : add_sentences(wf_add_part(document, "Assumptions"), &lines);
+  if (!view->nested)
     wf_add_paragraph(assumptions, WF_NO_GPU_NOTE);
+}
+
+void wf_add_finding(wf_document *document, const wf_record *record,
+                    wf_finding_view view) {
+  wf_document *title = add_opening(document, record, &view);
+  if (view.tight)
+    document = title;
+  add_contrast(document, record, view.tight);
+  add_pass(document, &record->blame);
+  if (!view.brief)
+    add_story(document, record, &view);
+  add_repair(document, record, &view);
   if (!view.commands)
     return;
   wf_document *replay =

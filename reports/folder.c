@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,6 +23,13 @@ bool wf_is_folder(const char *path) {
 
 bool wf_path_exists(const char *path) {
   return access(path, F_OK) == 0;
+}
+
+const char *wf_real_path(wf_arena *arena, const char *path) {
+  char *real = realpath(path, NULL);
+  const char *copy = wf_format(arena, "%s", real ? real : path);
+  free(real);
+  return copy;
 }
 
 void wf_add_folder_file(wf_arena *arena, wf_folder_files *files,

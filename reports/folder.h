@@ -6,6 +6,8 @@
 
 bool wf_is_folder(const char *path);
 bool wf_path_exists(const char *path);
+// From the root, with no links. One that does not exist is left as it is.
+const char *wf_real_path(wf_arena *arena, const char *path);
 
 typedef struct wf_folder_file {
   const char *name, *bytes;

@@ -183,10 +183,7 @@ static int compare_causes(const void *left, const void *right) {
 static wf_strings distinct_folders(wf_arena *arena, const wf_strings *folders) {
   wf_strings distinct = {0}, seen = {0};
   for (int i = 0; i < folders->count; i++) {
-    char *real = realpath(folders->items[i], NULL);
-    include(arena, &seen,
-            wf_format(arena, "%s", real ? real : folders->items[i]));
-    free(real);
+    include(arena, &seen, wf_real_path(arena, folders->items[i]));
     if (seen.count > distinct.count)
       *WF_PUSH(arena, &distinct) = folders->items[i];
   }

@@ -146,6 +146,7 @@ wf_record wf_record_finding(wf_arena *arena, const wf_finding *finding) {
       .listing = list_code(arena, finding),
       .repair_rechecked = verdict->repair_rechecked,
       .other_faults = verdict->faults.count > 1 ? verdict->faults.count - 1 : 0,
+      .blame = finding->blame,
       .found_after = finding->found_after,
   };
   for (int i = 0; i < fault->repair.count; i++)

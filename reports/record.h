@@ -35,6 +35,7 @@ typedef struct wf_record {
   wf_strings repair; // a sentence for each edit
   bool repair_rechecked;
   int other_faults; // of the same code, whose repairs the recheck included
+  wf_blame blame;
 
   WF_LIST(wf_record_event) events;
   WF_LIST(wf_witness_edge) edges;

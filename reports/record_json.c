@@ -1,6 +1,7 @@
 // The members of finding.json.
 #include "reports/record_json.h"
 
+#include "reports/blame_json.h"
 #include "reports/folder.h"
 #include "reports/obligations.h"
 #include "reports/wording.h"
@@ -64,6 +65,7 @@ json_t *wf_record_json(const wf_record *record) {
   set_text(json, "kind", wf_fault_kind_name(record->kind));
   set_text(json, "signature", record->signature);
   set_text(json, "summary", record->summary);
+  wf_put_blame_in_json(json, &record->blame);
   set_text(json, "outcome", record->outcome);
   set_text(json, "name", record->name);
   set_text(json, "litmus", record->litmus);
@@ -189,6 +191,7 @@ static bool read_members(wf_arena *arena, const json_t *json, wf_record *record,
       .repair_rechecked =
           json_is_true(json_object_get(json, "repair_rechecked")),
       .other_faults = wf_int_member(json, "other_faults"),
+      .blame = wf_read_blame(arena, json),
       .found_after = wf_number_member(json, "found_after"),
   };
   return read_fault(arena, json, record, error) &&

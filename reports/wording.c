@@ -22,6 +22,12 @@ const char *wf_blame_sentence(wf_arena *arena, const wf_origin *origin) {
                    wf_origin_words(arena, origin), denials[origin->kind]);
 }
 
+const char *wf_upstream_words(wf_arena *arena, const wf_blame *blame) {
+  return blame->upstream ? wf_format(arena, "#%d", blame->upstream)
+         : blame->name   ? "none found"
+                         : "new";
+}
+
 static const struct {
   const char *title, *contrast;
 } kinds[] = {

@@ -13,6 +13,8 @@
 const char *wf_origin_words(wf_arena *arena, const wf_origin *origin);
 // Whose fault it is, and whose it is not.
 const char *wf_blame_sentence(wf_arena *arena, const wf_origin *origin);
+// "#181708"; "none found" if the shipped list has the fault; or else "new".
+const char *wf_upstream_words(wf_arena *arena, const wf_blame *blame);
 // "Forbidden outcome".
 const char *wf_fault_title(wf_fault_kind kind);
 // "Forbidden outcome on gfx942, from llc 22.1.8".

@@ -46,6 +46,9 @@ waitcnt:
   overwrite-retires-xcnt: true
   overwrite-ignores-flat: true
   join-dmas-by-position: true
+  alias-data-hides-dma: true
+  scalar-wait-retires-xcnt: true
+  full-count-retires: true
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305

@@ -16,7 +16,8 @@ enum { WF_PROCESS_OUTPUT_LIMIT = 128 << 20 };
 
 typedef struct wf_process_result {
   wf_process_end end;
-  int code; // the exit code or the signal
+  bool cut_off; // it timed out early, by the cutoff or for a signal to us
+  int code;     // the exit code or the signal
   const char *output, *errors;
   size_t output_length;
   double cpu_seconds;
@@ -25,9 +26,17 @@ typedef struct wf_process_result {
 
 // `argv` ends with NULL, and argv[0] is looked up on PATH. `input` may be NULL.
 // At the limit the program and its children are killed. False only if it could
-// not be started. Safe to call from several threads.
+// not be started. Safe to call from several threads. If SIGINT, SIGTERM or
+// SIGHUP comes for us, they are killed before it takes effect.
 bool wf_run_process(wf_arena *arena, const char *const *argv, const char *input,
                     double seconds, wf_process_result *result, wf_error *error);
+// A time by wf_wall_seconds, which another thread may set. 0 is none.
+typedef _Atomic double wf_cutoff;
+// The same, and it ends at the cutoff too, which may be NULL.
+bool wf_run_process_until(wf_arena *arena, const char *const *argv,
+                          const char *input, double seconds,
+                          const wf_cutoff *cutoff, wf_process_result *result,
+                          wf_error *error);
 bool wf_program_exists(const char *name);
 
 #endif

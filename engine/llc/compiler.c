@@ -2,7 +2,6 @@
 #include "llc/compiler.h"
 
 #include "base/clock.h"
-#include "base/process.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -116,7 +115,8 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
                        ? llc->seconds
                        : BASE_SECONDS + (double)strlen(input) / BYTES_A_SECOND;
   double left = llc->deadline > 0 ? llc->deadline - wf_wall_seconds() : seconds;
-  if (left <= 0)
+  double cutoff = llc->cutoff ? *llc->cutoff : 0;
+  if (left <= 0 || (cutoff > 0 && wf_wall_seconds() > cutoff))
     return late;
   if (llc->always_hangs)
     return (wf_llc_run){.status = WF_LLC_HUNG,
@@ -129,13 +129,13 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
                         .errors = ""};
   wf_process_result result;
   wf_error error;
-  if (!wf_run_process(arena, argv, input, left < seconds ? left : seconds,
-                      &result, &error))
+  if (!wf_run_process_until(arena, argv, input, left < seconds ? left : seconds,
+                            llc->cutoff, &result, &error))
     return (wf_llc_run){.status = WF_LLC_NOT_STARTED,
                         .reason = wf_format(arena, "%s", error.message),
                         .output = "",
                         .errors = ""};
-  if (result.end == WF_PROCESS_TIMED_OUT && left < seconds)
+  if (result.end == WF_PROCESS_TIMED_OUT && (left < seconds || result.cut_off))
     return late;
   return judge_ending(arena, llc->path, &result, seconds);
 }

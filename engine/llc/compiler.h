@@ -4,15 +4,17 @@
 #define WF_LLC_COMPILER_H
 
 #include "base/file.h"
+#include "base/process.h"
 #include "isa/target.h"
 
 typedef struct wf_llc {
   const char *path;
   const char *version; // "22.1.8"
   int major;
-  double seconds;    // for one run; 0 is a limit that grows with the input
-  double deadline;   // by wf_wall_seconds, for every run; 0 is none
-  bool always_hangs; // so that no more runs are worth their time limit
+  double seconds;  // for one run; 0 is a limit that grows with the input
+  double deadline; // by wf_wall_seconds, for every run; 0 is none
+  const wf_cutoff *cutoff; // likewise, even for a run under way; or NULL
+  bool always_hangs;       // so that no more runs are worth their time limit
 } wf_llc;
 
 // False for a program that is missing, is no llc, or is too old.

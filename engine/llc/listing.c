@@ -139,6 +139,7 @@ wf_listing wf_read_listing(wf_arena *arena, const wf_listing_text *text) {
        at = next_line(at), number++) {
     if (!text->is_dump && !isspace((unsigned char)*at) && *at != '#')
       in_body = wf_starts_with(at, "body:");
+    at += text->is_dump ? strspn(at, "0123456789B") : 0; // a slot index
     at += strspn(at, " \t");
     char *line = wf_copy_text(arena, at, strcspn(at, "\n"));
     int count = listing.instructions.count;

@@ -203,6 +203,10 @@ static bool decode_wait(const char *name, wf_family family, int64_t value,
     wait_for(wait, family, WF_LGKMCNT, moved ? value >> 4 : value >> 8);
     return true;
   }
+  if (strcmp(name, "s_waitcnt_lds_direct") == 0) { // at the most
+    wait_for(wait, family, WF_VMCNT, 0);
+    return true;
+  }
   bool paired = wf_ends_with(name, "cnt_dscnt"), known = false;
   for (int i = 0; i < WF_COUNTER_COUNT; i++) {
     const char *at = strstr(name, wf_counter_name((wf_counter)i));
@@ -310,6 +314,9 @@ static bool read_instruction(reader *state, const char *whole) {
   parts line = {.whole = whole, .memory = memory ? memory + 4 : ""};
   if (memory)
     *memory = '\0';
+  char *location = strstr(text, " debug-location ");
+  if (location)
+    *(location - (location[-1] == ',')) = '\0';
   char *equals = strstr(text, " = ");
   if (equals) {
     *equals = '\0';

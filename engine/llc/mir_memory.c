@@ -252,8 +252,13 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
       arrays[array_count++] = lists;
     accesses[i].access->array = array + 1;
   }
-  for (int i = 0; i < count; i++)
-    if (!wf_does(accesses[i].access->operation, WF_DOES_COPY))
-      accesses[i].access->array =
-          aliased_array(module, accesses[i].operands, arrays, array_count);
+  for (int i = 0; i < count; i++) {
+    wf_access *access = accesses[i].access;
+    if (wf_does(access->operation, WF_DOES_COPY))
+      continue;
+    alias_lists lists = lists_of(next_lds_operand(accesses[i].operands));
+    access->has_alias_data = lists.scopes >= 0 || lists.excluded >= 0;
+    access->array =
+        aliased_array(module, accesses[i].operands, arrays, array_count);
+  }
 }

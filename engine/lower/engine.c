@@ -28,6 +28,11 @@ uint64_t wf_engine_rule_uses(const wf_engine *engine, int number) {
   return engine->lowering.rule_uses[number];
 }
 
+void wf_engine_legalize(wf_engine *engine, wf_arena *arena,
+                        wf_machine_function *function) {
+  wf_legalize(&engine->lowering, arena, function);
+}
+
 void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
                           wf_machine_function *function) {
   wf_legalize(&engine->lowering, arena, function);
@@ -114,8 +119,8 @@ static void print_machine(wf_text *text,
     wf_print_instruction(text, &instruction->code);
   } else {
     wf_rule_step wait = {.kind = instruction->kind == WF_MACHINE_WAIT
-                                     ? WF_STEP_WAIT
-                                     : WF_STEP_SOFT_WAIT,
+                                     ? WF_RULE_STEP_WAIT
+                                     : WF_RULE_STEP_SOFT_WAIT,
                          .wait = instruction->code.wait};
     wf_append(text, wf_spell_step(text->arena, &wait));
   }

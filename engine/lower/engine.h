@@ -22,6 +22,9 @@ bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
 // that were given stay, in their order, but for fences and waits.
 void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
                           wf_machine_function *function);
+// The first of the two alone.
+void wf_engine_legalize(wf_engine *engine, wf_arena *arena,
+                        wf_machine_function *function);
 // The state between the legalizer and waitcnt insertion.
 bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
                             const wf_program *program, wf_error *error);

@@ -46,10 +46,10 @@ static bool check_steps(wf_design_reader *reader, const wf_rule_steps *steps,
                         unsigned reached) {
   for (int i = 0; i < steps->count; i++) {
     const wf_rule_step *step = &steps->items[i];
-    if (step->kind != WF_STEP_CACHE && step->kind != WF_STEP_PSEUDO)
+    if (step->kind != WF_RULE_STEP_CACHE && step->kind != WF_RULE_STEP_PSEUDO)
       continue;
     unsigned families = reached & wf_when_families(&step->when);
-    if (step->kind == WF_STEP_CACHE) {
+    if (step->kind == WF_RULE_STEP_CACHE) {
       if (!check_cache_step(reader, step, families))
         return false;
       continue;

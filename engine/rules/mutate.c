@@ -66,8 +66,8 @@ static void mutate_wait(mutator *m, const wf_rule_steps *steps, int index) {
     change_step(m, WF_MUTATION_RAISE_COUNT, steps, index, &changed);
   }
   wf_rule_step hard = *step;
-  hard.kind = WF_STEP_WAIT;
-  if (step->kind == WF_STEP_SOFT_WAIT && step->wait.counters)
+  hard.kind = WF_RULE_STEP_WAIT;
+  if (step->kind == WF_RULE_STEP_SOFT_WAIT && step->wait.counters)
     change_step(m, WF_MUTATION_STRENGTHEN, steps, index, &hard);
 }
 
@@ -103,9 +103,9 @@ static void mutate_cache_action(mutator *m, const wf_rule_steps *steps,
 static void mutate_steps(mutator *m, const wf_rule_steps *steps) {
   for (int i = 0; i < steps->count; i++) {
     wf_rule_step_kind kind = steps->items[i].kind;
-    if (kind == WF_STEP_WAIT || kind == WF_STEP_SOFT_WAIT)
+    if (kind == WF_RULE_STEP_WAIT || kind == WF_RULE_STEP_SOFT_WAIT)
       mutate_wait(m, steps, i);
-    else if (kind == WF_STEP_CACHE)
+    else if (kind == WF_RULE_STEP_CACHE)
       mutate_cache_action(m, steps, i);
     else
       change_step(m, WF_MUTATION_DROP_WAIT, steps, i, NULL);
@@ -161,8 +161,9 @@ static void narrow_rule(mutator *m) {
 static bool emits(const wf_rule_steps *steps, int action) {
   for (int i = 0; i < steps->count; i++) {
     const wf_rule_step *step = &steps->items[i];
-    if (step->pseudo ? emits(&step->pseudo->becomes, action)
-                     : step->kind == WF_STEP_CACHE && step->action == action)
+    if (step->pseudo
+            ? emits(&step->pseudo->becomes, action)
+            : step->kind == WF_RULE_STEP_CACHE && step->action == action)
       return true;
   }
   return false;

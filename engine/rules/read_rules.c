@@ -15,15 +15,16 @@ typedef struct step_place {
 } step_place;
 
 enum {
-  WAITS = 1 << WF_STEP_WAIT | 1 << WF_STEP_SOFT_WAIT,
-  LATE_STEPS = WAITS | 1 << WF_STEP_RETIRE | 1 << WF_STEP_CACHE,
+  WAITS = 1 << WF_RULE_STEP_WAIT | 1 << WF_RULE_STEP_SOFT_WAIT,
+  LATE_STEPS = WAITS | 1 << WF_RULE_STEP_RETIRE | 1 << WF_RULE_STEP_CACHE,
 };
 
 static const step_place tables[] = {
-    {"selection", 1 << WF_STEP_FENCE, WF_SELECT_FACTS,
+    {"selection", 1 << WF_RULE_STEP_FENCE, WF_SELECT_FACTS,
      (const char *const[]){"when", "before", "after", "becomes", "precedes",
                            "follows", "source", NULL}},
-    {"the legalizer", WAITS | 1 << WF_STEP_CACHE | 1 << WF_STEP_PSEUDO,
+    {"the legalizer",
+     WAITS | 1 << WF_RULE_STEP_CACHE | 1 << WF_RULE_STEP_PSEUDO,
      WF_MACHINE_FACTS,
      (const char *const[]){"when", "before", "after", "bits", "precedes",
                            "follows", "source", NULL}},
@@ -39,14 +40,14 @@ static bool refuse_kind(wf_design_reader *reader, const wf_rule_step *step,
                         const step_place *place) {
   const char *words[WF_STEP_WORD_COUNT], *advice = "";
   wf_step_words(words);
-  if (step->kind == WF_STEP_PSEUDO &&
+  if (step->kind == WF_RULE_STEP_PSEUDO &&
       !wf_find_pseudo(reader->design, step->name))
     return WF_FAIL_AT_SITE(
         reader->error, step->site, "unknown step '%s'%s", step->name,
         wf_suggestion(reader->arena, step->name, words, WF_COUNT(words)));
   if (place == &tables[WF_TABLE_SELECT])
     advice = "; it adds only fences";
-  else if (step->kind == WF_STEP_RETIRE)
+  else if (step->kind == WF_RULE_STEP_RETIRE)
     advice = ": it does not know what is in flight. Put the step in a pseudo, "
              "and emit that";
   return WF_FAIL_AT_SITE(reader->error, step->site, "%s cannot emit '%s'%s",
@@ -89,7 +90,7 @@ static bool add_conditional_steps(wf_design_reader *reader, const wf_yaml *node,
   if (when &&
       !wf_read_when(reader, when, place->facts, place->name, &common.when))
     return false;
-  if (in_flight && !(place->kinds >> WF_STEP_RETIRE & 1))
+  if (in_flight && !(place->kinds >> WF_RULE_STEP_RETIRE & 1))
     return WF_FAIL_AT_SITE(reader->error, in_flight->site,
                            "%s does not know what is in flight", place->name);
   return (!in_flight ||

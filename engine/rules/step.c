@@ -7,19 +7,20 @@
 #include <strings.h>
 
 const wf_rule_cache_action wf_cache_actions[] = {
-    [WF_BUFFER_WBINVL1] = {"buffer_wbinvl1", WF_TRAFFIC_INVALIDATE},
-    [WF_BUFFER_WBINVL1_VOL] = {"buffer_wbinvl1_vol", WF_TRAFFIC_INVALIDATE},
-    [WF_BUFFER_INVL2] = {"buffer_invl2", WF_TRAFFIC_INVALIDATE},
-    [WF_BUFFER_WBL2] = {"buffer_wbl2", WF_TRAFFIC_WRITEBACK},
-    [WF_BUFFER_INV] = {"buffer_inv", WF_TRAFFIC_INVALIDATE},
-    [WF_BUFFER_GL0_INV] = {"buffer_gl0_inv", WF_TRAFFIC_INVALIDATE},
-    [WF_BUFFER_GL1_INV] = {"buffer_gl1_inv", WF_TRAFFIC_INVALIDATE},
-    [WF_GLOBAL_INV] = {"global_inv", WF_TRAFFIC_INVALIDATE},
-    [WF_GLOBAL_WB] = {"global_wb", WF_TRAFFIC_WRITEBACK},
-    [WF_GLOBAL_WBINV] = {"global_wbinv", WF_TRAFFIC_WRITEBACK},
-    [WF_S_DCACHE_INV] = {"s_dcache_inv", WF_TRAFFIC_INVALIDATE},
-    [WF_S_DCACHE_INV_VOL] = {"s_dcache_inv_vol", WF_TRAFFIC_INVALIDATE},
-    [WF_S_GL1_INV] = {"s_gl1_inv", WF_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_WBINVL1] = {"buffer_wbinvl1", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_WBINVL1_VOL] = {"buffer_wbinvl1_vol",
+                               WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_INVL2] = {"buffer_invl2", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_WBL2] = {"buffer_wbl2", WF_RULE_TRAFFIC_WRITEBACK},
+    [WF_BUFFER_INV] = {"buffer_inv", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_GL0_INV] = {"buffer_gl0_inv", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_BUFFER_GL1_INV] = {"buffer_gl1_inv", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_GLOBAL_INV] = {"global_inv", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_GLOBAL_WB] = {"global_wb", WF_RULE_TRAFFIC_WRITEBACK},
+    [WF_GLOBAL_WBINV] = {"global_wbinv", WF_RULE_TRAFFIC_WRITEBACK},
+    [WF_S_DCACHE_INV] = {"s_dcache_inv", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_S_DCACHE_INV_VOL] = {"s_dcache_inv_vol", WF_RULE_TRAFFIC_INVALIDATE},
+    [WF_S_GL1_INV] = {"s_gl1_inv", WF_RULE_TRAFFIC_INVALIDATE},
 };
 static_assert(WF_COUNT(wf_cache_actions) == WF_CACHE_ACTION_COUNT,
               "a row for each");
@@ -42,19 +43,21 @@ static const struct {
     {"scope:SCOPE_SYS", {.scope = WF_SCOPE_SYS}, WF_HAS_SCOPE},
 };
 
-static const char *const keywords[] = {[WF_STEP_WAIT] = "wait",
-                                       [WF_STEP_SOFT_WAIT] = "soft-wait",
-                                       [WF_STEP_RETIRE] = "retire",
-                                       [WF_STEP_CACHE] = "",
-                                       [WF_STEP_FENCE] = "fence"};
+static const char *const keywords[] = {[WF_RULE_STEP_WAIT] = "wait",
+                                       [WF_RULE_STEP_SOFT_WAIT] = "soft-wait",
+                                       [WF_RULE_STEP_RETIRE] = "retire",
+                                       [WF_RULE_STEP_CACHE] = "",
+                                       [WF_RULE_STEP_FENCE] = "fence"};
 
 static const char *const traffic_words[] = {
     "load",      "store",      "sample", "bvh",          "lds", "scalar",
     "writeback", "invalidate", "dma",    "aliasing-dma", "all"};
 
-static_assert(WF_COUNT(keywords) == WF_STEP_PSEUDO, "one for each other step");
-static_assert(WF_COUNT(traffic_words) == WF_TRAFFIC_COUNT + 1, "and `all`");
-static_assert(WF_TRAFFIC_COUNT <= 16, "a plan has 16 bits for the set");
+static_assert(WF_COUNT(keywords) == WF_RULE_STEP_PSEUDO,
+              "one for each other step");
+static_assert(WF_COUNT(traffic_words) == WF_RULE_TRAFFIC_COUNT + 1,
+              "and `all`");
+static_assert(WF_RULE_TRAFFIC_COUNT <= 16, "a plan has 16 bits for the set");
 
 static int find_word(const char *word, const char *const *words, int count) {
   for (int i = 0; i < count; i++)
@@ -101,8 +104,9 @@ bool wf_read_traffic(wf_arena *arena, wf_site site, const char *text,
       return WF_FAIL_AT_SITE(
           error, site, "unknown kind of traffic '%s'%s", word,
           wf_suggestion(arena, word, traffic_words, WF_COUNT(traffic_words)));
-    *traffic |= found == WF_TRAFFIC_COUNT ? (1U << WF_TRAFFIC_ALIASING_DMA) - 1
-                                          : 1U << found;
+    *traffic |= found == WF_RULE_TRAFFIC_COUNT
+                    ? (1U << WF_RULE_TRAFFIC_ALIASING_DMA) - 1
+                    : 1U << found;
   }
   return true;
 }
@@ -139,7 +143,7 @@ static bool read_wait(wf_arena *arena, const char *text, wf_rule_step *step,
       return false;
     wf_tighten_wait(&step->wait, counter, (int)count);
   }
-  return step->wait.counters || step->kind == WF_STEP_SOFT_WAIT ||
+  return step->wait.counters || step->kind == WF_RULE_STEP_SOFT_WAIT ||
          WF_FAIL_AT_SITE(error, step->site,
                          "'wait' needs a count, such as vmcnt(0)");
 }
@@ -161,7 +165,7 @@ void wf_step_words(const char *words[WF_STEP_WORD_COUNT]) {
   for (int i = 0; i < WF_CACHE_ACTION_COUNT; i++)
     words[count++] = wf_cache_actions[i].name;
   for (int i = 0; i < WF_COUNT(keywords); i++)
-    if (i != WF_STEP_CACHE)
+    if (i != WF_RULE_STEP_CACHE)
       words[count++] = keywords[i];
   assert(count == WF_STEP_WORD_COUNT);
 }
@@ -185,29 +189,29 @@ bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
     return WF_FAIL_AT_SITE(error, site, "an empty step");
   for (int i = 0; i < WF_CACHE_ACTION_COUNT; i++)
     if (!strcasecmp(word, wf_cache_actions[i].name)) {
-      step->kind = WF_STEP_CACHE;
+      step->kind = WF_RULE_STEP_CACHE;
       step->action = i;
       return wf_read_cache_bits(arena, site, text, &step->bits, error);
     }
   int kind = find_word(word, keywords, WF_COUNT(keywords));
-  step->kind = kind < 0 ? WF_STEP_PSEUDO : (wf_rule_step_kind)kind;
+  step->kind = kind < 0 ? WF_RULE_STEP_PSEUDO : (wf_rule_step_kind)kind;
   switch (step->kind) {
-  case WF_STEP_RETIRE:
+  case WF_RULE_STEP_RETIRE:
     return wf_read_traffic(arena, site, text, &step->traffic, error) &&
            (step->traffic ||
             WF_FAIL_AT_SITE(error, site,
                             "'retire' needs a kind of traffic, such as dma"));
-  case WF_STEP_FENCE:
+  case WF_RULE_STEP_FENCE:
     return read_fence(arena, text, step, error);
-  case WF_STEP_PSEUDO:
+  case WF_RULE_STEP_PSEUDO:
     step->name = word;
     return !take_word(arena, &text) || refuse_step(arena, site, word, error);
-  case WF_STEP_WAIT:
-  case WF_STEP_SOFT_WAIT:
-  case WF_STEP_CACHE:
+  case WF_RULE_STEP_WAIT:
+  case WF_RULE_STEP_SOFT_WAIT:
+  case WF_RULE_STEP_CACHE:
     break;
   }
-  assert(step->kind != WF_STEP_CACHE); // its keyword is no word
+  assert(step->kind != WF_RULE_STEP_CACHE); // its keyword is no word
   return read_wait(arena, text, step, error);
 }
 
@@ -239,20 +243,20 @@ const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits) {
 }
 
 const char *wf_traffic_name(wf_rule_traffic traffic) {
-  assert(traffic < WF_TRAFFIC_COUNT);
+  assert(traffic < WF_RULE_TRAFFIC_COUNT);
   return traffic_words[traffic];
 }
 
 const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step) {
-  if (step->kind == WF_STEP_PSEUDO)
+  if (step->kind == WF_RULE_STEP_PSEUDO)
     return step->name;
   wf_text text = {.arena = arena};
-  wf_append(&text, step->kind == WF_STEP_CACHE
+  wf_append(&text, step->kind == WF_RULE_STEP_CACHE
                        ? wf_cache_actions[step->action].name
                        : keywords[step->kind]);
   if (wf_has_cache_bits(step->bits))
     wf_appendf(&text, " %s", wf_spell_cache_bits(arena, step->bits));
-  if (step->kind == WF_STEP_FENCE)
+  if (step->kind == WF_RULE_STEP_FENCE)
     wf_appendf(&text, " %s", wf_ordering_name(step->ordering));
   for (unsigned left = step->wait.counters; left;) {
     wf_counter counter = (wf_counter)wf_take_bit(&left);

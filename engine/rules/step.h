@@ -15,17 +15,17 @@ typedef struct wf_cache_bits {
 
 // What waitcnt insertion can tell apart among the things in flight.
 typedef enum wf_rule_traffic {
-  WF_TRAFFIC_LOAD, // a vector load, or an atomic that returns
-  WF_TRAFFIC_STORE,
-  WF_TRAFFIC_SAMPLE,
-  WF_TRAFFIC_BVH,
-  WF_TRAFFIC_LDS,
-  WF_TRAFFIC_SCALAR,
-  WF_TRAFFIC_WRITEBACK,
-  WF_TRAFFIC_INVALIDATE,
-  WF_TRAFFIC_DMA,
-  WF_TRAFFIC_ALIASING_DMA, // into the LDS that the instruction may touch
-  WF_TRAFFIC_COUNT
+  WF_RULE_TRAFFIC_LOAD, // a vector load, or an atomic that returns
+  WF_RULE_TRAFFIC_STORE,
+  WF_RULE_TRAFFIC_SAMPLE,
+  WF_RULE_TRAFFIC_BVH,
+  WF_RULE_TRAFFIC_LDS,
+  WF_RULE_TRAFFIC_SCALAR,
+  WF_RULE_TRAFFIC_WRITEBACK,
+  WF_RULE_TRAFFIC_INVALIDATE,
+  WF_RULE_TRAFFIC_DMA,
+  WF_RULE_TRAFFIC_ALIASING_DMA, // into the LDS that the instruction may touch
+  WF_RULE_TRAFFIC_COUNT
 } wf_rule_traffic;
 
 typedef struct wf_rule_cache_action {
@@ -37,12 +37,12 @@ typedef struct wf_rule_cache_action {
 extern const wf_rule_cache_action wf_cache_actions[];
 
 typedef enum wf_rule_step_kind {
-  WF_STEP_WAIT,
-  WF_STEP_SOFT_WAIT,
-  WF_STEP_RETIRE,
-  WF_STEP_CACHE,
-  WF_STEP_FENCE,
-  WF_STEP_PSEUDO,
+  WF_RULE_STEP_WAIT,
+  WF_RULE_STEP_SOFT_WAIT,
+  WF_RULE_STEP_RETIRE,
+  WF_RULE_STEP_CACHE,
+  WF_RULE_STEP_FENCE,
+  WF_RULE_STEP_PSEUDO,
 } wf_rule_step_kind;
 
 typedef struct wf_rule_step {

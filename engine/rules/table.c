@@ -10,8 +10,10 @@ const char *const wf_consumed_words[] = {"fixed-point", "first-visit", "never",
                                          NULL};
 
 const char *const wf_switch_words[] = {
-    "flush-before-loops", "overwrite-retires-xcnt", "overwrite-ignores-flat",
-    "join-dmas-by-position", NULL};
+    "flush-before-loops",     "overwrite-retires-xcnt",
+    "overwrite-ignores-flat", "join-dmas-by-position",
+    "alias-data-hides-dma",   "scalar-wait-retires-xcnt",
+    "full-count-retires",     NULL};
 
 static_assert(WF_COUNT(wf_consumed_words) == WF_CONSUMED_NEVER + 2,
               "a word for each");
@@ -132,10 +134,10 @@ static wf_rule_steps specialize_steps(specializer *s, wf_rule_steps steps,
     if (!step.when.count ||
         (steps.items[i].wait.counters && !step.wait.counters))
       continue;
-    if (step.kind == WF_STEP_CACHE)
+    if (step.kind == WF_RULE_STEP_CACHE)
       step.opcode =
           wf_opcode_named(s->arena, wf_cache_actions[step.action].name);
-    if (step.kind == WF_STEP_PSEUDO)
+    if (step.kind == WF_RULE_STEP_PSEUDO)
       step.pseudo = specialize_pseudo(s, step.name);
     *WF_PUSH(s->arena, &left) = step;
   }

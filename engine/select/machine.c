@@ -15,16 +15,17 @@ wf_machine_instruction *wf_append_machine(wf_arena *arena,
 
 wf_machine_instruction *wf_new_step_instruction(wf_arena *arena,
                                                 const wf_rule_step *step) {
-  static const wf_machine_kind kinds[] = {[WF_STEP_WAIT] = WF_MACHINE_WAIT,
-                                          [WF_STEP_SOFT_WAIT] =
-                                              WF_MACHINE_SOFT_WAIT,
-                                          [WF_STEP_CACHE] = WF_MACHINE_CACHE,
-                                          [WF_STEP_PSEUDO] = WF_MACHINE_PSEUDO};
+  static const wf_machine_kind kinds[] = {
+      [WF_RULE_STEP_WAIT] = WF_MACHINE_WAIT,
+      [WF_RULE_STEP_SOFT_WAIT] = WF_MACHINE_SOFT_WAIT,
+      [WF_RULE_STEP_CACHE] = WF_MACHINE_CACHE,
+      [WF_RULE_STEP_PSEUDO] = WF_MACHINE_PSEUDO};
   wf_machine_instruction *instruction =
       WF_NEW(arena, wf_machine_instruction, 1);
-  assert(step->kind != WF_STEP_RETIRE && step->kind != WF_STEP_FENCE);
-  assert((step->kind == WF_STEP_CACHE) == !!step->opcode); // it is specialized
-  assert((step->kind == WF_STEP_PSEUDO) == !!step->pseudo);
+  assert(step->kind != WF_RULE_STEP_RETIRE && step->kind != WF_RULE_STEP_FENCE);
+  assert((step->kind == WF_RULE_STEP_CACHE) ==
+         !!step->opcode); // it is specialized
+  assert((step->kind == WF_RULE_STEP_PSEUDO) == !!step->pseudo);
   instruction->kind = kinds[step->kind];
   instruction->step = step;
   instruction->code.opcode = step->opcode;

@@ -45,6 +45,7 @@ typedef struct wf_access {
   // The LDS array touched, from 1, or 0 if that is not known. Accesses to two
   // different arrays do not alias.
   int array;
+  bool has_alias_data; // on its LDS operand, whether or not that gave an array
 } wf_access;
 
 typedef struct wf_machine_instruction {

@@ -281,13 +281,15 @@ static void select_exit(wf_selector *s, const survey *found) {
   wf_emit(s, WF_MACHINE_END, s->spelling->ops[WF_OP_END], 0, NULL, 0);
 }
 
-// llc tells LDS arrays apart only in a kernel that has several.
-static void forget_only_array(const wf_machine_function *function) {
+// llc tells LDS arrays apart only in a kernel that has several. There, a DMA
+// that has alias scopes of its own loses them all.
+static void forget_arrays(const wf_machine_function *function, bool only_dmas) {
   for (int b = 0; b < function->blocks.count; b++) {
     const wf_machine_instructions *body =
         &function->blocks.items[b].instructions;
     for (int i = 0; i < body->count; i++)
-      body->items[i]->access.array = 0;
+      if (!only_dmas || body->items[i]->access.operation == WF_DMA)
+        body->items[i]->access.array = 0;
   }
 }
 
@@ -318,7 +320,10 @@ bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
   s.index = -1;
   select_exit(&s, &found);
   if (s.array_count == 1)
-    forget_only_array(function);
+    forget_arrays(function, false);
+  else if (program->form & WF_FORM_ALIAS_SCOPES &&
+           lowering->design->switches[WF_ALIAS_DATA_HIDES_DMA])
+    forget_arrays(function, true);
   assert(s.sgprs <= SGPR_LIMIT);
   *kernel = (wf_function){.is_kernel = true,
                           .wave32 = wf_family_has(s.family, WF_HAS_WAVE32),

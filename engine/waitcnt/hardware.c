@@ -6,6 +6,9 @@
 // Results that come back by one of these overtake none that came the same way.
 enum { BY_PLAIN = 1, BY_SAMPLER = 2, BY_RAY_UNIT = 4 };
 
+// For `alias-data-hides-dma`: what a DMA into an unknown array holds.
+enum { HIDDEN_DMA = WF_HELD_LAST };
+
 static wf_counter native(wf_family family, wf_counter counter) {
   unsigned counters = wf_native_counters(family, counter);
   return counters ? (wf_counter)wf_take_bit(&counters) : WF_LOADCNT;
@@ -176,7 +179,7 @@ static void need_return(const wf_waitcnt_counting *counting,
                         const wf_scoreboard *board, wf_wait *wait) {
   wf_wait drained = wf_calling_wait(counting);
   // An invalidate writes no register, so it may outlive the function.
-  if (!wf_is_held(board, mark(WF_HELD_BY_TRAFFIC + WF_TRAFFIC_LOAD),
+  if (!wf_is_held(board, mark(WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_LOAD),
                   counting->all))
     drained.counters &= (uint16_t)~(1U << WF_LOADCNT);
   wf_relax_wait(board, &drained);
@@ -225,7 +228,7 @@ void wf_need_operands(const wf_waitcnt_counting *counting,
   // On gfx6 and gfx7 a scalar load that completes can corrupt VCCZ.
   if (instruction->kind == WF_MACHINE_BRANCH &&
       counting->believed->scalar_loads_corrupt_vccz && reads_vcc(instruction))
-    wf_need_traffic(counting, board, 1U << WF_TRAFFIC_SCALAR, NULL, wait);
+    wf_need_traffic(counting, board, 1U << WF_RULE_TRAFFIC_SCALAR, NULL, wait);
 }
 
 void wf_need_traffic(const wf_waitcnt_counting *counting,
@@ -234,9 +237,13 @@ void wf_need_traffic(const wf_waitcnt_counting *counting,
   while (traffic) {
     int kind = wf_take_bit(&traffic);
     wf_held held = mark(WF_HELD_BY_TRAFFIC + kind);
-    if (kind == WF_TRAFFIC_ALIASING_DMA)
+    if (kind == WF_RULE_TRAFFIC_ALIASING_DMA) {
       held = array_of(counting, board,
                       instruction ? instruction->access.array : 0);
+      if (instruction && instruction->access.has_alias_data &&
+          held.last == HIDDEN_DMA)
+        held.last--;
+    }
     need_held(counting, board, held, counting->all, wait);
   }
 }
@@ -277,11 +284,21 @@ void wf_settle_translations(const wf_waitcnt_counting *counting,
   wf_relax_wait(board, soft);
   wf_combine_waits(needed, soft);
   // A count that already holds implies as much as one that is waited for.
+  bool only_scalar =
+      !(board->ordered >> WF_XCNT & 1) ||
+      counting->lowering->design->switches[WF_SCALAR_WAIT_RETIRES_XCNT];
   if (counting->limit[WF_XCNT] &&
-      (scalar_wait_translates(board, &asked) ||
+      ((scalar_wait_translates(board, &asked) && only_scalar) ||
        (load_wait_translates(board, &asked) &&
         asked.count[WF_XCNT] >= asked.count[WF_LOADCNT])))
     drop_translations(needed);
+}
+
+void wf_credit_full_count(const wf_waitcnt_counting *counting,
+                          wf_scoreboard *board, unsigned requested) {
+  if (counting->load == WF_VMCNT && requested & ~(1U << WF_VSCNT) &&
+      counting->lowering->design->switches[WF_FULL_COUNT_RETIRES])
+    wf_retire(board, WF_VMCNT, counting->limit[WF_VMCNT]);
 }
 
 bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,
@@ -336,7 +353,8 @@ static void count_traffic(const issuer *is, wf_counter counter,
   wf_hold(is->arena, is->board, counter,
           mark(WF_HELD_BY_TRAFFIC + (int)traffic), 0);
   unsigned path = result_path(instruction);
-  if (instruction->access.unit == WF_UNIT_FLAT && traffic == WF_TRAFFIC_LOAD &&
+  if (instruction->access.unit == WF_UNIT_FLAT &&
+      traffic == WF_RULE_TRAFFIC_LOAD &&
       !is->counting->lowering->design->switches[WF_OVERWRITE_IGNORES_FLAT])
     path = BY_PLAIN;
   hold_operands(is, counter, instruction->writes, instruction->write_count,
@@ -363,8 +381,8 @@ static void issue_dma(const issuer *is) {
   int position = dma_position(is->board, array);
   if (position < WF_DMA_POSITIONS)
     is->board->dma_arrays[position] = (uint16_t)array;
-  unsigned counters =
-      is->counting->lowering->design->counters[booked_dma(is->instruction)];
+  const wf_design *design = is->counting->lowering->design;
+  unsigned counters = design->counters[booked_dma(is->instruction)];
   for (unsigned left = counters; left;) {
     wf_counter counter = (wf_counter)wf_take_bit(&left);
     // Booked on two counters, it is awaited on the vector one.
@@ -372,9 +390,12 @@ static void issue_dma(const issuer *is) {
       wf_count_operation(is->board, counter, true);
       continue;
     }
-    count_traffic(is, counter, WF_TRAFFIC_DMA, true);
+    count_traffic(is, counter, WF_RULE_TRAFFIC_DMA, true);
     wf_hold(is->arena, is->board, counter,
-            array_of(is->counting, is->board, array), 0);
+            !array && design->switches[WF_ALIAS_DATA_HIDES_DMA]
+                ? mark(HIDDEN_DMA)
+                : array_of(is->counting, is->board, array),
+            0);
   }
 }
 
@@ -383,16 +404,16 @@ static wf_counter issue_vector(const issuer *is) {
   const wf_machine_instruction *instruction = is->instruction;
   wf_operation operation = instruction->access.operation;
   wf_counter counter = counting->load;
-  wf_rule_traffic traffic = WF_TRAFFIC_LOAD;
+  wf_rule_traffic traffic = WF_RULE_TRAFFIC_LOAD;
   if (operation == WF_SAMPLE) {
     counter = counting->sample;
-    traffic = WF_TRAFFIC_SAMPLE;
+    traffic = WF_RULE_TRAFFIC_SAMPLE;
   } else if (operation == WF_BVH) {
     counter = counting->bvh;
-    traffic = WF_TRAFFIC_BVH;
+    traffic = WF_RULE_TRAFFIC_BVH;
   } else if (operation != WF_LOAD && !instruction->write_count) {
     counter = counting->store;
-    traffic = WF_TRAFFIC_STORE;
+    traffic = WF_RULE_TRAFFIC_STORE;
   }
   count_traffic(is, counter, traffic, true);
   count_translation(is, true);
@@ -410,18 +431,18 @@ static void issue_access(const issuer *is) {
   const wf_waitcnt_counting *counting = is->counting;
   const wf_access *access = &is->instruction->access;
   if (access->unit == WF_UNIT_SMEM) {
-    count_traffic(is, counting->scalar, WF_TRAFFIC_SCALAR, false);
+    count_traffic(is, counting->scalar, WF_RULE_TRAFFIC_SCALAR, false);
     count_translation(is, false);
   } else if (wf_does(access->operation, WF_DOES_COPY)) {
     issue_dma(is);
   } else if (!wf_uses_vector_memory(is->instruction)) {
-    count_traffic(is, counting->lds, WF_TRAFFIC_LDS, true);
+    count_traffic(is, counting->lds, WF_RULE_TRAFFIC_LDS, true);
   } else {
     wf_counter counter = issue_vector(is);
     if (access->unit != WF_UNIT_FLAT || !(access->spaces & WF_LOCAL) ||
         counting->lowering->target.tgsplit)
       return;
-    count_traffic(is, counting->lds, WF_TRAFFIC_LDS, true);
+    count_traffic(is, counting->lds, WF_RULE_TRAFFIC_LDS, true);
     wf_hold(is->arena, is->board, counter, mark(WF_HELD_BY_FLAT), 0);
     wf_hold(is->arena, is->board, counting->lds, mark(WF_HELD_BY_FLAT), 0);
   }
@@ -445,7 +466,7 @@ void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
     return;
   wf_count_operation(board, counting->store, true);
   wf_hold(arena, board, counting->store,
-          mark(WF_HELD_BY_TRAFFIC + WF_TRAFFIC_STORE), 0);
+          mark(WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_STORE), 0);
   board->depth[counting->store] = counting->limit[counting->store];
 }
 
@@ -457,7 +478,7 @@ void wf_issue(const wf_waitcnt_counting *counting, wf_arena *arena,
   else if (instruction->kind == WF_MACHINE_CACHE)
     issue_cache_action(&is);
   else if (instruction->kind == WF_MACHINE_MESSAGE)
-    count_traffic(&is, counting->scalar, WF_TRAFFIC_SCALAR, false);
+    count_traffic(&is, counting->scalar, WF_RULE_TRAFFIC_SCALAR, false);
   else if (instruction->kind == WF_MACHINE_CALL)
     wf_cross_call(counting, arena, board);
 }

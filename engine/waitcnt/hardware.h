@@ -53,5 +53,9 @@ void wf_issue(const wf_waitcnt_counting *counting, wf_arena *arena,
 wf_wait wf_calling_wait(const wf_waitcnt_counting *counting);
 void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
                    wf_scoreboard *board);
+// For `full-count-retires`: an s_waitcnt that is asked for on any counter is
+// taken to wait for its all-ones vmcnt field too.
+void wf_credit_full_count(const wf_waitcnt_counting *counting,
+                          wf_scoreboard *board, unsigned requested);
 
 #endif

@@ -15,15 +15,17 @@ static void plan_steps(planner *p, const wf_rule_steps *steps,
     const wf_rule_step *step = &steps->items[i];
     if (!wf_when_holds(&step->when, facts))
       continue;
-    assert(step->kind != WF_STEP_FENCE && step->kind != WF_STEP_PSEUDO);
-    wf_plan_item item = {.kind = step->kind == WF_STEP_WAIT ? WF_PLAN_HARD_WAIT
-                                                            : WF_PLAN_SOFT_WAIT,
+    assert(step->kind != WF_RULE_STEP_FENCE &&
+           step->kind != WF_RULE_STEP_PSEUDO);
+    wf_plan_item item = {.kind = step->kind == WF_RULE_STEP_WAIT
+                                     ? WF_PLAN_HARD_WAIT
+                                     : WF_PLAN_SOFT_WAIT,
                          .instruction = subject,
                          .wait = step->wait,
                          .traffic = (uint16_t)step->traffic,
                          .in_flight = (uint16_t)step->in_flight,
                          .first_visit_only = consumed == WF_AT_FIRST_VISIT};
-    if (step->kind == WF_STEP_CACHE) {
+    if (step->kind == WF_RULE_STEP_CACHE) {
       item.kind = WF_PLAN_INSTRUCTION;
       item.instruction = wf_new_step_instruction(p->arena, step);
     }

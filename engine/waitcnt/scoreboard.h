@@ -12,7 +12,7 @@ enum {
   WF_HELD_AGPRS = WF_HELD_VGPRS + 1024,
   WF_HELD_BY_FLAT = WF_HELD_AGPRS + 256, // marks an access on two counters
   WF_HELD_BY_TRAFFIC,                    // marks each wf_rule_traffic
-  WF_HELD_ARRAYS = WF_HELD_BY_TRAFFIC + WF_TRAFFIC_COUNT,
+  WF_HELD_ARRAYS = WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_COUNT,
   WF_HELD_LAST = UINT16_MAX,
 };
 

@@ -86,9 +86,11 @@ static void visit(inserter *w, int block) {
       wf_combine_waits(&w->hard, &item->wait);
     } else if (item->kind == WF_PLAN_SOFT_WAIT) {
       wf_wait wait = item->wait;
-      if (item->instruction) // this pass's own rules ask for no more than
-                             // needed
+      // This pass's own rules ask for no more than is needed.
+      if (item->instruction)
         wf_relax_wait(&w->board, &wait);
+      else
+        wf_credit_full_count(w->counting, &w->board, wait.counters);
       wf_combine_waits(&w->soft, &wait);
       wf_need_traffic(w->counting, &w->board, item->traffic, item->instruction,
                       &w->soft);

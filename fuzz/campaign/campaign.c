@@ -6,9 +6,11 @@
 #include "campaign/resume.h"
 #include "campaign/stream.h"
 #include "reports/folder.h"
+#include "reports/wording.h"
 #include "search/litmus_case.h"
 
 #include <assert.h>
+#include <string.h>
 
 enum { SAVE_PERIOD_SECONDS = 2 };
 
@@ -19,7 +21,9 @@ struct wf_campaign {
   wf_store store;
   wf_corpus *corpus;         // NULL under a driver, which reads it itself
   wf_campaign_record before; // this run
+  wf_resumption resumption;
   bool resumed, over;
+  bool spares_found; // found.yaml is not written
   wf_strings warnings;
   double saved_at;
 };
@@ -29,9 +33,13 @@ static bool open_pool(wf_campaign *campaign, wf_error *error) {
   wf_campaign_options *options = &campaign->options;
   wf_search_options search = {.targets = options->targets,
                               .sides[WF_SUBJECT] = options->backend,
+                              .sides[WF_BASELINE] = options->baseline,
                               .judge = options->judge,
                               .probe = wf_smallest_litmus_case(arena),
-                              .failing = WF_LIST_BIT(WF_LIST_UNSOUND),
+                              .explains = true,
+                              .failing = WF_LIST_BIT(WF_LIST_UNSOUND) |
+                                         WF_LIST_BIT(WF_LIST_NEW_CRASHES),
+                              .triage_share = 0.25,
                               .seconds = options->seconds,
                               .runs = options->runs,
                               .jobs = options->jobs};
@@ -52,39 +60,91 @@ static bool open_pool(wf_campaign *campaign, wf_error *error) {
   return options->targets.count > 0;
 }
 
-static bool take_folder(wf_campaign *campaign, wf_error *error) {
+static void warn(wf_campaign *campaign, const char *words) {
+  *WF_PUSH(campaign->arena, &campaign->warnings) = words;
+}
+
+// A list that this run reads is never changed by it.
+static bool open_store(wf_campaign *campaign, const wf_known *known,
+                       wf_error *error) {
+  wf_arena *arena = campaign->arena;
+  wf_store *store = &campaign->store;
+  const wf_campaign_options *options = &campaign->options;
+  wf_strings needed = {0};
+  if (options->known)
+    *WF_PUSH(arena, &needed) = options->known;
+  for (int i = 0; i < known->count; i++)
+    *WF_PUSH(arena, &needed) = known->items[i].test;
+  if (!wf_open_store(arena, store, options->folder, options->fresh, &needed,
+                     error))
+    return false;
+  if (store->set_aside)
+    warn(campaign,
+         wf_format(arena, "the last campaign is now in %s; --out resumes one",
+                   store->set_aside));
+  campaign->spares_found =
+      options->known &&
+      !strcmp(wf_real_path(arena, options->known),
+              wf_real_path(arena, wf_store_path(store, arena, WF_FOUND_FILE)));
+  if (campaign->spares_found)
+    warn(campaign, wf_format(arena,
+                             "%s is the list of known causes, so this run "
+                             "adds nothing to it",
+                             options->known));
+  return true;
+}
+
+// With neither --llc nor --design, the likelier reason why findings are gone is
+// that the option was forgotten.
+static bool resume(wf_campaign *campaign, const wf_past *past,
+                   wf_error *error) {
+  wf_arena *arena = campaign->arena;
+  const wf_backend_options *backend = &campaign->options.backend;
+  wf_resumption *resumption = &campaign->resumption;
+  *resumption =
+      (wf_resumption){.earlier = &campaign->before.causes,
+                      .goes_on = past->goes_on,
+                      .keeps_gone = !backend->llc && !backend->design};
+  if (past->exists && !past->goes_on)
+    warn(campaign,
+         wf_format(arena,
+                   "the folder was made with %s or with other options: its "
+                   "findings and corpus are replayed, and its counts are kept "
+                   "apart",
+                   wf_origin_words(arena, &past->last.origin)));
+  if (!wf_resume_findings(arena, campaign->pool, &campaign->store, resumption,
+                          error))
+    return false;
+  for (int i = 0; i < resumption->warnings.count; i++)
+    warn(campaign, resumption->warnings.items[i]);
+  if (resumption->keeps_gone && resumption->gone) {
+    campaign->spares_found = true;
+    warn(campaign, "neither --llc nor --design was given, so this run judges "
+                   "the design sound, and the findings stay where they are");
+  }
+  return true;
+}
+
+static bool take_folder(wf_campaign *campaign, const wf_known *known,
+                        wf_error *error) {
   wf_arena *arena = campaign->arena;
   wf_store *store = &campaign->store;
   wf_campaign_options *options = &campaign->options;
-  if (!wf_open_store(arena, store, options->folder, options->fresh, error))
-    return false;
-  if (store->set_aside)
-    *WF_PUSH(arena, &campaign->warnings) =
-        wf_format(arena, "the last campaign is now in %s; --out resumes one",
-                  store->set_aside);
-  const char *path = wf_store_path(store, arena, WF_CAMPAIGN_FILE);
-  wf_campaign_record earlier;
-  campaign->resumed = wf_path_exists(path);
-  if (campaign->resumed &&
-      !wf_read_campaign_record(arena, path, &earlier, error))
-    return false;
   wf_results results = wf_read_results(campaign->pool, arena);
-  bool goes_on =
-      wf_start_record(arena, options, &results.origins[WF_SUBJECT],
-                      campaign->resumed ? &earlier : NULL, &campaign->before);
-  if (campaign->resumed && !goes_on)
-    *WF_PUSH(arena, &campaign->warnings) =
-        "the folder was made with another compiler or other options: its "
-        "findings and corpus are replayed, and its counts start again";
-  if (!wf_resume_findings(arena, campaign->pool, store,
-                          &campaign->before.causes, &campaign->warnings, error))
+  wf_past past;
+  if (!open_store(campaign, known, error) ||
+      !wf_start_record(arena, store, options, &results, &past,
+                       &campaign->before, error) ||
+      !resume(campaign, &past, error))
     return false;
+  campaign->resumed = past.exists;
   if (options->driver)
     return true;
-  campaign->corpus =
-      wf_load_corpus(store, options, goes_on && !options->minimize_corpus);
+  campaign->corpus = wf_load_corpus(store, options,
+                                    past.goes_on && !past.unparked &&
+                                        !options->minimize_corpus);
   for (int i = 0; i < campaign->corpus->warnings.count; i++)
-    *WF_PUSH(arena, &campaign->warnings) = campaign->corpus->warnings.items[i];
+    warn(campaign, campaign->corpus->warnings.items[i]);
   return true;
 }
 
@@ -92,6 +152,8 @@ static bool save_record(wf_campaign *campaign, const wf_summary *summary,
                         wf_error *error) {
   campaign->saved_at = wf_wall_seconds();
   return wf_save_record(campaign->arena, &campaign->before, summary, error) &&
+         (campaign->spares_found ||
+          wf_save_found(&campaign->resumption.stored, summary, error)) &&
          (!campaign->corpus || wf_save_steering(campaign->corpus, error));
 }
 
@@ -118,7 +180,7 @@ wf_campaign *wf_open_campaign(const wf_campaign_options *options,
        wf_read_known(arena, options->known, &known, error)) &&
       open_pool(campaign, error)) {
     wf_enter_known(arena, campaign->pool, &known);
-    if (take_folder(campaign, error) && start(campaign, error))
+    if (take_folder(campaign, &known, error) && start(campaign, error))
       return campaign;
   }
   wf_free_campaign(campaign);
@@ -134,6 +196,8 @@ wf_summary wf_summarize(const wf_campaign *campaign, wf_arena *arena) {
       .store = &campaign->store,
       .seed = campaign->options.seed,
       .resumed = campaign->resumed,
+      .only_replays = campaign->options.minimize_corpus,
+      .damaged = campaign->resumption.damaged,
       .results = wf_read_results(campaign->pool, arena),
       .corpus = campaign->corpus ? wf_corpus_size(campaign->corpus) : 0,
       .warnings = campaign->warnings};
@@ -141,8 +205,7 @@ wf_summary wf_summarize(const wf_campaign *campaign, wf_arena *arena) {
   summary.total_programs =
       campaign->before.tally.programs + results->tally.programs;
   summary.total_seconds = campaign->before.seconds + results->seconds;
-  if (campaign->over)
-    wf_fold_siblings(&results->causes);
+  wf_fold_siblings(&results->causes);
   summary.causes = wf_list_causes(arena, &results->causes);
   if (campaign->store.bug_written)
     results->failure =
@@ -151,7 +214,7 @@ wf_summary wf_summarize(const wf_campaign *campaign, wf_arena *arena) {
   return summary;
 }
 
-// Moves aside the findings that no target reports any more.
+// Moves aside the findings that no target reports, and brings back the others.
 static bool tidy(const wf_campaign *campaign, const wf_cause_table *table,
                  wf_error *error) {
   assert(campaign->over);
@@ -159,8 +222,9 @@ static bool tidy(const wf_campaign *campaign, const wf_cause_table *table,
     wf_prune_corpus(campaign->corpus);
   for (int i = 0; i < table->findings.count; i++) {
     const wf_saved_finding *saved = &table->findings.items[i];
-    if (wf_is_folded(table, saved) &&
-        !wf_shelve_finding(&campaign->store, saved->id, "merged", error))
+    wf_shelf shelf =
+        wf_is_folded(table, saved) ? WF_SHELF_MERGED : WF_SHELF_FINDINGS;
+    if (!wf_shelve_finding(&campaign->store, saved->id, shelf, error))
       return false;
   }
   return true;

@@ -71,12 +71,15 @@ static bool load_map(const wf_corpus *corpus, wf_arena *arena,
 
 // ---- Files
 
+static bool is_named_for_a_target(const char *path) {
+  const char *name = strrchr(path, '/') + 1;
+  return wf_starts_with(name, "gfx") && strchr(name, '_');
+}
+
 static bool serves(const char *path, const wf_target *target) {
   const char *name = strrchr(path, '/') + 1;
-  size_t length = strcspn(name, "_");
-  return !wf_starts_with(name, "gfx") || !name[length] ||
-         (strlen(target->name) == length &&
-          !strncmp(name, target->name, length));
+  return !is_named_for_a_target(path) || (wf_starts_with(name, target->name) &&
+                                          name[strlen(target->name)] == '_');
 }
 
 // Like flags together, for llc's sake; then the smallest first.
@@ -127,6 +130,7 @@ static void deal_out(wf_corpus *corpus, const wf_campaign_options *options,
     if (!serves(file->path, &target->target) ||
         !wf_target_runs(&target->target, file->program, &ignored))
       continue;
+    target->files += is_named_for_a_target(file->path);
     if (replay && wf_in_shard(wf_hash_program(file->program), options->shard,
                               options->shards)) {
       *WF_PUSH(corpus->arena, &target->replays) = file;
@@ -207,12 +211,16 @@ bool wf_offer_to_corpus(wf_corpus *corpus, int target,
     useful |= wf_feature_is_new(own, feature);
     own->map[feature / 8] |= (uint8_t)(1U << feature % 8);
   }
-  if (file)
-    file->useful |= useful;
+  if (file && useful)
+    file->useful |= !is_named_for_a_target(file->path) ||
+                    own->useful_files++ < WF_CORPUS_FILE_LIMIT;
   if (!useful || own->count == PROGRAM_LIMIT)
     return true;
   add_program(own, file ? program : wf_copy_program(corpus->arena, program));
-  return file || save_program(corpus, &own->target, program, error);
+  if (file || own->files >= WF_CORPUS_FILE_LIMIT)
+    return true;
+  own->files++;
+  return save_program(corpus, &own->target, program, error);
 }
 
 void wf_prune_corpus(const wf_corpus *corpus) {

@@ -10,6 +10,9 @@
 
 #include <stdatomic.h>
 
+// For each target. Further programs steer only the run that made them.
+enum { WF_CORPUS_FILE_LIMIT = 200 };
+
 // A file that was in the corpus when the campaign was opened.
 typedef struct wf_corpus_file {
   const char *path;
@@ -26,6 +29,7 @@ typedef struct wf_target_corpus {
   atomic_int count;
   WF_LIST(wf_corpus_file *) replays; // whose features are not in the map yet
   atomic_int replayed;
+  int files, useful_files; // that are named for it
 } wf_target_corpus;
 
 typedef struct wf_corpus {

@@ -9,6 +9,7 @@ enum { WF_MAX_SHARDS = 1024 };
 typedef struct wf_campaign_options {
   wf_targets targets;
   wf_backend_options backend;
+  wf_backend_options baseline; // absent, if it names nothing
   wf_judge_options judge;
   const char *folder; // resumed, if it holds a campaign
   // Never resume: an earlier campaign moves to a subfolder, and one that is

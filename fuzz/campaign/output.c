@@ -2,20 +2,22 @@
 #include "campaign/output.h"
 
 #include "reports/finding_document.h"
+#include "reports/terminal.h"
+#include "reports/wording.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
 enum { FORMAT = 1 };
+// With the lines of progress, a first run fits in 80 lines.
+enum { LINE_LIMIT = 74, SHOWN_GROUPS = 3 };
 
-static const struct {
-  const char *heading, *member;
-} statuses[] = {
-    [WF_STATUS_NEW] = {"Findings", "findings"},
-    [WF_STATUS_KNOWN] = {"Known causes", "known"},
-    [WF_STATUS_GONE] = {"No longer reproduces", "no_longer_reproducing"}};
-static_assert(WF_COUNT(statuses) == WF_STATUS_COUNT, "a row for each status");
+static const char *const members[] = {[WF_STATUS_NEW] = "findings",
+                                      [WF_STATUS_KNOWN] = "known",
+                                      [WF_STATUS_GONE] =
+                                          "no_longer_reproducing"};
+static_assert(WF_COUNT(members) == WF_STATUS_COUNT, "a name for each status");
 
 static const char *programs(wf_arena *arena, uint64_t count) {
   return wf_counted(arena, (long long)count, "program");
@@ -41,17 +43,9 @@ static const char *group_words(const wf_group *group) {
 
 // ---- The document
 
-static void add_findings(wf_document *document, const wf_summary *summary) {
-  for (int i = 0; i < summary->causes.count; i++) {
-    const wf_saved_finding *saved = summary->causes.items[i].saved;
-    if (!saved || !saved->finding)
-      continue;
-    wf_finding finding = *saved->finding;
-    finding.path = wf_store_path(
-        summary->store, document->arena,
-        wf_format(document->arena, "findings/%s/min.litmus", saved->id));
-    wf_add_whole_finding(document, &finding);
-  }
+const char *wf_row_title(wf_arena *arena, const wf_cause_row *row) {
+  const char *title = wf_blame_title(&row->cause.blame);
+  return title ? title : wf_spell_cause(arena, &row->cause);
 }
 
 static void add_groups(wf_document *document, const wf_summary *summary,
@@ -60,98 +54,161 @@ static void add_groups(wf_document *document, const wf_summary *summary,
   wf_groups groups = wf_stored_groups(arena, &summary->results, list);
   if (!groups.count)
     return;
-  wf_document *all = wf_add_part(document, "%s (%d):", heading, groups.count);
-  for (int i = 0; i < groups.count; i++) {
+  wf_document *all =
+      wf_add_part(document, "%s (%d%s):", heading, groups.count,
+                  groups.count > SHOWN_GROUPS ? "; --json lists them all" : "");
+  for (int i = 0; i < groups.count && i < SHOWN_GROUPS; i++) {
     const wf_group *group = &groups.items[i];
-    wf_document *part = wf_add_part(all, "%.160s", group_words(group));
-    wf_add_line(part, "on %s; met in %s", group->example.target.name,
-                programs(arena, group->cases));
-    wf_add_line(part, "%s", wf_group_path(summary->store, arena, group));
+    wf_add_line(all, "%s: %.100s (%s, %s)",
+                wf_group_path(summary->store, arena, group), group_words(group),
+                group->example.target.name, programs(arena, group->cases));
   }
 }
 
-static void add_cause(wf_document *all, const wf_summary *summary,
-                      const wf_cause_row *row) {
-  wf_arena *arena = all->arena;
-  wf_recorded_cause cause = wf_record_cause(arena, summary, row);
-  wf_document *part = wf_add_part(all, "%s", cause.cause);
-  wf_document *where =
-      wf_add_line(part, "on %s", wf_joined(arena, &cause.targets, ", "));
-  if (cause.hits)
-    wf_add_words(where, WF_STYLE_PLAIN, "; met in %s",
-                 programs(arena, cause.hits));
-  if (cause.status == WF_STATUS_NEW && cause.note)
-    wf_add_words(where, WF_STYLE_PLAIN, "; %s", cause.note);
-  for (int i = 0; i < cause.siblings.count; i++)
-    wf_add_line(part, "also as %s", cause.siblings.items[i]);
-  wf_add_line(part, "%s",
-              cause.folder ? wf_store_path(summary->store, arena, cause.folder)
-              : cause.test ? cause.test
-                           : "not saved");
+static void add_faults(wf_document *document, const wf_summary *summary) {
+  wf_arena *arena = document->arena;
+  if (!wf_count_status(summary, WF_STATUS_NEW))
+    return;
+  wf_document *table = wf_add_table(
+      document, (const char *[]){"fault", "pass", "upstream", "folder", NULL});
+  for (int i = 0; i < summary->causes.count; i++) {
+    const wf_cause_row *row = &summary->causes.items[i];
+    if (row->status != WF_STATUS_NEW)
+      continue;
+    wf_recorded_cause cause = wf_record_cause(arena, summary, row);
+    wf_document *cells = wf_add_row(table);
+    wf_add_cell(cells, "%s", wf_row_title(arena, row));
+    wf_add_cell(cells, "%s", cause.blame.pass ? cause.blame.pass : "-");
+    wf_add_cell(cells, "%s", wf_upstream_words(arena, &cause.blame));
+    wf_add_cell(cells, "%s%s",
+                cause.folder
+                    ? wf_store_path(summary->store, arena, cause.folder)
+                    : "not saved",
+                cause.note ? " (not minimal)" : "");
+  }
 }
 
-static void add_causes(wf_document *document, const wf_summary *summary,
-                       wf_status status) {
-  int count = wf_count_status(summary, status);
-  if (!count)
-    return;
-  wf_document *all =
-      wf_add_part(document, "%s (%d):", statuses[status].heading, count);
-  for (int i = 0; i < summary->causes.count; i++)
-    if (summary->causes.items[i].status == status)
-      add_cause(all, summary, &summary->causes.items[i]);
+static void add_listed(wf_document *document, const wf_summary *summary) {
+  wf_arena *arena = document->arena;
+  int gone = wf_count_status(summary, WF_STATUS_GONE), met = 0;
+  wf_document *part =
+      gone ? wf_add_part(document, "No longer reproduces (%d):", gone) : NULL;
+  for (int i = 0; i < summary->causes.count; i++) {
+    const wf_cause_row *row = &summary->causes.items[i];
+    met += row->known && row->hits;
+    if (row->status != WF_STATUS_GONE)
+      continue;
+    wf_recorded_cause cause = wf_record_cause(arena, summary, row);
+    wf_add_line(part, "%s: %s", wf_row_title(arena, row),
+                cause.folder
+                    ? wf_store_path(summary->store, arena, cause.folder)
+                : cause.test ? cause.test
+                             : "not saved");
+  }
+  if (met)
+    wf_add_line(document, "Met %s; --json lists each.",
+                wf_counted(arena, met, "known cause"));
 }
 
 static void add_counts(wf_document *document, const wf_summary *summary) {
   wf_arena *arena = document->arena;
   const wf_results *results = &summary->results;
   const wf_tally *tally = &results->tally;
-  if (results->targets.count > 1) {
-    wf_document *table = wf_add_table(
-        document, (const char *[]){"target", "judged", "unsound", NULL});
-    for (int i = 0; i < results->targets.count; i++) {
-      const wf_target_results *target = &results->targets.items[i];
-      wf_document *row = wf_add_row(table);
-      wf_add_cell(row, "%s", target->target.name);
-      wf_add_number(row, target->tally.programs);
-      wf_add_number(row, target->tally.unsound);
-    }
-  }
-  wf_add_line(document,
-              "Judged %s in %.1f s: %" PRIu64 " vacuous, %" PRIu64
-              " inconclusive, %" PRIu64 " unsound.",
-              programs(arena, tally->programs), results->seconds,
-              tally->vacuous, tally->inconclusive, tally->unsound);
+  wf_document *line =
+      wf_add_line(document,
+                  "Judged %s in %.1f s: %" PRIu64 " vacuous, %" PRIu64
+                  " inconclusive, %" PRIu64 " unsound",
+                  programs(arena, tally->programs), results->seconds,
+                  tally->vacuous, tally->inconclusive, tally->unsound);
   if (tally->unsupported)
-    wf_add_line(document, "Skipped %s that could not be lowered.",
-                programs(arena, tally->unsupported));
-  if (results->unreduced)
-    wf_add_line(document, "Passed over %s that matched no cause, to save time.",
-                wf_counted(arena, (long long)results->unreduced, "alarm"));
+    wf_add_words(line, WF_STYLE_PLAIN, "; %" PRIu64 " could not be lowered",
+                 tally->unsupported);
+  wf_add_words(line, WF_STYLE_PLAIN, ".");
+  if (results->origins[WF_BASELINE].name)
+    wf_add_line(document,
+                "Of the unsound, the baseline has the same faults in %" PRIu64
+                ", and no verdict on %" PRIu64 ".",
+                results->lists[WF_LIST_SHARED].cases,
+                results->lists[WF_LIST_UNPAIRED].cases);
   if (summary->total_programs > tally->programs)
     wf_add_line(document, "With the runs before: %s in %.0f s.",
                 programs(arena, summary->total_programs),
                 summary->total_seconds);
 }
 
-wf_document *wf_campaign_document(wf_arena *arena, const wf_summary *summary) {
+static void add_conclusion(wf_document *document, const wf_summary *summary) {
+  wf_arena *arena = document->arena;
+  const wf_results *results = &summary->results;
+  int found = wf_count_status(summary, WF_STATUS_NEW);
+  const char *noun = wf_count_status(summary, WF_STATUS_KNOWN) ||
+                             results->origins[WF_BASELINE].name
+                         ? "new finding"
+                         : "finding";
+  wf_strings parts = {0};
+  if (found)
+    *WF_PUSH(arena, &parts) = wf_counted(arena, found, noun);
+  if (summary->damaged.count)
+    *WF_PUSH(arena, &parts) =
+        wf_counted(arena, summary->damaged.count, "damaged finding");
+  if (results->lists[WF_LIST_NEW_CRASHES].cases)
+    *WF_PUSH(arena, &parts) =
+        wf_format(arena, "%s on which only this llc fails",
+                  programs(arena, results->lists[WF_LIST_NEW_CRASHES].cases));
+  wf_add_line(document,
+              "%s. The seed was %" PRIu64 ", and the campaign is in %s.",
+              parts.count ? wf_joined(arena, &parts, ", ")
+                          : wf_format(arena, "No %s", noun),
+              summary->seed, summary->store->folder);
+}
+
+// `shown` may be NULL.
+static wf_document *lay_out(wf_arena *arena, const wf_summary *summary,
+                            const wf_saved_finding *shown, bool brief) {
   wf_document *document = wf_new_document(arena);
-  add_findings(document, summary);
-  add_groups(document, summary, WF_LIST_CRASHES,
+  if (shown) {
+    wf_record record = wf_record_finding(arena, shown->finding);
+    const char *path = wf_format(
+        arena, "%s/min.litmus",
+        wf_finding_path(summary->store, arena, WF_SHELF_FINDINGS, shown->id));
+    wf_add_finding(
+        document, &record,
+        (wf_finding_view){.brief = brief,
+                          .tight = true,
+                          .commands = wf_replay_command(arena, &record, path)});
+  }
+  add_faults(document, summary);
+  add_groups(document, summary, wf_stored_crashes(&summary->results),
              "llc crashed, hung or printed no code");
   add_groups(document, summary, WF_LIST_MISMATCHES,
              "Differences from the engine, which are no findings");
-  for (wf_status status = 0; status < WF_STATUS_COUNT; status++)
-    add_causes(document, summary, status);
+  add_listed(document, summary);
   add_counts(document, summary);
-  int found = wf_count_status(summary, WF_STATUS_NEW);
-  const char *noun =
-      wf_count_status(summary, WF_STATUS_KNOWN) ? "new finding" : "finding";
-  wf_add_line(
-      document, "%s. The seed was %" PRIu64 ", and the campaign is in %s.",
-      found ? wf_counted(arena, found, noun) : wf_format(arena, "No %s", noun),
-      summary->seed, summary->store->folder);
+  add_conclusion(document, summary);
   return document;
+}
+
+// The finding to show is one that fits; then one that is not known upstream,
+// and has its story; then the shortest.
+wf_document *wf_campaign_document(wf_arena *arena, const wf_summary *summary) {
+  wf_document *best = NULL;
+  int least = 0;
+  for (int i = 0; i < 2 * summary->causes.count; i++) {
+    const wf_cause_row *row = &summary->causes.items[i / 2];
+    if (!row->saved || !row->saved->finding)
+      continue;
+    bool brief = i % 2;
+    wf_document *document = lay_out(arena, summary, row->saved, brief);
+    int lines =
+        wf_split_lines(arena, wf_render_terminal(document, false)).count;
+    int demerits =
+        lines > LINE_LIMIT ? 4 : 2 * (row->cause.blame.name != NULL) + brief;
+    int cost = lines + demerits * LINE_LIMIT;
+    if (!best || cost < least) {
+      best = document;
+      least = cost;
+    }
+  }
+  return best ? best : lay_out(arena, summary, NULL, false);
 }
 
 // ---- JSON
@@ -196,15 +253,25 @@ json_t *wf_summary_json(wf_arena *arena, const wf_summary *summary) {
                 summary->resumed, "corpus", summary->corpus, "total",
                 "programs", (json_int_t)summary->total_programs, "seconds",
                 summary->total_seconds, "targets", targets_json(results),
-                "crash_kinds", groups_json(arena, summary, WF_LIST_CRASHES),
+                "crash_kinds",
+                groups_json(arena, summary, wf_stored_crashes(results)),
                 "differences", groups_json(arena, summary, WF_LIST_MISMATCHES),
                 "error", wf_json_text(results->failure)));
+  json_object_update_new(
+      json,
+      json_pack("{sI sI sI so so}", "shared",
+                (json_int_t)results->lists[WF_LIST_SHARED].cases, "unpaired",
+                (json_int_t)results->lists[WF_LIST_UNPAIRED].cases,
+                "new_crashes",
+                (json_int_t)results->lists[WF_LIST_NEW_CRASHES].cases,
+                "damaged", wf_json_strings(&summary->damaged), "doubt",
+                wf_json_text(wf_summary_doubt(arena, summary))));
   for (wf_status status = 0; status < WF_STATUS_COUNT; status++)
-    json_object_set_new(json, statuses[status].member, json_array());
+    json_object_set_new(json, members[status], json_array());
   for (int i = 0; i < summary->causes.count; i++) {
     wf_recorded_cause cause =
         wf_record_cause(arena, summary, &summary->causes.items[i]);
-    json_array_append_new(json_object_get(json, statuses[cause.status].member),
+    json_array_append_new(json_object_get(json, members[cause.status]),
                           wf_recorded_cause_json(&cause));
   }
   return json;

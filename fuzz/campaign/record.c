@@ -1,13 +1,15 @@
 // Adding a run to the record of those before it.
 #include "campaign/record.h"
 
-#include "campaign/known.h"
 #include "generate/generate.h"
+#include "reports/folder.h"
+#include "reports/wording.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum { MOMENT_LIMIT = 512, SWARM_SAMPLES = 200 };
 
@@ -16,21 +18,65 @@ static bool same_text(const char *a, const char *b) {
   return strcmp(a ? a : "", b ? b : "") == 0;
 }
 
-static bool same_origin(const wf_origin *a, const wf_origin *b) {
-  return a->kind == b->kind && same_text(a->name, b->name) &&
-         same_text(a->version, b->version) &&
-         same_text(a->llc_args, b->llc_args);
+// All that decides what the counts mean.
+static const char *parked_path(wf_arena *arena, const wf_store *store,
+                               const wf_campaign_record *record) {
+  const wf_origin *origin = &record->origin;
+  const char *parts[] = {origin->name, origin->version, origin->llc_args,
+                         record->assume, record->baseline};
+  wf_text key = {.arena = arena};
+  wf_appendf(&key, "%d", origin->kind);
+  for (int i = 0; i < WF_COUNT(parts); i++)
+    wf_appendf(&key, "\n%s", parts[i] ? parts[i] : "");
+  return wf_store_path(store, arena,
+                       wf_format(arena, "parked/%016" PRIx64 ".json",
+                                 (uint64_t)XXH3_64bits(key.data, key.length)));
 }
 
-bool wf_start_record(wf_arena *arena, wf_campaign_options *options,
-                     const wf_origin *origin, const wf_campaign_record *earlier,
-                     wf_campaign_record *record) {
+static bool read_past(wf_arena *arena, const wf_store *store,
+                      const wf_campaign_record *ours, wf_past *past,
+                      wf_error *error) {
+  const char *path = wf_store_path(store, arena, WF_CAMPAIGN_FILE);
+  *past = (wf_past){.exists = wf_path_exists(path)};
+  if (!past->exists)
+    return true;
+  if (!wf_read_campaign_record(arena, path, &past->last, error))
+    return false;
+  const char *theirs = parked_path(arena, store, &past->last),
+             *own = parked_path(arena, store, ours);
+  past->goes_on = strcmp(theirs, own) == 0;
+  if (past->goes_on)
+    return true;
+  if (!wf_make_folders(wf_store_path(store, arena, "parked"), error) ||
+      !wf_write_campaign_record(theirs, &past->last, error))
+    return false;
+  past->goes_on = past->unparked = wf_path_exists(own);
+  return !past->unparked ||
+         wf_read_campaign_record(arena, own, &past->last, error);
+}
+
+static const char *baseline_words(wf_arena *arena, const wf_origin *origin) {
+  if (!origin->name)
+    return NULL;
+  return wf_format(arena, "%s%s%s", wf_origin_words(arena, origin),
+                   origin->llc_args ? " with " : "",
+                   origin->llc_args ? origin->llc_args : "");
+}
+
+bool wf_start_record(wf_arena *arena, const wf_store *store,
+                     wf_campaign_options *options, const wf_results *results,
+                     wf_past *past, wf_campaign_record *record,
+                     wf_error *error) {
   int shard = options->shard, shards = options->shards;
-  const char *assume = wf_spell_assumptions(arena, options->judge.assumptions);
-  bool goes_on = earlier && same_origin(origin, &earlier->origin) &&
-                 same_text(assume, earlier->assume);
-  *record = goes_on ? *earlier : (wf_campaign_record){0};
-  uint64_t seed = goes_on ? strtoull(earlier->seed, NULL, 10) : options->seed;
+  wf_campaign_record ours = {
+      .origin = results->origins[WF_SUBJECT],
+      .baseline = baseline_words(arena, &results->origins[WF_BASELINE]),
+      .assume = wf_spell_assumptions(arena, options->judge.assumptions)};
+  if (!read_past(arena, store, &ours, past, error))
+    return false;
+  *record = past->goes_on ? past->last : ours;
+  uint64_t seed =
+      past->goes_on ? strtoull(record->seed, NULL, 10) : options->seed;
   if (!options->seed_given)
     options->seed = seed;
   const char *part =
@@ -38,12 +84,11 @@ bool wf_start_record(wf_arena *arena, wf_campaign_options *options,
                  : NULL;
   if (seed != options->seed || !same_text(part, record->shard))
     record->next_batch = 0;
-  record->origin = *origin;
-  record->assume = assume;
+  record->origin = ours.origin;
   record->driver = options->driver ? options->driver : "builtin";
   record->seed = wf_format(arena, "%" PRIu64, options->seed);
   record->shard = part;
-  return goes_on;
+  return true;
 }
 
 // Moments thin out as the campaign grows, so that there are never many.
@@ -113,53 +158,77 @@ static wf_campaign_record whole_record(wf_arena *arena,
   return record;
 }
 
-static wf_targets targets_with(wf_arena *arena, const wf_cause_table *table,
-                               const char *id) {
-  wf_targets targets = {0};
-  for (int i = 0; i < table->causes.count; i++) {
-    const wf_target_cause *cause = &table->causes.items[i];
-    wf_error ignored; // the name is a target's own
-    if (cause->status == WF_STATUS_NEW && !cause->merged &&
-        strcmp(cause->id, id) == 0)
-      wf_parse_target(cause->target, WF_PUSH(arena, &targets), &ignored);
-  }
-  return targets;
-}
-
-static const char *findings_as_known(wf_arena *arena,
-                                     const wf_summary *summary) {
-  const wf_cause_table *table = &summary->results.causes;
-  wf_known known = {0};
-  for (int i = 0; i < table->findings.count; i++) {
-    const wf_saved_finding *saved = &table->findings.items[i];
-    const char *folder =
-        wf_stored_finding(summary->store, arena, "findings", saved->id);
-    folder =
-        folder ? folder
-               : wf_stored_finding(summary->store, arena, "merged", saved->id);
-    wf_targets targets = targets_with(arena, table, saved->id);
-    if (folder && targets.count)
-      *WF_PUSH(arena, &known) =
-          (wf_known_entry){.cause = saved->cause,
-                           .targets = targets,
-                           .test = wf_format(arena, "%s/min.litmus", folder)};
-  }
-  wf_text text = {.arena = arena};
-  wf_print_known(&text, &known);
-  return text.data;
-}
-
 bool wf_save_record(wf_arena *arena, wf_campaign_record *before,
                     const wf_summary *summary, wf_error *error) {
   note_moment(arena, &before->progress, summary);
   wf_arena *scratch = wf_arena_new();
   wf_campaign_record record = whole_record(scratch, before, summary);
-  bool saved =
-      wf_write_campaign_record(
-          wf_store_path(summary->store, scratch, WF_CAMPAIGN_FILE), &record,
-          error) &&
-      wf_write_text(wf_store_path(summary->store, scratch, "found.yaml"),
-                    findings_as_known(scratch, summary), error);
+  bool saved = wf_write_campaign_record(
+      wf_store_path(summary->store, scratch, WF_CAMPAIGN_FILE), &record, error);
   wf_arena_free(scratch);
+  return saved;
+}
+
+// ---- found.yaml
+
+static void add_named_target(wf_arena *arena, wf_known_entry *entry,
+                             const char *name) {
+  wf_target target;
+  wf_error ignored; // the name is a target's own
+  if (wf_parse_target(name, &target, &ignored))
+    wf_add_known_target(arena, entry, &target);
+}
+
+// The first of its targets is the one that its test was found on.
+static void list_finding(wf_arena *arena, const wf_summary *summary,
+                         const char *id, const wf_cause *cause,
+                         const wf_targets *targets, wf_known *known) {
+  const wf_cause_table *table = &summary->results.causes;
+  const char *folder =
+      wf_stored_finding(summary->store, arena, WF_SHELF_MERGED, id);
+  if (!folder)
+    return;
+  wf_known_entry entry = {.cause = *cause,
+                          .test = wf_format(arena, "%s/min.litmus", folder)};
+  for (int i = 0; i < targets->count; i++)
+    wf_add_known_target(arena, &entry, &targets->items[i]);
+  for (int i = 0; i < table->causes.count; i++) {
+    const wf_target_cause *each = &table->causes.items[i];
+    if (each->status == WF_STATUS_NEW && strcmp(each->id, id) == 0)
+      add_named_target(arena, &entry, each->target);
+  }
+  *WF_PUSH(arena, known) = entry;
+}
+
+bool wf_save_found(const wf_known *stored, const wf_summary *summary,
+                   wf_error *error) {
+  const wf_cause_table *table = &summary->results.causes;
+  wf_arena *arena = wf_arena_new();
+  wf_known known = {0};
+  wf_strings ids = {0};
+  for (int i = 0; i < stored->count; i++) {
+    const wf_known_entry *entry = &stored->items[i];
+    const wf_saved_finding *saved =
+        wf_find_saved_finding(table, WF_LIST_UNSOUND, entry->cause.id);
+    if (saved && saved->finding) // it has been found anew
+      continue;
+    *WF_PUSH(arena, &ids) = entry->cause.id;
+    list_finding(arena, summary, entry->cause.id,
+                 saved ? &saved->cause : &entry->cause, &entry->targets,
+                 &known);
+  }
+  for (int i = 0; i < table->findings.count; i++) {
+    const wf_saved_finding *saved = &table->findings.items[i];
+    wf_known_entry own = {0};
+    add_named_target(arena, &own, saved->target);
+    if (!wf_has_word(&ids, saved->id))
+      list_finding(arena, summary, saved->id, &saved->cause, &own.targets,
+                   &known);
+  }
+  wf_text text = {.arena = arena};
+  wf_print_known(&text, &known);
+  bool saved = wf_write_text(
+      wf_store_path(summary->store, arena, WF_FOUND_FILE), text.data, error);
+  wf_arena_free(arena);
   return saved;
 }

@@ -3,17 +3,29 @@
 #ifndef WF_CAMPAIGN_RESUME_H
 #define WF_CAMPAIGN_RESUME_H
 
-#include "campaign/known.h"
 #include "campaign/store.h"
+#include "reduce/known.h"
 #include "search/pool.h"
 
 // The arena must outlast the pool.
 void wf_enter_known(wf_arena *arena, wf_pool *pool, const wf_known *known);
-// Judges each finding again, and shelves those that are gone. `earlier` has the
-// hits and the other targets of each, or is empty. One that cannot be read adds
-// a warning.
+
+typedef struct wf_resumption {
+  // The campaign's record. It has the hits and the other targets of each
+  // finding only if it `goes_on`: if it is of this very compiler.
+  const wf_recorded_causes *earlier;
+  bool goes_on;
+  bool keeps_gone; // findings that are gone stay on their shelves
+
+  wf_known stored; // each finding that was read, whatever became of it
+  int gone;
+  wf_strings warnings;
+  wf_strings damaged; // why each of some findings could not be read
+} wf_resumption;
+
+// Judges the findings of every shelf again. Those that are gone are shelved,
+// and those that were gone may come back.
 bool wf_resume_findings(wf_arena *arena, wf_pool *pool, const wf_store *store,
-                        const wf_recorded_causes *earlier, wf_strings *warnings,
-                        wf_error *error);
+                        wf_resumption *resumption, wf_error *error);
 
 #endif

@@ -16,6 +16,11 @@
 
 enum { OTHER_NAMES = 100, STORED_GROUPS = 200 };
 
+static const char *const shelves[] = {[WF_SHELF_FINDINGS] = "findings",
+                                      [WF_SHELF_MERGED] = "merged",
+                                      [WF_SHELF_GONE] = "gone"};
+static_assert(WF_COUNT(shelves) == WF_SHELF_COUNT, "a name for each shelf");
+
 const char *wf_store_path(const wf_store *store, wf_arena *arena,
                           const char *name) {
   return wf_format(arena, "%s%s%s", store->folder,
@@ -36,8 +41,9 @@ static bool move(const char *from, const char *folder, const char *to,
 // The record moves last, so that a run that is killed here starts again.
 static bool set_aside(wf_arena *arena, wf_store *store, wf_error *error) {
   static const char *const names[] = {
-      "findings", "gone",     "merged",        "crashes",    "differences",
-      "corpus",   "steering", "wavefence-bug", "found.yaml", WF_CAMPAIGN_FILE};
+      "findings", "gone",          "merged",      "damaged",
+      "crashes",  "differences",   "corpus",      "steering",
+      "parked",   "wavefence-bug", WF_FOUND_FILE, WF_CAMPAIGN_FILE};
   if (!wf_path_exists(wf_store_path(store, arena, WF_CAMPAIGN_FILE)))
     return true;
   const char *folder;
@@ -75,12 +81,28 @@ static bool lock_folder(wf_store *store, bool *busy, wf_error *error) {
   return true;
 }
 
+static bool would_move(wf_arena *arena, const char *folder,
+                       const wf_strings *paths) {
+  const char *home = wf_real_path(arena, folder);
+  for (int i = 0; i < paths->count; i++) {
+    const char *path = wf_real_path(arena, paths->items[i]);
+    if (wf_starts_with(path, wf_format(arena, "%s/", home)) &&
+        !wf_starts_with(path, wf_format(arena, "%s/earlier/", home)))
+      return true;
+  }
+  return false;
+}
+
 bool wf_open_store(wf_arena *arena, wf_store *store, const char *folder,
-                   bool fresh, wf_error *error) {
+                   bool fresh, const wf_strings *needed, wf_error *error) {
   assert(store->lock < 0);
   store->folder = folder;
-  bool busy;
-  for (int other = 2; !lock_folder(store, &busy, error); other++) {
+  for (int other = 2;; other++) {
+    bool busy = fresh && would_move(arena, store->folder, needed);
+    if (busy)
+      wf_fail_at(error, store->folder, 0, 0, "it holds what --known names");
+    else if (lock_folder(store, &busy, error))
+      break;
     if (!busy || !fresh || other > OTHER_NAMES)
       return false;
     store->folder = wf_format(arena, "%s-%d", folder, other);
@@ -96,28 +118,55 @@ void wf_close_store(wf_store *store) {
   store->lock = -1;
 }
 
-static const char *finding_path(const wf_store *store, wf_arena *arena,
-                                const char *shelf, const char *id) {
-  assert(!strchr(id, '/'));
-  return wf_store_path(store, arena, wf_format(arena, "%s/%s", shelf, id));
+static const char *path_in(const wf_store *store, wf_arena *arena,
+                           const char *parent, const char *name) {
+  assert(!strchr(name, '/'));
+  return wf_store_path(store, arena, wf_format(arena, "%s/%s", parent, name));
+}
+
+wf_strings wf_list_shelf(const wf_store *store, wf_arena *arena,
+                         wf_shelf shelf) {
+  return wf_list_folder(arena, wf_store_path(store, arena, shelves[shelf]));
+}
+
+const char *wf_finding_path(const wf_store *store, wf_arena *arena,
+                            wf_shelf shelf, const char *id) {
+  return path_in(store, arena, shelves[shelf], id);
+}
+
+// WF_SHELF_COUNT if it is on none.
+static wf_shelf shelf_of(const wf_store *store, wf_arena *arena,
+                         const char *id) {
+  wf_shelf shelf = 0;
+  while (shelf < WF_SHELF_COUNT &&
+         !wf_is_folder(wf_finding_path(store, arena, shelf, id)))
+    shelf++;
+  return shelf;
 }
 
 const char *wf_stored_finding(const wf_store *store, wf_arena *arena,
-                              const char *shelf, const char *id) {
-  return wf_is_folder(finding_path(store, arena, shelf, id))
-             ? wf_format(arena, "%s/%s", shelf, id)
-             : NULL;
+                              wf_shelf last, const char *id) {
+  assert(last < WF_SHELF_COUNT);
+  wf_shelf shelf = shelf_of(store, arena, id);
+  return shelf <= last ? wf_format(arena, "%s/%s", shelves[shelf], id) : NULL;
 }
 
-bool wf_shelve_finding(const wf_store *store, const char *id, const char *shelf,
+bool wf_shelve_finding(const wf_store *store, const char *id, wf_shelf shelf,
                        wf_error *error) {
   assert(store->lock >= 0);
   wf_arena *arena = wf_arena_new();
-  bool moved = move(finding_path(store, arena, "findings", id),
-                    wf_store_path(store, arena, shelf),
-                    finding_path(store, arena, shelf, id), error);
+  wf_shelf from = shelf_of(store, arena, id);
+  bool moved = from == shelf || from == WF_SHELF_COUNT ||
+               move(wf_finding_path(store, arena, from, id),
+                    wf_store_path(store, arena, shelves[shelf]),
+                    wf_finding_path(store, arena, shelf, id), error);
   wf_arena_free(arena);
   return moved;
+}
+
+wf_list wf_stored_crashes(const wf_results *results) {
+  return results->origins[WF_BASELINE].name ? WF_LIST_NEW_CRASHES
+                                            : WF_LIST_CRASHES;
 }
 
 wf_groups wf_stored_groups(wf_arena *arena, const wf_results *results,
@@ -133,14 +182,24 @@ wf_groups wf_stored_groups(wf_arena *arena, const wf_results *results,
 const char *wf_group_path(const wf_store *store, wf_arena *arena,
                           const wf_group *group) {
   wf_list list = group->name.list;
-  assert(list == WF_LIST_CRASHES || list == WF_LIST_MISMATCHES);
-  return finding_path(store, arena,
-                      list == WF_LIST_CRASHES ? "crashes" : "differences",
-                      wf_group_folder_name(arena, group));
+  return path_in(store, arena,
+                 list == WF_LIST_MISMATCHES ? "differences" : "crashes",
+                 wf_group_folder_name(arena, group));
 }
 
 const char *wf_bug_path(const wf_store *store, wf_arena *arena) {
   return wf_store_path(store, arena, "wavefence-bug");
+}
+
+// What is left of a damaged one with its id is kept out of the way.
+static bool write_finding(const wf_store *store, wf_arena *arena,
+                          const wf_saved_finding *saved, wf_error *error) {
+  const char *folder =
+      wf_finding_path(store, arena, WF_SHELF_FINDINGS, saved->id);
+  return (wf_path_exists(wf_format(arena, "%s/finding.json", folder)) ||
+          move(folder, wf_store_path(store, arena, "damaged"),
+               path_in(store, arena, "damaged", saved->id), error)) &&
+         wf_write_finding(folder, saved->finding, error);
 }
 
 static bool write_findings(wf_store *store, wf_arena *arena,
@@ -150,9 +209,7 @@ static bool write_findings(wf_store *store, wf_arena *arena,
   for (int i = 0; i < table->findings.count; i++) {
     const wf_saved_finding *saved = &table->findings.items[i];
     if (saved->finding && saved->revision > store->causes_revision)
-      written &=
-          wf_write_finding(finding_path(store, arena, "findings", saved->id),
-                           saved->finding, error);
+      written &= write_finding(store, arena, saved, error);
   }
   store->causes_revision = table->revision;
   return written;
@@ -160,7 +217,7 @@ static bool write_findings(wf_store *store, wf_arena *arena,
 
 bool wf_update_store(wf_store *store, const wf_results *results,
                      const wf_backend *backend, wf_error *error) {
-  static const wf_list lists[] = {WF_LIST_CRASHES, WF_LIST_MISMATCHES};
+  const wf_list lists[] = {wf_stored_crashes(results), WF_LIST_MISMATCHES};
   assert(store->lock >= 0 &&
          store->groups_revision <= results->groups.revision);
   wf_arena *arena = wf_arena_new();

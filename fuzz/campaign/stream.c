@@ -9,11 +9,12 @@
 #include <xxhash.h>
 
 enum { MUTATED_PERCENT = 20, CROSSED_PERCENT = 15, MUTATED_SIZE_LIMIT = 40 };
+enum { FIRST_BATCH_SIZE = 6 }; // of each target, in a timed run
 
 typedef struct source {
   const wf_campaign_options *options;
   wf_corpus *corpus;
-  uint64_t window;
+  uint64_t first_batch, window;
   int *visible; // for each batch in the window, how much corpus it may see
 } source;
 
@@ -29,9 +30,17 @@ typedef struct tag {
 } tag;
 
 // Enough that starting llc is a small part of a run, and no more, because each
-// batch tries one swarm.
-static int batch_size(const source *from) {
-  return from->options->backend.llc ? 40 : 64;
+// batch tries one swarm. A short run must still come to every target.
+static int batch_size(const source *from, uint64_t batch) {
+  const wf_campaign_options *options = from->options;
+  uint64_t targets = (uint64_t)from->corpus->target_count;
+  uint64_t size = options->backend.llc ? 40 : 64;
+  if (targets == 1)
+    return (int)size;
+  if (options->seconds > 0 && batch - from->first_batch < targets)
+    size = FIRST_BATCH_SIZE;
+  uint64_t share = options->runs < targets ? 1 : options->runs / targets;
+  return (int)(options->runs && share < size ? share : size);
 }
 
 static int target_of(const source *from, uint64_t batch) {
@@ -60,11 +69,10 @@ static bool plan(void *context, wf_batch *batch) {
   batch->target = target_of(from, batch->number);
   wf_target_corpus *target = &corpus->targets[batch->target];
   uint64_t round = batch->number / (uint64_t)corpus->target_count;
-  int left = replays_left(target);
+  int left = replays_left(target), size = batch_size(from, batch->number);
   place *at = batch->place = WF_NEW(batch->arena, place, 1);
   if (only_replays || (round % 2 == 0 && left)) {
-    *at = (place){true, target->replayed,
-                  left < batch_size(from) ? left : batch_size(from)};
+    *at = (place){true, target->replayed, left < size ? left : size};
     target->replayed += at->count;
   } else {
     at->count = from->visible[batch->number % from->window];
@@ -100,7 +108,7 @@ static void generate(const source *from, wf_batch *batch, int visible) {
     swarm.llc_args = NULL;
   bool sharded = options->shards > 1;
   wf_arena *arena = sharded ? wf_arena_new() : batch->arena;
-  int draws = batch_size(from) * (sharded ? options->shards : 1);
+  int draws = batch_size(from, batch->number) * (sharded ? options->shards : 1);
   for (int i = 0; i < draws; i++) {
     const wf_program *program =
         make_program(arena, &random, &swarm, target->programs, visible);
@@ -179,12 +187,13 @@ wf_stream wf_campaign_stream(wf_arena *arena,
                              int window) {
   assert(!options->driver && corpus->target_count > 0 && window > 0);
   source *from = WF_NEW(arena, source, 1);
-  *from =
-      (source){options, corpus, (uint64_t)window, WF_NEW(arena, int, window)};
+  *from = (source){options, corpus, first_batch, (uint64_t)window,
+                   WF_NEW(arena, int, window)};
   for (uint64_t i = 0; i < from->window; i++)
     fix_visible_corpus(from, first_batch + i);
   return (wf_stream){.context = from,
                      .first_batch = first_batch,
+                     .leading_batches = corpus->target_count,
                      .plan = plan,
                      .fill = fill,
                      .observe = observe,

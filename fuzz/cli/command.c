@@ -57,6 +57,24 @@ wf_targets wf_targets_or(const wf_invocation *invocation,
   return targets;
 }
 
+bool wf_option_baseline(const wf_invocation *invocation,
+                        const wf_backend_options *subject,
+                        wf_backend_options *baseline, wf_error *error) {
+  const char *name = wf_option_text(invocation, "--baseline");
+  const char *flags = wf_option_text(invocation, "--baseline-args");
+  *baseline = (wf_backend_options){0};
+  if (flags && (!name || !subject->llc))
+    return wf_fail(error, "--baseline-args needs --llc and --baseline");
+  if (!name)
+    return true;
+  *baseline = *subject;
+  baseline->design = subject->llc ? NULL : name;
+  baseline->llc = subject->llc ? name : NULL;
+  if (flags)
+    baseline->llc_args = *flags ? flags : NULL;
+  return *name || wf_fail(error, "--baseline: the name is empty");
+}
+
 wf_exit wf_complain(const char *format, ...) {
   char message[4096];
   va_list arguments;

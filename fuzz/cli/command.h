@@ -63,6 +63,11 @@ bool wf_option_number(const wf_invocation *invocation, const char *name,
                       uint64_t least, uint64_t most, uint64_t *value);
 // --mcpu, or `fallback` in the same spelling.
 wf_targets wf_targets_or(const wf_invocation *invocation, const char *fallback);
+// --baseline and --baseline-args: an llc if `subject` is one, and else a
+// design. All zeros if there is none.
+bool wf_option_baseline(const wf_invocation *invocation,
+                        const wf_backend_options *subject,
+                        wf_backend_options *baseline, wf_error *error);
 // Prints the message on standard error, and returns WF_EXIT_BAD_INPUT.
 wf_exit wf_complain(const char *format, ...) WF_PRINTF(1, 2);
 // The exit code, once standard output is written or has failed.

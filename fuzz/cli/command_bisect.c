@@ -2,12 +2,15 @@
 // after which pass.
 #include "cli/command.h"
 
-#include "pipeline/blame.h"
-#include "program/ir.h"
+#include "pipeline/explain.h"
 #include "program/litmus.h"
+#include "reduce/known.h"
+#include "reports/blame_json.h"
+#include "reports/finding_document.h"
 #include "reports/prose.h"
 #include "reports/record_json.h"
 #include "reports/terminal.h"
+
 #include <string.h>
 
 typedef enum result {
@@ -35,7 +38,6 @@ typedef struct judgement {
   const char *path, *version; // the version may be NULL
   result result;
   const char *detail; // a signature, a reason or NULL
-  int thread;         // with the fault
   wf_blame blame;
   wf_strings flags;
 } judgement;
@@ -45,6 +47,7 @@ typedef struct bisection {
   const wf_program *program;
   wf_target target;
   const char *signature; // NULL for a litmus test: any fault will do
+  const char *fault;     // that the finding blames, or NULL
   wf_backend_options backend;
   wf_judge_options judging;
   wf_judge *judge;
@@ -63,6 +66,7 @@ static bool read_subject(bisection *work, const wf_invocation *invocation,
     work->program = wf_read_litmus(work->arena, path, record.litmus, error);
     work->target = record.target;
     work->signature = record.signature;
+    work->fault = record.blame.fault;
     if (!wf_option_text(invocation, "--assume"))
       work->judging.assumptions = record.assumptions;
     // A finding may come from anyone, so its flags are held to a test's rules.
@@ -108,11 +112,16 @@ static void judge_lowered(bisection *work, wf_backend *backend,
     }
   }
   judged->detail = finding.fault->signature;
-  judged->thread = finding.fault->place.thread;
   judged->flags = finding.origin.llc_flags;
-  if (judged->result == HAS_FAULT)
-    judged->blame = wf_blame_pass(work->arena, wf_backend_llc(backend),
-                                  work->judge, &finding);
+  if (judged->result != HAS_FAULT)
+    return;
+  wf_explained_faults explanation;
+  wf_explain_programs(
+      &(wf_explainer){backend, work->judge, &work->target, false}, work->arena,
+      &(wf_faulty_code){work->program, threads, &verdict}, 1, &explanation);
+  judged->blame = wf_blame_of(&explanation, finding.fault, work->fault);
+  wf_known shipped = wf_shipped_known(work->arena);
+  wf_name_fault(&shipped, &judged->blame);
 }
 
 static judgement try_compiler(bisection *work, const char *path) {
@@ -170,31 +179,14 @@ static void add_changes(wf_document *document, const bisection *work) {
   }
 }
 
-static void add_history(wf_document *document, const judgement *judged) {
-  const wf_pass_history *history = &judged->blame.history;
-  if (!history->count)
-    return;
-  wf_document *part = wf_add_part(
-      document,
-      "P%d's memory operations, up to the legalizer:", judged->thread);
-  for (int i = 0; i < history->count; i++) {
-    const wf_pass_state *state = &history->items[i];
-    wf_add_paragraph(wf_add_part(part, "%s%s:", i ? "after " : "",
-                                 i ? state->pass : "in the input"),
-                     "%s",
-                     wf_joined(document->arena, &state->operations, "; "));
-  }
-}
-
 static void add_blame(wf_document *document, const judgement *judged) {
   const wf_blame *blame = &judged->blame;
   wf_document *part =
       blame->pass
-          ? wf_add_part(document, "In %s, the likely pass is %s.", judged->path,
+          ? wf_add_part(document, "In %s, the pass is %s.", judged->path,
                         blame->pass)
           : wf_add_part(document, "In %s, no pass can be named.", judged->path);
-  wf_add_paragraph(part, "%s", blame->evidence);
-  add_history(document, judged);
+  wf_add_blame(part, blame);
   if (!blame->pass)
     return;
   wf_text command = {.arena = document->arena};
@@ -210,6 +202,14 @@ static void add_blame(wf_document *document, const judgement *judged) {
               "sh", command.data);
 }
 
+// The last that has the fault, or NULL.
+static const judgement *last_faulty(const bisection *work) {
+  for (int i = work->judgements.count - 1; i >= 0; i--)
+    if (work->judgements.items[i].result == HAS_FAULT)
+      return &work->judgements.items[i];
+  return NULL;
+}
+
 static wf_document *describe(const bisection *work) {
   wf_document *document = wf_new_document(work->arena);
   wf_add_block(document, WF_BLOCK_TITLE, "%s on %s%s%s", work->program->name,
@@ -217,12 +217,8 @@ static wf_document *describe(const bisection *work) {
                work->signature ? work->signature : "");
   add_table(document, work);
   add_changes(document, work);
-  for (int i = work->judgements.count - 1; i >= 0; i--) {
-    if (work->judgements.items[i].result == HAS_FAULT) {
-      add_blame(document, &work->judgements.items[i]);
-      break;
-    }
-  }
+  if (last_faulty(work))
+    add_blame(document, last_faulty(work));
   return document;
 }
 
@@ -230,19 +226,20 @@ static void print_json(const bisection *work) {
   json_t *compilers = json_array();
   for (int i = 0; i < work->judgements.count; i++) {
     const judgement *judged = &work->judgements.items[i];
-    json_array_append_new(
-        compilers, json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "llc",
-                             wf_json_text(judged->path), "version",
-                             wf_json_text(judged->version), "result",
-                             results[judged->result].key, "detail",
-                             wf_json_text(judged->detail), "pass",
-                             wf_json_text(judged->blame.pass), "evidence",
-                             wf_json_text(judged->blame.evidence)));
+    json_t *json = json_pack(
+        "{s:o, s:o, s:s, s:o}", "llc", wf_json_text(judged->path), "version",
+        wf_json_text(judged->version), "result", results[judged->result].key,
+        "detail", wf_json_text(judged->detail));
+    wf_put_blame_in_json(json, &judged->blame);
+    json_array_append_new(compilers, json);
   }
-  wf_print_json(json_pack(
+  json_t *json = json_pack(
       "{s:i, s:o, s:s, s:o, s:o}", "format", 1, "test",
       wf_json_text(work->program->name), "mcpu", work->target.name, "signature",
-      wf_json_text(work->signature), "compilers", compilers));
+      wf_json_text(work->signature), "compilers", compilers);
+  const judgement *last = last_faulty(work);
+  wf_name_blame_in_json(json, last ? &last->blame : &(wf_blame){0});
+  wf_print_json(json);
 }
 
 static wf_exit run(const wf_invocation *invocation) {
@@ -292,9 +289,9 @@ const wf_command wf_command_bisect = {
     .description =
         "Lowers a finding's test with each llc, oldest first as you list them, "
         "and looks for a fault with the finding's signature. For those that "
-        "have it, llc is stopped and restarted around its legalizer to name "
-        "the "
-        "likely pass. FINDING is a finding's folder, or a litmus test with "
+        "have it, it follows the operations through llc's dumps to name the "
+        "pass, and switches that off where llc allows. FINDING is a finding's "
+        "folder, or a litmus test with "
         "--mcpu, in which any fault counts.",
     .options = options,
     .examples = "wavefence bisect corpus/litmus/release-in-loop.litmus --mcpu "

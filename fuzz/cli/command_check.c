@@ -3,10 +3,11 @@
 #include "cli/code_source.h"
 
 #include "program/litmus.h"
+#include "reduce/complete.h"
 #include "reports/checks.h"
+#include "reports/escape.h"
 #include "reports/finding_folder.h"
 
-#include <ctype.h>
 #include <string.h>
 
 typedef struct checker {
@@ -24,14 +25,11 @@ static void complain(checker *check, const char *path, const char *message) {
   check->exit = wf_worse_exit(check->exit, wf_complain("%s", message));
 }
 
-// The test's name is the user's text, so only its plain characters are used.
 static const char *new_folder(checker *check, const wf_finding *finding) {
   wf_arena *arena = check->invocation->arena;
-  char *name = wf_format(arena, "%.80s-%s", finding->program->name,
-                         finding->target.name);
-  for (char *c = name; *c; c++)
-    if (!isalnum((unsigned char)*c) && (c == name || !strchr("+-", *c)))
-      *c = '_';
+  const char *name =
+      wf_format(arena, "%s-%s", wf_file_name(arena, finding->program->name),
+                finding->target.name);
   int uses = 1;
   for (int i = 0; i < check->folders.count; i++)
     uses += strcmp(check->folders.items[i], name) == 0;
@@ -40,10 +38,18 @@ static const char *new_folder(checker *check, const wf_finding *finding) {
   return wf_format(arena, "%s/findings/%s%s", check->out, name, suffix);
 }
 
-static void report_faults(checker *check, const wf_finding *subject) {
+static void report_faults(checker *check, wf_arena *arena,
+                          const wf_finding *subject) {
+  wf_reducer reducer = {.backend = check->source.backend,
+                        .judge = check->judge,
+                        .target = subject->target};
   for (int i = 0; i < subject->verdict->faults.count; i++) {
     wf_finding finding = *subject;
     finding.fault = &subject->verdict->faults.items[i];
+    if (reducer.backend && check->out)
+      wf_complete_finding(&reducer, arena, &finding);
+    else if (reducer.backend && wf_will_tell_in_full(&check->log, &finding))
+      wf_blame_finding(&reducer, arena, &finding);
     const char *folder = check->out ? new_folder(check, &finding) : NULL;
     wf_error error;
     bool failed = folder && !wf_write_finding(folder, &finding, &error);
@@ -73,7 +79,7 @@ static const char *check_target(checker *check, wf_arena *arena,
   subject.verdict = &verdict;
   wf_log_check_verdict(&check->log, &subject);
   if (verdict.soundness == WF_UNSOUND)
-    report_faults(check, &subject);
+    report_faults(check, arena, &subject);
   static const wf_exit exits[] = {[WF_SOUND] = WF_EXIT_SOUND,
                                   [WF_UNSOUND] = WF_EXIT_FINDING,
                                   [WF_INCONCLUSIVE] = WF_EXIT_INCONCLUSIVE};

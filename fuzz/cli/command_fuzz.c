@@ -11,6 +11,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,14 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, LOG_PERIOD_SECONDS = 10 };
+enum { DEFAULT_SECONDS = 60 };
+// A log gets a line at twice the time of the last, or this much later. Findings
+// are announced only in a run that is long enough for someone to wait for them.
+enum {
+  FIRST_LINE_SECONDS = 20,
+  LOG_PERIOD_SECONDS = 300,
+  LONG_RUN_SECONDS = 300
+};
 
 static bool read_driver(const wf_invocation *invocation,
                         wf_campaign_options *options) {
@@ -99,7 +107,11 @@ static bool read_options(const wf_invocation *invocation,
   options->jobs = (int)jobs;
   if (options->seconds <= 0 && !options->runs && !options->minimize_corpus)
     options->seconds = DEFAULT_SECONDS;
-  const char *clash = find_clash(invocation, options);
+  wf_error error;
+  const char *clash = wf_option_baseline(invocation, &options->backend,
+                                         &options->baseline, &error)
+                          ? find_clash(invocation, options)
+                          : error.message;
   if (clash)
     wf_complain("%s", clash);
   return !clash;
@@ -111,6 +123,7 @@ typedef struct display {
   wf_watch watch;
   wf_arena *arena; // of `announced`
   double next_line;
+  bool announces;
   wf_strings announced;
 } display;
 
@@ -121,10 +134,14 @@ static void show_start(wf_arena *arena, const wf_summary *summary,
     fprintf(stderr, "note: %s\n",
             wf_one_line(arena, summary->warnings.items[i]));
   int targets = results->targets.count;
+  const wf_origin *baseline = &results->origins[WF_BASELINE];
   fprintf(
-      stderr, "%s %s on %s, with %s and the seed %" PRIu64 "\n",
+      stderr, "%s %s%s%s on %s, with %s and the seed %" PRIu64 "\n",
       summary->resumed ? "Resuming with" : "Fuzzing",
       wf_one_line(arena, wf_origin_words(arena, &results->origins[WF_SUBJECT])),
+      baseline->name ? " against " : "",
+      baseline->name ? wf_one_line(arena, wf_origin_words(arena, baseline))
+                     : "",
       targets == 1 ? results->targets.items->target.name
                    : wf_counted(arena, targets, "target"),
       wf_counted(arena, options->jobs, "job"), summary->seed);
@@ -134,21 +151,23 @@ static void show_progress(display *screen, const wf_campaign *campaign) {
   wf_arena *arena = wf_arena_new();
   wf_summary summary = wf_summarize(campaign, arena);
   wf_show_live_line(&screen->watch, "");
-  for (int i = 0; i < summary.causes.count; i++) {
+  screen->announces |= summary.results.seconds > LONG_RUN_SECONDS;
+  for (int i = 0; screen->announces && i < summary.causes.count; i++) {
     const wf_cause_row *row = &summary.causes.items[i];
+    const char *title = wf_row_title(arena, row);
     if (!row->saved || !row->saved->finding ||
-        wf_has_word(&screen->announced, row->id))
+        wf_has_word(&screen->announced, title))
       continue;
-    *WF_PUSH(screen->arena, &screen->announced) = row->id;
+    *WF_PUSH(screen->arena, &screen->announced) =
+        wf_format(screen->arena, "%s", title);
     fprintf(stderr, "%5.0f s  found on %s: %s\n", row->found_after,
-            row->targets.items[0],
-            wf_one_line(arena, wf_spell_cause(arena, &row->cause)));
+            row->targets.items[0], wf_one_line(arena, title));
   }
   const char *line = wf_progress_line(arena, &summary);
   wf_show_live_line(&screen->watch, line);
   if (!screen->watch.live && summary.results.seconds >= screen->next_line) {
     fprintf(stderr, "%s\n", line);
-    screen->next_line += LOG_PERIOD_SECONDS;
+    screen->next_line += fmin(screen->next_line, LOG_PERIOD_SECONDS);
   }
   wf_arena_free(arena);
 }
@@ -176,11 +195,12 @@ static wf_exit conclude(const wf_invocation *invocation,
                       invocation->colour);
   fflush(stdout);
   const wf_results *results = &summary.results;
-  wf_exit code = wf_count_status(&summary, WF_STATUS_NEW) ? WF_EXIT_FINDING
-                                                          : WF_EXIT_SOUND;
+  wf_exit code = wf_has_finding(&summary) ? WF_EXIT_FINDING : WF_EXIT_SOUND;
+  for (int i = 0; i < summary.damaged.count; i++)
+    code = wf_worse_exit(code, wf_complain("%s", summary.damaged.items[i]));
   if (results->failure && !results->own_bug)
     return wf_worse_exit(code, wf_complain("%s", results->failure));
-  const char *doubt = wf_results_doubt(arena, results);
+  const char *doubt = wf_summary_doubt(arena, &summary);
   if (!doubt)
     return code;
   fprintf(stderr, "inconclusive: %s\n", wf_one_line(arena, doubt));
@@ -192,7 +212,8 @@ static wf_exit run_campaign(const wf_invocation *invocation,
                             wf_driver *driver) {
   display screen = {.watch = wf_start_watch(),
                     .arena = invocation->arena,
-                    .next_line = LOG_PERIOD_SECONDS};
+                    .next_line = FIRST_LINE_SECONDS,
+                    .announces = options->seconds > LONG_RUN_SECONDS};
   wf_error error;
   wf_campaign *campaign = wf_open_campaign(options, &error);
   if (!campaign)
@@ -233,7 +254,11 @@ static const wf_option options[] = {
     {"--out", "DIR",
      "keep the campaign here, and resume the one that is there (default: a new "
      "one in wavefence-out)"},
-    {"--known", "FILE", "do not report the causes that this YAML file lists"},
+    {"--known", "FILE",
+     "do not report what the faults in this YAML file explain"},
+    {"--baseline", "NAME_OR_FILE",
+     "report only what this llc gets right; with no --llc, this design"},
+    {"--baseline-args", "ARGS", "for the baseline llc, in place of --llc-args"},
     {"--shard", "I/N", "search part I of N; no two parts share a program"},
     {"--driver", "NAME", "builtin (the default), libfuzzer or afl"},
     {"--differential", NULL,
@@ -251,16 +276,17 @@ const wf_command wf_command_fuzz = {
     .summary = "Search for programs that are lowered unsoundly",
     .description =
         "Generates programs, lowers them with the engine or with llc, and "
-        "judges the code. Each cause of a fault is reported once, as a "
+        "judges the code. Each fault is reported once, with its pass, as a "
         "minimized test in DIR/findings. Without --mcpu, the time is shared "
         "among all families. Using up the time is no failure; the exit code is "
-        "3 if nothing that forbids anything was judged, or if over 5% of the "
-        "programs were inconclusive.",
+        "3 if some target had no verdict, if an alarm was left unclassified, "
+        "or if over 5% of the programs were inconclusive.",
     .options = options,
     .examples =
         "wavefence fuzz --llc llc-22 --mcpu gfx942 --time 60\n"
         "wavefence fuzz --llc llc-22 --known corpus/known.yaml --out "
         "nightly --shard 1/4 --time 3600\n"
+        "wavefence fuzz --llc build/bin/llc --baseline llc-22 --time 10m\n"
         "wavefence fuzz --design llvm-22 --driver libfuzzer --time 30\n",
     .run = run_fuzz,
 };

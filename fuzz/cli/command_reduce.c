@@ -2,7 +2,9 @@
 #include "cli/command.h"
 
 #include "base/clock.h"
+#include "pipeline/explain.h"
 #include "program/litmus.h"
+#include "reduce/complete.h"
 #include "reduce/reduce.h"
 #include "reduce/replay.h"
 #include "reports/escape.h"
@@ -18,6 +20,7 @@ typedef struct job {
   const char *path, *out;
   const wf_program *program;
   const char *signature; // of the fault to keep; NULL is each in turn
+  const char *fault;     // that the finding blames, or NULL
   wf_targets targets;
   wf_backend_options backend;
   wf_judge_options judge;
@@ -36,6 +39,7 @@ static bool read_finding(job *work, wf_error *error) {
     return false;
   work->program = replay.program;
   work->signature = replay.cause.signature;
+  work->fault = replay.cause.blame.fault;
   work->targets = wf_targets_or(invocation, replay.target.name);
   if (!wf_option_text(invocation, "--assume"))
     work->judge.assumptions = replay.assumptions;
@@ -75,22 +79,65 @@ static bool read_input(job *work, wf_error *error) {
           wf_prepare_findings_folder(invocation->arena, work->out, error));
 }
 
-static void reduce_fault(job *work, const wf_reducer *reducer,
-                         const wf_fault *fault) {
+// Whether another fault has the cause's id, in this run or under --out.
+static bool is_id_taken(const job *work, const wf_cause *cause) {
   wf_arena *arena = work->invocation->arena;
+  const char *id = wf_cause_id(arena, cause);
+  for (int i = 0; i < work->findings.count; i++)
+    if (strcmp(work->findings.items[i].id, id) == 0)
+      return !wf_is_same_fault(&work->findings.items[i].blame, &cause->blame);
+  wf_record saved;
+  wf_error absent;
+  return work->out &&
+         wf_read_record(arena,
+                        wf_format(arena, "%s/findings/%s", work->out, id),
+                        &saved, &absent) &&
+         saved.blame.fault && !wf_is_same_fault(&saved.blame, &cause->blame);
+}
+
+static void reduce_fault(job *work, const wf_reducer *reducer,
+                         const wf_explained_fault *explained) {
+  wf_arena *arena = work->invocation->arena;
+  wf_litmus_alarm alarm = wf_alarm_of(work->program, explained->fault);
+  wf_cause cause;
+  bool minimal =
+      wf_shrink_fault(reducer, arena, &alarm, &explained->blame, &cause);
+  cause.distinguished = is_id_taken(work, &cause);
   wf_finding finding;
   wf_error reason;
-  wf_reduction result = wf_reduce_alarm(
-      reducer, arena, wf_alarm_of(work->program, fault), &finding, &reason);
-  if (result != WF_REDUCED && result != WF_REDUCED_PARTLY) {
+  if (wf_confirm_alarm(reducer, arena, alarm, &cause, &finding, &reason) !=
+      WF_REDUCED) {
     work->doubt = wf_format(arena, "%s", reason.message);
     return;
   }
-  work->partial |= result == WF_REDUCED_PARTLY;
+  work->partial |= !minimal;
   for (int i = 0; i < work->findings.count; i++)
     if (strcmp(work->findings.items[i].id, finding.id) == 0)
       return;
+  if (work->out)
+    wf_complete_finding(reducer, arena, &finding);
+  else
+    wf_blame_finding(reducer, arena, &finding);
   *WF_PUSH(arena, &work->findings) = finding;
+}
+
+static void reduce_faults(job *work, const wf_reducer *reducer,
+                          const wf_faulty_code *code) {
+  wf_arena *arena = work->invocation->arena;
+  wf_explained_faults all;
+  wf_explain_programs(
+      &(wf_explainer){reducer->backend, reducer->judge, &reducer->target, true},
+      arena, code, 1, &all);
+  if (!all.count)
+    work->doubt = "llc did not finish while the fault's pass was looked for";
+  for (int i = 0; i < all.count; i++) {
+    const wf_explained_fault *each = &all.items[i];
+    wf_blame wanted = wf_blame_of(&all, each->fault, work->fault);
+    if (!work->signature ||
+        (strcmp(each->fault->signature, work->signature) == 0 &&
+         wf_is_same_fault(&each->blame, &wanted)))
+      reduce_fault(work, reducer, each);
+  }
 }
 
 static void reduce_on_target(job *work, const wf_reducer *reducer) {
@@ -116,10 +163,9 @@ static void reduce_on_target(job *work, const wf_reducer *reducer) {
         "the finding's fault '%s' is gone on %s, but its test has '%s'; "
         "reduce its min.litmus to follow that one",
         work->signature, reducer->target.name, verdict.faults.items->signature);
-  for (int i = 0; i < verdict.faults.count; i++)
-    if (!work->signature ||
-        strcmp(verdict.faults.items[i].signature, work->signature) == 0)
-      reduce_fault(work, reducer, &verdict.faults.items[i]);
+  if (verdict.soundness == WF_UNSOUND)
+    reduce_faults(work, reducer,
+                  &(wf_faulty_code){work->program, lowered.threads, &verdict});
 }
 
 static bool save(const job *work, wf_finding *finding, wf_error *error) {

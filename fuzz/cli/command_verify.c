@@ -19,7 +19,6 @@ static bool choose_sides(const wf_invocation *invocation,
                          wf_verify_options *options, wf_error *error) {
   wf_backend_options given = invocation->backend;
   const char *baseline = wf_option_text(invocation, "--baseline");
-  const char *baseline_args = wf_option_text(invocation, "--baseline-args");
   if (invocation->files.count + (given.design != NULL) > 1)
     return wf_fail(error,
                    "verify takes one design; give another as --baseline");
@@ -30,8 +29,8 @@ static bool choose_sides(const wf_invocation *invocation,
                           "verify --help'");
   if (given.llc_args && !given.llc)
     return wf_fail(error, "--llc-args needs --llc");
-  if (baseline_args && (!baseline || !given.llc))
-    return wf_fail(error, "--baseline-args needs --llc and --baseline");
+  if (!wf_option_baseline(invocation, &given, &options->other, error))
+    return false;
   if (design && given.llc && baseline)
     return wf_fail(error,
                    "a design with --llc is compared with that llc, so it "
@@ -44,10 +43,6 @@ static bool choose_sides(const wf_invocation *invocation,
     options->other.design = design;
   } else if (baseline) {
     options->mode = WF_VERIFY_AGAINST_BASELINE;
-    options->other = given;
-    *(given.llc ? &options->other.llc : &options->other.design) = baseline;
-    if (baseline_args)
-      options->other.llc_args = *baseline_args ? baseline_args : NULL;
   }
   return true;
 }

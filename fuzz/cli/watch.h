@@ -14,7 +14,7 @@ typedef struct wf_watch {
 wf_watch wf_start_watch(void);
 // In place of the one before, if the watch is live. "" clears it.
 void wf_show_live_line(const wf_watch *watch, const char *line);
-// The first SIGINT or SIGTERM ends the search in good order, and prints
+// The first SIGINT, SIGTERM or SIGHUP ends the search in good order, and prints
 // `words`. One that comes a second later ends the process.
 void wf_heed_signals(wf_watch *watch, wf_pool *pool, const char *words);
 

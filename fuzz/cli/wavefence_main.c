@@ -1,12 +1,11 @@
 // The wavefence program: finds the command, reads its options and runs it.
-#include "base/fatal.h"
 #include "cli/catalog.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/program.h"
+#include "reports/folder.h"
 
-#include <jansson.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const wf_command *find_command(wf_arena *arena, const char *name) {
@@ -41,10 +40,8 @@ static wf_exit print_version(void) {
 }
 
 static const char *own_path(wf_arena *arena, const char *called) {
-  char *path = realpath("/proc/self/exe", NULL);
-  const char *copy = wf_format(arena, "%s", path ? path : called);
-  free(path);
-  return copy;
+  const char *link = "/proc/self/exe";
+  return wf_path_exists(link) ? wf_real_path(arena, link) : called;
 }
 
 static wf_exit run(wf_arena *arena, int count, const char *const *words) {
@@ -80,18 +77,6 @@ static wf_exit run(wf_arena *arena, int count, const char *const *words) {
   return command->run(&invocation);
 }
 
-// jansson would leave out what it cannot allocate.
-static void *allocate_json(size_t size) {
-  void *memory = malloc(size);
-  if (!memory)
-    wf_cannot_go_on("out of memory", "while making JSON");
-  return memory;
-}
-
 int main(int argc, char **argv) {
-  json_set_alloc_funcs(allocate_json, free);
-  wf_arena *arena = wf_arena_new();
-  wf_exit code = run(arena, argc, (const char *const *)argv);
-  wf_arena_free(arena);
-  return (int)wf_flush_output(code);
+  return wf_run_program(run, argc, (const char *const *)argv);
 }

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/process.h"
+#include "campaign/corpus.h"
 #include "drivers/fuzzers.h"
 #include "drivers/home.h"
 #include "drivers/mutator.h"
@@ -265,6 +266,8 @@ bool wf_relay_driver(wf_driver *driver, double seconds) {
   for (int job = 0; driver->fuzzer->collect && job < driver->jobs.count; job++)
     if (!driver->fuzzer->collect(&driver->run, job, &error))
       wf_fail_pool(driver->pool, error.message, true);
+  wf_trim_fuzzers_inputs(&driver->run,
+                         WF_CORPUS_FILE_LIMIT * driver->target_count);
   wf_stop_pool(driver->pool, false);
   driver->ended = true;
   return false;

@@ -5,7 +5,10 @@
 #include "drivers/settings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #define LIBFUZZER_FILE "wavefence-libfuzzer"
@@ -83,6 +86,42 @@ static bool afl_collect(const wf_fuzzer_run *run, int job, wf_error *error) {
   return !wf_list_folder(arena, crashes).count ||
          wf_fail(error, "a bug in wavefence: it crashed on the inputs in %s",
                  crashes);
+}
+
+typedef struct input {
+  const char *path;
+  off_t size;
+} input;
+
+static int compare_inputs(const void *first, const void *second) {
+  const input *a = first, *b = second;
+  return a->size != b->size ? (a->size < b->size ? -1 : 1)
+                            : strcmp(a->path, b->path);
+}
+
+// libFuzzer names an input by its SHA-1, and afl_collect by its hash.
+static bool is_fuzzers_name(const char *name) {
+  size_t digits = strspn(name, "0123456789abcdef");
+  return (digits == 40 && !name[digits]) ||
+         (digits == 16 && strcmp(name + digits, ".litmus") == 0);
+}
+
+void wf_trim_fuzzers_inputs(const wf_fuzzer_run *run, int limit) {
+  wf_arena *arena = run->arena;
+  wf_strings names = wf_list_folder(arena, run->corpus);
+  WF_LIST(input) inputs = {0};
+  for (int i = 0; i < names.count; i++) {
+    const char *path = wf_format(arena, "%s/%s", run->corpus, names.items[i]);
+    struct stat status;
+    if (is_fuzzers_name(names.items[i]) && stat(path, &status) == 0)
+      *WF_PUSH(arena, &inputs) = (input){path, status.st_size};
+  }
+  if (inputs.count <= limit)
+    return;
+  qsort(inputs.items, (size_t)inputs.count, sizeof *inputs.items,
+        compare_inputs);
+  for (int i = limit; i < inputs.count; i++)
+    unlink(inputs.items[i].path);
 }
 
 static const wf_fuzzer fuzzers[] = {

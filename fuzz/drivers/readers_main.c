@@ -1,9 +1,9 @@
 // libFuzzer's target for the readers, chosen by --reader=litmus, assembly or
 // yaml. What a reader accepts is also printed and read again, or put to use.
-#include "campaign/known.h"
 #include "isa/assembly.h"
 #include "lower/engine.h"
 #include "program/litmus.h"
+#include "reduce/known.h"
 #include "waits/waits.h"
 
 #include <assert.h>

@@ -18,7 +18,7 @@ endif()
 option(WAVEFENCE_DRIVERS "Build the libFuzzer and AFL++ drivers" ${wanted})
 add_custom_target(drivers ALL)
 
-set(driver_libraries drivers campaign search generate reduce pipeline judge
+set(driver_libraries drivers campaign search generate reduce pipeline blame judge
     match source
     hardware lane waits opcodes differential solver reports verdict llc lower legalizer
     waitcnt select rules program ir graph isa base)
@@ -96,7 +96,7 @@ function(wavefence_add_libfuzzer)
   wavefence_instrument(engine libfuzzer "${clang}" ${sources})
   wavefence_instrument(programs libfuzzer "${clang}" ${here}/programs_main.c)
   wavefence_instrument(readers libfuzzer "${clang}" ${here}/readers_main.c
-                       ${PROJECT_SOURCE_DIR}/fuzz/campaign/known.c)
+                       ${PROJECT_SOURCE_DIR}/fuzz/reduce/known.c)
   set(files)
   wavefence_link_driver(files wavefence-libfuzzer "${clang}" ${programs}
                         ${engine})

@@ -22,6 +22,7 @@ struct wf_backend {
   const char *design_name;
   WF_LIST(target_engine) engines;
   wf_llc_backend llc;
+  wf_variants *variants; // NULL until they are needed
 };
 
 bool wf_check_backend_options(const wf_backend_options *options,
@@ -103,11 +104,16 @@ void wf_free_backend(wf_backend *backend) {
     return;
   if (backend->llc.cache)
     wf_free_kernel_cache(backend->llc.cache);
+  wf_free_variants(backend->variants);
   wf_arena_free(backend->arena);
 }
 
 void wf_set_backend_deadline(wf_backend *backend, double deadline) {
   backend->llc.compiler.deadline = deadline;
+}
+
+void wf_set_backend_cutoff(wf_backend *backend, const wf_cutoff *cutoff) {
+  backend->llc.compiler.cutoff = cutoff;
 }
 
 const wf_llc *wf_backend_llc(const wf_backend *backend) {
@@ -121,6 +127,12 @@ wf_llc_backend *wf_backend_llc_state(wf_backend *backend) {
 
 const wf_design *wf_backend_design(const wf_backend *backend) {
   return backend->design;
+}
+
+wf_variants *wf_backend_variants(wf_backend *backend) {
+  if (!backend->variants)
+    backend->variants = wf_new_variants(backend->design);
+  return backend->variants;
 }
 
 wf_backend_counters wf_count_backend(const wf_backend *backend) {

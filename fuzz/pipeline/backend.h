@@ -2,7 +2,7 @@
 #ifndef WF_PIPELINE_BACKEND_H
 #define WF_PIPELINE_BACKEND_H
 
-#include "lower/engine.h"
+#include "blame/blame.h"
 #include "pipeline/llc_plan.h"
 #include "pipeline/lowered.h"
 #include "reports/finding.h"
@@ -33,10 +33,14 @@ wf_backend *wf_copy_backend(const wf_backend *first);
 void wf_free_backend(wf_backend *backend);
 // No run of llc that starts later outlasts this wf_wall_seconds; 0 is never.
 void wf_set_backend_deadline(wf_backend *backend, double deadline);
+// No run at all outlasts this, which must outlive the backend.
+void wf_set_backend_cutoff(wf_backend *backend, const wf_cutoff *cutoff);
 const wf_llc *wf_backend_llc(const wf_backend *backend); // NULL for the engine
 const wf_design *wf_backend_design(const wf_backend *backend); // NULL for llc
 // Of a backend with an llc.
 wf_llc_backend *wf_backend_llc_state(wf_backend *backend);
+// Of its design, or for an llc those of llvm-22.
+wf_variants *wf_backend_variants(wf_backend *backend);
 // Its design, made ready for the target.
 wf_engine *wf_backend_engine(wf_backend *backend, const wf_target *target);
 

@@ -1,7 +1,15 @@
-// The results of a lowering that gave no code.
+// Comparing lowerings, and the results of one that gave no code.
 #include "pipeline/lowered.h"
 
 #include <assert.h>
+
+bool wf_is_same_code(const wf_lowered *a, const wf_lowered *b) {
+  bool same = a->status == WF_LOWERED && b->status == WF_LOWERED;
+  for (int thread = 0; same && thread < a->thread_count; thread++)
+    same =
+        wf_hash_code(&a->threads[thread]) == wf_hash_code(&b->threads[thread]);
+  return same;
+}
 
 wf_lowered wf_refuse_program(wf_arena *arena, const wf_error *reason) {
   return (wf_lowered){.status = WF_LOWER_UNSUPPORTED,

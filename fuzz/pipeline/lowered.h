@@ -19,6 +19,8 @@ typedef struct wf_lowered {
   int thread_count;
 } wf_lowered;
 
+// Whether both have code, and it is the same.
+bool wf_is_same_code(const wf_lowered *a, const wf_lowered *b);
 wf_lowered wf_refuse_program(wf_arena *arena, const wf_error *reason);
 // For a kernel whose status is not WF_LLC_DONE.
 wf_lowered wf_kernel_failure(wf_arena *arena, const wf_llc_kernel *kernel);

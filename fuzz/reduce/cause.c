@@ -54,6 +54,8 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
 wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause) {
   wf_cause copy = *cause;
   copy.signature = wf_format(arena, "%s", cause->signature);
+  copy.id = cause->id ? wf_format(arena, "%s", cause->id) : NULL;
+  copy.blame = wf_copy_blame(arena, &cause->blame);
   copy.flags = (wf_strings){0};
   for (int i = 0; i < cause->flags.count; i++) {
     assert(!i || strcmp(cause->flags.items[i - 1], cause->flags.items[i]) < 0);
@@ -63,11 +65,15 @@ wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause) {
   return copy;
 }
 
-bool wf_cause_within(const wf_cause *part, const wf_cause *whole) {
+static bool has_features_of(const wf_cause *whole, const wf_cause *part) {
   for (int i = 0; i < part->flags.count; i++)
     if (!wf_has_word(&whole->flags, part->flags.items[i]))
       return false;
-  return !(part->traits & ~whole->traits) && !(part->form & ~whole->form) &&
+  return !(part->traits & ~whole->traits) && !(part->form & ~whole->form);
+}
+
+bool wf_cause_within(const wf_cause *part, const wf_cause *whole) {
+  return has_features_of(whole, part) &&
          strcmp(part->signature, whole->signature) == 0;
 }
 
@@ -76,6 +82,14 @@ bool wf_cause_covers(const wf_cause *cause, const wf_cause *found) {
   widest.traits |= WF_INCIDENTAL_TRAITS;
   return wf_cause_within(cause, found) &&
          (cause->open || wf_cause_within(found, &widest));
+}
+
+bool wf_cause_accounts_for(const wf_cause *cause, const wf_cause *found) {
+  if (!cause->any_fault && !wf_is_same_fault(&cause->blame, &found->blame))
+    return false;
+  if (!cause->blame.fault)
+    return wf_cause_covers(cause, found);
+  return found->blame.kind != WF_BLAME_STEP || has_features_of(found, cause);
 }
 
 // A lost wait shows as any of these, by what was in flight. DMA is tracked
@@ -171,7 +185,12 @@ bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
 }
 
 const char *wf_cause_id(wf_arena *arena, const wf_cause *cause) {
+  if (cause->id)
+    return wf_format(arena, "%s", cause->id);
   const char *spelling = wf_spell_cause(arena, cause);
+  if (cause->distinguished)
+    spelling = wf_format(arena, "%s\n%s", spelling,
+                         cause->blame.fault ? cause->blame.fault : "");
   wf_strings features = wf_cause_features(arena, cause);
   const char *words = wf_format(arena, "%s %s ", cause->signature,
                                 wf_joined(arena, &features, " "));

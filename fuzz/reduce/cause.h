@@ -1,9 +1,11 @@
-// A cause: the repair and the kind of access that it completes, and the
-// features that the smallest test cannot lose.
+// A cause: how a fault shows, by its repair and the kind of access that this
+// completes, and by the features that the smallest test cannot lose. With it
+// goes what is to blame, where that is known.
 #ifndef WF_REDUCE_CAUSE_H
 #define WF_REDUCE_CAUSE_H
 
 #include "reduce/traits.h"
+#include "reports/blame.h"
 #include "reports/prose.h"
 
 typedef struct wf_cause {
@@ -15,6 +17,10 @@ typedef struct wf_cause {
   // just to keep the schedule in place. One with no features of its own would
   // explain anything, so it starts out closed.
   bool open;
+  wf_blame blame;
+  bool any_fault;     // it is from a list of format 1, which names no faults
+  bool distinguished; // another fault shows alike, so its id names the fault
+  const char *id;     // that an earlier run gave it, or NULL
 } wf_cause;
 
 // With every feature that the program has, needed or not.
@@ -23,8 +29,11 @@ wf_cause wf_cause_of(wf_arena *arena, const char *signature,
 wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause);
 // Whether they have one signature, and `whole` has each feature of `part`.
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);
-// Whether `found` is `cause` again.
+// Whether `found` shows as `cause` does, whatever is to blame for each.
 bool wf_cause_covers(const wf_cause *cause, const wf_cause *found);
+// Whether `found` is the fault of `cause`, under any signature if both are
+// explained. A missing step is a wide fault, so its features count too.
+bool wf_cause_accounts_for(const wf_cause *cause, const wf_cause *found);
 // Whether `cause` is likely the fault of `head`, met by another access. It is
 // if `head` needs only a buffer or uniform pointer and `cause` needs it too; or
 // if they need the same features, and both lack a wait, or both a scope.
@@ -38,7 +47,8 @@ const char *wf_spell_cause(wf_arena *arena, const wf_cause *cause);
 // Reads that back, with the features in any order.
 bool wf_parse_cause(wf_arena *arena, const char *text, wf_cause *cause,
                     wf_error *error);
-// "wait-store-loop-O0-5c1e07": a file name that depends on the cause alone.
+// "wait-store-loop-O0-5c1e07": a file name. It depends on the fault only if
+// the cause is distinguished.
 const char *wf_cause_id(wf_arena *arena, const wf_cause *cause);
 
 // The words of llc's arguments, which may be NULL.

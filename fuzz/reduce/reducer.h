@@ -14,6 +14,11 @@ typedef struct wf_reducer {
   // Asked between steps, if it is not NULL: true brings the deadline forward.
   bool (*interrupted)(void *context);
   void *context;
+  // Unless it is NULL, a smaller case must also be kept by this: one signature
+  // can have two faults behind it. Each case has been lowered.
+  void (*keeps)(void *keeper, const void *const *cases,
+                const wf_lowered *lowered, int count, bool *kept);
+  void *keeper;
 } wf_reducer;
 
 bool wf_out_of_time(const wf_reducer *reducer);

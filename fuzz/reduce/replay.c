@@ -15,8 +15,11 @@ bool wf_read_replay(wf_arena *arena, const char *path, wf_replay *replay,
                   .assumptions = record.assumptions,
                   .program = wf_read_litmus(arena, path, record.litmus, error)};
   wf_error why;
-  return replay->program &&
-         (wf_parse_cause(arena, record.cause ? record.cause : record.signature,
-                         &replay->cause, &why) ||
-          wf_fail_at(error, path, 0, 0, "%s", why.message));
+  if (!replay->program)
+    return false;
+  if (!wf_parse_cause(arena, record.cause ? record.cause : record.signature,
+                      &replay->cause, &why))
+    return wf_fail_at(error, path, 0, 0, "%s", why.message);
+  replay->cause.blame = record.blame;
+  return true;
 }

@@ -122,23 +122,76 @@ static bool same_spot(wf_spot a, wf_spot b) {
   return a.thread == b.thread && a.index == b.index;
 }
 
-// Takes as many of the moves as keep the fault together, the first at least.
-static void take_together(search *state, const move_list *moves,
-                          const wf_draft *after_first) {
-  assert(moves->count > 0);
-  wf_reduce_candidates candidates = {0};
-  wf_draft last = *after_first;
+// Which of the candidates the reducer's keeper would keep.
+static bool *ask_keeper(const search *state,
+                        const wf_reduce_candidate *candidates, int count) {
+  const wf_reducer *reducer = state->reducer;
+  const void **programs = WF_NEW(state->scratch, const void *, count);
+  wf_lowered *lowered = WF_NEW(state->scratch, wf_lowered, count);
+  bool *kept = WF_NEW(state->scratch, bool, count);
+  for (int i = 0; i < count; i++) {
+    programs[i] = candidates[i].draft.program;
+    lowered[i] = candidates[i].lowered;
+    kept[i] = true;
+  }
+  if (reducer->keeps && count)
+    reducer->keeps(reducer->keeper, programs, lowered, count, kept);
+  return kept;
+}
+
+// The first move, then the first two, and so on. Only one move is taken at a
+// spot.
+static wf_reduce_candidates take_in_turn(search *state, const move_list *moves,
+                                         const wf_reduce_candidate *first) {
+  wf_reduce_candidates more = {0}, all = {0};
+  wf_draft last = first->draft;
   for (int i = 1; i < moves->count; i++) {
     wf_draft draft = copy_of(state, &last);
-    if (moves->items[i].step->take(&draft, moves->items[i].spot) &&
-        wf_offer_draft(state->reducer, &candidates, draft))
+    if (!same_spot(moves->items[i - 1].spot, moves->items[i].spot) &&
+        moves->items[i].step->take(&draft, moves->items[i].spot) &&
+        wf_offer_draft(state->reducer, &more, draft))
       last = draft;
   }
-  wf_lower_candidates(state->reducer, state->scratch, &candidates);
-  int best = candidates.count - 1;
-  while (best >= 0 && !acceptable(state, &candidates.items[best]))
+  wf_lower_candidates(state->reducer, state->scratch, &more);
+  *WF_PUSH(state->scratch, &all) = *first;
+  for (int i = 0; i < more.count; i++)
+    *WF_PUSH(state->scratch, &all) = more.items[i];
+  return all;
+}
+
+// The keeper is costly and rarely objects, so it is asked only about the
+// result. False if it does object.
+static bool take_boldly(search *state, const move_list *moves,
+                        const wf_reduce_candidate *first) {
+  wf_reduce_candidates turns = take_in_turn(state, moves, first);
+  int best = turns.count - 1;
+  while (best > 0 && !acceptable(state, &turns.items[best]))
     best--;
-  adopt(state, best >= 0 ? &candidates.items[best].draft : after_first);
+  if (!*ask_keeper(state, &turns.items[best], 1))
+    return false;
+  adopt(state, &turns.items[best].draft);
+  return true;
+}
+
+static bool take_warily(search *state, const move_list *moves,
+                        const wf_reduce_candidates *candidates) {
+  wf_reduce_candidates failing = {0};
+  move_list offered = {0}, good = {0};
+  for (int i = 0; i < moves->count; i++)
+    if (acceptable(state, &candidates->items[i])) {
+      *WF_PUSH(state->scratch, &failing) = candidates->items[i];
+      *WF_PUSH(state->scratch, &offered) = moves->items[i];
+    }
+  const bool *kept = ask_keeper(state, failing.items, failing.count);
+  const wf_reduce_candidate *first = NULL;
+  for (int i = 0; i < failing.count; i++)
+    if (kept[i]) {
+      *WF_PUSH(state->scratch, &good) = offered.items[i];
+      first = first ? first : &failing.items[i];
+    }
+  if (first && (good.count == 1 || !take_boldly(state, &good, first)))
+    adopt(state, &first->draft);
+  return first != NULL;
 }
 
 static bool try_group(search *state, const wf_shrink_step *group) {
@@ -147,18 +200,17 @@ static bool try_group(search *state, const wf_shrink_step *group) {
   move_list moves = list_moves(state, group, &candidates), good = {0};
   wf_lower_candidates(state->reducer, state->scratch, &candidates);
   assert(moves.count == candidates.count);
-  const wf_draft *first = NULL;
+  const wf_reduce_candidate *first = NULL;
   for (int i = 0; i < moves.count; i++) {
     if ((good.count &&
          same_spot(good.items[good.count - 1].spot, moves.items[i].spot)) ||
         !acceptable(state, &candidates.items[i]))
       continue;
     *WF_PUSH(state->scratch, &good) = moves.items[i];
-    first = first ? first : &candidates.items[i].draft;
+    first = first ? first : &candidates.items[i];
   }
-  if (first)
-    take_together(state, &good, first);
-  return first != NULL;
+  return first && (take_boldly(state, &good, first) ||
+                   take_warily(state, &moves, &candidates));
 }
 
 wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,

@@ -47,6 +47,7 @@ void wf_queue_alarms(wf_arena *arena, wf_alarm_queues *all,
         find_queue(arena, all, raised->list, batch->target, alarm.signature);
     wf_alarm_batch *to = batch_for(all, queue, batch->number);
     alarm.signature = queue->signature;
+    alarm.blame = wf_copy_blame(to->arena, &alarm.blame);
     alarm.subject = wf_copy_case(to->arena, alarm.subject);
     int size = wf_case_size(alarm.subject);
     wf_alarm *at = WF_PUSH(to->arena, &to->alarms);

@@ -74,6 +74,8 @@ typedef struct wf_stream {
   // So many come first: they are examined before any alarm is reduced, their
   // cases are kept even if they repeat, and each list names those that it has.
   int opening_batches;
+  // So many are examined before any alarm is reduced, and are otherwise as any.
+  int leading_batches;
   // Chooses the batch's target and place. False if there are no more.
   bool (*plan)(void *context, wf_batch *batch);
   // These two are called by several threads at once.

@@ -4,6 +4,7 @@
 #define WF_SEARCH_CASE_H
 
 #include "pipeline/compare.h"
+#include "pipeline/explain.h"
 #include "reduce/reduce.h"
 
 typedef struct wf_case_kind wf_case_kind;
@@ -17,8 +18,16 @@ typedef struct wf_case {
 typedef struct wf_alarm {
   wf_case subject;
   const char *signature;
-  int thread; // that has the fault
+  int thread;     // that has the fault
+  wf_blame blame; // if the search explains its alarms
+  bool again;     // the case has raised another with the same blame
 } wf_alarm;
+
+typedef struct wf_faulty_case {
+  wf_case subject;
+  const wf_code *threads;
+  const wf_verdict *verdict;
+} wf_faulty_case;
 
 // Where a function takes several cases or alarms, all are of this kind.
 struct wf_case_kind {
@@ -43,6 +52,11 @@ struct wf_case_kind {
                       const wf_target *target, const wf_code *threads,
                       wf_depth depth);
 
+  // As wf_explain_programs, in a hurry. Only a search that explains needs it.
+  void (*explain)(const wf_reducer *reducer, wf_arena *arena,
+                  const wf_faulty_case *cases, int count,
+                  wf_explained_faults *results);
+
   // With every feature that the case has, needed or not.
   wf_cause (*widest_cause)(wf_arena *arena, wf_alarm alarm);
   // These three are as wf_match_causes, wf_shrink_alarm and wf_confirm_alarm.
@@ -54,6 +68,9 @@ struct wf_case_kind {
   wf_reduction (*confirm)(const wf_reducer *reducer, wf_arena *arena,
                           wf_alarm *alarm, const wf_cause *cause,
                           wf_finding *finding, wf_error *reason);
+  // As wf_complete_finding. It may be NULL.
+  void (*complete)(const wf_reducer *reducer, wf_arena *arena,
+                   wf_finding *finding);
 };
 
 const char *wf_case_text(wf_arena *arena, wf_case subject);

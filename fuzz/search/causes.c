@@ -42,26 +42,46 @@ static wf_target_cause *add_cause(wf_arena *arena, wf_cause_table *table,
                              .cause = wf_copy_cause(arena, cause),
                              .id = wf_cause_id(arena, cause),
                              .target = wf_format(arena, "%s", target)};
+  wf_name_fault(&table->names, &added->cause.blame);
   return added;
 }
 
-static wf_target_cause *find_cover(const wf_cause_table *table, wf_list list,
-                                   const wf_cause *cause, const char *target) {
+static bool is_again(const wf_cause *cause, const wf_cause *found) {
+  return strcmp(cause->signature, found->signature) == 0 &&
+         wf_cause_accounts_for(cause, found);
+}
+
+wf_target_cause *wf_find_cover(const wf_cause_table *table, wf_list list,
+                               const wf_cause *cause, const char *target) {
   for (int i = 0; i < table->causes.count; i++) {
     wf_target_cause *each = &table->causes.items[i];
-    if (wf_silences(each, list, target) && wf_cause_covers(&each->cause, cause))
+    if (wf_silences(each, list, target) &&
+        (each->known ? wf_cause_accounts_for(&each->cause, cause)
+                     : is_again(&each->cause, cause)))
       return each;
   }
   return NULL;
+}
+
+void wf_claim_id(wf_arena *arena, wf_cause_table *table, wf_cause *cause) {
+  const char *id = wf_cause_id(arena, cause);
+  for (int i = 0; i < table->claims.count; i++)
+    if (strcmp(table->claims.items[i].id, id) == 0) {
+      cause->distinguished |=
+          !wf_is_same_fault(&table->claims.items[i].blame, &cause->blame);
+      return;
+    }
+  *WF_PUSH(arena, &table->claims) =
+      (wf_id_claim){id, wf_copy_blame(arena, &cause->blame)};
 }
 
 // The first case of a cause may have needed more features than a later one.
 static void merge_into(wf_cause_table *table, wf_target_cause *heir) {
   for (int i = 0; i < table->causes.count; i++) {
     wf_target_cause *other = &table->causes.items[i];
-    if (other == heir || other->known || other->resumed ||
+    if (other == heir || other->known || other->restored ||
         !wf_silences(other, heir->list, heir->target) ||
-        !wf_cause_covers(&heir->cause, &other->cause))
+        !is_again(&heir->cause, &other->cause))
       continue;
     assert(other->status == WF_STATUS_NEW && !other->sibling);
     other->merged = true;
@@ -74,7 +94,7 @@ wf_target_cause *wf_enter_cause(wf_arena *arena, wf_cause_table *table,
                                 wf_list list, const wf_cause *cause,
                                 const char *target, bool minimal,
                                 double found_after) {
-  wf_target_cause *entered = find_cover(table, list, cause, target);
+  wf_target_cause *entered = wf_find_cover(table, list, cause, target);
   if (entered) {
     entered->hits++;
     return NULL;
@@ -84,7 +104,7 @@ wf_target_cause *wf_enter_cause(wf_arena *arena, wf_cause_table *table,
   entered->found_after = found_after;
   if (minimal)
     merge_into(table, entered);
-  assert(find_cover(table, list, cause, target) == entered);
+  assert(wf_find_cover(table, list, cause, target) == entered);
   return entered;
 }
 
@@ -101,24 +121,36 @@ bool wf_save_finding(wf_arena *arena, wf_cause_table *table,
 }
 
 wf_target_cause *wf_restore_cause(wf_arena *arena, wf_cause_table *table,
-                                  const wf_cause *cause, const char *target) {
-  wf_target_cause *restored = find_cover(table, WF_LIST_UNSOUND, cause, target);
-  if (restored && restored->known)
+                                  const wf_cause *cause, const char *target,
+                                  bool reported) {
+  assert(cause->id);
+  wf_claim_id(arena, table,
+              &(wf_cause){.id = cause->id, .blame = cause->blame});
+  wf_target_cause *restored =
+      wf_find_cover(table, WF_LIST_UNSOUND, cause, target);
+  if (restored && !strcmp(restored->id, cause->id) && !restored->known)
+    return restored;
+  if (restored && (restored->known || !reported))
     return NULL;
-  if (!restored || !wf_cause_covers(cause, &restored->cause))
-    restored = add_cause(arena, table, WF_LIST_UNSOUND, cause, target);
-  restored->resumed = true;
+  restored = add_cause(arena, table, WF_LIST_UNSOUND, cause, target);
+  restored->restored = true;
+  restored->resumed = reported;
   return restored;
 }
 
 // ---- Siblings
 
 // Of siblings, the one to report: one that has been already, or the plainest.
-static bool outranks(const wf_target_cause *a, const wf_target_cause *b) {
+static bool outranks(const wf_cause_table *table, const wf_target_cause *a,
+                     const wf_target_cause *b) {
   static const char *const plainest[] = {"scope:load", "invalidate:scalar-load",
                                          "wait:store"};
   if (a->resumed != b->resumed)
     return a->resumed;
+  const wf_saved_finding *ours = wf_find_saved_finding(table, a->list, a->id),
+                         *theirs = wf_find_saved_finding(table, b->list, b->id);
+  if (ours && theirs && ours->minimal != theirs->minimal)
+    return ours->minimal;
   int more = wf_count_features(&a->cause) - wf_count_features(&b->cause);
   if (more)
     return more < 0;
@@ -134,19 +166,27 @@ static bool is_reported(const wf_target_cause *cause) {
   return cause->status == WF_STATUS_NEW && !cause->merged;
 }
 
-static bool stand_together(const wf_target_cause *a, const wf_target_cause *b) {
-  return a->list == b->list && strcmp(a->target, b->target) == 0;
+// Causes that are not explained can only be guessed at, on one target.
+static bool is_sibling_of(const wf_target_cause *cause,
+                          const wf_target_cause *head) {
+  const char *ours = wf_blame_title(&cause->cause.blame),
+             *theirs = wf_blame_title(&head->cause.blame);
+  if (cause->list != head->list || !ours != !theirs)
+    return false;
+  return ours ? strcmp(ours, theirs) == 0
+              : strcmp(cause->target, head->target) == 0 &&
+                    wf_is_sibling_of(&cause->cause, &head->cause);
 }
 
 static void find_sibling(const wf_cause_table *table, wf_target_cause *cause) {
   const wf_target_cause *best = cause;
   for (int i = 0; i < table->causes.count; i++) {
     const wf_target_cause *other = &table->causes.items[i];
-    if (is_reported(other) && stand_together(other, cause) &&
-        wf_is_sibling_of(&cause->cause, &other->cause) && outranks(other, best))
+    if (is_reported(other) && is_sibling_of(cause, other) &&
+        outranks(table, other, best))
       best = other;
   }
-  cause->sibling = best == cause ? NULL : best->id;
+  cause->sibling = strcmp(best->id, cause->id) ? best->id : NULL;
 }
 
 void wf_fold_siblings(wf_cause_table *table) {
@@ -206,6 +246,28 @@ static void add_word(wf_arena *arena, wf_strings *words, const char *word) {
     *WF_PUSH(arena, words) = word;
 }
 
+static int compare_targets(const void *first, const void *second) {
+  return strverscmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+static void add_siblings(wf_arena *arena, wf_cause_row *row,
+                         const wf_target_cause *causes, int count) {
+  const char *own = wf_spell_cause(arena, &row->cause);
+  for (const wf_target_cause *at = causes; at < causes + count; at++) {
+    if (!at->sibling || at->list != row->list ||
+        strcmp(at->sibling, row->id) != 0)
+      continue;
+    const char *words = wf_spell_cause(arena, &at->cause);
+    if (strcmp(words, own) != 0)
+      add_word(arena, &row->siblings, words);
+    add_word(arena, &row->targets, at->target);
+    row->hits += at->hits;
+    row->found_after = fmin(row->found_after, at->found_after);
+  }
+  qsort(row->targets.items, (size_t)row->targets.count,
+        sizeof *row->targets.items, compare_targets);
+}
+
 wf_cause_rows wf_list_causes(wf_arena *arena, const wf_cause_table *table) {
   wf_cause_rows rows = {0};
   int count = table->causes.count;
@@ -224,12 +286,11 @@ wf_cause_rows wf_list_causes(wf_arena *arena, const wf_cause_table *table) {
     add_word(arena, &row->targets, at->target);
     row->hits += at->hits;
     row->found_after = fmin(row->found_after, at->found_after);
-    for (const wf_target_cause *other = sorted; other < sorted + count; other++)
-      if (other->sibling && at->status == WF_STATUS_NEW &&
-          stand_together(other, at) && strcmp(other->sibling, at->id) == 0) {
-        add_word(arena, &row->siblings, wf_spell_cause(arena, &other->cause));
-        row->hits += other->hits;
-      }
+    if (!row->cause.blame.pass)
+      row->cause.blame.pass = at->cause.blame.pass;
   }
+  for (int i = 0; i < rows.count; i++)
+    if (rows.items[i].status == WF_STATUS_NEW)
+      add_siblings(arena, &rows.items[i], sorted, count);
   return rows;
 }

@@ -2,6 +2,7 @@
 #ifndef WF_SEARCH_CAUSES_H
 #define WF_SEARCH_CAUSES_H
 
+#include "reduce/known.h"
 #include "reports/campaign_record.h"
 #include "search/options.h"
 
@@ -9,9 +10,10 @@
 typedef struct wf_known_cause {
   wf_cause cause;
   wf_case test;
-  const char *path;   // of the test
-  const char *tested; // the signature that the test shows
-  const char *note;   // or NULL
+  const char *path;        // of the test
+  const char *tested;      // the signature that the test shows
+  const char *note;        // or NULL
+  const wf_target *target; // to replay the test on; NULL is each that has it
 } wf_known_cause;
 
 // A cause on one target.
@@ -22,6 +24,7 @@ typedef struct wf_target_cause {
   wf_status status;
   const wf_known_cause *known; // or NULL
   bool resumed;                // an earlier run has reported it
+  bool restored;               // from an earlier run, reported or not
   bool merged;                 // into a cause found later, which covers it
   const char *sibling;         // the id that it is reported under, or NULL
   uint64_t hits;
@@ -31,7 +34,7 @@ typedef struct wf_target_cause {
 // The finding of a cause, which its targets share.
 typedef struct wf_saved_finding {
   wf_list list;
-  const char *id;
+  const char *id, *target;
   wf_cause cause;
   wf_case subject;
   const wf_finding *finding; // NULL if an earlier run found it
@@ -42,11 +45,19 @@ typedef struct wf_saved_finding {
 
 #define WF_NOT_MINIMAL_NOTE "time ran out before it was minimal"
 
-// All zeros is empty. Both lists only grow, and what they point to lasts as
+// An id, and the one fault that has it.
+typedef struct wf_id_claim {
+  const char *id;
+  wf_blame blame;
+} wf_id_claim;
+
+// All zeros is empty. The lists only grow, and what they point to lasts as
 // long as the arena.
 typedef struct wf_cause_table {
   WF_LIST(wf_target_cause) causes;
   WF_LIST(wf_saved_finding) findings;
+  WF_LIST(wf_id_claim) claims;
+  wf_known names; // for the faults of new causes
   uint64_t revision;
 } wf_cause_table;
 
@@ -58,6 +69,12 @@ bool wf_silences(const wf_target_cause *cause, wf_list list,
 wf_saved_finding *wf_find_saved_finding(const wf_cause_table *table,
                                         wf_list list, const char *id);
 
+// The target's cause that `cause` is once more, or NULL: a known one that
+// accounts for it, or one of this campaign that also has its signature.
+wf_target_cause *wf_find_cover(const wf_cause_table *table, wf_list list,
+                               const wf_cause *cause, const char *target);
+// Distinguishes the cause, if another fault has taken its id.
+void wf_claim_id(wf_arena *arena, wf_cause_table *table, wf_cause *cause);
 // Counts a hit. If the target had no such cause, adds a copy and returns it.
 // One that is `minimal` takes over those of this run that it covers.
 wf_target_cause *wf_enter_cause(wf_arena *arena, wf_cause_table *table,
@@ -67,11 +84,14 @@ wf_target_cause *wf_enter_cause(wf_arena *arena, wf_cause_table *table,
 // False, and nothing is kept, if the cause has a better one.
 bool wf_save_finding(wf_arena *arena, wf_cause_table *table,
                      wf_saved_finding finding);
-// Enters an earlier run's cause. NULL if it is a known one now.
+// Enters an earlier run's cause, which was `reported` or else was folded into
+// another. It has its id. NULL if it is a known one now, or a folded one that
+// adds nothing.
 wf_target_cause *wf_restore_cause(wf_arena *arena, wf_cause_table *table,
-                                  const wf_cause *cause, const char *target);
+                                  const wf_cause *cause, const char *target,
+                                  bool reported);
 
-// Makes one finding of causes that are likely one fault. No more may be
+// Makes one finding of causes that are one fault, or likely so. No more may be
 // entered.
 void wf_fold_siblings(wf_cause_table *table);
 // Whether every target reports the finding under another.

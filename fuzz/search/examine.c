@@ -8,6 +8,7 @@
 #include "search/examine.h"
 
 #include "base/clock.h"
+#include "search/classify.h"
 
 #include <assert.h>
 #include <string.h>
@@ -23,6 +24,7 @@ typedef struct exam {
   wf_item *item;
   const wf_lowered *ours, *theirs; // the second is NULL with no baseline
   const wf_comparison *comparison; // NULL with no intent
+  const wf_hearing *hearing;       // NULL unless the search explains
 } exam;
 
 static wf_example example_of(const exam *at, const char *key, int thread) {
@@ -70,13 +72,6 @@ static bool is_same_thread(const wf_lowered *a, const wf_lowered *b,
                            int thread) {
   assert(a->thread_count == b->thread_count && thread < a->thread_count);
   return wf_hash_code(&a->threads[thread]) == wf_hash_code(&b->threads[thread]);
-}
-
-static bool is_same_code(const wf_lowered *a, const wf_lowered *b) {
-  bool same = a->status == WF_LOWERED && b->status == WF_LOWERED;
-  for (int thread = 0; same && thread < a->thread_count; thread++)
-    same = is_same_thread(a, b, thread);
-  return same;
 }
 
 // A listing is costly. Examples only get smaller, so one that is not the best
@@ -146,6 +141,15 @@ static void note_mismatch(const exam *at) {
 
 // ---- Verdicts
 
+static void add_alarm(const exam *at, wf_list list, wf_alarm alarm) {
+  wf_batch *batch = at->batch;
+  alarm.signature = wf_format(batch->arena, "%s", alarm.signature);
+  alarm.blame = wf_copy_blame(batch->arena, &alarm.blame);
+  at->item->lists |= WF_LIST_BIT(list);
+  *WF_PUSH(batch->arena, &batch->alarms) =
+      (wf_raised_alarm){(int)(at->item - batch->items.items), list, alarm};
+}
+
 // What the subject does not answer for, and has not mended, is only named.
 static void raise_alarms(const exam *at, wf_list list,
                          const wf_verdict *verdict) {
@@ -161,11 +165,8 @@ static void raise_alarms(const exam *at, wf_list list,
     if (wf_find_fault(verdict, signature, thread) != fault)
       continue;
     if (reduced)
-      *WF_PUSH(batch->arena, &batch->alarms) =
-          (wf_raised_alarm){(int)(at->item - batch->items.items),
-                            list,
-                            {at->item->subject,
-                             wf_format(batch->arena, "%s", signature), thread}};
+      add_alarm(at, list,
+                (wf_alarm){at->item->subject, signature, .thread = thread});
     else
       wf_add_note(batch, at->item, list, wf_kind_of_key(signature),
                   example_of(at, signature, thread));
@@ -178,22 +179,29 @@ static bool reference_has_verdict(const exam *at) {
     return false;
   wf_lowered lowered =
       wf_lower_case(reference, at->arena, at->target, at->item->subject);
-  return !is_same_code(at->ours, &lowered) &&
+  return !wf_is_same_code(at->ours, &lowered) &&
          judge(at, &lowered, WF_DEPTH_SCREEN).soundness != WF_INCONCLUSIVE;
 }
 
+static wf_verdict judge_baseline(const exam *at, const wf_verdict *ours) {
+  if (!at->theirs)
+    return (wf_verdict){.soundness = WF_SOUND};
+  if (at->hearing)
+    return at->hearing->verdicts[WF_BASELINE];
+  bool same = at->ours->status == WF_LOWERED &&
+              at->theirs->status == WF_LOWERED && !compare_costs(at);
+  return same ? *ours
+              : judge(at, at->theirs,
+                      ours->soundness == WF_SOUND ? WF_DEPTH_CAUSE
+                                                  : WF_DEPTH_SCREEN);
+}
+
 static void sort_by_verdicts(const exam *at) {
+  const wf_hearing *hearing = at->hearing;
   wf_tally *outcome = &at->item->outcome;
-  wf_verdict ours = judge(at, at->ours, WF_DEPTH_CAUSE);
-  wf_verdict theirs = {.soundness = WF_SOUND};
-  if (at->theirs) {
-    bool same = at->ours->status == WF_LOWERED &&
-                at->theirs->status == WF_LOWERED && !compare_costs(at);
-    theirs = same ? ours
-                  : judge(at, at->theirs,
-                          ours.soundness == WF_SOUND ? WF_DEPTH_CAUSE
-                                                     : WF_DEPTH_SCREEN);
-  }
+  wf_verdict ours = hearing ? hearing->verdicts[WF_SUBJECT]
+                            : judge(at, at->ours, WF_DEPTH_CAUSE);
+  wf_verdict theirs = judge_baseline(at, &ours);
   if (ours.soundness == WF_INCONCLUSIVE) {
     note_inconclusive(at, ours.reason);
     if ((at->theirs && theirs.soundness != WF_INCONCLUSIVE) ||
@@ -203,6 +211,12 @@ static void sort_by_verdicts(const exam *at) {
     outcome->vacuous = ours.vacuous;
     if (theirs.soundness == WF_UNSOUND)
       raise_alarms(at, WF_LIST_FIXED, &theirs);
+  } else if (hearing && hearing->cut_short) {
+    note_inconclusive(at, "time ran out before its fault was classified");
+  } else if (hearing && hearing->alarms.count) {
+    outcome->unsound = 1;
+    for (int i = 0; i < hearing->alarms.count; i++)
+      add_alarm(at, WF_LIST_UNSOUND, hearing->alarms.items[i]);
   } else {
     outcome->unsound = 1;
     wf_list list =
@@ -229,8 +243,10 @@ static void examine_item(const exam *at) {
   const wf_lowered *ours = at->ours;
   bool judged = ours->status == WF_LOWERED && !shared->options.only_compare;
   if (ours->status == WF_LOWER_OUT_OF_TIME ||
-      (at->theirs && at->theirs->status == WF_LOWER_OUT_OF_TIME) ||
-      (judged && !wf_has_time(shared)))
+      (at->hearing
+           ? judged && !at->hearing->lowered[WF_SUBJECT]
+           : (at->theirs && at->theirs->status == WF_LOWER_OUT_OF_TIME) ||
+                 (judged && !wf_has_time(shared))))
     return;
   if (ours->status == WF_LOWER_UNSUPPORTED) {
     item->outcome.unsupported = 1;
@@ -258,6 +274,8 @@ static void examine_item(const exam *at) {
 
 // ---- Lowering
 
+typedef WF_LIST(wf_arena *) arenas;
+
 typedef struct lowerings {
   WF_LIST(wf_case) cases; // of the items that are not repeated
   wf_lowered *sides[WF_BASELINE + 1];
@@ -273,8 +291,8 @@ static void lower_sides(wf_worker *worker, const wf_target *target,
   int count = all->cases.count;
   while (sem_wait(&shared->llc_turns) != 0)
     ;
-  for (wf_side side = WF_SUBJECT; side <= WF_BASELINE && backends[side];
-       side++) {
+  wf_side last = shared->options.explains ? WF_SUBJECT : WF_BASELINE;
+  for (wf_side side = WF_SUBJECT; side <= last && backends[side]; side++) {
     wf_set_backend_deadline(backends[side], shared->aborted ? wf_wall_seconds()
                                                             : shared->deadline);
     all->sides[side] = WF_NEW(arena, wf_lowered, count);
@@ -290,6 +308,40 @@ static void lower_sides(wf_worker *worker, const wf_target *target,
       all->sides[WF_SUBJECT][i] = all->comparisons[i].lowered;
   }
   sem_post(&shared->llc_turns);
+}
+
+// Judges all the cases before any is sorted, so that they can share runs of
+// llc. One that was not come to in time has no code.
+static wf_hearing *hold_hearings(exam at, const lowerings *all, arenas *kept) {
+  wf_worker *worker = at.worker;
+  wf_hearing *hearings = WF_NEW(worker->scratch, wf_hearing, all->cases.count);
+  at.arena = wf_arena_new();
+  for (int i = 0, next = 0; i < at.batch->items.count; i++) {
+    at.item = &at.batch->items.items[i];
+    if (at.item->repeated)
+      continue;
+    const wf_lowered *ours = &all->sides[WF_SUBJECT][next];
+    wf_hearing *hearing = &hearings[next++];
+    if (ours->status == WF_LOWER_UNSUPPORTED ||
+        ours->status == WF_LOWER_OUT_OF_TIME ||
+        (ours->status == WF_LOWERED && !wf_has_time(worker->shared)))
+      continue;
+    wf_verdict verdict = judge(&at, ours, WF_DEPTH_CAUSE);
+    hearing->subject = at.item->subject;
+    hearing->lowered[WF_SUBJECT] = ours;
+    if (verdict.soundness == WF_SOUND) {
+      hearing->verdicts->soundness = WF_SOUND;
+      hearing->verdicts->vacuous = verdict.vacuous;
+      wf_arena_reset(at.arena);
+      continue;
+    }
+    hearing->verdicts[WF_SUBJECT] = verdict;
+    *WF_PUSH(worker->scratch, kept) = at.arena;
+    at.arena = wf_arena_new();
+  }
+  *WF_PUSH(worker->scratch, kept) = at.arena;
+  wf_classify(worker, at.arena, at.target, hearings, all->cases.count);
+  return hearings;
 }
 
 void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
@@ -309,13 +361,19 @@ void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
   const wf_backend *subject = worker->backends[WF_SUBJECT];
   uint64_t hangs = wf_count_backend(subject).llc.hangs;
   lower_sides(worker, at.target, &all);
+  arenas kept = {0};
+  const wf_hearing *hearings =
+      worker->shared->options.explains ? hold_hearings(at, &all, &kept) : NULL;
   int next = 0;
   for (int i = 0; i < batch->items.count; i++) {
     at.item = &batch->items.items[i];
     if (at.item->repeated)
       continue;
     at.ours = &all.sides[WF_SUBJECT][next];
-    at.theirs = all.sides[WF_BASELINE] ? &all.sides[WF_BASELINE][next] : NULL;
+    at.hearing = hearings ? &hearings[next] : NULL;
+    at.theirs = hearings                 ? at.hearing->lowered[WF_BASELINE]
+                : all.sides[WF_BASELINE] ? &all.sides[WF_BASELINE][next]
+                                         : NULL;
     at.comparison = all.comparisons ? &all.comparisons[next] : NULL;
     examine_item(&at);
     wf_arena_reset(at.arena);
@@ -324,5 +382,7 @@ void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
   assert(next == all.cases.count);
   batch->hang_pending =
       wf_count_backend(subject).llc.hangs > hangs && wf_was_cut_short(batch);
+  for (int i = 0; i < kept.count; i++)
+    wf_arena_free(kept.items[i]);
   wf_arena_free(at.arena);
 }

@@ -5,6 +5,7 @@
 #include "generate/features.h"
 #include "program/ir.h"
 #include "program/litmus.h"
+#include "reduce/complete.h"
 #include "reduce/match.h"
 
 #include <assert.h>
@@ -72,6 +73,18 @@ static wf_verdict judge(wf_judge *oracles, wf_arena *arena, const void *body,
   return wf_judge_program(oracles, arena, body, target, threads, depth);
 }
 
+static void explain(const wf_reducer *reducer, wf_arena *arena,
+                    const wf_faulty_case *cases, int count,
+                    wf_explained_faults *results) {
+  wf_faulty_code *codes = WF_NEW(arena, wf_faulty_code, count);
+  for (int i = 0; i < count; i++)
+    codes[i] = (wf_faulty_code){wf_case_program(cases[i].subject),
+                                cases[i].threads, cases[i].verdict};
+  wf_explain_programs(
+      &(wf_explainer){reducer->backend, reducer->judge, &reducer->target, true},
+      arena, codes, count, results);
+}
+
 static wf_litmus_alarm litmus_alarm(wf_alarm alarm) {
   return (wf_litmus_alarm){wf_case_program(alarm.subject), alarm.signature,
                            alarm.thread};
@@ -123,10 +136,12 @@ static const wf_case_kind litmus = {
     .compare = compare,
     .reproduce = reproduce,
     .judge = judge,
+    .explain = explain,
     .widest_cause = widest_cause,
     .match = match,
     .shrink = shrink,
     .confirm = confirm,
+    .complete = wf_complete_finding,
 };
 
 wf_case wf_litmus_case(const wf_program *program) {

@@ -45,13 +45,17 @@ typedef struct wf_search_options {
   wf_judge_options judge;
   wf_case probe;     // a target is left out if a side cannot lower this for it
   bool only_compare; // with the intent, and judge nothing
+  // Each alarm gets its blame before triage, and none is passed over. The
+  // baseline is then asked only about cases that are not sound, and a case that
+  // both get wrong may still raise an alarm.
+  bool explains;
   // Those that fail the run. With WF_LIST_SHARED the subject answers for all of
   // its faults, so they are reduced, and none is unpaired.
   wf_lists failing;
   bool fail_fast; // stop at the first cause or group in one of them
   double seconds; // 0 for no limit, which makes the results repeatable
   uint64_t runs;  // distinct cases; 0 for no limit
-  // Of a limited time, the most that triage may take before it passes over
+  // Of a limited time, the most that triage may take before it stops reducing
   // alarms like those that have a finding. 0 is all of it.
   double triage_share;
   int jobs;

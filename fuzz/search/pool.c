@@ -2,6 +2,7 @@
 #include "search/pool.h"
 
 #include "base/clock.h"
+#include "search/classify.h"
 #include "search/commit.h"
 #include "search/schedule.h"
 
@@ -126,6 +127,7 @@ wf_pool *wf_open_pool(const wf_search_options *options, wf_error *error) {
   wf_shared *shared = &pool->shared;
   shared->arena = arena;
   shared->options = *options;
+  shared->results.causes.names = wf_shipped_known(arena);
   shared->started = wf_wall_seconds();
   shared->deadline =
       options->seconds > 0 ? shared->started + options->seconds : 0;
@@ -178,12 +180,50 @@ wf_cause_table *wf_pool_causes(wf_pool *pool) {
   return &pool->shared.results.causes;
 }
 
-wf_verdict wf_try_in_pool(wf_pool *pool, wf_arena *arena, wf_case subject,
-                          const wf_target *target) {
+static wf_retrial retry(wf_worker *worker, wf_arena *arena,
+                        const wf_target *target, bool explain,
+                        wf_alarm *alarm) {
+  wf_backend *backend = wf_worker_reducer(worker, WF_SUBJECT, target).backend;
+  wf_case subject = alarm->subject;
+  wf_lowered lowered = wf_lower_case(backend, arena, target, subject);
+  if (lowered.status != WF_LOWERED)
+    return WF_FAULT_IS_UNDECIDED;
+  wf_hearing hearing = {.subject = subject,
+                        .lowered = {&lowered},
+                        .verdicts = {subject.kind->judge(
+                            worker->judge, arena, subject.body, target,
+                            lowered.threads, WF_DEPTH_CAUSE)}};
+  if (hearing.verdicts->soundness == WF_INCONCLUSIVE)
+    return WF_FAULT_IS_UNDECIDED;
+  if (!wf_find_fault(hearing.verdicts, alarm->signature, -1))
+    return WF_FAULT_IS_GONE;
+  if (!explain)
+    return WF_FAULT_STANDS;
+  wf_classify(worker, arena, target, &hearing, 1);
+  const wf_alarm *best = NULL;
+  for (int i = 0; i < hearing.alarms.count; i++) {
+    const wf_alarm *each = &hearing.alarms.items[i];
+    if (strcmp(each->signature, alarm->signature) == 0 &&
+        (!best || wf_is_same_fault(&each->blame, &alarm->blame)))
+      best = each;
+  }
+  if (best)
+    alarm->blame = best->blame;
+  return best || hearing.cut_short ||
+                 hearing.verdicts[WF_BASELINE].soundness != WF_UNSOUND
+             ? WF_FAULT_STANDS
+             : WF_FAULT_IS_SHARED;
+}
+
+wf_retrial wf_retry_in_pool(wf_pool *pool, wf_arena *arena,
+                            const wf_target *target, bool explain,
+                            wf_alarm *alarm) {
   assert(!pool->thread_count);
-  wf_reducer reducer =
-      wf_worker_reducer(&pool->jobs->worker, WF_SUBJECT, target);
-  return wf_try_case(&reducer, arena, subject, WF_DEPTH_CAUSE);
+  wf_worker *worker = &pool->jobs->worker;
+  wf_retrial result = retry(worker, worker->scratch, target, explain, alarm);
+  alarm->blame = wf_copy_blame(arena, &alarm->blame);
+  wf_arena_reset(worker->scratch);
+  return result;
 }
 
 static void *run_job(void *argument) {
@@ -248,7 +288,7 @@ void wf_stop_pool(wf_pool *pool, bool at_once) {
   pthread_mutex_lock(&shared->lock);
   shared->stopped = true;
   if (at_once)
-    shared->aborted = true;
+    wf_halt_search(shared);
   pthread_cond_broadcast(&shared->changed);
   pthread_mutex_unlock(&shared->lock);
 }

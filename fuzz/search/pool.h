@@ -24,8 +24,19 @@ int wf_pool_window(const wf_pool *pool);
 
 // Before the start, causes may be entered, and cases judged.
 wf_cause_table *wf_pool_causes(wf_pool *pool);
-wf_verdict wf_try_in_pool(wf_pool *pool, wf_arena *arena, wf_case subject,
-                          const wf_target *target);
+
+typedef enum wf_retrial {
+  WF_FAULT_STANDS,
+  WF_FAULT_IS_GONE,
+  WF_FAULT_IS_SHARED, // with the baseline
+  WF_FAULT_IS_UNDECIDED,
+} wf_retrial;
+
+// Judges an earlier run's alarm again. Only if it is to `explain` is the
+// baseline asked, and the alarm given the blame that it has now.
+wf_retrial wf_retry_in_pool(wf_pool *pool, wf_arena *arena,
+                            const wf_target *target, bool explain,
+                            wf_alarm *alarm);
 
 // With no `stream`, cases are submitted until the search is stopped. False, and
 // nothing is judged, if the system does not give a thread to every worker.

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "search/commit.h"
 #include "search/examine.h"
+#include "search/recheck.h"
 #include "search/triage.h"
 
 #include <assert.h>
@@ -241,8 +242,14 @@ static bool work_on_batch(wf_schedule *schedule, wf_worker *worker) {
   return true;
 }
 
+static bool comes_first(const wf_shared *shared, uint64_t batch) {
+  const wf_stream *stream = &shared->stream;
+  return wf_is_opening_batch(shared, batch) ||
+         batch - stream->first_batch < (uint64_t)stream->leading_batches;
+}
+
 static bool do_task(wf_schedule *schedule, wf_worker *worker) {
-  return (wf_is_opening_batch(schedule->shared, schedule->next_planned) &&
+  return (comes_first(schedule->shared, schedule->next_planned) &&
           work_on_batch(schedule, worker)) ||
          work_on_known(schedule, worker) || work_on_alarms(schedule, worker) ||
          (schedule->alarms.backlog < BACKLOG_LIMIT &&

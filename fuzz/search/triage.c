@@ -1,18 +1,21 @@
-// Deciding which alarms are worth a reduction.
-//  - An alarm that lacks a feature of every cause with its signature is new for
-//    certain, and is reduced.
-//  - One that its kind matches with a cause is only counted.
-//  - The rest are suspects. After N reductions in a row that gave nothing new,
-//    one suspect in N squared is reduced, and never fewer than one in a
-//    hundred.
+// Finding each alarm its cause.
+//  - An alarm that is explained belongs to a cause with its fault. If there is
+//    none, it is new, and is reduced.
+//  - Any other, and any at all for a list of format 1, is matched by its
+//    signature and features. If it lacks a feature of every such cause, it is
+//    new.
+//  - The rest are suspects. One that only a known cause could account for is
+//    always reduced. Where there is a finding like it, one in N squared is,
+//    after N reductions in a row that gave nothing new.
 #include "search/triage.h"
 
 #include "base/clock.h"
+#include "search/classify.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { WASTE_LIMIT = 10, FAILURE_LIMIT = 3 };
+enum { WASTE_LIMIT = 10, FAILURE_LIMIT = 3, OVERTIME_SECONDS = 20 };
 
 typedef struct triage {
   wf_worker *worker;
@@ -21,25 +24,31 @@ typedef struct triage {
   wf_reducer reducer; // on the side that has the faults
   wf_alarm_queue *queue;
   uint64_t batch;
-  WF_LIST(wf_cause) causes; // that silence the queue's alarms
-  WF_LIST(int) indexes;     // of each of those, in the table
-  // Some target has a finding like the queue's: one with its signature, or any
-  // in its list if that cannot fail the run.
+  double until;
+  // Those that are matched by signature: first the ones that take any fault.
+  WF_LIST(wf_cause) causes;
+  WF_LIST(int) indexes; // of each of those, in the table
+  int any_fault_count;
+  // Some target has a finding like the queue's: one with its signature that is
+  // not explained, or any in its list if that cannot fail the run.
   bool reported;
+  const wf_alarm *reducing;
 } triage;
 
 static void read_causes(triage *work) {
   const wf_cause_table *table = &work->shared->results.causes;
   const wf_alarm_queue *queue = work->queue;
-  work->causes.count = work->indexes.count = 0;
+  work->causes.count = work->indexes.count = work->any_fault_count = 0;
   pthread_mutex_lock(&work->shared->lock);
   for (int i = 0; i < table->causes.count; i++) {
     const wf_target_cause *each = &table->causes.items[i];
-    bool alike = strcmp(each->cause.signature, queue->signature) == 0;
+    bool alike = !each->cause.blame.fault &&
+                 strcmp(each->cause.signature, queue->signature) == 0;
     work->reported |=
         each->list == queue->list && each->status == WF_STATUS_NEW &&
         (alike || !wf_list_fails(&work->shared->options, queue->list));
     if (alike && wf_silences(each, queue->list, work->reducer.target.name)) {
+      work->any_fault_count += each->cause.any_fault; // known ones come first
       *WF_PUSH(work->arena, &work->causes) = each->cause;
       *WF_PUSH(work->arena, &work->indexes) = i;
     }
@@ -55,17 +64,30 @@ static void count_hit(const triage *work, int cause) {
   pthread_mutex_unlock(&work->shared->lock);
 }
 
-static void pass_over(const triage *work, int count) {
-  pthread_mutex_lock(&work->shared->lock);
-  work->shared->results.unreduced += (uint64_t)count;
-  pthread_mutex_unlock(&work->shared->lock);
+// With the lock held. A `reason` makes it a doubt.
+static void pass_over(const triage *work, const char *reason) {
+  wf_shared *shared = work->shared;
+  shared->results.unreduced++;
+  if (reason && !shared->results.unconfirmed &&
+      wf_list_fails(&shared->options, work->queue->list))
+    shared->results.unconfirmed = wf_format(
+        shared->arena, "an alarm '%s' on %s could not be confirmed: %s",
+        work->queue->signature, work->reducer.target.name, reason);
 }
+
+static bool is_past_share(const triage *work) {
+  return wf_out_of_time(&work->reducer) ||
+         (work->until > 0 && wf_wall_seconds() > work->until);
+}
+
+// ---- Reducing
 
 // A reduction looks at one side only, and may arrive at a case of which the
 // other side says something else.
 static bool stays_in_list(const triage *work, wf_case subject) {
   wf_list list = work->queue->list;
-  if (!work->worker->backends[WF_BASELINE] || list == WF_LIST_SHARED)
+  if (!work->worker->backends[WF_BASELINE] || list == WF_LIST_SHARED ||
+      work->shared->options.explains)
     return true;
   wf_reducer other = wf_worker_reducer(
       work->worker, list == WF_LIST_FIXED ? WF_SUBJECT : WF_BASELINE,
@@ -75,6 +97,33 @@ static bool stays_in_list(const triage *work, wf_case subject) {
   return list == WF_LIST_FIXED
              ? soundness == WF_SOUND
              : wf_unsound_list(&work->shared->options, soundness) == list;
+}
+
+// Whether each smaller case raises the alarm that is being reduced.
+static void keep_alarm(void *context, const void *const *bodies,
+                       const wf_lowered *lowered, int count, bool *kept) {
+  triage *work = context;
+  const wf_alarm *wanted = work->reducing;
+  const wf_case_kind *kind = wanted->subject.kind;
+  wf_arena *arena = wf_arena_new();
+  wf_hearing *hearings = WF_NEW(arena, wf_hearing, count);
+  for (int i = 0; i < count; i++)
+    hearings[i] = (wf_hearing){
+        .subject = {kind, bodies[i]},
+        .lowered = {&lowered[i]},
+        .verdicts = {kind->judge(work->reducer.judge, arena, bodies[i],
+                                 &work->reducer.target, lowered[i].threads,
+                                 WF_DEPTH_CAUSE)}};
+  wf_classify(work->worker, arena, &work->reducer.target, hearings, count);
+  for (int i = 0; i < count; i++) {
+    kept[i] = false;
+    for (int a = 0; a < hearings[i].alarms.count; a++) {
+      const wf_alarm *alarm = &hearings[i].alarms.items[a];
+      kept[i] |= wf_is_same_fault(&alarm->blame, &wanted->blame) &&
+                 strcmp(alarm->signature, wanted->signature) == 0;
+    }
+  }
+  wf_arena_free(arena);
 }
 
 // With the lock held. NULL if the target had the cause already.
@@ -102,6 +151,7 @@ static bool enter_finding(const triage *work, wf_arena *home, wf_case subject,
   if (entered && wf_save_finding(shared->arena, &shared->results.causes,
                                  (wf_saved_finding){.list = entered->list,
                                                     .id = entered->id,
+                                                    .target = entered->target,
                                                     .cause = entered->cause,
                                                     .subject = subject,
                                                     .finding = finding,
@@ -113,52 +163,171 @@ static bool enter_finding(const triage *work, wf_arena *home, wf_case subject,
   return entered != NULL;
 }
 
-// With the lock held.
-static void note_unconfirmed(const triage *work, const char *reason) {
+// Counts a hit if the target has the cause. Otherwise gives it its id.
+static bool is_covered(const triage *work, wf_cause *cause) {
   wf_shared *shared = work->shared;
-  if (!shared->results.unconfirmed &&
-      wf_list_fails(&shared->options, work->queue->list))
-    shared->results.unconfirmed = wf_format(
-        shared->arena, "an alarm '%s' on %s could not be confirmed: %s",
-        work->queue->signature, work->reducer.target.name, reason);
+  wf_cause_table *table = &shared->results.causes;
+  pthread_mutex_lock(&shared->lock);
+  wf_target_cause *cover =
+      wf_find_cover(table, work->queue->list, cause, work->reducer.target.name);
+  if (cover)
+    cover->hits++;
+  else
+    wf_claim_id(shared->arena, table, cause);
+  pthread_mutex_unlock(&shared->lock);
+  return cover != NULL;
 }
 
-// A case that time cut short may name too many features. It is kept only if it
-// is `urgent`: if the run would otherwise say nothing of a fault that is new.
-static bool reduce(triage *work, wf_alarm alarm, bool urgent) {
+static bool confirm(triage *work, wf_alarm shown, const wf_cause *cause,
+                    bool minimal, bool urgent) {
   wf_shared *shared = work->shared;
-  const wf_case_kind *kind = alarm.subject.kind;
-  wf_arena *drafts = wf_arena_new(), *home = wf_arena_new();
-  wf_alarm shown = alarm;
-  wf_cause cause;
-  bool minimal = kind->shrink(&work->reducer, drafts, &shown, &cause);
+  const wf_case_kind *kind = shown.subject.kind;
+  wf_case subject = shown.subject;
+  wf_arena *home = wf_arena_new();
   wf_finding *finding = WF_NEW(home, wf_finding, 1);
   wf_error reason;
-  wf_reduction result = WF_REDUCED_PARTLY;
-  if (minimal || urgent) {
-    shown = stays_in_list(work, shown.subject) ? shown : alarm;
-    result =
-        kind->confirm(&work->reducer, home, &shown, &cause, finding, &reason);
-  }
+  wf_reduction result =
+      kind->confirm(&work->reducer, home, &shown, cause, finding, &reason);
   if (result == WF_REDUCER_MET_OWN_BUG)
-    wf_stop_for_own_bug(shared, alarm.subject, &work->reducer.target,
-                        reason.message);
+    wf_stop_for_own_bug(shared, subject, &work->reducer.target, reason.message);
+  if (result == WF_REDUCED && kind->complete &&
+      wf_list_fails(&shared->options, work->queue->list))
+    kind->complete(&work->reducer, home, finding);
   bool fresh = false;
   pthread_mutex_lock(&shared->lock);
   if (result == WF_REDUCED && !shared->settled) {
-    fresh = enter_finding(work, home, shown.subject, finding, &cause, minimal);
+    fresh = enter_finding(work, home, shown.subject, finding, cause, minimal);
   } else {
-    shared->results.unreduced++;
-    if (result == WF_NOT_REDUCED && urgent)
-      note_unconfirmed(work, reason.message);
+    pass_over(work, result == WF_NOT_REDUCED && urgent ? reason.message : NULL);
     wf_arena_free(home);
   }
   pthread_mutex_unlock(&shared->lock);
-  wf_arena_free(drafts);
   work->queue->failures =
       result == WF_NOT_REDUCED ? work->queue->failures + 1 : 0;
   return fresh;
 }
+
+typedef enum outcome { FRESH, SPENT, UNFINISHED } outcome;
+
+// A case that time cut short may name too many features. It is kept only if it
+// is `urgent`: if the run would otherwise say nothing of a fault that is new.
+static outcome reduce(triage *work, wf_alarm alarm, bool urgent) {
+  wf_arena *drafts = wf_arena_new();
+  wf_alarm shown = alarm;
+  wf_cause cause;
+  work->reducing = &alarm;
+  bool minimal =
+      alarm.subject.kind->shrink(&work->reducer, drafts, &shown, &cause);
+  work->reducing = NULL;
+  cause.blame = alarm.blame;
+  outcome result = UNFINISHED;
+  if (minimal || urgent)
+    result = !is_covered(work, &cause) &&
+                     confirm(work,
+                             stays_in_list(work, shown.subject) ? shown : alarm,
+                             &cause, minimal, urgent)
+                 ? FRESH
+                 : SPENT;
+  wf_arena_free(drafts);
+  return result;
+}
+
+// The alarm has every feature of a known cause, so only its smallest case can
+// tell whether it is that. The search goes on past its time for this.
+static outcome reduce_suspect(triage *work, wf_alarm alarm) {
+  wf_reducer usual = work->reducer;
+  work->worker->overtime = OVERTIME_SECONDS;
+  if (usual.deadline > 0) {
+    work->reducer.deadline += OVERTIME_SECONDS;
+    wf_set_backend_deadline(usual.backend, work->reducer.deadline + 1);
+  }
+  outcome result = reduce(work, alarm, false);
+  work->worker->overtime = 0;
+  work->reducer = usual;
+  if (result != UNFINISHED)
+    return result;
+  pthread_mutex_lock(&work->shared->lock);
+  pass_over(work, "time ran out before it was told from a known cause");
+  pthread_mutex_unlock(&work->shared->lock);
+  return SPENT;
+}
+
+// ---- Alarms that are explained
+
+// Counts the alarm under a cause with its fault: a known one, or else a finding
+// with its signature, or else, if `anyhow`, any finding. Another target's
+// finding serves, since the alarm shows that this one has the fault too.
+static bool count_under_fault(const triage *work, const wf_alarm *alarm,
+                              const wf_cause *widest, bool anyhow) {
+  wf_shared *shared = work->shared;
+  wf_cause_table *table = &shared->results.causes;
+  const char *target = work->reducer.target.name;
+  wf_target_cause *best = NULL;
+  int best_rank = anyhow ? -1 : 1;
+  pthread_mutex_lock(&shared->lock);
+  for (int i = 0; i < table->causes.count; i++) {
+    wf_target_cause *each = &table->causes.items[i];
+    bool here = strcmp(each->target, target) == 0;
+    if (!wf_silences(each, work->queue->list, each->target) ||
+        !wf_is_same_fault(&each->cause.blame, &alarm->blame))
+      continue;
+    bool covers = wf_cause_accounts_for(&each->cause, widest);
+    bool alike = covers && !strcmp(each->cause.signature, alarm->signature);
+    int rank = !each->known ? 2 * alike + here : covers && here ? 4 : -1;
+    if (rank > best_rank) {
+      best = each;
+      best_rank = rank;
+    }
+  }
+  bool found = best != NULL;
+  if (best && strcmp(best->target, target) != 0) {
+    wf_cause borrowed = best->cause;
+    best = enter_cause(work, &borrowed, false);
+    if (best)
+      best->hits--;
+  }
+  if (best)
+    best->hits += !alarm->again;
+  if (best && !best->cause.blame.pass && alarm->blame.pass) // a list has none
+    best->cause.blame.pass = wf_format(shared->arena, "%s", alarm->blame.pass);
+  pthread_mutex_unlock(&shared->lock);
+  return found;
+}
+
+// The first such cause that the alarm has every feature of, or -1.
+static int find_within(const triage *work, int first, int end,
+                       const wf_cause *widest) {
+  for (int i = first; i < end; i++)
+    if (wf_cause_within(&work->causes.items[i], widest))
+      return i;
+  return -1;
+}
+
+static bool has_finding(const triage *work, const wf_blame *blame) {
+  const wf_cause_table *table = &work->shared->results.causes;
+  bool found = false;
+  pthread_mutex_lock(&work->shared->lock);
+  for (int i = 0; i < table->causes.count; i++)
+    found |= table->causes.items[i].status == WF_STATUS_NEW &&
+             wf_is_same_fault(&table->causes.items[i].cause.blame, blame);
+  pthread_mutex_unlock(&work->shared->lock);
+  return found;
+}
+
+static void consider_explained(triage *work, wf_alarm alarm,
+                               const wf_cause *widest) {
+  if (count_under_fault(work, &alarm, widest, is_past_share(work)))
+    return;
+  if (find_within(work, 0, work->any_fault_count, widest) >= 0) {
+    reduce_suspect(work, alarm);
+    return;
+  }
+  // A fault that has a finding is better told by that than by half a reduction.
+  if (reduce(work, alarm, !has_finding(work, &alarm.blame)) == UNFINISHED)
+    count_under_fault(work, &alarm, widest, true);
+}
+
+// ---- Alarms that are not
 
 // Targets share most faults, and trying another's case is far cheaper than a
 // reduction.
@@ -170,7 +339,7 @@ static bool borrow_finding(triage *work, const wf_cause *widest) {
   for (int i = 0; i < table->findings.count; i++) {
     const wf_saved_finding *saved = &table->findings.items[i];
     if (saved->list == work->queue->list && saved->minimal &&
-        wf_cause_within(&saved->cause, widest))
+        !saved->cause.blame.fault && wf_cause_within(&saved->cause, widest))
       *WF_PUSH(work->arena, &offers) = *saved;
   }
   pthread_mutex_unlock(&shared->lock);
@@ -189,26 +358,80 @@ static bool borrow_finding(triage *work, const wf_cause *widest) {
   return false;
 }
 
+// Counts it under a finding with its signature, on this target or another.
+static void leave_unreduced(const triage *work) {
+  wf_shared *shared = work->shared;
+  wf_cause_table *table = &shared->results.causes;
+  wf_target_cause *like = NULL;
+  pthread_mutex_lock(&shared->lock);
+  for (int i = 0; shared->options.explains && i < table->causes.count; i++) {
+    wf_target_cause *each = &table->causes.items[i];
+    if (each->status == WF_STATUS_NEW && !each->merged &&
+        !each->cause.blame.fault &&
+        !strcmp(each->cause.signature, work->queue->signature) &&
+        (!like || !strcmp(each->target, work->reducer.target.name)))
+      like = each;
+  }
+  if (like)
+    like->hits++;
+  else
+    pass_over(work, NULL);
+  pthread_mutex_unlock(&shared->lock);
+}
+
 // True if the alarm gave a new cause.
-static bool consider(triage *work, wf_alarm alarm) {
+static bool consider_unexplained(triage *work, wf_alarm alarm,
+                                 const wf_cause *widest) {
   wf_alarm_queue *queue = work->queue;
-  wf_cause widest = alarm.subject.kind->widest_cause(work->arena, alarm);
-  bool certain = true;
-  for (int i = 0; i < work->causes.count; i++)
-    certain &= !wf_cause_within(&work->causes.items[i], &widest);
+  bool certain = find_within(work, 0, work->causes.count, widest) < 0;
+  if (!certain && !work->reported && work->shared->options.explains)
+    return reduce_suspect(work, alarm) == FRESH;
   bool urgent = certain && !work->reported;
   bool due = (certain && queue->failures < FAILURE_LIMIT) ||
              ++queue->passed_over > queue->wasted * queue->wasted;
-  if (!due || (!urgent && wf_out_of_time(&work->reducer))) {
-    pass_over(work, 1);
-    return false;
+  outcome result = UNFINISHED;
+  if (due && (urgent || !is_past_share(work))) {
+    result = certain && borrow_finding(work, widest)
+                 ? FRESH
+                 : reduce(work, alarm, urgent);
+    queue->passed_over = 0;
+    queue->wasted =
+        result == FRESH ? 0 : queue->wasted + (queue->wasted < WASTE_LIMIT);
   }
-  bool fresh =
-      (certain && borrow_finding(work, &widest)) || reduce(work, alarm, urgent);
-  queue->passed_over = 0;
-  queue->wasted = fresh ? 0 : queue->wasted + (queue->wasted < WASTE_LIMIT);
-  assert(queue->wasted <= WASTE_LIMIT);
-  return fresh;
+  if (result == UNFINISHED)
+    leave_unreduced(work);
+  return result == FRESH;
+}
+
+// ---- A batch
+
+// For each alarm, the cause that it matches by its signature, or -1.
+static void match_alarms(triage *work, const wf_alarm *alarms, int count,
+                         int *matches) {
+  for (int explained = 0; explained < 2; explained++) {
+    WF_LIST(wf_alarm) chosen = {0};
+    for (int i = 0; i < count; i++)
+      if ((alarms[i].blame.fault != NULL) == explained)
+        *WF_PUSH(work->arena, &chosen) = alarms[i];
+    int causes = explained ? work->any_fault_count : work->causes.count;
+    int *found = WF_NEW(work->arena, int, chosen.count);
+    if (chosen.count && causes)
+      alarms->subject.kind->match(&work->reducer, chosen.items, chosen.count,
+                                  work->causes.items, causes, found);
+    for (int i = 0; i < count; i++)
+      if ((alarms[i].blame.fault != NULL) == explained)
+        matches[i] = causes ? *found++ : -1;
+  }
+}
+
+// True if the alarm gave a cause that others may match.
+static bool consider(triage *work, wf_alarm alarm) {
+  wf_cause widest = alarm.subject.kind->widest_cause(work->arena, alarm);
+  widest.blame = alarm.blame;
+  if (!alarm.blame.fault)
+    return consider_unexplained(work, alarm, &widest);
+  consider_explained(work, alarm, &widest);
+  return false;
 }
 
 void wf_triage(wf_worker *worker, const wf_alarm_batch *alarms, double until) {
@@ -224,7 +447,11 @@ void wf_triage(wf_worker *worker, const wf_alarm_batch *alarms, double until) {
           &shared->options.targets.items[queue->target]),
       .queue = queue,
       .batch = alarms->number,
+      .until = until,
   };
+  bool explains = shared->options.explains;
+  work.reducer.keeps = explains ? keep_alarm : NULL;
+  work.reducer.keeper = &work;
   const wf_alarm *items = alarms->alarms.items;
   int count = alarms->alarms.count, done = 0;
   int *matches = WF_NEW(work.arena, int, count);
@@ -232,63 +459,15 @@ void wf_triage(wf_worker *worker, const wf_alarm_batch *alarms, double until) {
     if (causes_changed)
       read_causes(&work);
     if (shared->settled ||
-        (until > 0 && work.reported && wf_wall_seconds() > until))
+        (!explains && until > 0 && work.reported && wf_wall_seconds() > until))
       break;
     if (causes_changed)
-      items->subject.kind->match(&work.reducer, items + done, count - done,
-                                 work.causes.items, work.causes.count,
-                                 matches + done);
+      match_alarms(&work, items + done, count - done, matches + done);
     causes_changed = matches[done] < 0 && consider(&work, items[done]);
     if (matches[done] >= 0)
       count_hit(&work, matches[done]);
   }
-  if (done < count)
-    pass_over(&work, count - done);
-}
-
-// ---- Known causes
-
-typedef struct recheck {
-  int index; // in the table
-  const wf_known_cause *known;
-} recheck;
-
-void wf_recheck_known(wf_worker *worker, int target) {
-  wf_shared *shared = worker->shared;
-  wf_cause_table *table = &shared->results.causes;
-  wf_arena *arena = worker->scratch;
-  wf_reducer reducer = wf_worker_reducer(
-      worker, WF_SUBJECT, &shared->options.targets.items[target]);
-  WF_LIST(recheck) rechecks = {0};
-  WF_LIST(wf_case) tests = {0};
   pthread_mutex_lock(&shared->lock);
-  for (int i = 0; i < table->causes.count; i++) {
-    const wf_target_cause *each = &table->causes.items[i];
-    if (each->known && strcmp(each->target, reducer.target.name) == 0) {
-      *WF_PUSH(arena, &rechecks) = (recheck){i, each->known};
-      *WF_PUSH(arena, &tests) = each->known->test;
-    }
-  }
+  shared->results.unreduced += (uint64_t)(count - done);
   pthread_mutex_unlock(&shared->lock);
-  wf_lowered *lowered = WF_NEW(arena, wf_lowered, tests.count);
-  for (int first = 0, end = 0; first < tests.count; first = end) {
-    const wf_case_kind *kind = tests.items[first].kind;
-    while (end < tests.count && tests.items[end].kind == kind)
-      end++;
-    kind->lower(reducer.backend, arena, &reducer.target, tests.items + first,
-                end - first, lowered + first);
-  }
-  for (int i = 0; i < tests.count && !shared->aborted; i++) {
-    if (lowered[i].status != WF_LOWERED)
-      continue;
-    wf_verdict verdict = tests.items[i].kind->judge(
-        worker->judge, arena, tests.items[i].body, &reducer.target,
-        lowered[i].threads, WF_DEPTH_CAUSE);
-    if (verdict.soundness == WF_INCONCLUSIVE ||
-        wf_find_fault(&verdict, rechecks.items[i].known->tested, -1))
-      continue;
-    pthread_mutex_lock(&shared->lock);
-    table->causes.items[rechecks.items[i].index].status = WF_STATUS_GONE;
-    pthread_mutex_unlock(&shared->lock);
-  }
 }

@@ -6,10 +6,12 @@
 #include <assert.h>
 
 // After the deadline, the last finding needs a moment to be confirmed.
-enum { GRACE_SECONDS = 3 };
+enum { GRACE_SECONDS = 3, HALT_SECONDS = 1 };
 
-static void halt(wf_shared *shared) {
+void wf_halt_search(wf_shared *shared) {
   shared->stopped = true;
+  if (!shared->aborted)
+    shared->cutoff = wf_wall_seconds() + HALT_SECONDS;
   shared->aborted = true;
   pthread_cond_broadcast(&shared->changed);
 }
@@ -20,14 +22,14 @@ void wf_abort_search(wf_shared *shared, const char *failure, bool own_bug) {
     shared->results.failure = wf_format(shared->arena, "%s", failure);
     shared->results.own_bug = own_bug;
   }
-  halt(shared);
+  wf_halt_search(shared);
 }
 
 void wf_heed_fail_fast(wf_shared *shared, wf_list list) {
   if (!shared->options.fail_fast || !wf_list_fails(&shared->options, list))
     return;
   shared->settled = true;
-  halt(shared);
+  wf_halt_search(shared);
 }
 
 void wf_stop_for_own_bug(wf_shared *shared, wf_case subject,
@@ -67,6 +69,7 @@ bool wf_equip_worker(wf_worker *worker, wf_shared *shared,
                                    : wf_new_backend(wanted, error);
     if (!worker->backends[side])
       return false;
+    wf_set_backend_cutoff(worker->backends[side], &shared->cutoff);
   }
   return true;
 }
@@ -88,8 +91,10 @@ wf_reducer wf_worker_reducer(wf_worker *worker, wf_side side,
   wf_shared *shared = worker->shared;
   wf_backend *backend = worker->backends[side];
   assert(backend);
-  wf_set_backend_deadline(
-      backend, shared->deadline > 0 ? shared->deadline + GRACE_SECONDS : 0);
+  wf_set_backend_deadline(backend, shared->deadline > 0
+                                       ? shared->deadline + worker->overtime +
+                                             GRACE_SECONDS
+                                       : 0);
   return (wf_reducer){
       .backend = backend,
       .judge = worker->judge,

@@ -17,6 +17,7 @@ typedef struct wf_shared {
 
   sem_t llc_turns;
   atomic_bool aborted; // work that is under way ends as if time had run out
+  wf_cutoff cutoff;    // for every llc, a moment after that
   atomic_bool settled; // the search has failed fast, so no more alarms matter
 
   // The rest is under the lock.
@@ -28,7 +29,8 @@ typedef struct wf_shared {
   bool stopped; // no more batches are planned
 } wf_shared;
 
-// These two are called with the lock held.
+// These three are called with the lock held.
+void wf_halt_search(wf_shared *shared);
 void wf_abort_search(wf_shared *shared, const char *failure, bool own_bug);
 // The list has got a cause or a group.
 void wf_heed_fail_fast(wf_shared *shared, wf_list list);
@@ -42,6 +44,7 @@ typedef struct wf_worker {
   wf_backend *backends[WF_SIDE_COUNT]; // NULL for a side that is absent
   wf_judge *judge;
   wf_arena *scratch; // reset between tasks
+  double overtime;   // how long past the deadline its llc may run, or 0
 } wf_worker;
 
 // The first worker, for which `first` is NULL, opens the backends. The others

@@ -8,9 +8,9 @@
 
 #include "base/random.h"
 #include "bench/agreement.h"
-#include "campaign/known.h"
 #include "campaign/options.h"
 #include "drivers/mutator.h"
+#include "reduce/known.h"
 #include "search/seen.h"
 
 #include <string.h>
@@ -67,7 +67,7 @@ static void reads_and_writes_known_causes(void **state) {
 static void refuses_bad_lists_with_their_line(void **state) {
   static const char *const rows[][3] = {
       {"known: []\n", "k.yaml:1", "needs 'format'"},
-      {"format: 2\nother: 1\n", "k.yaml:1", "only format 1"},
+      {"format: 3\nother: 1\n", "k.yaml:1", "up to format 2"},
       {HEAD "- {cause: a, target: all, test: t}\n", "k.yaml:3",
        "did you mean 'targets'"},
       {HEAD "- {cause: a, targets: all}\n", "k.yaml:3", "needs 'test'"},

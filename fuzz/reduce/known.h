@@ -1,14 +1,17 @@
-// The causes that a campaign is not to report again (--known).
-#ifndef WF_CAMPAIGN_KNOWN_H
-#define WF_CAMPAIGN_KNOWN_H
+// Lists of known faults: those that a campaign is not to report again
+// (--known), and the shipped one, which gives findings their names.
+#ifndef WF_REDUCE_KNOWN_H
+#define WF_REDUCE_KNOWN_H
 
 #include "base/text.h"
 #include "reduce/cause.h"
 
-enum { WF_KNOWN_FORMAT = 1, WF_KNOWN_SIZE_LIMIT = 4 << 20 };
+enum { WF_KNOWN_FORMAT = 2, WF_KNOWN_SIZE_LIMIT = 4 << 20 };
 
+// An entry of the file gives one of these for each of its causes or faults.
 typedef struct wf_known_entry {
-  wf_cause cause;
+  wf_cause cause; // its blame has the fault, and all that the entry says of it
+  bool follows;   // it is one more fault of the entry before
   wf_targets targets;
   const char *test;   // its path
   const char *tested; // the signature that the test shows: its first cause's
@@ -25,7 +28,14 @@ bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
 // Also reads each entry's test, from the file's folder.
 bool wf_read_known(wf_arena *arena, const char *path, wf_known *known,
                    wf_error *error);
+// corpus/known.yaml as it was at build time, without its tests.
+wf_known wf_shipped_known(wf_arena *arena);
+// Gives the blame what the list says of its fault, on any target.
+void wf_name_fault(const wf_known *known, wf_blame *blame);
 void wf_print_known(wf_text *text, const wf_known *known);
+// Unless the entry has it.
+void wf_add_known_target(wf_arena *arena, wf_known_entry *entry,
+                         const wf_target *target);
 // A processor stands for its family, in the same mode.
 bool wf_known_on(const wf_known_entry *entry, const wf_target *target);
 

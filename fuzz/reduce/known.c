@@ -1,9 +1,12 @@
 // Reading and writing lists of known causes.
-#include "campaign/known.h"
+#include "reduce/known.h"
 
 #include "program/litmus.h"
+#include "reports/folder.h"
 #include "rules/tree.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -13,7 +16,10 @@ typedef struct reader {
   wf_arena *arena;
   const char *path;
   wf_error *error;
+  int format;
 } reader;
+
+extern const char wf_shipped_faults[];
 
 static bool refuse(const reader *in, const wf_yaml *node, const char *message) {
   return wf_fail_at(in->error, in->path, node->site.line, node->site.column,
@@ -85,27 +91,81 @@ static bool read_cause(const reader *in, const wf_yaml *node, wf_cause *cause) {
   return true;
 }
 
-// Gives one entry for each of its causes.
+// What a list of format 2 may say of a fault.
+static bool read_remarks(const reader *in, const wf_yaml *node,
+                         wf_blame *blame) {
+  const struct {
+    const char *key, **words;
+  } remarks[] = {{"note", &blame->name},
+                 {"releases", &blame->releases},
+                 {"rule", &blame->rule}};
+  for (int i = 0; i < WF_COUNT(remarks); i++) {
+    const wf_yaml *value = wf_yaml_value(node, remarks[i].key);
+    if (value && !(*remarks[i].words = text_of(in, value)))
+      return false;
+  }
+  const wf_yaml *upstream = wf_yaml_value(node, "upstream");
+  if (!upstream)
+    return true;
+  char *end = NULL;
+  long number =
+      upstream->kind == WF_YAML_SCALAR
+          ? strtol(upstream->text + (*upstream->text == '#'), &end, 10)
+          : 0;
+  if (number <= 0 || number > INT32_MAX || *end)
+    return refuse(in, upstream,
+                  "expected the number of an issue or a pull request");
+  blame->upstream = (int)number;
+  return true;
+}
+
+static bool add_faults(const reader *in, const wf_yaml *node,
+                       wf_known_entry entry, wf_known *known) {
+  const wf_yaml *faults = wf_yaml_value(node, "fault");
+  const wf_yaml *causes = wf_yaml_value(node, "cause");
+  if (!wf_yaml_count(faults))
+    return refuse(in, faults, "expected a fault, or a list of them");
+  if (wf_yaml_count(causes) > 1)
+    return refuse(in, causes,
+                  "an entry with a fault has one cause: that of its test");
+  for (int i = 0; i < wf_yaml_count(faults); i++) {
+    entry.cause.blame.fault = text_of(in, wf_yaml_item(faults, i));
+    if (!entry.cause.blame.fault)
+      return false;
+    entry.cause.distinguished = true;
+    entry.follows = i > 0;
+    *WF_PUSH(in->arena, known) = entry;
+  }
+  return true;
+}
+
 static bool read_entry(const reader *in, const wf_yaml *node, wf_known *known) {
-  static const char *const keys[] = {"cause", "targets", "test", "note"};
-  if (!check_keys(in, node, "an entry", keys, WF_COUNT(keys), 3))
+  enum { FORMAT_1_KEYS = 4 };
+  static const char *const keys[] = {"cause", "targets",  "test",     "note",
+                                     "fault", "upstream", "releases", "rule"};
+  wf_blame remarks = {0};
+  if (!check_keys(in, node, "an entry", keys,
+                  in->format == 1 ? FORMAT_1_KEYS : WF_COUNT(keys), 3) ||
+      !read_remarks(in, node, &remarks))
     return false;
   const wf_yaml *causes = wf_yaml_value(node, "cause");
   const wf_yaml *test = wf_yaml_value(node, "test");
-  const wf_yaml *note = wf_yaml_value(node, "note");
   if (!wf_yaml_count(causes))
     return refuse(in, causes, "expected a cause, or a list of them");
-  if (!text_of(in, test) || (note && !text_of(in, note)))
+  if (!text_of(in, test))
     return false;
-  wf_known_entry entry = {.test = test->text,
-                          .note = note ? note->text : NULL,
-                          .line = test->site.line};
+  wf_known_entry entry = {
+      .test = test->text, .note = remarks.name, .line = test->site.line};
   if (!read_targets(in, wf_yaml_value(node, "targets"), &entry.targets))
     return false;
   for (int i = 0; i < wf_yaml_count(causes); i++) {
     if (!read_cause(in, wf_yaml_item(causes, i), &entry.cause))
       return false;
+    entry.cause.blame = remarks;
+    entry.cause.any_fault = in->format == 1;
     entry.tested = i ? entry.tested : entry.cause.signature;
+    if (wf_yaml_value(node, "fault"))
+      return add_faults(in, node, entry, known);
     *WF_PUSH(in->arena, known) = entry;
   }
   return true;
@@ -114,17 +174,19 @@ static bool read_entry(const reader *in, const wf_yaml *node, wf_known *known) {
 bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
                     wf_known *known, wf_error *error) {
   static const char *const keys[] = {"format", "known"};
-  const reader in = {arena, path, error};
+  reader in = {arena, path, error, 0};
   const wf_yaml *root = wf_read_yaml(arena, path, text, error);
   if (!root)
     return false;
   const wf_yaml *format =
       root->kind == WF_YAML_MAPPING ? wf_yaml_value(root, "format") : NULL;
-  if (format &&
-      (format->kind != WF_YAML_SCALAR ||
-       strcmp(format->text, wf_format(arena, "%d", WF_KNOWN_FORMAT)) != 0))
+  for (int i = 1; format && i <= WF_KNOWN_FORMAT; i++)
+    if (format->kind == WF_YAML_SCALAR &&
+        strcmp(format->text, wf_format(arena, "%d", i)) == 0)
+      in.format = i;
+  if (format && !in.format)
     return refuse(&in, format,
-                  wf_format(arena, "this wavefence reads only format %d",
+                  wf_format(arena, "this wavefence reads up to format %d",
                             WF_KNOWN_FORMAT));
   if (!check_keys(&in, root, "a list of known causes", keys, 2, 2))
     return false;
@@ -133,6 +195,48 @@ bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
     if (!read_entry(&in, wf_yaml_item(entries, i), known))
       return false;
   return true;
+}
+
+wf_known wf_shipped_known(wf_arena *arena) {
+  wf_known known = {0};
+  wf_error error;
+  bool read =
+      wf_parse_known(arena, "known.yaml", wf_shipped_faults, &known, &error);
+  assert(read);
+  (void)read;
+  return known;
+}
+
+void wf_name_fault(const wf_known *known, wf_blame *blame) {
+  for (int i = 0; blame->fault && i < known->count; i++) {
+    const wf_blame *listed = &known->items[i].cause.blame;
+    if (!wf_is_same_fault(listed, blame))
+      continue;
+    blame->name = listed->name;
+    blame->releases = listed->releases;
+    blame->upstream = listed->upstream;
+    blame->rule = listed->rule ? listed->rule : blame->rule;
+    return;
+  }
+}
+
+// A campaign moves a finding from shelf to shelf, and a list may name the old
+// one.
+static const char *on_any_shelf(wf_arena *arena, const char *path) {
+  static const char *const shelves[] = {"findings", "merged", "gone"};
+  const char *file = strrchr(path, '/');
+  const char *id = file ? memrchr(path, '/', (size_t)(file - path)) : NULL;
+  if (!id || wf_path_exists(path))
+    return path;
+  const char *shelf = memrchr(path, '/', (size_t)(id - path));
+  int length = shelf ? (int)(shelf + 1 - path) : 0;
+  for (int i = 0; i < WF_COUNT(shelves); i++) {
+    const char *moved =
+        wf_format(arena, "%.*s%s%s", length, path, shelves[i], id);
+    if (wf_path_exists(moved))
+      return moved;
+  }
+  return path;
 }
 
 bool wf_read_known(wf_arena *arena, const char *path, wf_known *known,
@@ -146,6 +250,7 @@ bool wf_read_known(wf_arena *arena, const char *path, wf_known *known,
     if (slash && entry->test[0] != '/')
       entry->test =
           wf_format(arena, "%.*s/%s", (int)(slash - path), path, entry->test);
+    entry->test = on_any_shelf(arena, entry->test);
     wf_error why;
     entry->program = wf_read_litmus_file(arena, entry->test, &why);
     if (!entry->program)
@@ -169,9 +274,20 @@ void wf_print_known(wf_text *text, const wf_known *known) {
     const wf_known_entry *entry = &known->items[i];
     wf_append(text, "  - cause: ");
     const char *cause = wf_spell_cause(text->arena, &entry->cause);
-    print_quoted(text, entry->cause.open
+    const wf_blame *blame = &entry->cause.blame;
+    print_quoted(text, entry->cause.open && !blame->fault
                            ? wf_format(text->arena, "%s, " ELLIPSIS, cause)
                            : cause);
+    if (blame->fault) {
+      wf_append(text, "\n    fault: ");
+      print_quoted(text, blame->fault);
+    }
+    if (blame->name) {
+      wf_append(text, "\n    note: ");
+      print_quoted(text, blame->name);
+    }
+    if (blame->upstream)
+      wf_appendf(text, "\n    upstream: %d", blame->upstream);
     wf_append(text, "\n    targets: [");
     for (int t = 0; t < entry->targets.count; t++)
       wf_appendf(text, "%s%s", t ? ", " : "", entry->targets.items[t].name);
@@ -179,6 +295,14 @@ void wf_print_known(wf_text *text, const wf_known *known) {
     print_quoted(text, entry->test);
     wf_append(text, "\n");
   }
+}
+
+void wf_add_known_target(wf_arena *arena, wf_known_entry *entry,
+                         const wf_target *target) {
+  for (int i = 0; i < entry->targets.count; i++)
+    if (strcmp(entry->targets.items[i].name, target->name) == 0)
+      return;
+  *WF_PUSH(arena, &entry->targets) = *target;
 }
 
 bool wf_known_on(const wf_known_entry *entry, const wf_target *target) {
