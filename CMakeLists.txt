@@ -101,8 +101,9 @@ wavefence_room(search fuzz/search wf_generate wf_reduce Threads::Threads)
 wavefence_room(campaign fuzz/campaign wf_search)
 wavefence_room(verify fuzz/verify wf_search)
 wavefence_room(audit fuzz/audit wf_pipeline PkgConfig::elf)
+wavefence_room(validate fuzz/validate wf_pipeline wf_pairs Threads::Threads)
 wavefence_room(drivers fuzz/drivers wf_campaign)
-wavefence_room(cli fuzz/cli wf_verify wf_audit wf_drivers)
+wavefence_room(cli fuzz/cli wf_verify wf_audit wf_validate wf_drivers)
 wavefence_room(bench fuzz/bench wf_cli)
 
 # Each FOLDER/tests/test_NAME.c is a cmocka program, and each test_NAME.sh a

@@ -60,8 +60,9 @@ typedef struct wf_open_block {
 typedef struct wf_open_function {
   const char *name;
   int line;
-  bool is_kernel; // or a shader: it has no caller
-  int most_lanes; // in a workgroup, or 0 if that is not stated
+  bool is_kernel;   // or a shader: it has no caller
+  bool is_exported; // so a compiler must emit it
+  int most_lanes;   // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL
   WF_LIST(wf_effect) effects;
   WF_LIST(wf_open_block) blocks; // the first is the entry

@@ -36,7 +36,7 @@
   F(GetNamedMetadataNumOperands) F(GetNamedMetadataOperands)                   \
   F(InstructionGetDebugLoc) F(DILocationGetLine) F(DILocationGetColumn)        \
   F(DILocationGetScope) F(DILocationGetInlinedAt) F(DIScopeGetFile)            \
-  F(DIFileGetFilename) F(GetMetadataKind)
+  F(DIFileGetFilename) F(GetMetadataKind) F(GetLinkage)
 // clang-format on
 
 struct wf_llvm {

@@ -163,6 +163,7 @@ static void read_header(const wf_ir_reading *r) {
   const char *most = sizes ? strchr(sizes, ',') : NULL;
   r->out->name = wf_format(r->arena, "%s", wf_ir_name(r, r->function));
   r->out->is_kernel = has_no_caller(r->llvm->GetFunctionCallConv(r->function));
+  r->out->is_exported = r->llvm->GetLinkage(r->function) == LLVMExternalLinkage;
   r->out->most_lanes = most ? (int)strtol(most + 1, NULL, 10) : 0;
   r->out->processor = string_attribute(r, "target-cpu");
   r->out->features = string_attribute(r, "target-features");

@@ -1,14 +1,14 @@
 // The flags that llc is run with: those that a release and a target need, then
 // a test's own, then the user's.
-#include "llc/compiler.h"
+#include "llc/flags.h"
 
+#include "llc/compiler.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <string.h>
 
-// Splits as a shell would, but expands nothing.
-static bool split_words(wf_arena *arena, const char *text, wf_strings *words,
-                        wf_error *error) {
+bool wf_split_words(wf_arena *arena, const char *text, wf_strings *words,
+                    wf_error *error) {
   for (const char *at = text ? text : ""; *at;) {
     if (isspace((unsigned char)*at)) {
       at++;
@@ -32,8 +32,7 @@ static bool split_words(wf_arena *arena, const char *text, wf_strings *words,
   return true;
 }
 
-// "global-isel" for --global-isel=1, "O" for -O2, and "" for what is no flag.
-static const char *flag_name(wf_arena *arena, const char *word) {
+const char *wf_flag_name(wf_arena *arena, const char *word) {
   if (word[0] != '-')
     return "";
   word += strspn(word, "-");
@@ -65,16 +64,18 @@ static bool check_target_flag(const char *name, const char *word,
   return true;
 }
 
-// A test may come from anyone, so it cannot make llc load, read or write a
-// file.
-static bool check_test_flag(const char *name, const char *word,
-                            wf_error *error) {
+bool wf_flag_names_file(const char *name, const char *word) {
   static const char *const signs[] = {"file",   "output", "path",  "dir",
                                       "plugin", "dot-",   "view-", "trace"};
   bool names_file = !*name || strchr(word, '/') || strcmp(name, "load") == 0;
   for (int i = 0; i < WF_COUNT(signs); i++)
     names_file |= strstr(name, signs[i]) != NULL;
-  return !names_file ||
+  return names_file;
+}
+
+static bool check_test_flag(const char *name, const char *word,
+                            wf_error *error) {
+  return !wf_flag_names_file(name, word) ||
          wf_fail(error,
                  "llc argument '%s': a test may hold only flags of the form "
                  "-NAME or -NAME=VALUE that name no file; give it with "
@@ -82,13 +83,11 @@ static bool check_test_flag(const char *name, const char *word,
                  word);
 }
 
-// A flag replaces an earlier one of its name, since some releases refuse two.
-// Features add up.
-static void set_flag(wf_arena *arena, wf_strings *flags, const char *word) {
-  const char *name = flag_name(arena, word);
+void wf_set_flag(wf_arena *arena, wf_strings *flags, const char *word) {
+  const char *name = wf_flag_name(arena, word);
   bool replaces = *name && strcmp(name, "mattr") != 0;
   for (int i = 0; replaces && i < flags->count; i++) {
-    if (strcmp(flag_name(arena, flags->items[i]), name) == 0) {
+    if (strcmp(wf_flag_name(arena, flags->items[i]), name) == 0) {
       flags->items[i] = word;
       return;
     }
@@ -99,23 +98,25 @@ static void set_flag(wf_arena *arena, wf_strings *flags, const char *word) {
 static bool add_arguments(wf_arena *arena, wf_strings *flags, const char *text,
                           bool from_test, wf_error *error) {
   wf_strings words = {0};
-  if (!split_words(arena, text, &words, error))
+  if (!wf_split_words(arena, text, &words, error))
     return false;
   for (int i = 0; i < words.count; i++) {
-    const char *word = words.items[i], *name = flag_name(arena, word);
+    const char *word = words.items[i], *name = wf_flag_name(arena, word);
     if (!check_target_flag(name, word, error) ||
         (from_test && !check_test_flag(name, word, error)))
       return false;
-    set_flag(arena, flags, word);
+    wf_set_flag(arena, flags, word);
   }
   return true;
 }
 
-bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
-                  const char *test_args, const char *user_args,
-                  wf_strings *flags, wf_error *error) {
-  *flags = (wf_strings){0};
-  *WF_PUSH(arena, flags) = "-mtriple=" WF_TRIPLE;
+bool wf_add_user_flags(wf_arena *arena, wf_strings *flags, const char *text,
+                       wf_error *error) {
+  return add_arguments(arena, flags, text, false, error);
+}
+
+void wf_add_target_flags(wf_arena *arena, const wf_target *target,
+                         wf_strings *flags) {
   *WF_PUSH(arena, flags) = wf_format(arena, "-mcpu=%s", target->processor);
   const char *features =
       wf_format(arena, "%s%s%s", target->cumode ? ",+cumode" : "",
@@ -123,6 +124,14 @@ bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
                 target->precise_memory ? ",+precise-memory" : "");
   if (*features)
     *WF_PUSH(arena, flags) = wf_format(arena, "-mattr=%s", features + 1);
+}
+
+bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
+                  const char *test_args, const char *user_args,
+                  wf_strings *flags, wf_error *error) {
+  *flags = (wf_strings){0};
+  *WF_PUSH(arena, flags) = "-mtriple=" WF_TRIPLE;
+  wf_add_target_flags(arena, target, flags);
   if (llc->major == 14)
     *WF_PUSH(arena, flags) = "-opaque-pointers";
   if (llc->major == 19 && wf_ends_with(target->processor, "-generic"))

@@ -113,11 +113,6 @@ static void read_instruction(wf_arena *arena, wf_listing *listing, char *line,
   for (int i = 0; i < WF_COUNT(tails); i++)
     cut(opcode, tails[i]);
   memset(opcode, ' ', length);
-  for (const char *at = line; (at = strchr(at, '%')); at++)
-    listing->has_virtual_registers |=
-        strcmp(name, "inlineasm") != 0 &&
-        fnmatch("%@(bb|stack|fixed-stack|const|subreg|jump-table).*", at,
-                FNM_EXTMATCH);
   *WF_PUSH(arena, &listing->instructions) =
       (wf_listed_instruction){name,
                               line,
@@ -143,13 +138,10 @@ wf_listing wf_read_listing(wf_arena *arena, const wf_listing_text *text) {
     at += strspn(at, " \t");
     char *line = wf_copy_text(arena, at, strcspn(at, "\n"));
     int count = listing.instructions.count;
-    if (!in_body)
-      listing.is_entry |=
-          fnmatch("*isEntryFunction:*( )true*", line, FNM_EXTMATCH) == 0;
-    else if (wf_starts_with(line, "bb."))
+    if (in_body && wf_starts_with(line, "bb."))
       *WF_PUSH(arena, &listing.blocks) =
           (wf_listed_block){(int)strtol(line + 3, NULL, 10), count, count};
-    else if (listing.blocks.count && *line != '#' &&
+    else if (in_body && listing.blocks.count && *line != '#' &&
              !wf_starts_with(line, "liveins:") &&
              !wf_starts_with(line, "successors:"))
       read_instruction(arena, &listing, line, number, text->is_dump);

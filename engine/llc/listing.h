@@ -23,7 +23,6 @@ typedef struct wf_listed_block {
 typedef struct wf_listing {
   const char *name;
   int line;
-  bool is_entry, has_virtual_registers;
   WF_LIST(wf_listed_instruction) instructions;
   WF_LIST(wf_listed_block) blocks; // in layout order
   wf_label_list inlined;           // the calls that its labels pass through

@@ -96,6 +96,12 @@ static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,
   wf_unit unit = wf_memory_unit_named(listed->opcode);
   wf_verb verb = wf_memory_verb_named(listed->opcode);
   unsigned named = wf_listed_spaces(listed);
+  if (unit == WF_UNIT_UNKNOWN) { // It is not yet selected.
+    unit = named == LOCAL ? WF_UNIT_DS : WF_UNIT_FLAT;
+    verb = strstr(listed->opcode, "atomic") ? WF_VERB_ATOMIC
+           : strstr(listed->opcode, "load") ? WF_VERB_LOAD
+                                            : verb;
+  }
   if (unit == WF_UNIT_SCRATCH || verb == WF_VERB_CACHE ||
       wf_is_listed_unshared(listed) || strstr(listed->memory, "invariant") ||
       (unit == WF_UNIT_SMEM && !named))
@@ -133,11 +139,12 @@ static bool ends_function(const wf_listed_instruction *listed) {
 
 static bool read_effect(wf_arena *arena, const wf_listed_instruction *listed,
                         const wf_strings *scopes, wf_effect *effect) {
-  if (wf_memory_unit_named(listed->opcode) != WF_UNIT_UNKNOWN)
+  if (wf_memory_unit_named(listed->opcode) != WF_UNIT_UNKNOWN ||
+      is_named(listed, "g_@(?([sz]ext)load|store|atomic*)"))
     return read_access(arena, listed, scopes, effect);
   if (wf_is_counter_wait_named(listed->opcode))
     return read_wait(arena, listed, effect);
-  if (is_named(listed, "atomic_fence"))
+  if (is_named(listed, "@(atomic|g)_fence"))
     return read_fence(listed, scopes, effect);
   if (is_named(listed, "s_barrier?(_signal*|_wait)")) {
     effect->kind = WF_EFFECT_BARRIER;
@@ -175,7 +182,8 @@ static void read_block(wf_arena *arena, const wf_listing *listing, int index,
 
 wf_open_function wf_read_mir_source(wf_arena *arena, const wf_listing *listing,
                                     const wf_strings *scopes) {
-  wf_open_function function = {.name = listing->name, .line = listing->line};
+  wf_open_function function = {
+      .name = listing->name, .line = listing->line, .is_exported = true};
   wf_append_open_block(arena, &function);
   wf_append_effect(arena, &function,
                    (wf_effect){.kind = WF_EFFECT_ENTRY,

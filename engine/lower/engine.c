@@ -39,8 +39,10 @@ void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
   wf_insert_waits(&engine->counting, arena, function);
 }
 
+// `traced` may be NULL.
 static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
-                               const wf_machine_function *function) {
+                               const wf_machine_function *function,
+                               wf_traced_kernel *traced) {
   wf_instructions out = {0};
   for (int b = 0; b < function->blocks.count; b++) {
     const wf_machine_instructions *body =
@@ -56,17 +58,22 @@ static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
     const wf_machine_instructions *body =
         &function->blocks.items[b].instructions;
     for (int i = 0; i < body->count; i++) {
+      const wf_machine_instruction *each = body->items[i];
       wf_instruction spelt[WF_COUNTER_COUNT];
-      if (body->items[i]->kind != WF_MACHINE_WAIT) {
-        assert(body->items[i]
-                   ->code.opcode); // no fence, soft wait or pseudo is left
-        *WF_PUSH(arena, &out) = body->items[i]->code;
-        continue;
+      if (each->kind == WF_MACHINE_WAIT) {
+        int count = wf_spell_wait(arena, engine->lowering.target.family,
+                                  each->code.wait, spelt);
+        for (int k = 0; k < count; k++)
+          *WF_PUSH(arena, &out) = spelt[k];
+      } else if (each->code.opcode) {
+        *WF_PUSH(arena, &out) = each->code;
+      } else {
+        assert(traced); // Otherwise no fence, soft wait or pseudo is left.
+        *WF_PUSH(arena, &traced->fences) =
+            (wf_fence_place){out.count, each->origin - 1};
       }
-      int count = wf_spell_wait(arena, engine->lowering.target.family,
-                                body->items[i]->code.wait, spelt);
-      for (int k = 0; k < count; k++)
-        *WF_PUSH(arena, &out) = spelt[k];
+      while (traced && traced->statements.count < out.count)
+        *WF_PUSH(arena, &traced->statements) = each->origin - 1;
     }
   }
   return out;
@@ -89,8 +96,39 @@ bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
     return false;
   wf_engine_run_passes(engine, arena, &function);
   kernel->name = kernel_name(arena, thread);
-  kernel->instructions = lay_out(engine, arena, &function);
+  kernel->instructions = lay_out(engine, arena, &function, NULL);
   *code = (wf_code){kernel, 1};
+  return true;
+}
+
+// The passes remove a fence, and keep the placeholder before it.
+static void mark_fences(wf_arena *arena, wf_machine_block *block) {
+  wf_machine_instructions marked = {0};
+  for (int i = 0; i < block->instructions.count; i++) {
+    wf_machine_instruction *each = block->instructions.items[i];
+    if (each->kind == WF_MACHINE_FENCE)
+      wf_append_machine(arena, &marked, WF_MACHINE_META)->origin = each->origin;
+    *WF_PUSH(arena, &marked) = each;
+  }
+  block->instructions = marked;
+}
+
+bool wf_engine_trace(wf_engine *engine, wf_arena *arena,
+                     const wf_program *program, int thread, bool bare,
+                     wf_traced_kernel *kernel, wf_error *error) {
+  wf_machine_function function;
+  wf_lowering lowering = engine->lowering;
+  lowering.scalarize = bare;
+  *kernel = (wf_traced_kernel){0};
+  if (!wf_select(&lowering, engine->spelling, arena, program, thread, &function,
+                 &kernel->function, error))
+    return false;
+  for (int b = 0; !bare && b < function.blocks.count; b++)
+    mark_fences(arena, &function.blocks.items[b]);
+  if (!bare)
+    wf_engine_run_passes(engine, arena, &function);
+  kernel->function.name = kernel_name(arena, thread);
+  kernel->function.instructions = lay_out(engine, arena, &function, kernel);
   return true;
 }
 

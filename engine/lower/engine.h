@@ -2,6 +2,7 @@
 #ifndef WF_LOWER_ENGINE_H
 #define WF_LOWER_ENGINE_H
 
+#include "graph/open.h"
 #include "isa/assembly.h"
 #include "program/program.h"
 #include "rules/design.h"
@@ -25,6 +26,22 @@ void wf_engine_run_passes(wf_engine *engine, wf_arena *arena,
 // The first of the two alone.
 void wf_engine_legalize(wf_engine *engine, wf_arena *arena,
                         wf_machine_function *function);
+// Where a fence was, in code that has no instruction for it.
+typedef struct wf_fence_place {
+  int before, statement;
+} wf_fence_place;
+
+typedef struct wf_traced_kernel {
+  wf_function function;
+  wf_indexes statements; // of each instruction, or -1
+  WF_LIST(wf_fence_place) fences;
+} wf_traced_kernel;
+
+// As wf_engine_lower. `bare` code is only selected: it has no wait, cache
+// action or cache bit, and each of its uniform loads is scalar.
+bool wf_engine_trace(wf_engine *engine, wf_arena *arena,
+                     const wf_program *program, int thread, bool bare,
+                     wf_traced_kernel *kernel, wf_error *error);
 // The state between the legalizer and waitcnt insertion.
 bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
                             const wf_program *program, wf_error *error);

@@ -11,6 +11,7 @@ typedef struct wf_lowering {
   wf_facts facts;      // the target's
   uint64_t *rule_uses; // by each rule's number
   bool harden_softwaits;
+  bool scalarize; // every uniform load, whatever the rules say
 } wf_lowering;
 
 // Whether the rule applies, which counts as a use.

@@ -431,7 +431,10 @@ static void select_by_rules(wf_selector *s, const wf_statement *statement,
 void wf_select_memory(wf_selector *s, const wf_statement *statement) {
   const wf_rules *rules = &s->lowering->design->rules[WF_TABLE_SELECT];
   wf_access access = access_of(s, statement);
-  if (rules->count)
+  if (s->lowering->scalarize && access.operation == WF_LOAD &&
+      statement->pointer == WF_POINTER_UNIFORM)
+    select_scalar_load(s, statement, access);
+  else if (rules->count)
     select_by_rules(s, statement, access, rules);
   else
     select_access(s, statement, access);
