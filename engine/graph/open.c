@@ -6,12 +6,16 @@
 #include <assert.h>
 
 const char *wf_describe_effect(wf_arena *arena, const wf_effect *effect) {
-  static const char *const nouns[] = {
-      [WF_EFFECT_ENTRY] = "entry",     [WF_EFFECT_LOAD] = "load",
-      [WF_EFFECT_STORE] = "store",     [WF_EFFECT_UPDATE] = "update",
-      [WF_EFFECT_COPY] = "DMA",        [WF_EFFECT_FENCE] = "fence",
-      [WF_EFFECT_BARRIER] = "barrier", [WF_EFFECT_WAIT] = "wait",
-      [WF_EFFECT_CALL] = "call",       [WF_EFFECT_RETURN] = "return"};
+  static const char *const nouns[] = {[WF_EFFECT_ENTRY] = "function's entry",
+                                      [WF_EFFECT_LOAD] = "load",
+                                      [WF_EFFECT_STORE] = "store",
+                                      [WF_EFFECT_UPDATE] = "update",
+                                      [WF_EFFECT_COPY] = "DMA",
+                                      [WF_EFFECT_FENCE] = "fence",
+                                      [WF_EFFECT_BARRIER] = "barrier",
+                                      [WF_EFFECT_WAIT] = "wait",
+                                      [WF_EFFECT_CALL] = "call",
+                                      [WF_EFFECT_RETURN] = "return"};
   static_assert(WF_COUNT(nouns) == WF_EFFECT_KIND_COUNT, "a noun for each");
   wf_text text = {.arena = arena};
   if (effect->is_volatile)

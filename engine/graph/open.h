@@ -92,6 +92,12 @@ static inline bool wf_effect_orders(const wf_effect *effect) {
   return wf_effect_acquires(effect) || wf_effect_releases(effect);
 }
 
+// It stands for whatever another function does there.
+static inline bool wf_stands_for_others(const wf_effect *effect) {
+  return effect->kind == WF_EFFECT_ENTRY || effect->kind == WF_EFFECT_CALL ||
+         effect->kind == WF_EFFECT_RETURN;
+}
+
 // "agent acquire load", "call to f".
 const char *wf_describe_effect(wf_arena *arena, const wf_effect *effect);
 // Adds the effect at the end of the last block.

@@ -75,12 +75,13 @@ typedef struct trial {
 static bool prepare(const examiner *e, wf_arena *arena,
                     const wf_question *question, trial *t, wf_error *error) {
   const wf_target *target = &e->machine.device.target;
-  t->program = wf_read_litmus(arena, "witness",
-                              wf_write_witness_test(arena, question), error);
-  return t->program && wf_target_runs(target, t->program, error) &&
+  t->program = wf_read_litmus(
+      arena, "witness", wf_write_witness_test(arena, question, false), error);
+  const wf_program *compiled = wf_read_litmus(
+      arena, "witness", wf_write_witness_test(arena, question, true), error);
+  return t->program && compiled && wf_target_runs(target, t->program, error) &&
          wf_make_witness_code(arena, wf_backend_engine(e->all->sound, target),
-                              &e->machine, t->program, question, &t->code,
-                              error);
+                              &e->machine, compiled, question, &t->code, error);
 }
 
 static wf_verdict judge(const examiner *e, wf_arena *arena, const trial *t,

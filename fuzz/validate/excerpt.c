@@ -20,10 +20,13 @@ static bool is_edited(const excerpt *e, int at) {
   return false;
 }
 
-static bool matters(const wf_instruction *instruction) {
-  wf_unit unit = instruction->opcode->unit;
-  return unit == WF_UNIT_LABEL || unit == WF_UNIT_WAIT ||
-         unit == WF_UNIT_CONTROL || instruction->opcode->verb == WF_VERB_CACHE;
+static bool matters(const excerpt *e, int at, int before) {
+  const wf_opcode *opcode = e->code->instructions.items[at].opcode;
+  if (opcode->unit == WF_UNIT_LABEL)
+    return at != before + 1 &&
+           e->code->instructions.items[before].opcode->unit == WF_UNIT_CONTROL;
+  return opcode->unit == WF_UNIT_WAIT || opcode->unit == WF_UNIT_CONTROL ||
+         opcode->verb == WF_VERB_CACHE;
 }
 
 static void add_edits(const excerpt *e, int at, unsigned kind) {
@@ -54,10 +57,12 @@ static void add_instruction(const excerpt *e, int at, bool with_edits,
 
 // Whether instructions that are not shown lie between two that are.
 static bool has_gap(const wf_function *code, int from, int to) {
-  return to != from + 1 &&
-         !(to < code->instructions.count &&
-           code->instructions.items[to].opcode->unit == WF_UNIT_LABEL &&
-           code->instructions.items[from].opcode->unit == WF_UNIT_CONTROL);
+  const wf_instruction *all = code->instructions.items;
+  if (to < code->instructions.count && all[to].opcode->unit == WF_UNIT_LABEL)
+    return false; // A branch leads there.
+  while (++from < to && all[from].opcode->unit == WF_UNIT_LABEL)
+    ;
+  return from != to;
 }
 
 static void describe_repair(const excerpt *e, wf_strings *sentences) {
@@ -84,7 +89,7 @@ void wf_excerpt_fault(wf_arena *arena, const wf_function *code,
   wf_indexes shown = {0};
   for (int i = 0; i < path->count; i++)
     if (i == 0 || i == path->count - 1 || is_edited(&e, path->items[i]) ||
-        matters(&code->instructions.items[path->items[i]]))
+        matters(&e, path->items[i], path->items[i - 1]))
       *WF_PUSH(arena, &shown) = path->items[i];
   for (int i = 0, last = -1; i < shown.count; i++) {
     int at = shown.items[i];

@@ -177,6 +177,27 @@ static void add_answered_fault(describer *d, const wf_open_fault *fault) {
     d->result.reason = reason;
 }
 
+static void add_open_fault(describer *d, const wf_open_fault *fault) {
+  if (fault->question)
+    add_answered_fault(d, fault);
+  else
+    add_fault(d, fault,
+              (wf_function_fault){.kind = fault->kind,
+                                  .signature = kept(d, fault->signature),
+                                  .summary = kept(d, fault->summary)},
+              &fault->repair);
+}
+
+// A pair within the function is the better example.
+static bool has_foreign_end(const describer *d, const wf_open_fault *fault) {
+  for (int end = 0; end < 2; end++)
+    if (fault->effects[end] != WF_NO_EFFECT &&
+        wf_stands_for_others(
+            &d->subject->source->effects.items[fault->effects[end]]))
+      return true;
+  return false;
+}
+
 static void describe(describer *d) {
   const wf_open_verdict *verdict = d->verdict;
   for (int i = 0; i < verdict->checks.count; i++) {
@@ -187,16 +208,10 @@ static void describe(describer *d) {
     *WF_PUSH(d->arena, &d->result.checks) = check;
   }
   d->result.reason = kept(d, verdict->reason);
-  for (const wf_open_fault *fault = verdict->faults.items;
-       fault < verdict->faults.items + verdict->faults.count; fault++)
-    if (fault->question)
-      add_answered_fault(d, fault);
-    else
-      add_fault(d, fault,
-                (wf_function_fault){.kind = fault->kind,
-                                    .signature = kept(d, fault->signature),
-                                    .summary = kept(d, fault->summary)},
-                &fault->repair);
+  for (int turn = 0; turn < 2; turn++)
+    for (int i = 0; i < verdict->faults.count; i++)
+      if (has_foreign_end(d, &verdict->faults.items[i]) == turn)
+        add_open_fault(d, &verdict->faults.items[i]);
   d->result.soundness =
       verdict->soundness == WF_UNSOUND && !d->result.faults.count
           ? WF_INCONCLUSIVE

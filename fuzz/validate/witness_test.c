@@ -11,6 +11,7 @@ typedef struct writer {
   wf_arena *arena;
   wf_text body;
   int threads, registers;
+  bool as_compiled;
 } writer;
 
 static void start_thread(writer *w, wf_scope distance) {
@@ -76,10 +77,23 @@ static wf_end counterpart(wf_end end, wf_end_kind kind) {
                   .space = end.space};
 }
 
+// A flag that is released by a load is an update that changes nothing.
 static void add_release(writer *w, wf_end flag, wf_scope scope,
                         const char *name) {
+  bool idempotent = flag.kind == WF_END_LOAD && !w->as_compiled;
   add_fence(w, "release", scope);
-  add_flag(w, flag, scope, name);
+  if (idempotent) {
+    flag.kind = WF_END_UPDATE;
+    flag.returns = true;
+  }
+  add_access(w, flag, wf_format(w->arena, "monotonic %s", wf_scope_name(scope)),
+             name, idempotent ? 0 : w->threads);
+}
+
+// Only another update can tell that it came after such a flag.
+static wf_end reader_of(wf_end flag) {
+  return counterpart(flag,
+                     flag.kind == WF_END_LOAD ? WF_END_UPDATE : WF_END_LOAD);
 }
 
 static void add_acquire(writer *w, wf_end flag, wf_scope scope,
@@ -102,7 +116,7 @@ static void add_conflict(writer *w, wf_end end, bool shares_lds) {
 }
 
 static void write_release(writer *w, const wf_question *q) {
-  wf_end read = counterpart(q->second, WF_END_LOAD),
+  wf_end read = reader_of(q->second),
          flag = {.kind = WF_END_STORE, .space = WF_GLOBAL};
   add_data(w, q->first);
   add_release(w, q->second, q->scope, "flag");
@@ -134,7 +148,7 @@ static void write_relay(writer *w, const wf_question *q) {
   start_thread(w, q->scope);
   if (q->first.kind == WF_END_BARRIER && q->scope == WF_WORKGROUP)
     add_data(w, q->first);
-  add_acquire(w, counterpart(q->second, WF_END_LOAD), q->scope, "next");
+  add_acquire(w, reader_of(q->second), q->scope, "next");
   add_data(w, counterpart(data, WF_END_LOAD));
 }
 
@@ -181,8 +195,8 @@ static void declare(const writer *w, wf_text *text) {
                  names[i], strcmp(names[i], "source") == 0 ? " = 7" : "");
 }
 
-const char *wf_write_witness_test(wf_arena *arena,
-                                  const wf_question *question) {
+const char *wf_write_witness_test(wf_arena *arena, const wf_question *question,
+                                  bool as_compiled) {
   static void (*const writers[WF_OBLIGATION_KIND_COUNT])(
       writer *, const wf_question *) = {
       [WF_OBLIGATION_RELEASE] = write_release,
@@ -196,7 +210,8 @@ const char *wf_write_witness_test(wf_arena *arena,
       [WF_OBLIGATION_DMA] = write_one_wave,
       [WF_OBLIGATION_SCALAR_LOAD] = write_one_wave};
   assert(writers[question->kind]);
-  writer w = {.arena = arena, .body = {.arena = arena}};
+  writer w = {
+      .arena = arena, .body = {.arena = arena}, .as_compiled = as_compiled};
   start_thread(&w, WF_WORKGROUP);
   writers[question->kind](&w, question);
   wf_text text = {.arena = arena};

@@ -315,8 +315,14 @@ void wf_check_fenced_pair(const wf_airspace *air, const wf_station *station,
     if (!most.scope || ask_all(&m, most).reply.soundness == WF_SOUND)
       continue;
     wf_demand_of_pair of_path = demand_of_path(&m);
+    // Where the obligation is the second end's, one first end is enough, and
+    // the nearest shows it best.
+    int nearest = wf_next_bit(flight->firsts, 0);
     WF_EACH_BIT (first, flight->firsts)
-      if (check_first(&m, first, of_path) && most.kind != WF_OBLIGATION_ACQUIRE)
-        break; // The others would break the same obligation in the same way.
+      nearest = first < m.site->effects.items[0] ? first : nearest;
+    bool broken = check_first(&m, nearest, of_path);
+    WF_EACH_BIT (first, flight->firsts)
+      if (first != nearest && (!broken || most.kind == WF_OBLIGATION_ACQUIRE))
+        broken = check_first(&m, first, of_path);
   }
 }

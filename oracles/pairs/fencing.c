@@ -24,7 +24,8 @@ static bool is_on(const wf_fence_rules *rules, const wf_effect *effect,
 }
 
 // The scope in which the effect can be a flag that is read, or written.
-static uint8_t scope_as_flag(const wf_effect *effect, wf_side_of_pair side,
+static uint8_t scope_as_flag(const wf_fence_rules *rules,
+                             const wf_effect *effect, wf_side_of_pair side,
                              bool written) {
   if (effect->kind == WF_EFFECT_BARRIER)
     return (written ? effect->signals : effect->leaves) ? (uint8_t)effect->scope
@@ -32,9 +33,13 @@ static uint8_t scope_as_flag(const wf_effect *effect, wf_side_of_pair side,
   uint8_t most = side == WF_IN_GLOBAL ? WF_SYSTEM : WF_WORKGROUP;
   if (wf_stands_for_others(effect))
     return most;
-  return wf_is_atomic_access(effect) &&
-                 effect->kind != (written ? WF_EFFECT_LOAD : WF_EFFECT_STORE)
-             ? narrower(effect->scope, most)
+  if (effect->kind == (written ? WF_EFFECT_LOAD : WF_EFFECT_STORE))
+    return 0;
+  if (wf_is_atomic_access(effect))
+    return narrower(effect->scope, most);
+  return effect->is_volatile &&
+                 wf_assumes(rules->assumptions, WF_ASSUME_VOLATILE_FLAGS)
+             ? most
              : 0;
 }
 
@@ -113,14 +118,15 @@ int wf_start_fencings(const wf_fence_rules *rules, const wf_effect *first,
                                       : WF_WORKGROUP,
                                   .is_copy = copies};
     wf_fencing flag = {.side = (uint8_t)side,
-                       .reach = scope_as_flag(first, side, false)};
+                       .reach = scope_as_flag(rules, first, side, false)};
     if (flag.reach >= rules->narrowest)
       start_flag(rules, first, flag, out, &count);
     flag.role = WF_ROLE_SEQ_CST;
-    flag.reach = scope_as_flag(first, side, true);
+    flag.reach = scope_as_flag(rules, first, side, true);
     flag.is_seq_cst = foreign || first->ordering == WF_SEQ_CST;
     flag.one_as = first->one_as;
-    if (side != WF_IN_BARRIER && flag.reach >= rules->narrowest)
+    if (side != WF_IN_BARRIER && flag.reach >= rules->narrowest &&
+        !first->idempotent)
       out[count++] = flag;
   }
   assert(count <= WF_MOST_FENCINGS);
@@ -167,7 +173,7 @@ static wf_demand_of_pair demand_of_release(const wf_fence_rules *rules,
     release(rules, second, &now);
   return (wf_demand_of_pair){
       relays ? WF_OBLIGATION_RELAY : WF_OBLIGATION_RELEASE,
-      narrower(now.scopes[side], scope_as_flag(second, side, true)),
+      narrower(now.scopes[side], scope_as_flag(rules, second, side, true)),
       now.relayed};
 }
 
@@ -183,15 +189,17 @@ static bool dma_must_follow(const wf_fence_rules *rules,
          first->released >= enough;
 }
 
-static wf_scope scope_of_seq_cst(const wf_fencing *first,
+static wf_scope scope_of_seq_cst(const wf_fence_rules *rules,
+                                 const wf_fencing *first,
                                  const wf_effect *second,
                                  wf_side_of_pair side) {
   bool both = first->is_seq_cst &&
               (second->ordering == WF_SEQ_CST ||
                second->failure_ordering == WF_SEQ_CST) &&
               (side == first->side || (!first->one_as && !second->one_as));
-  return narrower(both ? WF_SYSTEM : first->scopes[side],
-                  narrower(first->reach, scope_as_flag(second, side, false)));
+  return narrower(
+      both ? WF_SYSTEM : first->scopes[side],
+      narrower(first->reach, scope_as_flag(rules, second, side, false)));
 }
 
 wf_demand_of_pair wf_demand_between(const wf_fence_rules *rules,
@@ -216,7 +224,7 @@ wf_demand_of_pair wf_demand_between(const wf_fence_rules *rules,
                             side == WF_IN_LOCAL ? WF_WORKGROUP : WF_SYSTEM);
   else if (first->role == WF_ROLE_SEQ_CST && side != WF_IN_BARRIER)
     demand = (wf_demand_of_pair){WF_OBLIGATION_SEQ_CST,
-                                 scope_of_seq_cst(first, second, side),
+                                 scope_of_seq_cst(rules, first, second, side),
                                  WF_SINGLETHREAD};
   if (demand.scope < rules->narrowest)
     demand.scope = demand.acquired = WF_SINGLETHREAD;

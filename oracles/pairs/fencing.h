@@ -69,9 +69,4 @@ static inline unsigned wf_space_of_side(wf_side_of_pair side) {
   return side == WF_IN_GLOBAL ? WF_GLOBAL : side == WF_IN_LOCAL ? WF_LOCAL : 0;
 }
 
-static inline bool wf_stands_for_others(const wf_effect *effect) {
-  return effect->kind == WF_EFFECT_ENTRY || effect->kind == WF_EFFECT_CALL ||
-         effect->kind == WF_EFFECT_RETURN;
-}
-
 #endif

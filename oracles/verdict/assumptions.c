@@ -120,6 +120,10 @@ static const struct {
     [WF_ASSUME_TAG_IGNORES_FLAG] =
         {"tag-ignores-flag", EVERYWHERE,
          "a tagged fence pairs through a flag in any address space"},
+    [WF_ASSUME_VOLATILE_FLAGS] =
+        {"volatile-flags", EVERYWHERE,
+         "in validate, a volatile access can be the flag of a fence, as in "
+         "HIP's __threadfence idiom"},
     [WF_ASSUME_DMA_AFTER_STORE] =
         {"dma-after-store", EVERYWHERE,
          "a DMA sees its wave's earlier global store"},

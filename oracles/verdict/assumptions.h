@@ -47,6 +47,7 @@ typedef enum wf_assumption {
   WF_ASSUME_DMA_AFTER_LDS_PO,          // dma-after-lds=po
   WF_ASSUME_DMA_AFTER_LDS_ANY_RELEASE, // =any-release; neither: =workgroup
   WF_ASSUME_TAG_IGNORES_FLAG, // a tag limits the data, not where the flag is
+  WF_ASSUME_VOLATILE_FLAGS,   // read only where there is no litmus test
   WF_ASSUMPTION_COUNT
 } wf_assumption;
 
