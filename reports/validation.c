@@ -33,10 +33,16 @@ int wf_count_findings(const wf_validation *validation, wf_standing standing) {
 
 wf_fault_end wf_offending_end(wf_fault_place place) {
   const wf_fault_end *ends = place.fault->ends;
-  wf_fault_end end = ends[ends[1].what && ends[1].line ? 1 : 0];
+  bool generated = place.compilation->is_generated;
+  wf_fault_end end =
+      ends[ends[1].what && (generated ? ends[1].source_line : ends[1].line)
+               ? 1
+               : 0];
   if (!end.source_file) {
     end.source_file = place.compilation->path;
-    end.source_line = end.line ? end.line : place.function->line;
+    end.source_line = generated  ? 0
+                      : end.line ? end.line
+                                 : place.function->line;
   }
   return end;
 }

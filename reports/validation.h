@@ -60,6 +60,8 @@ typedef struct wf_compilation {
   const char *path;
   int run_line; // of the RUN line that asks for it, or 0
   bool has_target;
+  bool is_generated; // by clang or llvm-dis, so the IR's lines are not the
+                     // file's
   wf_target target;
   wf_strings flags;
   const char *skipped, *error; // the latter is bad input

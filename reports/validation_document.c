@@ -8,9 +8,14 @@
 
 enum { MOST_LISTED = 8 };
 
+static const char *spell_line(wf_arena *arena, const char *path, int line) {
+  return line ? wf_format(arena, "%s:%d", path, line) : path;
+}
+
 static const char *spell_place(wf_arena *arena, wf_fault_place place) {
   wf_fault_end end = wf_offending_end(place);
-  return wf_format(arena, "%s:%d: %s on %s", end.source_file, end.source_line,
+  return wf_format(arena, "%s: %s on %s",
+                   spell_line(arena, end.source_file, end.source_line),
                    place.function->name, place.function->target.name);
 }
 
@@ -20,16 +25,20 @@ static void add_source(wf_document *document, wf_fault_place place) {
        end++) {
     if (!end->what)
       continue;
+    const char *path = place.compilation->path;
     if (!end->line)
       wf_appendf(&lines, "added: the %s\n", end->what);
-    else if (end->text_is_source || !end->source_file)
-      wf_appendf(&lines, "%s:%d: the %s\n",
-                 end->text_is_source ? end->source_file
-                                     : place.compilation->path,
-                 end->text_is_source ? end->source_line : end->line, end->what);
+    else if (end->text_is_source)
+      wf_appendf(&lines, "%s:%d: the %s\n", end->source_file, end->source_line,
+                 end->what);
     else
-      wf_appendf(&lines, "%s:%d: the %s, from %s:%d\n", place.compilation->path,
-                 end->line, end->what, end->source_file, end->source_line);
+      wf_appendf(
+          &lines, "%s%s%d: the %s%s%s\n", path,
+          place.compilation->is_generated ? ", IR line " : ":", end->line,
+          end->what, end->source_file ? ", from " : "",
+          end->source_file
+              ? spell_line(document->arena, end->source_file, end->source_line)
+              : "");
     if (end->text)
       wf_appendf(&lines, "    %s\n", end->text);
   }
@@ -152,10 +161,8 @@ static void add_findings(wf_document *document, const wf_validation *validation,
 
 static const char *spell_compilation(wf_arena *arena,
                                      const wf_compilation *compilation) {
-  return wf_format(arena, "%s%s%s%s", compilation->path,
-                   compilation->run_line
-                       ? wf_format(arena, ":%d", compilation->run_line)
-                       : "",
+  return wf_format(arena, "%s%s%s",
+                   spell_line(arena, compilation->path, compilation->run_line),
                    compilation->has_target ? ": " : "",
                    compilation->has_target ? compilation->target.name : "");
 }
@@ -166,8 +173,10 @@ static void add_function(wf_document *document,
   static const char *const verdicts[] = {[WF_SOUND] = "sound",
                                          [WF_UNSOUND] = "unsound",
                                          [WF_INCONCLUSIVE] = "inconclusive"};
-  wf_add_line(document, "%s:%d: %s on %s: %s%s%s", compilation->path,
-              function->line, function->name, function->target.name,
+  wf_add_line(document, "%s: %s on %s: %s%s%s",
+              spell_line(document->arena, compilation->path,
+                         compilation->is_generated ? 0 : function->line),
+              function->name, function->target.name,
               verdicts[function->soundness],
               function->vacuous ? " (vacuous)" : "",
               function->padded ? " (padded)" : "");

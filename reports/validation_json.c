@@ -155,7 +155,8 @@ static void add_sarif_place(wf_arena *arena, json_t *log,
   int count = 0;
   for (const wf_fault_end *each = place.fault->ends;
        each < place.fault->ends + 2; each++)
-    if (each->what && each->line)
+    if (each->what &&
+        (place.compilation->is_generated ? each->source_line : each->line))
       flow[count++] = (wf_sarif_place){
           each->source_file ? each->source_file : place.compilation->path,
           each->source_file ? each->source_line : each->line, each->what};
@@ -204,7 +205,8 @@ json_t *wf_validation_sarif(const wf_validation *validation) {
     for (const wf_function_result *function = each->functions.items;
          function < each->functions.items + each->functions.count; function++)
       if (function->soundness == WF_INCONCLUSIVE)
-        add_sarif_doubt(arena, log, each->path, function->line, function->name,
+        add_sarif_doubt(arena, log, each->path,
+                        each->is_generated ? 0 : function->line, function->name,
                         function->reason);
   }
   wf_arena_free(arena);

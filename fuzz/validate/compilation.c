@@ -78,12 +78,11 @@ void wf_judge_compilation(wf_arena *arena, const wf_validate_options *options,
                           wf_compilation *compilation) {
   wf_language language = wf_language_of(compilation->path);
   wf_error error;
-  wf_unit_of_code unit = {
-      .arena = wf_arena_new(),
-      .options = options,
-      .is_generated = language != WF_LANGUAGE_IR && language != WF_LANGUAGE_MIR,
-      .judge = {arena, examiners, options->judge.assumptions,
-                .brief = options->brief}};
+  wf_unit_of_code unit = {.arena = wf_arena_new(),
+                          .options = options,
+                          .judge = {arena, examiners,
+                                    options->judge.assumptions,
+                                    .brief = options->brief}};
   unit.text = wf_text_for_llc(unit.arena, options, compilation->path,
                               &compilation->target, &error);
   if (!unit.text) {

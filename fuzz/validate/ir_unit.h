@@ -1,4 +1,4 @@
-// Judging the functions of a module of IR. Private to this room.
+// Judging the functions of a module of IR.
 #ifndef WF_VALIDATE_IR_UNIT_H
 #define WF_VALIDATE_IR_UNIT_H
 

@@ -97,6 +97,8 @@ static void add_compilation(planner *p, int run_line, wf_target target,
   }
   wf_compilation *compilation = add(p, run_line);
   compilation->has_target = true;
+  compilation->is_generated = wf_language_of(p->path) != WF_LANGUAGE_IR &&
+                              wf_language_of(p->path) != WF_LANGUAGE_MIR;
   compilation->target = target;
   compilation->flags = kept;
 }

@@ -34,9 +34,10 @@ static bool report_bad_text(const wf_unit_of_code *unit, const char *errors) {
   const char *cause = line ? rest + strspn(rest, ": ") : errors;
   cause += wf_starts_with(cause, "error: ") ? strlen("error: ") : 0;
   wf_error error;
-  wf_fail_at(&error, unit->out->path, unit->is_generated ? 0 : (int)line,
-             unit->is_generated ? 0 : (int)column, "%s cannot read %s: %.*s",
-             unit->llc->path, unit->is_generated ? "its IR" : "this",
+  wf_fail_at(&error, unit->out->path, unit->out->is_generated ? 0 : (int)line,
+             unit->out->is_generated ? 0 : (int)column,
+             "%s cannot read %s: %.*s", unit->llc->path,
+             unit->out->is_generated ? "its IR" : "this",
              (int)strcspn(cause, "\n"), cause);
   unit->out->error = wf_format(unit->judge.arena, "%s", error.message);
   return true;

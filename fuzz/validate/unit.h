@@ -1,5 +1,4 @@
-// One text, compiled by one llc: what its functions' judges share. Private to
-// this room.
+// One text, compiled by one llc: what its functions' judges share.
 #ifndef WF_VALIDATE_UNIT_H
 #define WF_VALIDATE_UNIT_H
 
@@ -12,7 +11,6 @@ typedef struct wf_unit_of_code {
   const wf_validate_options *options;
   const wf_llc *llc;
   const char *text;
-  bool is_generated; // by clang, so its lines are not the user's
   wf_function_judge judge;
   wf_compilation *out;
 } wf_unit_of_code;
