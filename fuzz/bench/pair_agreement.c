@@ -57,7 +57,10 @@ static wf_labels label_code(const measurer *m, const wf_thread *thread,
     int statement = traced->statements.items[code->items[i].line];
     labels.notes[i] = (wf_instruction_note){
         statement < 0 ? 0 : label_of(thread, source, statement), .listed = true,
-        .unshared = statement < 0};
+        .unshared =
+            statement < 0 || (code->items[i].opcode->unit == WF_UNIT_SMEM &&
+                              thread->statements.items[statement].pointer !=
+                                  WF_POINTER_UNIFORM)};
   }
   for (int f = 0, before = 0; f < traced->fences.count; f++) {
     while (before < code->count &&

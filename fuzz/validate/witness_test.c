@@ -102,14 +102,14 @@ static void add_acquire(writer *w, wf_end flag, wf_scope scope,
   add_fence(w, "acquire", scope);
 }
 
-// All that would tell P0's access from one at another time.
-static void add_conflict(writer *w, wf_end end, bool shares_lds) {
-  if (end.kind == WF_END_COPY) {
+// All that would tell P0's access from one at another time. A copy has an end
+// in each of `spaces`.
+static void add_conflict(writer *w, wf_end end, unsigned spaces) {
+  if (end.kind == WF_END_COPY && spaces & WF_GLOBAL)
     add_access(w, (wf_end){.kind = WF_END_STORE, .space = WF_GLOBAL}, "",
                "source", w->threads);
-    if (!shares_lds || end.space != WF_LOCAL)
-      return;
-  }
+  if (end.kind == WF_END_COPY && !(spaces & WF_LOCAL))
+    return;
   if (end.kind != WF_END_LOAD)
     add_data(w, counterpart(end, WF_END_LOAD));
   add_data(w, counterpart(end, WF_END_STORE));
@@ -127,14 +127,15 @@ static void write_release(writer *w, const wf_question *q) {
     start_thread(w, q->other_scope);
     add_acquire(w, counterpart(flag, WF_END_LOAD), q->other_scope, "next");
   }
-  add_conflict(w, q->first, q->scope == WF_WORKGROUP);
+  add_conflict(w, q->first,
+               WF_GLOBAL | (q->scope == WF_WORKGROUP ? WF_LOCAL : 0U));
 }
 
 static void write_acquire(writer *w, const wf_question *q) {
   add_acquire(w, q->first, q->scope, "flag");
   add_data(w, q->second);
   start_thread(w, q->scope);
-  add_conflict(w, q->second, q->scope == WF_WORKGROUP);
+  add_conflict(w, q->second, q->second.space);
   add_release(w, counterpart(q->first, WF_END_STORE), q->scope, "flag");
 }
 

@@ -37,7 +37,7 @@ static uint8_t scope_as_flag(const wf_fence_rules *rules,
     return 0;
   if (wf_is_atomic_access(effect))
     return narrower(effect->scope, most);
-  return effect->is_volatile &&
+  return effect->is_volatile && effect->ordering == WF_PLAIN &&
                  wf_assumes(rules->assumptions, WF_ASSUME_VOLATILE_FLAGS)
              ? most
              : 0;
@@ -145,8 +145,8 @@ void wf_pass_effect(const wf_fence_rules *rules, const wf_effect *effect,
                     wf_fencing *fencing) {
   bool is_fence = effect->kind == WF_EFFECT_FENCE;
   if (fencing->role == WF_ROLE_DATA && fencing->side == WF_IN_LOCAL &&
-      !fencing->is_copy && wf_effect_releases(effect) &&
-      (effect->spaces & WF_LOCAL || (!is_fence && !effect->one_as)))
+      !fencing->is_copy && wf_effect_releases(effect) && !effect->one_as &&
+      (effect->spaces & WF_LOCAL || !is_fence))
     fencing->released =
         wider(fencing->released,
               effect->scope < WF_WORKGROUP ? WF_WAVEFRONT : WF_WORKGROUP);

@@ -36,7 +36,7 @@ static bool surely_runs(const wf_inquiry *q, int effect) {
       if (q->effects[e].label &&
           q->sites.all.items[s].note.label == q->effects[e].label)
         return true;
-  return block->first == 0;
+  return q->source.spots[effect].block == 0;
 }
 
 static void report_lost(wf_inquiry *q, wf_obligation_kind kind, int index,
@@ -97,7 +97,8 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
     signals |= site->signals;
     leaves |= site->leaves;
     repeats |= wf_reaches(&q->layout.order, site->spot, site->spot);
-    if (kind == WF_OBLIGATION_SCOPE || kind == WF_OBLIGATION_VOLATILE_NUMBER)
+    if (kind == WF_OBLIGATION_SCOPE ||
+        (kind == WF_OBLIGATION_VOLATILE_NUMBER && effect->ordering == WF_PLAIN))
       check_scope(q, kind, index, site);
   }
   if (!sites->count && (q->sites.covered[index] || effect->optional))

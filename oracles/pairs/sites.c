@@ -104,8 +104,8 @@ wf_sites wf_find_sites(wf_arena *arena, const wf_layout *layout,
   return sites;
 }
 
-// An update may do an atomic load or store. The load that opens a
-// compare-and-swap loop is not its update.
+// An update may do an atomic load or store, and a load an update that changes
+// nothing.
 bool wf_site_fits(const wf_site *site, const wf_effect *effect) {
   if (!(site->spaces & effect->spaces))
     return false;
@@ -117,6 +117,6 @@ bool wf_site_fits(const wf_site *site, const wf_effect *effect) {
            (effect->ordering != WF_PLAIN && wf_is_access(effect));
   if (site->kind == WF_EFFECT_LOAD && effect->kind == WF_EFFECT_UPDATE)
     return effect->idempotent && !effect->is_volatile &&
-           !wf_effect_releases(effect) && site->note.atomic;
+           !wf_effect_releases(effect);
   return site->kind == effect->kind;
 }

@@ -40,6 +40,19 @@ static void tie(tier *t, int site, int effect) {
   t->sites->names[a > b ? a : b] = a > b ? b : a;
 }
 
+// The load before a compare-and-swap loop has the label of the update, and is
+// not that.
+static bool opens_swap_loop(const tier *t, int index, const wf_effect *effect) {
+  const wf_site *sites = t->sites->all.items;
+  if (sites[index].kind != WF_EFFECT_LOAD || effect->kind != WF_EFFECT_UPDATE)
+    return false;
+  for (int s = 0; s < t->sites->all.count; s++)
+    if (sites[s].kind == WF_EFFECT_UPDATE &&
+        sites[s].note.label == effect->label)
+      return true;
+  return false;
+}
+
 static void tie_by_label(tier *t) {
   wf_map by_label = {0};
   wf_indexes ends = {0};
@@ -69,7 +82,7 @@ static void tie_by_label(tier *t) {
       if (site->note.unshared)
         t->sites->covered[list->items[i]] |=
             site->kind == effect->kind && site->end.route != WF_ROUTE_SCALAR;
-      else if (wf_site_fits(site, effect))
+      else if (wf_site_fits(site, effect) && !opens_swap_loop(t, s, effect))
         tie(t, s, list->items[i]);
     }
     t->labelled[s] = site->effects.count || is_end;
@@ -151,7 +164,7 @@ static int rank_of(tier *t, int index, const wf_effect *effect,
                    const uint64_t *wanted) {
   const wf_site *site = &t->sites->all.items[index];
   if (!wf_site_fits(site, effect) || (site->kind == WF_EFFECT_WAIT) ||
-      (site->kind == WF_EFFECT_UPDATE && effect->kind != WF_EFFECT_UPDATE))
+      (site->kind != effect->kind && !site->note.atomic))
     return 0;
   fit place = fit_of_place(t, index, wanted);
   return place == FIT_MOVED ? 0
