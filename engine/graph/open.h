@@ -61,6 +61,7 @@ typedef struct wf_open_function {
   const char *name;
   int line;
   bool is_kernel;   // or a shader: it has no caller
+  bool is_unnamed;  // so `name` is made up, and is not its symbol
   bool is_exported; // so a compiler must emit it
   int most_lanes;   // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL

@@ -163,6 +163,7 @@ static void read_header(const wf_ir_reading *r) {
   const char *most = sizes ? strchr(sizes, ',') : NULL;
   r->out->name = wf_format(r->arena, "%s", wf_ir_name(r, r->function));
   r->out->is_kernel = has_no_caller(r->llvm->GetFunctionCallConv(r->function));
+  r->out->is_unnamed = wf_ir_find(&r->stand_ins, r->function);
   r->out->is_exported = r->llvm->GetLinkage(r->function) == LLVMExternalLinkage;
   r->out->most_lanes = most ? (int)strtol(most + 1, NULL, 10) : 0;
   r->out->processor = string_attribute(r, "target-cpu");
@@ -183,11 +184,23 @@ static wf_map find_old_locations(const wf_llvm *llvm, wf_arena *arena,
   return locations;
 }
 
+static void name_unnamed(wf_ir_reading *r, LLVMModuleRef module) {
+  r->scratch = r->arena;
+  for (LLVMValueRef function = r->llvm->GetFirstFunction(module); function;
+       function = r->llvm->GetNextFunction(function))
+    if (!*wf_ir_name(r, function)) {
+      const char *name =
+          wf_format(r->arena, "<unnamed %d>", wf_map_count(&r->stand_ins));
+      *WF_IR_ENTRY(r, stand_ins, function, const char *) = name;
+    }
+}
+
 static void read_module(wf_ir_reading shared, LLVMModuleRef module,
                         const wf_labelled_ir *ir,
                         wf_open_functions *functions) {
   const wf_llvm *llvm = shared.llvm;
   wf_map old_locations = find_old_locations(llvm, shared.arena, module, ir);
+  name_unnamed(&shared, module);
   shared.scratch = wf_arena_new();
   shared.layout = llvm->CreateTargetData(data_layout);
   for (LLVMValueRef function = llvm->GetFirstFunction(module); function;

@@ -17,6 +17,7 @@ typedef struct wf_ir_reading {
   wf_arena *scratch; // of the function that is being read, as are the maps
   LLVMContextRef context;
   LLVMTargetDataRef layout;
+  wf_map stand_ins; // the names that are given to unnamed functions
   LLVMValueRef function;
   wf_open_function *out;
   wf_map block_numbers; // of reachable blocks, in reverse postorder
@@ -39,7 +40,9 @@ static inline const char *wf_ir_name(const wf_ir_reading *r,
                                      LLVMValueRef value) {
   size_t length;
   const char *name = r->llvm->GetValueName2(value, &length);
-  return name ? name : "";
+  const char *const *stand_in =
+      length ? NULL : wf_ir_find(&r->stand_ins, value);
+  return stand_in ? *stand_in : length ? name : "";
 }
 
 // False unless it is an integer constant of up to 64 bits.

@@ -45,7 +45,8 @@ static bool *find_listed(const wf_unit_of_code *unit,
     changed = false;
     for (int f = 0; f < functions->count; f++) {
       const wf_open_function *function = &functions->items[f];
-      bool needs = !listed[f] && wf_needs_labels(function);
+      bool needs =
+          !listed[f] && (function->is_unnamed || wf_needs_labels(function));
       for (int e = 0; !listed[f] && e < function->effects.count; e++) {
         const char *callee = function->effects.items[e].name;
         needs |= callee && (function->is_kernel ||
@@ -70,17 +71,57 @@ static wf_strings dump_flags(const wf_unit_of_code *unit,
   int unfiltered = more.count;
   size_t length = 0;
   for (int f = 0; f < functions->count && length < LONGEST_FILTER; f++) {
-    const char *name = functions->items[f].name;
+    const char *name =
+        functions->items[f].is_unnamed ? "" : functions->items[f].name;
     if (!listed[f])
       continue;
     *WF_PUSH(unit->arena, &more) =
         wf_format(unit->arena, "-filter-print-funcs=%s", name);
-    length += *name && !strchr(name, ',')
+    length += !strchr(name, ',')
                   ? strlen(more.items[more.count - 1]) + sizeof name
                   : LONGEST_FILTER;
   }
   more.count = length < LONGEST_FILTER ? more.count : unfiltered;
   return more;
+}
+
+// The one whose lines its labels are.
+static const wf_open_function *owner_of(wf_arena *arena,
+                                        const wf_listing_text *text,
+                                        const wf_open_functions *functions) {
+  wf_listing listing = wf_read_listing(arena, text);
+  wf_label line = listing.inlined.count ? listing.inlined.items[0] : 0;
+  for (int i = 0; !line && i < listing.instructions.count; i++)
+    line = listing.instructions.items[i].label;
+  int f = functions->count - 1;
+  while (f >= 0 && (wf_label)functions->items[f].line > line)
+    f--;
+  return f >= 0 && functions->items[f].is_unnamed ? &functions->items[f] : NULL;
+}
+
+// llc numbers them as it meets them, and prints them in the order of its dumps.
+static void find_unnamed(wf_arena *arena, const wf_listing_texts *texts,
+                         const wf_open_functions *functions,
+                         wf_printed_code *printed) {
+  static const char stem[] = "__unnamed_";
+  const char *at = printed->assembly;
+  for (const wf_listing_text *text = texts->items;
+       text < texts->items + texts->count; text++) {
+    if (*text->name)
+      continue;
+    do
+      at = strstr(at + 1, stem);
+    while (at && at[strspn(at, "_unamed0123456789")] != ':');
+    if (!at)
+      return;
+    const wf_open_function *owner = owner_of(arena, text, functions);
+    if (!owner)
+      continue;
+    *WF_MAP_GET(arena, &printed->symbols, owner->name, strlen(owner->name),
+                const char *) = wf_copy_text(arena, at, strcspn(at, ":"));
+    *WF_MAP_GET(arena, &printed->listings, owner->name, strlen(owner->name),
+                wf_listing_text) = *text;
+  }
 }
 
 // Returns why a function that should be listed may not be.
@@ -93,6 +134,7 @@ static const char *list_machine_ir(const wf_unit_of_code *unit,
   wf_listing_texts texts = wf_split_dump(unit->arena, run.errors);
   wf_index_listings(unit->arena, &texts, printed);
   printed->assembly = printed->assembly ? printed->assembly : run.output;
+  find_unnamed(unit->arena, &texts, &m->functions, printed);
   return "llc printed no machine IR for it on standard error";
 }
 

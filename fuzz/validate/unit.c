@@ -160,7 +160,9 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
     return true;
   }
   const read_module *module = module_for(unit->arena, printed, &subject.target);
-  const char *name = source->name + (*source->name == '\1');
+  const char *const *symbol =
+      wf_map_find(&printed->symbols, source->name, strlen(source->name));
+  const char *name = symbol ? *symbol : source->name + (*source->name == '\1');
   const wf_function *const *found =
       wf_map_find(&module->functions, name, strlen(name));
   const wf_listing_text *text =
@@ -170,7 +172,8 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
                        module->trouble ? module->trouble
                                        : "it was not found in llc's output");
     return module->trouble || text || source->is_kernel ||
-           source->is_exported || !*name;
+           source->is_exported ||
+           (source->is_unnamed && !printed->listings.entries);
   }
   wf_function code = **found;
   code.wave32 = code.is_kernel ? code.wave32 : wave32;

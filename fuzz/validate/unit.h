@@ -25,6 +25,7 @@ wf_strings wf_flags_with(wf_arena *arena, const wf_strings *flags,
 typedef struct wf_printed_code {
   const char *assembly;
   wf_map modules;
+  wf_map symbols;  // of the unnamed functions, by their made-up names
   wf_map listings; // wf_listing_text, by name
 } wf_printed_code;
 

@@ -7,10 +7,12 @@
 #include "pairs/mask_slice.h"
 
 #include <assert.h>
+#include <limits.h>
 #include <string.h>
 
-// Past the first number of visits, a stretch keeps only lasting values.
-enum { MANY_VISITS = 32, MOST_VISITS = 512 };
+// With many visits, a stretch keeps only the lane's bit of the lasting values.
+// With too many, a new one is merged with the nearest. Either only adds paths.
+enum { MANY_VISITS = 32, TOO_MANY_VISITS = 96, MOST_VISITS = 2048 };
 
 enum {
   WHOLE = 1 << 0,   // otherwise only bit 0 is known
@@ -170,6 +172,32 @@ static values copy_values(const follower *f, const values *known) {
                   known->count};
 }
 
+static bool holds(const values *known, value wanted) {
+  const value *found = find(known, wanted.store);
+  return found && found->bits == wanted.bits && found->flags == wanted.flags;
+}
+
+// Leaves in `kept` what it has in common with the nearest visit of the stretch.
+static void merge_with_nearest(follower *f, const wf_map *numbers) {
+  const values *nearest = NULL;
+  int fewest = INT_MAX;
+  for (const int *number = NULL;
+       fewest && (number = wf_map_next(numbers, number));) {
+    const values *other = &f->entries.items[*number - 1];
+    int differences = is_active(other) == is_active(&f->kept) ? 0 : INT_MAX;
+    for (int i = 0; i < other->count && differences < fewest; i++)
+      differences += !holds(&f->kept, other->items[i]);
+    nearest = differences < fewest ? other : nearest;
+    fewest = differences < fewest ? differences : fewest;
+  }
+  int count = 0;
+  for (int i = 0; i < f->kept.count; i++)
+    if (!nearest || f->kept.items[i].store == EXEC ||
+        holds(nearest, f->kept.items[i]))
+      f->kept.items[count++] = f->kept.items[i];
+  f->kept.count = count;
+}
+
 static int visit_for(follower *f, int stretch, const values *known,
                      bool branched) {
   wf_map *numbers = &f->numbers[stretch];
@@ -180,8 +208,12 @@ static int visit_for(follower *f, int stretch, const values *known,
         wf_find_store_need(&f->needs[stretch], known->items[i].store);
     if (need && (need->lasting ||
                  !(crowded || (branched && known->items[i].flags & GUESSED))))
-      *WF_PUSH(f->arena, &f->kept) = known->items[i];
+      *WF_PUSH(f->arena, &f->kept) =
+          crowded ? (value){need->store, known->items[i].bits & 1, 0}
+                  : known->items[i];
   }
+  if (wf_map_count(numbers) >= TOO_MANY_VISITS)
+    merge_with_nearest(f, numbers);
   assert(f->kept.count); // EXEC
   int *number = WF_MAP_GET(f->arena, numbers, f->kept.items,
                            (size_t)f->kept.count * sizeof(value), int);
