@@ -102,34 +102,46 @@ static bool is_repeat(const describer *d, const wf_open_fault *fault,
   return false;
 }
 
-// The switches that a question's own answer does not cover: those of the source
-// model and of the counters.
-static wf_assumption_set find_assumptions(const describer *d,
-                                          const wf_open_fault *fault) {
+static bool remains_without(const describer *d, const wf_open_fault *fault,
+                            wf_assumption_set reversed) {
   wf_open_subject other = *d->subject;
-  wf_device device = wf_describe_device(&other.target, other.assumptions);
   const wf_obligation *broken = &d->verdict->checks.items[fault->obligation];
-  wf_assumption_set rests_on = 0;
+  for (wf_assumption each = 0; each < WF_ASSUMPTION_COUNT; each++)
+    if (reversed >> each & 1)
+      other.assumptions =
+          wf_assuming(other.assumptions, each, wf_is_about_hardware(each));
   wf_arena *arena = wf_arena_new();
-  for (wf_assumption each = WF_ASSUME_FLAT_RESULTS_IN_ORDER;
-       each < WF_ASSUMPTION_COUNT; each++) {
-    bool assumed = wf_device_assumes(&device, each), remains = false;
-    if (assumed && wf_is_about_hardware(each))
-      continue;
-    other.assumptions = wf_assuming(d->subject->assumptions, each, !assumed);
-    wf_open_verdict verdict = wf_judge_open_function(arena, &other);
-    for (int i = 0; i < verdict.faults.count; i++) {
-      const wf_open_fault *again = &verdict.faults.items[i];
-      const wf_obligation *check = &verdict.checks.items[again->obligation];
-      remains |= check->kind == broken->kind &&
-                 check->first.node == broken->first.node &&
-                 (!fault->signature || !again->signature ||
-                  strcmp(fault->signature, again->signature) == 0);
-    }
-    rests_on |= remains ? 0 : wf_assumption_bit(each);
-    wf_arena_reset(arena);
+  wf_open_verdict verdict = wf_judge_open_function(arena, &other);
+  bool remains = false;
+  for (int i = 0; i < verdict.faults.count; i++) {
+    const wf_open_fault *again = &verdict.faults.items[i];
+    const wf_obligation *check = &verdict.checks.items[again->obligation];
+    remains |= check->kind == broken->kind &&
+               check->first.node == broken->first.node &&
+               (!fault->signature || !again->signature ||
+                strcmp(fault->signature, again->signature) == 0);
   }
   wf_arena_free(arena);
+  return remains;
+}
+
+// Of the switches that a question's own answer does not cover: the counters'
+// that are off, and the source model's that are on. Most faults outlast them
+// all.
+static wf_assumption_set find_assumptions(const describer *d,
+                                          const wf_open_fault *fault) {
+  wf_device device =
+      wf_describe_device(&d->subject->target, d->subject->assumptions);
+  wf_assumption_set candidates = 0, rests_on = 0;
+  for (wf_assumption each = WF_ASSUME_FLAT_RESULTS_IN_ORDER;
+       each < WF_ASSUMPTION_COUNT; each++)
+    if (wf_device_assumes(&device, each) != wf_is_about_hardware(each))
+      candidates |= wf_assumption_bit(each);
+  if (remains_without(d, fault, candidates))
+    return 0;
+  for (; candidates; candidates &= candidates - 1)
+    if (!remains_without(d, fault, candidates & -candidates))
+      rests_on |= candidates & -candidates;
   return rests_on;
 }
 

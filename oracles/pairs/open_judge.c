@@ -130,7 +130,6 @@ static const char *check_source(wf_inquiry *q) {
   if (trouble)
     return trouble;
   wf_check_presence(q);
-  wf_find_crossed_fences(q);
   wf_check_motion(q);
   return wf_check_traffic(q, onward);
 }

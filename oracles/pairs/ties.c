@@ -1,28 +1,18 @@
 // A compiler merges plain accesses, and the like ends of two branches, and
-// loses their labels. The place of such an effect is told by the landmarks that
-// are before and after it: the atomics, fences and barriers that kept theirs.
+// loses their labels. Such an effect is looked for where it should be, and then
+// anywhere that it could legally have been moved to.
 #include "pairs/ties.h"
 
-#include "base/map.h"
 #include "pairs/aliasing.h"
-
-#include <string.h>
-
-// A bit for each landmark: those before it, and then those after it.
-typedef uint64_t *bearings;
+#include "pairs/bearings.h"
 
 typedef struct tier {
   wf_arena *arena;
   const wf_source_flow *source;
   const wf_effect *effects;
-  const wf_layout *layout;
   wf_sites *sites;
-  wf_indexes landmarks; // effects
-  int words;            // of half the bearings
-  bearings
-      binding; // acquires before and releases after, which nothing may cross
-  bearings *of_sites; // found when first needed
-  bool *labelled;     // of each site
+  wf_atlas atlas;
+  bool *unlabelled; // of each site that needs an effect
 } tier;
 
 static int root_of(int *names, int effect) {
@@ -85,118 +75,47 @@ static void tie_by_label(tier *t) {
       else if (wf_site_fits(site, effect) && !opens_swap_loop(t, s, effect))
         tie(t, s, list->items[i]);
     }
-    t->labelled[s] = site->effects.count || is_end;
+    t->unlabelled[s] = !site->effects.count && !is_end && site->note.listed &&
+                       !site->note.unshared;
   }
 }
 
-static void set_bit(bearings bits, int index) {
-  bits[index / 64] |= UINT64_C(1) << index % 64;
-}
-
-static void find_landmarks(tier *t) {
-  for (int e = 0; e < t->source->function->effects.count; e++)
-    if (t->sites->of_effect[e].count &&
-        (wf_effect_orders(&t->effects[e]) ||
-         t->effects[e].kind == WF_EFFECT_BARRIER ||
-         t->effects[e].kind == WF_EFFECT_CALL))
-      *WF_PUSH(t->arena, &t->landmarks) = e;
-  t->words = t->landmarks.count / 64 + 1;
-  t->binding = WF_NEW(t->arena, uint64_t, 2 * t->words);
-  for (int i = 0; i < t->landmarks.count; i++) {
-    const wf_effect *landmark = &t->effects[t->landmarks.items[i]];
-    if (landmark->scope >= WF_WORKGROUP && wf_effect_acquires(landmark))
-      set_bit(t->binding, i);
-    if (landmark->scope >= WF_WORKGROUP && wf_effect_releases(landmark))
-      set_bit(t->binding + t->words, i);
-  }
-}
-
-static bearings bearings_of_effect(const tier *t, int effect) {
-  bearings bits = WF_NEW(t->arena, uint64_t, 2 * t->words);
-  for (int i = 0; i < t->landmarks.count; i++) {
-    wf_spot landmark = t->source->spots[t->landmarks.items[i]],
-            spot = t->source->spots[effect];
-    if (wf_is_ahead(&t->source->order, landmark, spot))
-      set_bit(bits, i);
-    if (wf_is_ahead(&t->source->order, spot, landmark))
-      set_bit(bits + t->words, i);
-  }
-  return bits;
-}
-
-static bearings bearings_of_site(tier *t, int site) {
-  if (t->of_sites[site])
-    return t->of_sites[site];
-  bearings bits = t->of_sites[site] = WF_NEW(t->arena, uint64_t, 2 * t->words);
-  wf_spot spot = t->sites->all.items[site].spot;
-  for (int i = 0; i < t->landmarks.count; i++) {
-    const wf_indexes *places = &t->sites->of_effect[t->landmarks.items[i]];
-    for (int p = 0; p < places->count; p++) {
-      wf_spot landmark = t->sites->all.items[places->items[p]].spot;
-      if (wf_is_ahead(&t->layout->order, landmark, spot))
-        set_bit(bits, i);
-      if (wf_is_ahead(&t->layout->order, spot, landmark))
-        set_bit(bits + t->words, i);
-    }
-  }
-  return bits;
-}
-
-// From the worst.
-typedef enum fit { FIT_NONE, FIT_MOVED, FIT_LEGAL, FIT_WITHIN, FIT_EXACT } fit;
-
-static fit fit_of_place(tier *t, int site, const uint64_t *wanted) {
-  const uint64_t *found = bearings_of_site(t, site);
-  fit best = FIT_EXACT;
-  for (int w = 0; w < 2 * t->words; w++) {
-    uint64_t missing = wanted[w] & ~found[w];
-    fit each = missing & t->binding[w] ? FIT_MOVED
-               : missing               ? FIT_LEGAL
-               : found[w] != wanted[w] ? FIT_WITHIN
-                                       : FIT_EXACT;
-    best = each < best ? each : best;
-  }
-  return best;
-}
+// The unlabelled sites that suit an effect best.
+typedef struct choice {
+  int rank;
+  wf_indexes sites;
+} choice;
 
 // An atomic takes an instruction that is known to be atomic, if it can.
-static int rank_of(tier *t, int index, const wf_effect *effect,
-                   const uint64_t *wanted) {
-  const wf_site *site = &t->sites->all.items[index];
-  if (!wf_site_fits(site, effect) || (site->kind == WF_EFFECT_WAIT) ||
-      (site->kind != effect->kind && !site->note.atomic))
-    return 0;
-  fit place = fit_of_place(t, index, wanted);
-  return place == FIT_MOVED ? 0
-                            : 2 * (int)place + (site->note.atomic ==
-                                                wf_is_atomic_access(effect));
-}
-
-static void tie_to_unlabelled(tier *t, int effect, const wf_indexes *unlabelled,
-                              const uint64_t *wanted) {
-  int best = 0;
-  for (int i = 0; i < unlabelled->count; i++) {
-    int rank = rank_of(t, unlabelled->items[i], &t->effects[effect], wanted);
-    best = rank > best ? rank : best;
+static void consider(tier *t, const wf_effect *effect, const wf_region *region,
+                     wf_fit fit, choice *best) {
+  for (int i = 0; fit != WF_FIT_MOVED && i < region->sites.count; i++) {
+    const wf_site *site = &t->sites->all.items[region->sites.items[i]];
+    if (!t->unlabelled[region->sites.items[i]] || !wf_site_fits(site, effect) ||
+        site->kind == WF_EFFECT_WAIT ||
+        (site->kind != effect->kind && !site->note.atomic))
+      continue;
+    int rank =
+        2 * (int)fit + (site->note.atomic == wf_is_atomic_access(effect));
+    best->sites.count = rank > best->rank ? 0 : best->sites.count;
+    best->rank = rank > best->rank ? rank : best->rank;
+    if (rank == best->rank)
+      *WF_PUSH(t->arena, &best->sites) = region->sites.items[i];
   }
-  for (int i = 0; best && i < unlabelled->count; i++)
-    if (rank_of(t, unlabelled->items[i], &t->effects[effect], wanted) == best)
-      tie(t, unlabelled->items[i], effect);
 }
 
 // A load may also have got its value from a store.
-static void find_cover(tier *t, int index, const uint64_t *wanted) {
+static void cover(tier *t, int index, const wf_region *region) {
   const wf_effect *effect = &t->effects[index];
-  if (!wf_is_access(effect) || effect->ordering >= WF_MONOTONIC ||
-      effect->is_volatile || effect->kind > WF_EFFECT_STORE)
+  if (effect->ordering >= WF_MONOTONIC || effect->is_volatile ||
+      (effect->kind != WF_EFFECT_LOAD && effect->kind != WF_EFFECT_STORE))
     return;
-  for (int s = 0; s < t->sites->all.count; s++) {
-    wf_site *site = &t->sites->all.items[s];
+  for (int i = 0; i < region->sites.count; i++) {
+    wf_site *site = &t->sites->all.items[region->sites.items[i]];
     if (!site->effects.count || !(site->spaces & effect->spaces) ||
         (site->kind != effect->kind && site->kind != WF_EFFECT_STORE) ||
         !wf_are_neighbours(t->effects[site->effects.items[0]].pointee,
-                           effect->pointee) ||
-        fit_of_place(t, s, wanted) == FIT_MOVED)
+                           effect->pointee))
       continue;
     t->sites->covered[index] = true;
     if (site->kind == effect->kind)
@@ -210,20 +129,38 @@ static bool is_lost(const tier *t, int effect) {
          t->effects[effect].kind != WF_EFFECT_RETURN;
 }
 
-// What is still left on both sides was moved across a landmark.
-static void tie_leftovers(tier *t, const wf_indexes *unlabelled) {
-  for (int i = 0; i < unlabelled->count; i++) {
-    const wf_site *site = &t->sites->all.items[unlabelled->items[i]];
-    int only = -1, count = 0;
-    for (int e = 0;
-         !site->effects.count && e < t->source->function->effects.count; e++)
-      if (is_lost(t, e) && !t->effects[e].optional &&
-          site->kind == t->effects[e].kind &&
-          wf_site_fits(site, &t->effects[e]) && !count++)
-        only = e;
-    if (count == 1)
-      tie(t, unlabelled->items[i], only);
+static void look_for(tier *t, int effect, bool anywhere) {
+  wf_bearings wanted =
+      wf_bearings_of_effect(t->arena, &t->atlas, t->source->spots[effect]);
+  const wf_map *all = &t->atlas.regions;
+  const wf_region *first =
+      anywhere ? wf_map_next(all, NULL) : wf_find_region(&t->atlas, wanted);
+  choice best = {0};
+  for (const wf_region *each = first; each;
+       each = anywhere ? wf_map_next(all, each) : NULL)
+    consider(t, &t->effects[effect], each,
+             wf_fit_of_region(&t->atlas, each, wanted), &best);
+  for (int i = 0; i < best.sites.count; i++)
+    tie(t, best.sites.items[i], effect);
+  for (const wf_region *each = first; each && !best.sites.count;
+       each = anywhere ? wf_map_next(all, each) : NULL)
+    if (wf_fit_of_region(&t->atlas, each, wanted) != WF_FIT_MOVED)
+      cover(t, effect, each);
+}
+
+// If a site is left with no effect, and one effect would suit it, that was
+// moved across a landmark.
+static void tie_leftover(tier *t, int index, const wf_indexes *lost) {
+  const wf_site *site = &t->sites->all.items[index];
+  int only = -1, count = 0;
+  for (int i = 0; i < lost->count; i++) {
+    const wf_effect *effect = &t->effects[lost->items[i]];
+    if (is_lost(t, lost->items[i]) && !effect->optional &&
+        site->kind == effect->kind && wf_site_fits(site, effect) && !count++)
+      only = lost->items[i];
   }
+  if (count == 1)
+    tie(t, index, only);
 }
 
 void wf_tie_sites(wf_arena *arena, const wf_source_flow *source,
@@ -235,26 +172,22 @@ void wf_tie_sites(wf_arena *arena, const wf_source_flow *source,
   tier t = {.arena = arena,
             .source = source,
             .effects = source->function->effects.items,
-            .layout = layout,
             .sites = sites,
-            .of_sites = WF_NEW(arena, bearings, sites->all.count),
-            .labelled = WF_NEW(arena, bool, sites->all.count)};
+            .unlabelled = WF_NEW(arena, bool, sites->all.count)};
   tie_by_label(&t);
-  find_landmarks(&t);
-  wf_indexes unlabelled = {0};
-  for (int s = 0; s < sites->all.count; s++)
-    if (!t.labelled[s] && sites->all.items[s].note.listed &&
-        !sites->all.items[s].note.unshared)
-      *WF_PUSH(arena, &unlabelled) = s;
-  for (int e = 0; e < count; e++) {
-    bearings wanted = is_lost(&t, e) ? bearings_of_effect(&t, e) : NULL;
-    if (wanted)
-      tie_to_unlabelled(&t, e, &unlabelled, wanted);
-  }
+  wf_indexes lost = {0};
   for (int e = 0; e < count; e++)
     if (is_lost(&t, e))
-      find_cover(&t, e, bearings_of_effect(&t, e));
-  tie_leftovers(&t, &unlabelled);
+      *WF_PUSH(arena, &lost) = e;
+  if (lost.count)
+    t.atlas = wf_make_atlas(arena, source, layout, sites);
+  for (int anywhere = 0; anywhere < 2; anywhere++)
+    for (int i = 0; i < lost.count; i++)
+      if (is_lost(&t, lost.items[i]))
+        look_for(&t, lost.items[i], anywhere);
+  for (int s = 0; s < sites->all.count; s++)
+    if (t.unlabelled[s] && !sites->all.items[s].effects.count)
+      tie_leftover(&t, s, &lost);
   for (int e = 0; e < count; e++)
     sites->names[e] = root_of(sites->names, e);
 }
