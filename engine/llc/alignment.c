@@ -81,10 +81,10 @@ static void check_targets(aligner *a) {
       continue;
     for (wf_anchor *target = a->listed.items;
          target < a->listed.items + a->listed.count; target++)
-      if (target->kind == WF_ANCHOR_TARGET && target->place == branch->place &&
-          target->partner >= 0 &&
-          a->found.items[target->partner].place !=
-              a->found.items[branch->partner].place)
+      if (target->kind == WF_ANCHOR_TARGET && target->partner >= 0 &&
+          (target->place == branch->place) !=
+              (a->found.items[target->partner].place ==
+               a->found.items[branch->partner].place))
         target->partner = a->found.items[target->partner].partner = -1;
   }
 }

@@ -105,6 +105,17 @@ static void add_listed(wf_arena *arena, wf_anchors *anchors,
   add_anchor(arena, anchors, anchor, &used);
 }
 
+// Unoptimized code still has a jump to the next block, which a later pass
+// removes.
+static bool falls_through(const wf_listing *listing, int block,
+                          int instruction) {
+  const wf_listed_instruction *listed =
+      &listing->instructions.items[instruction];
+  return strcmp(listed->opcode, "s_branch") == 0 &&
+         block + 1 < listing->blocks.count &&
+         wf_listed_target(listed) == listing->blocks.items[block + 1].number;
+}
+
 wf_anchors wf_anchors_of_listing(wf_arena *arena, const wf_listing *listing) {
   wf_anchors anchors = {0};
   for (int b = 0; b < listing->blocks.count; b++) {
@@ -112,7 +123,8 @@ wf_anchors wf_anchors_of_listing(wf_arena *arena, const wf_listing *listing) {
     add_anchor(arena, &anchors, new_target(block->first, block->number),
                &(registers){0});
     for (int i = block->first; i < block->end; i++)
-      add_listed(arena, &anchors, &listing->instructions.items[i], i);
+      if (!falls_through(listing, b, i))
+        add_listed(arena, &anchors, &listing->instructions.items[i], i);
   }
   drop_unused_targets(arena, &anchors);
   return anchors;

@@ -89,6 +89,9 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
   const wf_effect *effect = &q->effects[index];
   const wf_indexes *sites = &q->sites.of_effect[index];
   bool signals = false, leaves = false, repeats = false;
+  if (kind == WF_OBLIGATION_BARRIER && q->subject->target.tgsplit)
+    wf_doubt(q, kind, index,
+             "the waves of a workgroup cannot use a barrier under tgsplit");
   for (int i = 0; i < sites->count; i++) {
     const wf_site *site = &q->sites.all.items[sites->items[i]];
     if (site->leaves && effect->signals && !site->signals && !signals &&
