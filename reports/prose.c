@@ -5,16 +5,6 @@
 
 enum { WIDTH = 80 };
 
-wf_strings wf_split_lines(wf_arena *arena, const char *block) {
-  wf_strings lines = {0};
-  while (*block) {
-    size_t length = strcspn(block, "\n");
-    *WF_PUSH(arena, &lines) = wf_copy_text(arena, block, length);
-    block += length + (block[length] == '\n');
-  }
-  return lines;
-}
-
 void wf_append_wrapped(wf_text *text, const char *words, int column,
                        int indent) {
   bool line_has_word = false;

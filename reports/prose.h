@@ -5,8 +5,6 @@
 #include "base/file.h"
 #include "base/text.h"
 
-// The lines of `block`, without their newlines.
-wf_strings wf_split_lines(wf_arena *arena, const char *block);
 // Fills lines to 80 columns, from `column` on the first and from `indent` on
 // the others. Newlines are kept, and one ends the text.
 void wf_append_wrapped(wf_text *text, const char *words, int column,

@@ -175,3 +175,13 @@ wf_strings wf_list_folder(wf_arena *arena, const char *path) {
     qsort(names.items, (size_t)names.count, sizeof *names.items, compare_names);
   return names;
 }
+
+wf_strings wf_split_lines(wf_arena *arena, const char *block) {
+  wf_strings lines = {0};
+  while (*block) {
+    size_t length = strcspn(block, "\n");
+    *WF_PUSH(arena, &lines) = wf_copy_text(arena, block, length);
+    block += length + (block[length] == '\n');
+  }
+  return lines;
+}

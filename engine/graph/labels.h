@@ -11,6 +11,7 @@ typedef struct wf_instruction_note {
   bool unshared; // it reaches only private or constant memory
   bool atomic;
   bool in_lds;    // a flat access that is known to reach LDS alone
+  bool never_lds; // one that is known not to
   int spill_slot; // of a spill or reload of one word, from 1; or 0
 } wf_instruction_note;
 

@@ -40,6 +40,7 @@ typedef struct wf_effect {
   bool optional;        // a compiler may leave it out, as with an unused load
   bool idempotent;      // an update that writes what it read
   bool asynchronous;    // a copy that only its author's waits complete
+  bool is_padding;      // the author did not write it
   bool signals, leaves; // the halves of a barrier
   // NULL where nothing is known. A copy's are its global and its local end.
   const wf_pointee *pointee, *local_end;
@@ -63,6 +64,7 @@ typedef struct wf_open_function {
   bool is_kernel;   // or a shader: it has no caller
   bool is_unnamed;  // so `name` is made up, and is not its symbol
   bool is_exported; // so a compiler must emit it
+  bool is_one_wave; // whatever the size of one
   int most_lanes;   // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL
   WF_LIST(wf_effect) effects;

@@ -158,11 +158,23 @@ static bool has_no_caller(unsigned convention) {
   return false;
 }
 
+// Those of graphics have one wave to a workgroup, unless they say otherwise.
+static bool is_graphics_shader(unsigned convention) {
+  return convention == LLVMAMDGPUVSCallConv ||
+         convention == LLVMAMDGPUGSCallConv ||
+         convention == LLVMAMDGPUPSCallConv ||
+         convention == LLVMAMDGPUHSCallConv ||
+         convention == LLVMAMDGPULSCallConv ||
+         convention == LLVMAMDGPUESCallConv;
+}
+
 static void read_header(const wf_ir_reading *r) {
   const char *sizes = string_attribute(r, "amdgpu-flat-work-group-size");
   const char *most = sizes ? strchr(sizes, ',') : NULL;
   r->out->name = wf_format(r->arena, "%s", wf_ir_name(r, r->function));
-  r->out->is_kernel = has_no_caller(r->llvm->GetFunctionCallConv(r->function));
+  unsigned convention = r->llvm->GetFunctionCallConv(r->function);
+  r->out->is_kernel = has_no_caller(convention);
+  r->out->is_one_wave = !most && is_graphics_shader(convention);
   r->out->is_unnamed = wf_ir_find(&r->stand_ins, r->function);
   r->out->is_exported = r->llvm->GetLinkage(r->function) == LLVMExternalLinkage;
   r->out->most_lanes = most ? (int)strtol(most + 1, NULL, 10) : 0;

@@ -172,10 +172,11 @@ static int spill_slot(const wf_listed_instruction *listed) {
 }
 
 static void add_note(aligner *a, const wf_anchor *anchor) {
-  enum { LOCAL = 1 << 3 };
+  enum { FLAT = 1 << 0, LOCAL = 1 << 3 };
   const wf_listed_instruction *listed =
       &a->listing->instructions.items[anchor->instruction];
   bool unshared = wf_is_listed_unshared(listed);
+  unsigned spaces = wf_listed_spaces(listed);
   if (anchor->partner >= 0)
     a->labels->notes[a->found.items[anchor->partner].instruction] =
         (wf_instruction_note){.label = listed->label,
@@ -183,7 +184,8 @@ static void add_note(aligner *a, const wf_anchor *anchor) {
                               .unshared = unshared,
                               .atomic =
                                   wf_listed_ordering(listed, 0) >= WF_MONOTONIC,
-                              .in_lds = wf_listed_spaces(listed) == LOCAL,
+                              .in_lds = spaces == LOCAL,
+                              .never_lds = spaces && !(spaces & (FLAT | LOCAL)),
                               .spill_slot = spill_slot(listed)};
   else if (!unshared)
     *WF_PUSH(a->arena, &a->labels->dropped) = listed->label;

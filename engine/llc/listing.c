@@ -36,20 +36,26 @@ wf_listing_texts wf_split_dump(wf_arena *arena, const char *dump) {
   return texts;
 }
 
+static bool ends_document(const char *line) {
+  return wf_starts_with(line, "---") || wf_starts_with(line, "...");
+}
+
 wf_listing_texts wf_split_mir(wf_arena *arena, const char *mir) {
   wf_listing_texts texts = {0};
   const char *start = mir;
   for (int number = 1, first = 1; *mir; mir = next_line(mir), number++) {
-    if (wf_starts_with(mir, "---")) {
+    if (ends_document(mir)) {
       start = mir;
       first = number;
     } else if (wf_starts_with(mir, "name:")) {
       const char *name = mir + strlen("name:");
       name += strspn(name, " \t'\"");
-      const char *end = strstr(mir, "\n---");
+      const char *end = mir;
+      while (*end && !ends_document(end))
+        end = next_line(end);
       *WF_PUSH(arena, &texts) = (wf_listing_text){
-          wf_copy_text(arena, name, strcspn(name, " \t'\"\n")), start,
-          end ? end : mir + strlen(mir), first, false};
+          wf_copy_text(arena, name, strcspn(name, " \t'\"\n")), start, end,
+          first, false};
     }
   }
   return texts;

@@ -198,8 +198,10 @@ static void judge_padded(wf_unit_of_code *unit, const wf_strings *flags,
       wf_open_function *source = &m.functions.items[f];
       source->line = result->line;
       for (wf_effect *effect = source->effects.items;
-           effect < source->effects.items + source->effects.count; effect++)
+           effect < source->effects.items + source->effects.count; effect++) {
         effect->line = padded.lines.items[effect->line];
+        effect->is_padding = !effect->line;
+      }
       wf_judge_printed_function(
           unit, &printed,
           (wf_function_request){source, &m.functions, .why_unlisted = trouble},

@@ -3,6 +3,7 @@
 #include "validate/mir_unit.h"
 
 #include "llc/flags.h"
+#include "llc/mir_edit.h"
 #include "llc/mir_label.h"
 #include "llc/mir_source.h"
 #include "validate/run_lines.h"
@@ -71,35 +72,80 @@ static passes find_passes(const wf_unit_of_code *unit) {
   return found;
 }
 
-// A run that `lists` is only for its dump, and its failure is not the unit's.
-static wf_llc_run run_passes(wf_unit_of_code *unit, const passes *p,
-                             const char *text, bool lists) {
+static wf_strings flags_for(const wf_unit_of_code *unit, const passes *p,
+                            const char *stage_flag, bool lists) {
   wf_strings flags = wf_flags_with(unit->arena, &p->flags, "-x=mir");
   wf_set_flag(unit->arena, &flags, "-disable-verify");
+  wf_set_flag(unit->arena, &flags, stage_flag);
   if (lists)
     wf_set_flag(unit->arena, &flags,
                 wf_format(unit->arena, "-print-before=%s", legalizer));
-  wf_strings first = wf_flags_with(unit->arena, &flags, p->flag);
-  wf_llc_run run;
-  if (lists)
-    run = wf_run_llc(unit->arena, unit->llc, &first, text);
-  else
-    wf_compile_unit(unit, &first, text, &run);
-  if (run.status != WF_LLC_DONE || !p->last)
-    return run;
-  const char *early_errors = run.errors;
-  wf_set_flag(
-      unit->arena, &flags,
+  return flags;
+}
+
+static wf_llc_run run_later_passes(const wf_unit_of_code *unit, const passes *p,
+                                   const char *mir, bool lists) {
+  wf_strings flags = flags_for(
+      unit, p,
       wf_format(unit->arena, "-start-after=%s",
-                stage_of(p->last) >= COUNTER ? "branch-relaxation" : p->last));
-  run = wf_run_llc(unit->arena, unit->llc, &flags, run.output);
-  run.errors = wf_format(unit->arena, "%s%s", early_errors, run.errors);
-  if (run.status != WF_LLC_DONE && !lists)
-    unit->out->failure =
-        wf_format(unit->judge.arena,
-                  "the output of %s could not be made into assembly: %s",
-                  p->last, run.reason);
+                stage_of(p->last) >= COUNTER ? "branch-relaxation" : p->last),
+      lists);
+  wf_llc_run run = wf_run_llc(unit->arena, unit->llc, &flags, mir);
+  if (run.status != WF_LLC_DONE)
+    run.reason = wf_format(
+        unit->arena, "the output of %s could not be made into assembly: %s",
+        p->last, run.reason);
   return run;
+}
+
+// Returns why a function may be missing from them.
+static const char *list_before_legalizer(const wf_unit_of_code *unit,
+                                         const passes *p, const char *labelled,
+                                         wf_listing_texts *texts) {
+  wf_strings flags = flags_for(unit, p, p->flag, true);
+  wf_llc_run run = wf_run_llc(unit->arena, unit->llc, &flags, labelled);
+  const char *dump = run.errors;
+  if (run.status == WF_LLC_DONE && p->last) {
+    run = run_later_passes(unit, p, run.output, true);
+    dump = wf_format(unit->arena, "%s%s", dump, run.errors);
+  }
+  *texts = wf_split_dump(unit->arena, dump);
+  return run.reason
+             ? wf_format(unit->arena, "on the labelled input, %s", run.reason)
+             : "llc printed no machine IR for it on standard error";
+}
+
+static const char *complete_text(const wf_unit_of_code *unit, const passes *p) {
+  if (!strstr(unit->text, "::"))
+    return unit->text;
+  wf_strings flags = flags_for(unit, p, "-run-pass=none", false);
+  wf_llc_run run = wf_run_llc(unit->arena, unit->llc, &flags, unit->text);
+  return run.status == WF_LLC_DONE
+             ? wf_with_printed_memory(unit->arena, unit->text, run.output)
+             : unit->text;
+}
+
+// A test may use an instruction that its target lacks, which llc cannot print.
+// The other functions are then printed one by one.
+static void judge_function(wf_unit_of_code *unit, const passes *p,
+                           const char *output, wf_printed_code *whole,
+                           wf_function_request request) {
+  wf_function_result *result =
+      WF_PUSH(unit->judge.arena, &unit->out->functions);
+  if (whole->assembly) {
+    wf_judge_printed_function(unit, whole, request, result);
+    return;
+  }
+  wf_llc_run run = run_later_passes(
+      unit, p, wf_with_one_body(unit->arena, output, request.source->name),
+      false);
+  if (run.status == WF_LLC_DONE)
+    wf_judge_printed_function(
+        unit,
+        &(wf_printed_code){.assembly = run.output, .listings = whole->listings},
+        request, result);
+  else
+    *result = wf_unjudged_function(unit, request.source, run.reason);
 }
 
 // From the legalizer on, no pass moves an access, so the input is its own
@@ -111,10 +157,16 @@ void wf_judge_mir_unit(wf_unit_of_code *unit) {
         "it runs only passes that come after waitcnt insertion";
     return;
   }
-  wf_llc_run run = run_passes(unit, &p, unit->text, false);
-  if (run.status != WF_LLC_DONE)
+  wf_strings flags = flags_for(unit, &p, p.flag, false);
+  wf_llc_run run;
+  if (!wf_compile_unit(unit, &flags, unit->text, &run))
     return;
-  wf_listing_texts texts = wf_split_mir(unit->arena, unit->text);
+  wf_llc_run end = p.last ? run_later_passes(unit, &p, run.output, false) : run;
+  if (end.status != WF_LLC_DONE && p.start == EARLY) {
+    unit->out->failure = wf_format(unit->judge.arena, "%s", end.reason);
+    return;
+  }
+  wf_listing_texts texts = wf_split_mir(unit->arena, complete_text(unit, &p));
   wf_strings scopes =
       wf_number_mir_scopes(unit->arena, unit->text, unit->llc->major);
   wf_open_functions sources = {0};
@@ -123,26 +175,18 @@ void wf_judge_mir_unit(wf_unit_of_code *unit) {
     *WF_PUSH(unit->arena, &sources) = wf_read_mir_source(
         unit->arena, &listing, p.start <= LEGALIZER ? &scopes : NULL);
   }
-  wf_printed_code printed = {.assembly = run.output};
-  const char *why_unlisted =
-      "llc printed no machine IR for it on standard error";
-  if (p.start == EARLY) {
-    run = run_passes(unit, &p, wf_label_mir(unit->arena, unit->text, &sources),
-                     true);
-    texts = wf_split_dump(unit->arena, run.errors);
-    why_unlisted =
-        run.reason
-            ? wf_format(unit->arena, "on the labelled input, %s", run.reason)
-            : why_unlisted;
-  }
+  wf_printed_code printed = {.assembly =
+                                 end.status == WF_LLC_DONE ? end.output : NULL};
+  const char *why_unlisted = "it was not found in the file";
+  if (p.start == EARLY)
+    why_unlisted = list_before_legalizer(
+        unit, &p, wf_label_mir(unit->arena, unit->text, &sources), &texts);
   wf_index_listings(unit->arena, &texts, &printed);
   for (const wf_open_function *source = sources.items;
        source < sources.items + sources.count; source++) {
     wf_function_request request = {
         source, .why_unlisted = wf_needs_labels(source) ? why_unlisted : NULL};
     if (wf_is_wanted(unit, source->name))
-      wf_judge_printed_function(
-          unit, &printed, request,
-          WF_PUSH(unit->judge.arena, &unit->out->functions));
+      judge_function(unit, &p, run.output, &printed, request);
   }
 }

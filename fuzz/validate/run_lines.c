@@ -67,6 +67,8 @@ static void read_arguments(wf_arena *arena, const wf_strings *words, int at,
   }
   if (!reads_test)
     run->skipped = "its llc reads another file";
+  else if (wf_flag_value(arena, &run->flags, "amdgcn-skip-cache-invalidations"))
+    run->skipped = "it asks llc to leave out the invalidates";
 }
 
 static void read_command(wf_arena *arena, const char *command,

@@ -111,9 +111,9 @@ static bool find_target(const wf_unit_of_code *unit,
   return true;
 }
 
-static wf_function_result unjudged(const wf_unit_of_code *unit,
-                                   const wf_open_function *source,
-                                   const char *reason) {
+wf_function_result wf_unjudged_function(const wf_unit_of_code *unit,
+                                        const wf_open_function *source,
+                                        const char *reason) {
   return (wf_function_result){
       .name = wf_format(unit->judge.arena, "%s", source->name),
       .line = source->line,
@@ -156,7 +156,7 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
   wf_error error;
   bool wave32;
   if (!find_target(unit, source, &subject.target, &wave32, &error)) {
-    *result = unjudged(unit, source, error.message);
+    *result = wf_unjudged_function(unit, source, error.message);
     return true;
   }
   const read_module *module = module_for(unit->arena, printed, &subject.target);
@@ -167,10 +167,18 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
       wf_map_find(&module->functions, name, strlen(name));
   const wf_listing_text *text =
       wf_map_find(&printed->listings, source->name, strlen(source->name));
+  if (!found && !module->trouble &&
+      source->effects.count == !source->is_kernel &&
+      strstr(printed->assembly, wf_format(unit->arena, "\n%s:", name))) {
+    *result = wf_unjudged_function(unit, source, "");
+    result->reason = NULL; // It has neither an access nor an instruction.
+    result->soundness = WF_SOUND;
+    return result->vacuous = true;
+  }
   if (!found) {
-    *result = unjudged(unit, source,
-                       module->trouble ? module->trouble
-                                       : "it was not found in llc's output");
+    *result = wf_unjudged_function(
+        unit, source,
+        module->trouble ? module->trouble : "it was not found in llc's output");
     return module->trouble || text || source->is_kernel ||
            source->is_exported ||
            (source->is_unnamed && !printed->listings.entries);
@@ -179,12 +187,12 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
   code.wave32 = code.is_kernel ? code.wave32 : wave32;
   subject.code = &code;
   const char *conflict = wf_descriptor_conflict(&code, &subject.target);
-  *result = conflict
-                ? unjudged(unit, source,
+  *result = conflict ? wf_unjudged_function(
+                           unit, source,
                            wf_format(unit->arena,
                                      "its descriptor %s, but the target is %s",
                                      conflict, subject.target.name))
-                : judge_code(unit, text, request, subject);
+                     : judge_code(unit, text, request, subject);
   return true;
 }
 

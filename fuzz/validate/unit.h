@@ -44,6 +44,9 @@ typedef struct wf_function_request {
 bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
                                wf_function_request request,
                                wf_function_result *result);
+wf_function_result wf_unjudged_function(const wf_unit_of_code *unit,
+                                        const wf_open_function *source,
+                                        const char *reason);
 bool wf_is_wanted(const wf_unit_of_code *unit, const char *name);
 
 #endif

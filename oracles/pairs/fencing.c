@@ -89,10 +89,12 @@ static void release(const wf_fence_rules *rules, const wf_effect *fence,
   }
 }
 
+// Padding supplies a release or an acquire with its ends, and makes up no
+// relay.
 static void start_flag(const wf_fence_rules *rules, const wf_effect *first,
                        wf_fencing fencing, wf_fencing *out, int *count) {
-  for (fencing.role = WF_ROLE_FLAG; fencing.role <= WF_ROLE_RELAY;
-       fencing.role++) {
+  wf_role last = first->is_padding ? WF_ROLE_FLAG : WF_ROLE_RELAY;
+  for (fencing.role = WF_ROLE_FLAG; fencing.role <= last; fencing.role++) {
     out[*count] = fencing;
     if (wf_effect_acquires(first))
       acquire(rules, first, &out[*count]);

@@ -33,7 +33,8 @@ bool wf_needs_labels(const wf_open_function *function) {
 
 static wf_fence_rules rules_of(const wf_open_subject *subject) {
   int lanes = subject->source->most_lanes;
-  bool one_wave = lanes > 0 && lanes <= (subject->code->wave32 ? 32 : 64);
+  bool one_wave = subject->source->is_one_wave ||
+                  (lanes > 0 && lanes <= (subject->code->wave32 ? 32 : 64));
   return (wf_fence_rules){subject->assumptions,
                           !one_wave                           ? WF_WORKGROUP
                           : wf_has_clusters(&subject->target) ? WF_CLUSTER

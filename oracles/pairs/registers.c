@@ -36,6 +36,8 @@ static const wf_access_facts *find_facts(const wf_inquiry *q) {
   wf_access_facts *facts = WF_NEW(q->arena, wf_access_facts, code->count);
   for (int i = 0; i < code->count; i++) {
     int index = effect_at(q, i);
+    facts[i].never_lds =
+        q->subject->labels && q->subject->labels->notes[i].never_lds;
     if (index == WF_NO_EFFECT || !wf_is_access(&q->effects[index]))
       continue;
     const wf_effect *effect = &q->effects[index];

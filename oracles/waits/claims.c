@@ -10,6 +10,8 @@ wf_counting wf_counting_at(const wf_checker *checker, int at) {
   if (checker->facts &&
       wf_family_has_rule(checker->target->family, WF_COUNTER_FLAT_IS_GLOBAL))
     space = checker->facts[at].reaches_lds ? WF_FLAT_EITHER : WF_FLAT_GLOBAL;
+  if (checker->facts && checker->facts[at].never_lds)
+    space = WF_FLAT_GLOBAL;
   return wf_counting_of(checker->device, &checker->code[at], space);
 }
 

@@ -8,6 +8,7 @@
 typedef struct wf_access_facts {
   // Where flat instructions serve for global pointers, one is otherwise global.
   bool reaches_lds;
+  bool never_lds;    // on any run, by its pointer's type
   bool unreplayable; // an atomic store or a volatile access
 } wf_access_facts;
 
