@@ -12,6 +12,8 @@ void wf_tally_compilation(const wf_compilation *compilation,
     tally->verdicts[function->soundness]++;
     tally->vacuous += function->vacuous;
     tally->padded += function->padded;
+    if (function->outside_callee && !tally->outside_callers++)
+      tally->outside_callee = function->outside_callee;
     for (int i = 0; i < function->checks.count; i++)
       tally->obligations[function->checks.items[i].state]++;
   }

@@ -49,6 +49,8 @@ typedef struct wf_function_result {
   wf_soundness soundness;
   bool vacuous, padded;
   const char *reason; // why it is inconclusive
+  const char
+      *outside_callee; // the first that the file does not define, or NULL
   wf_obligations checks;
   WF_LIST(wf_function_fault) faults;
 } wf_function_result;
@@ -98,6 +100,8 @@ typedef struct wf_validation_tally {
   int functions, verdicts[WF_SOUNDNESS_COUNT], vacuous, padded;
   int obligations[WF_OBLIGATION_STATE_COUNT];
   int skipped, errors, failures; // compilations
+  int outside_callers;
+  const char *outside_callee; // one of theirs
 } wf_validation_tally;
 
 void wf_tally_compilation(const wf_compilation *compilation,

@@ -285,6 +285,14 @@ static void add_conclusion(wf_document *document,
                  " %s with nothing to order, judged as if a store came before "
                  "and a load after.",
                  wf_counted(arena, total->padded, "function"));
+  if (total->outside_callers)
+    wf_add_words(
+        line, WF_STYLE_PLAIN,
+        " Not judged: the code outside the file that %s, such as %s.",
+        wf_format(arena, "%s call%s",
+                  wf_counted(arena, total->outside_callers, "function"),
+                  total->outside_callers == 1 ? "s" : ""),
+        total->outside_callee);
   if (total->skipped + total->failures + total->errors)
     wf_add_words(line, WF_STYLE_PLAIN,
                  " Runs not judged: %d skipped, %d inconclusive, %d bad.",

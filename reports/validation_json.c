@@ -81,13 +81,14 @@ static json_t *function_json(wf_arena *arena,
     if (in_full || function->checks.items[i].state != WF_HELD)
       *WF_PUSH(arena, &shown) = function->checks.items[i];
   }
-  return json_pack("{s:o, s:i, s:s, s:s, s:b, s:b, s:o, s:i, s:o}", "name",
+  return json_pack("{s:o, s:i, s:s, s:s, s:b, s:b, s:o, s:o, s:i, s:o}", "name",
                    wf_json_text(function->name), "line", function->line, "mcpu",
                    function->target.name, "verdict",
                    verdicts[function->soundness], "vacuous", function->vacuous,
                    "padded", function->padded, "reason",
-                   wf_json_text(function->reason), "held", held, "obligations",
-                   wf_obligations_json(&shown));
+                   wf_json_text(function->reason), "outside_callee",
+                   wf_json_text(function->outside_callee), "held", held,
+                   "obligations", wf_obligations_json(&shown));
 }
 
 static json_t *compilation_json(wf_arena *arena,

@@ -1,5 +1,5 @@
-// An instruction ends with its line, unless a bracket is open or a comma joins
-// it to the next.
+// An instruction goes on to the next line, unless that starts with an opcode, a
+// result or a label.
 #include "ir/lines.h"
 
 #include <ctype.h>
@@ -94,6 +94,33 @@ static wf_ir_piece start_piece(const scanner *s) {
                        .opcode = s->next.start};
 }
 
+static bool is_opcode(token t) {
+  static const char opcodes[] =
+      " ret br switch indirectbr invoke callbr resume catchswitch catchret "
+      "cleanupret unreachable fneg add fadd sub fsub mul fmul udiv sdiv fdiv "
+      "urem srem frem shl lshr ashr and or xor extractelement insertelement "
+      "shufflevector extractvalue insertvalue alloca load store fence cmpxchg "
+      "atomicrmw getelementptr trunc zext sext fptrunc fpext fptoui fptosi "
+      "uitofp sitofp ptrtoint ptrtoaddr inttoptr bitcast addrspacecast icmp "
+      "fcmp phi select freeze call tail musttail notail va_arg landingpad "
+      "catchpad cleanuppad uselistorder ";
+  size_t length = (size_t)(t.end - t.start);
+  for (const char *at = opcodes; at[1]; at = strchr(at + 1, ' '))
+    if (strncmp(at + 1, t.start, length) == 0 && at[length + 1] == ' ')
+      return true;
+  return false;
+}
+
+static bool starts_instruction(const scanner *s) {
+  if (s->next.line == s->last.line || s->next.depth > 1 || s->last.depth > 1 ||
+      strchr(",=(", *s->last.start))
+    return false;
+  char after = s->next.end[strspn(s->next.end, " \t\n")];
+  return after == '=' || after == ':' ||
+         strncmp(s->next.start, "#dbg_", strlen("#dbg_")) == 0 ||
+         is_opcode(s->next);
+}
+
 static void read_instruction(scanner *s) {
   wf_ir_piece piece = start_piece(s);
   piece.kind = WF_PIECE_INSTRUCTION;
@@ -102,10 +129,7 @@ static void read_instruction(scanner *s) {
     advance(s);
     return;
   }
-  while (*s->next.start && s->next.depth > 0 &&
-         (s->next.line == s->last.line || s->next.depth > 1 ||
-          s->last.depth > 1 || strchr(",=(", *s->last.start) ||
-          strchr(",=(", *s->next.start))) {
+  while (*s->next.start && s->next.depth > 0 && !starts_instruction(s)) {
     if ((is(s->last, "=") && s->last.depth == 1) || is(s->last, "tail") ||
         is(s->last, "musttail") || is(s->last, "notail"))
       piece.opcode = s->next.start;

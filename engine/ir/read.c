@@ -253,7 +253,8 @@ bool wf_read_ir(const wf_llvm *llvm, wf_arena *arena, const wf_labelled_ir *ir,
         (wf_ir_reading){.llvm = llvm, .arena = arena, .context = context},
         module, ir, functions);
   else
-    wf_fail(error, "LLVM 22 cannot read it: line %.*s",
+    wf_fail(error, "LLVM 22 cannot read it: %s%.*s",
+            *message == ':' ? "line " : "",
             (int)strcspn(message + (*message == ':'), "\n"),
             message + (*message == ':'));
   llvm->DisposeMessage(message);

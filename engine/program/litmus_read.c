@@ -2,8 +2,10 @@
 #include "program/litmus.h"
 
 #include "base/file.h"
+#include "base/language.h"
 #include "program/reader.h"
 #include <string.h>
+#include <unistd.h>
 
 wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
                            wf_error *error) {
@@ -46,5 +48,10 @@ wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
 wf_program *wf_read_litmus_file(wf_arena *arena, const char *path,
                                 wf_error *error) {
   const char *text = wf_read_text(arena, path, WF_LITMUS_SIZE_LIMIT, error);
-  return text ? wf_read_litmus(arena, path, text, error) : NULL;
+  wf_program *program = text ? wf_read_litmus(arena, path, text, error) : NULL;
+  if (!program && wf_language_of(path) && access(path, F_OK) == 0)
+    wf_fail_at(error, path, 0, 0,
+               "this is no litmus test; 'wavefence validate' judges IR, MIR, "
+               "HIP and OpenCL");
+  return program;
 }

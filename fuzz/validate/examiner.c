@@ -60,7 +60,8 @@ void wf_free_examiners(wf_examiners *examiners) {
   wf_arena_free(examiners->home);
 }
 
-static bool bears_on(const wf_question *question, wf_obligation_kind kind) {
+static bool bears_on(const wf_pair_question *question,
+                     wf_obligation_kind kind) {
   if (question->kind == WF_OBLIGATION_VOLATILE_ORDER)
     return kind == WF_OBLIGATION_VOLATILE_ORDER;
   return kind == WF_OBLIGATION_OUTCOMES ||
@@ -73,7 +74,8 @@ typedef struct trial {
 } trial;
 
 static bool prepare(const examiner *e, wf_arena *arena,
-                    const wf_question *question, trial *t, wf_error *error) {
+                    const wf_pair_question *question, trial *t,
+                    wf_error *error) {
   const wf_target *target = &e->machine.device.target;
   t->program = wf_read_litmus(
       arena, "witness", wf_write_witness_test(arena, question, false), error);
@@ -90,7 +92,7 @@ static wf_verdict judge(const examiner *e, wf_arena *arena, const trial *t,
                           &e->machine.device.target, t->code.threads, depth);
 }
 
-static wf_reply reply_of(const wf_question *question,
+static wf_reply reply_of(const wf_pair_question *question,
                          const wf_verdict *verdict) {
   wf_reply reply = {verdict->checks.count ? WF_SOUND : verdict->soundness,
                     verdict->reason};
@@ -106,7 +108,7 @@ static wf_reply reply_of(const wf_question *question,
   return reply;
 }
 
-static wf_reply work_out(const examiner *e, const wf_question *question) {
+static wf_reply work_out(const examiner *e, const wf_pair_question *question) {
   wf_arena *arena = e->all->scratch;
   wf_arena_reset(arena);
   trial t;
@@ -126,12 +128,12 @@ static wf_reply work_out(const examiner *e, const wf_question *question) {
   return reply;
 }
 
-static answer *answer_to(examiner *e, const wf_question *question) {
+static answer *answer_to(examiner *e, const wf_pair_question *question) {
   return WF_MAP_GET(e->all->home, &e->answers, question, sizeof *question,
                     answer);
 }
 
-static wf_reply ask(void *context, const wf_question *question) {
+static wf_reply ask(void *context, const wf_pair_question *question) {
   answer *known = answer_to(context, question);
   if (!known->asked)
     known->reply = work_out(context, question);
@@ -167,7 +169,7 @@ static wf_edits repair_by_landmarks(wf_arena *arena, const wf_fault *fault,
   return edits;
 }
 
-static void explain(const examiner *e, const wf_question *question,
+static void explain(const examiner *e, const wf_pair_question *question,
                     answer *known) {
   wf_arena *arena = e->all->home;
   trial t;
@@ -176,12 +178,13 @@ static void explain(const examiner *e, const wf_question *question,
   assert(prepared);
   wf_verdict verdict = judge(e, arena, &t, WF_DEPTH_FULL);
   wf_text assembly = {.arena = arena};
-  wf_finding finding = {.program = t.program,
-                        .target = e->machine.device.target,
-                        .origin = {WF_ORIGIN_ASSEMBLY, "witness.s"},
-                        .assumptions = e->all->assumptions,
-                        .threads = t.code.threads,
-                        .verdict = &verdict};
+  wf_finding finding = {
+      .program = t.program,
+      .target = e->machine.device.target,
+      .origin = {.kind = WF_ORIGIN_ASSEMBLY, .name = "witness.s"},
+      .assumptions = e->all->assumptions,
+      .threads = t.code.threads,
+      .verdict = &verdict};
   wf_print_assembly(&assembly, &finding.target, finding.threads,
                     t.program->threads.count);
   // The repair of another obligation may have mended this one too.
@@ -201,7 +204,7 @@ static void explain(const examiner *e, const wf_question *question,
 }
 
 wf_shortfalls wf_explain_question(wf_examiner asked,
-                                  const wf_question *question,
+                                  const wf_pair_question *question,
                                   const char **reason) {
   answer *known = answer_to(asked.context, question);
   assert(known->asked && known->reply.soundness == WF_UNSOUND);

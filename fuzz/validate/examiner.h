@@ -24,7 +24,7 @@ typedef WF_LIST(wf_shortfall) wf_shortfalls;
 // Of a question that was answered "unsound", as Z3 finds them. They last as
 // long as the examiners. If there are none, `reason` says why.
 wf_shortfalls wf_explain_question(wf_examiner asked,
-                                  const wf_question *question,
+                                  const wf_pair_question *question,
                                   const char **reason);
 
 #endif

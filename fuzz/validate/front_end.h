@@ -4,8 +4,6 @@
 
 #include "validate/options.h"
 
-// By the end of its name, in any letter case.
-wf_language wf_language_of(const char *path);
 // IR or MIR. Only a source needs the target. NULL for bad input.
 const char *wf_text_for_llc(wf_arena *arena, const wf_validate_options *options,
                             const char *path, const wf_target *target,

@@ -211,6 +211,26 @@ static void judge_padded(wf_unit_of_code *unit, const wf_strings *flags,
   }
 }
 
+static void name_outside_callees(wf_unit_of_code *unit,
+                                 const wf_open_functions *functions,
+                                 const int *results) {
+  wf_map defined = {0};
+  for (int f = 0; f < functions->count; f++)
+    WF_MAP_GET(unit->arena, &defined, functions->items[f].name,
+               strlen(functions->items[f].name), bool);
+  for (int f = 0; f < functions->count; f++)
+    for (int e = 0; results[f] >= 0 && e < functions->items[f].effects.count;
+         e++) {
+      const wf_effect *call = &functions->items[f].effects.items[e];
+      if (call->kind != WF_EFFECT_CALL || !call->name ||
+          wf_map_find(&defined, call->name, strlen(call->name)))
+        continue;
+      unit->out->functions.items[results[f]].outside_callee =
+          wf_format(unit->judge.arena, "%s", call->name);
+      break;
+    }
+}
+
 // If every function keeps a processor of its own, --mcpu has no effect.
 static bool check_processor(wf_unit_of_code *unit,
                             const wf_open_functions *functions) {
@@ -243,8 +263,10 @@ void wf_judge_ir_unit(wf_unit_of_code *unit) {
   if (!check_processor(unit, &m.functions) ||
       !wf_compile_unit(unit, &flags, unit->text, &run))
     return;
-  if (!readable) {
-    unit->out->failure = wf_format(unit->judge.arena, "%s", error.message);
+  if (!readable || !*run.output || wf_starts_with(run.output, "---")) {
+    unit->out->failure =
+        wf_format(unit->judge.arena, "%s",
+                  readable ? "llc printed no assembly" : error.message);
     return;
   }
   bool *listed = find_listed(unit, &m.functions);
@@ -267,4 +289,5 @@ void wf_judge_ir_unit(wf_unit_of_code *unit) {
       *WF_PUSH(unit->judge.arena, &unit->out->functions) = result;
   }
   judge_padded(unit, &flags, &m, results);
+  name_outside_callees(unit, &m.functions, results);
 }

@@ -88,8 +88,15 @@ static wf_llc_run run_later_passes(const wf_unit_of_code *unit, const passes *p,
   wf_strings flags = flags_for(
       unit, p,
       wf_format(unit->arena, "-start-after=%s",
-                stage_of(p->last) >= COUNTER ? "branch-relaxation" : p->last),
+                stage_of(p->last) >= COUNTER            ? "branch-relaxation"
+                : strcmp(p->last, "post-RA-sched") == 0 ? "postmisched"
+                                                        : p->last),
       lists);
+  if (fnmatch("@(*legaliz*|*regbank*|*-combiner|instruction-select|localizer|*"
+              "global-isel*)",
+              p->last, FNM_EXTMATCH) == 0 &&
+      stage_of(p->last) == EARLY)
+    wf_set_flag(unit->arena, &flags, "-global-isel");
   wf_llc_run run = wf_run_llc(unit->arena, unit->llc, &flags, mir);
   if (run.status != WF_LLC_DONE)
     run.reason = wf_format(
@@ -181,6 +188,14 @@ void wf_judge_mir_unit(wf_unit_of_code *unit) {
   if (p.start == EARLY)
     why_unlisted = list_before_legalizer(
         unit, &p, wf_label_mir(unit->arena, unit->text, &sources), &texts);
+  // llc runs no pass at all if it is told to start at one that it does not
+  // meet.
+  if (!texts.count && sources.count) {
+    unit->out->failure = wf_format(
+        unit->judge.arena, "%s did not show that it ran the legalizer after %s",
+        unit->llc->path, p.last ? p.last : p.first);
+    return;
+  }
   wf_index_listings(unit->arena, &texts, &printed);
   for (const wf_open_function *source = sources.items;
        source < sources.items + sources.count; source++) {

@@ -2,6 +2,7 @@
 #ifndef WF_VALIDATE_OPTIONS_H
 #define WF_VALIDATE_OPTIONS_H
 
+#include "base/language.h"
 #include "ir/library.h"
 #include "judge/judge.h"
 #include "llc/compiler.h"
@@ -20,14 +21,5 @@ typedef struct wf_validate_options {
   int jobs;
   bool brief; // only the faults' signatures are wanted
 } wf_validate_options;
-
-typedef enum wf_language {
-  WF_LANGUAGE_UNKNOWN,
-  WF_LANGUAGE_IR,
-  WF_LANGUAGE_BITCODE,
-  WF_LANGUAGE_MIR,
-  WF_LANGUAGE_HIP,
-  WF_LANGUAGE_OPENCL,
-} wf_language;
 
 #endif

@@ -80,12 +80,27 @@ static const char *compiler_options(wf_arena *arena,
   return text.data;
 }
 
+// The lines that have a value that llvm-reduce also puts for what it cuts. An
+// access through one would be undefined.
+static int count_holes(const reducer *r) {
+  wf_strings lines = wf_split_lines(r->arena, r->text);
+  int count = 0;
+  for (int i = 0; i < lines.count; i++)
+    count += strstr(lines.items[i], "null") ||
+             strstr(lines.items[i], "undef") ||
+             strstr(lines.items[i], "poison");
+  return count;
+}
+
 // A finding's line in brief is "PLACE: ID: SUMMARY".
 static bool write_script(reducer *r, const wf_validation_finding *finding,
                          wf_error *error) {
   const char *ending = r->is_mir ? "mir" : "ll";
   wf_text script = {.arena = r->arena};
-  wf_append(&script, "#!/bin/sh\n{ printf %s ");
+  wf_appendf(&script,
+             "#!/bin/sh\n[ \"$(grep -cwE 'null|undef|poison' \"$1\")\" -le %d "
+             "] || exit 1\n{ printf %%s ",
+             count_holes(r));
   wf_append_shell_word(&script, r->run_line);
   wf_appendf(&script, "; cat \"$1\"; } >\"$1.%s\"\n", ending);
   wf_append_shell_word(&script, r->options->program);

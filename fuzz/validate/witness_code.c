@@ -46,14 +46,15 @@ static void add_end(splicer *s, wf_instruction instruction, wf_end end) {
                              : instruction);
 }
 
-static wf_counting counting_of(const splicer *s, const wf_question *question,
-                               int landmark) {
+static wf_counting counting_of(const splicer *s,
+                               const wf_pair_question *question, int landmark) {
   return wf_counting_of(
       &s->machine->device, &s->out.items[s->landmarks.items[landmark]],
       question->first.space == WF_LOCAL ? WF_FLAT_LDS : WF_FLAT_GLOBAL);
 }
 
-static wf_wait wait_to_complete(const splicer *s, const wf_question *question,
+static wf_wait wait_to_complete(const splicer *s,
+                                const wf_pair_question *question,
                                 int landmark) {
   wf_wait wait = {0};
   for (wf_queues queues =
@@ -70,7 +71,7 @@ static wf_wait wait_to_complete(const splicer *s, const wf_question *question,
   return wait;
 }
 
-static void add_residue(splicer *s, const wf_question *question) {
+static void add_residue(splicer *s, const wf_pair_question *question) {
   const wf_residue *residue = &question->residue;
   wf_instruction actions[WF_MAX_CACHE_INSTRUCTIONS];
   wf_list_cache_instructions(s->machine, s->arena, actions);
@@ -99,7 +100,7 @@ static int find_end(const wf_traced_kernel *kernel, int statement,
 
 // A scalar first end is followed by a move of its value, which must wait.
 static void splice(splicer *s, const wf_traced_kernel *bare, int last_statement,
-                   const wf_question *question) {
+                   const wf_pair_question *question) {
   const wf_instruction *code = bare->function.instructions.items;
   int first = find_end(bare, 0, true),
       second = find_end(bare, last_statement, !last_statement);
@@ -125,8 +126,8 @@ static void splice(splicer *s, const wf_traced_kernel *bare, int last_statement,
 
 bool wf_make_witness_code(wf_arena *arena, wf_engine *sound,
                           const wf_machine *machine, const wf_program *program,
-                          const wf_question *question, wf_witness_code *code,
-                          wf_error *error) {
+                          const wf_pair_question *question,
+                          wf_witness_code *code, wf_error *error) {
   code->threads = WF_NEW(arena, wf_code, program->threads.count);
   for (int t = 1; t < program->threads.count; t++)
     if (!wf_engine_lower(sound, arena, program, t, &code->threads[t], error))

@@ -14,7 +14,7 @@ typedef struct wf_witness_code {
 
 bool wf_make_witness_code(wf_arena *arena, wf_engine *sound,
                           const wf_machine *machine, const wf_program *program,
-                          const wf_question *question, wf_witness_code *code,
-                          wf_error *error);
+                          const wf_pair_question *question,
+                          wf_witness_code *code, wf_error *error);
 
 #endif

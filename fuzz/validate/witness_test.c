@@ -115,7 +115,7 @@ static void add_conflict(writer *w, wf_end end, unsigned spaces) {
   add_data(w, counterpart(end, WF_END_STORE));
 }
 
-static void write_release(writer *w, const wf_question *q) {
+static void write_release(writer *w, const wf_pair_question *q) {
   wf_end read = reader_of(q->second),
          flag = {.kind = WF_END_STORE, .space = WF_GLOBAL};
   add_data(w, q->first);
@@ -131,7 +131,7 @@ static void write_release(writer *w, const wf_question *q) {
                WF_GLOBAL | (q->scope == WF_WORKGROUP ? WF_LOCAL : 0U));
 }
 
-static void write_acquire(writer *w, const wf_question *q) {
+static void write_acquire(writer *w, const wf_pair_question *q) {
   add_acquire(w, q->first, q->scope, "flag");
   add_data(w, q->second);
   start_thread(w, q->scope);
@@ -139,7 +139,7 @@ static void write_acquire(writer *w, const wf_question *q) {
   add_release(w, counterpart(q->first, WF_END_STORE), q->scope, "flag");
 }
 
-static void write_relay(writer *w, const wf_question *q) {
+static void write_relay(writer *w, const wf_pair_question *q) {
   wf_end data = {.kind = WF_END_STORE, .space = WF_GLOBAL};
   add_acquire(w, q->first, q->other_scope, "flag");
   add_release(w, q->second, q->scope, "next");
@@ -153,7 +153,7 @@ static void write_relay(writer *w, const wf_question *q) {
   add_data(w, counterpart(data, WF_END_LOAD));
 }
 
-static void write_store_buffering(writer *w, const wf_question *q) {
+static void write_store_buffering(writer *w, const wf_pair_question *q) {
   add_flag(w, q->first, q->scope, "flag");
   add_fence(w, "seq_cst", q->scope);
   add_flag(w, q->second, q->scope, "next");
@@ -163,7 +163,7 @@ static void write_store_buffering(writer *w, const wf_question *q) {
   add_flag(w, counterpart(q->first, WF_END_LOAD), q->scope, "flag");
 }
 
-static void write_visibility(writer *w, const wf_question *q) {
+static void write_visibility(writer *w, const wf_pair_question *q) {
   const char *words = q->is_volatile ? "volatile"
                                      : wf_format(w->arena, "monotonic %s",
                                                  wf_scope_name(q->scope));
@@ -177,7 +177,7 @@ static void write_visibility(writer *w, const wf_question *q) {
   add_access(w, other, words, "flag", 2);
 }
 
-static void write_one_wave(writer *w, const wf_question *q) {
+static void write_one_wave(writer *w, const wf_pair_question *q) {
   add_access(w, q->first, q->is_volatile ? "volatile" : "", "data", 1);
   if (q->kind == WF_OBLIGATION_DMA)
     add_fence(w, "release", WF_WORKGROUP);
@@ -196,10 +196,11 @@ static void declare(const writer *w, wf_text *text) {
                  names[i], strcmp(names[i], "source") == 0 ? " = 7" : "");
 }
 
-const char *wf_write_witness_test(wf_arena *arena, const wf_question *question,
+const char *wf_write_witness_test(wf_arena *arena,
+                                  const wf_pair_question *question,
                                   bool as_compiled) {
   static void (*const writers[WF_OBLIGATION_KIND_COUNT])(
-      writer *, const wf_question *) = {
+      writer *, const wf_pair_question *) = {
       [WF_OBLIGATION_RELEASE] = write_release,
       [WF_OBLIGATION_ONWARD] = write_release,
       [WF_OBLIGATION_ACQUIRE] = write_acquire,

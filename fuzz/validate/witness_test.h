@@ -9,7 +9,8 @@
 // P0's first statement is the first end, and its last the second, if there is
 // one. The test `as_compiled` is the one to lower: it has a load where the
 // compiler made one of an update.
-const char *wf_write_witness_test(wf_arena *arena, const wf_question *question,
+const char *wf_write_witness_test(wf_arena *arena,
+                                  const wf_pair_question *question,
                                   bool as_compiled);
 
 #endif

@@ -21,7 +21,7 @@ static wf_chart new_chart(wf_arena *arena, const wf_atlas *atlas, int blocks) {
 }
 
 static void add_landmark(wf_arena *arena, wf_chart *chart, int landmark,
-                         wf_spot spot) {
+                         wf_flow_spot spot) {
   *WF_PUSH(arena, &chart->landmarks[spot.block]) = landmark;
   *WF_PUSH(arena, &chart->indexes[spot.block]) = spot.index;
 }
@@ -50,7 +50,7 @@ static void spread(const wf_atlas *atlas, wf_chart *chart,
 }
 
 static wf_bearings bearings_at(wf_arena *arena, const wf_atlas *atlas,
-                               const wf_chart *chart, wf_spot spot) {
+                               const wf_chart *chart, wf_flow_spot spot) {
   uint64_t *bits = wf_copy(arena, half_of(atlas, chart, spot.block, false), 1,
                            size_of(atlas));
   for (int i = 0; i < chart->landmarks[spot.block].count; i++) {
@@ -91,8 +91,8 @@ wf_atlas wf_make_atlas(wf_arena *arena, const wf_source_flow *source,
   for (int s = 0; s < sites->all.count; s++) {
     wf_bearings bearings =
         bearings_at(arena, &atlas, &code, sites->all.items[s].spot);
-    wf_region *region =
-        WF_MAP_GET(arena, &atlas.regions, bearings, size_of(&atlas), wf_region);
+    wf_bearing_region *region = WF_MAP_GET(arena, &atlas.regions, bearings,
+                                           size_of(&atlas), wf_bearing_region);
     region->bearings = bearings;
     *WF_PUSH(arena, &region->sites) = s;
   }
@@ -100,15 +100,16 @@ wf_atlas wf_make_atlas(wf_arena *arena, const wf_source_flow *source,
 }
 
 wf_bearings wf_bearings_of_effect(wf_arena *arena, const wf_atlas *atlas,
-                                  wf_spot spot) {
+                                  wf_flow_spot spot) {
   return bearings_at(arena, atlas, &atlas->source, spot);
 }
 
-const wf_region *wf_find_region(const wf_atlas *atlas, wf_bearings wanted) {
+const wf_bearing_region *wf_find_region(const wf_atlas *atlas,
+                                        wf_bearings wanted) {
   return wf_map_find(&atlas->regions, wanted, size_of(atlas));
 }
 
-wf_fit wf_fit_of_region(const wf_atlas *atlas, const wf_region *region,
+wf_fit wf_fit_of_region(const wf_atlas *atlas, const wf_bearing_region *region,
                         wf_bearings wanted) {
   wf_fit fit = WF_FIT_EXACT;
   for (int w = 0; w < 2 * atlas->words; w++) {

@@ -16,10 +16,10 @@ typedef struct wf_chart {
 } wf_chart;
 
 // The sites that have the same bearings.
-typedef struct wf_region {
+typedef struct wf_bearing_region {
   wf_bearings bearings;
   wf_indexes sites;
-} wf_region;
+} wf_bearing_region;
 
 typedef struct wf_atlas {
   int words; // of half the bearings
@@ -40,10 +40,11 @@ typedef enum wf_fit {
 wf_atlas wf_make_atlas(wf_arena *arena, const wf_source_flow *source,
                        const wf_layout *layout, const wf_sites *sites);
 wf_bearings wf_bearings_of_effect(wf_arena *arena, const wf_atlas *atlas,
-                                  wf_spot spot);
+                                  wf_flow_spot spot);
 // The region with just those bearings, or NULL.
-const wf_region *wf_find_region(const wf_atlas *atlas, wf_bearings wanted);
-wf_fit wf_fit_of_region(const wf_atlas *atlas, const wf_region *region,
+const wf_bearing_region *wf_find_region(const wf_atlas *atlas,
+                                        wf_bearings wanted);
+wf_fit wf_fit_of_region(const wf_atlas *atlas, const wf_bearing_region *region,
                         wf_bearings wanted);
 
 #endif

@@ -7,12 +7,12 @@ wf_source_flow wf_find_source_flow(wf_arena *arena,
                                    const wf_open_function *function,
                                    wf_fence_rules rules) {
   wf_indexes *successors = WF_NEW(arena, wf_indexes, function->blocks.count);
-  wf_spot *spots = WF_NEW(arena, wf_spot, function->effects.count);
+  wf_flow_spot *spots = WF_NEW(arena, wf_flow_spot, function->effects.count);
   for (int b = 0; b < function->blocks.count; b++) {
     const wf_open_block *block = &function->blocks.items[b];
     successors[b] = block->successors;
     for (int e = block->first; e < block->end; e++)
-      spots[e] = (wf_spot){b, e};
+      spots[e] = (wf_flow_spot){b, e};
   }
   return (wf_source_flow){
       function, rules,

@@ -17,7 +17,7 @@ typedef struct wf_source_flow {
   const wf_open_function *function;
   wf_fence_rules rules;
   wf_block_order order;
-  wf_spot *spots; // of each effect
+  wf_flow_spot *spots; // of each effect
 } wf_source_flow;
 
 wf_source_flow wf_find_source_flow(wf_arena *arena,

@@ -10,14 +10,14 @@ typedef struct meeting {
   const wf_airspace *air;
   wf_inquiry *q;
   const wf_station *station;
-  const wf_site *site;
+  const wf_code_site *site;
   const wf_flight *flight;
   wf_side_of_pair side; // of the second end
 } meeting;
 
 typedef struct answer {
   wf_reply reply;
-  wf_question question; // the widest that is not answered yes
+  wf_pair_question question; // the widest that is not answered yes
 } answer;
 
 static wf_demand_of_pair lesser(wf_demand_of_pair a, wf_demand_of_pair b) {
@@ -46,7 +46,7 @@ static wf_end widened(wf_end end, wf_end_kind kind, unsigned scope) {
              : end;
 }
 
-static bool ask(const meeting *m, wf_question question, answer *result) {
+static bool ask(const meeting *m, wf_pair_question question, answer *result) {
   const wf_examiner *examiner = &m->q->subject->examiner;
   question.first =
       widened(question.first, WF_END_LOAD,
@@ -85,7 +85,8 @@ static wf_scope next_narrower(const meeting *m, wf_scope scope) {
              : scope - 1;
 }
 
-static bool ask_onward(const meeting *m, wf_question question, answer *result) {
+static bool ask_onward(const meeting *m, wf_pair_question question,
+                       answer *result) {
   const wf_fencing *first = &m->flight->shape.fencing;
   question.kind = WF_OBLIGATION_ONWARD;
   question.other_scope = (uint8_t)m->air->onward[m->site->effects.items[0]];
@@ -106,10 +107,11 @@ static answer ask_all(const meeting *m, wf_demand_of_pair demand) {
          scope = next_narrower(m, scope))
       for (wf_scope other = relays ? demand.acquired : narrowest;
            other >= narrowest; other = next_narrower(m, other)) {
-        wf_question question = {(uint8_t)demand.kind,          (uint8_t)scope,
-                                (uint8_t)(relays ? other : 0), false,
-                                m->flight->shape.first,        ends[e],
-                                m->flight->shape.residue};
+        wf_pair_question question = {
+            (uint8_t)demand.kind,          (uint8_t)scope,
+            (uint8_t)(relays ? other : 0), false,
+            m->flight->shape.first,        ends[e],
+            m->flight->shape.residue};
         if (!ask(m, question, &result) ||
             (demand.kind == WF_OBLIGATION_RELEASE &&
              demand.scope == WF_WORKGROUP && !ask_onward(m, question, &result)))
@@ -174,10 +176,10 @@ static wf_demand_of_pair demand_of_path(const meeting *m) {
 }
 
 static bool lies_between(const wf_inquiry *q, int first, int fence,
-                         const wf_site *second) {
+                         const wf_code_site *second) {
   for (int f = 0; f < q->sites.of_effect[fence].count; f++)
     for (int i = 0; i < q->sites.of_effect[first].count; i++) {
-      wf_spot middle =
+      wf_flow_spot middle =
           q->sites.all.items[q->sites.of_effect[fence].items[f]].spot;
       if (wf_reaches(
               &q->layout.order,
@@ -211,8 +213,8 @@ static int find_fence(const meeting *m, int first, int second, bool placed) {
 }
 
 // Whether the failed question is about something that no program can show.
-static bool is_moot(const meeting *m, const wf_question *question, int first,
-                    int second) {
+static bool is_moot(const meeting *m, const wf_pair_question *question,
+                    int first, int second) {
   bool acquires = question->kind == WF_OBLIGATION_ACQUIRE;
   if (question->kind == WF_OBLIGATION_ONWARD &&
       wf_stands_for_others(&m->q->effects[first]))
@@ -298,7 +300,7 @@ static bool check_first(const meeting *m, int first,
   return true;
 }
 
-static bool is_on_side(const wf_site *site, wf_side_of_pair side) {
+static bool is_on_side(const wf_code_site *site, wf_side_of_pair side) {
   if (site->kind == WF_EFFECT_CALL || site->kind == WF_EFFECT_RETURN)
     return true;
   return side == WF_IN_BARRIER ? site->signals

@@ -10,7 +10,8 @@ enum { OLDEST = 64 };
 
 wf_flight wf_new_flight(wf_fencing fencing, wf_end first, wf_queues queues,
                         wf_bits firsts) {
-  wf_flight flight = {.shape = {fencing, first}, .firsts = firsts};
+  wf_flight flight = {.shape = {.fencing = fencing, .first = first},
+                      .firsts = firsts};
   memset(flight.shape.queues, WF_EMPTY_SLOT, sizeof flight.shape.queues);
   memset(flight.shape.residue.done, WF_NEVER_DONE,
          sizeof flight.shape.residue.done);

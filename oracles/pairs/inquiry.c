@@ -99,8 +99,8 @@ wf_open_fault *wf_new_open_fault(wf_inquiry *q, wf_obligation_kind kind,
 }
 
 void wf_add_wrong_code(wf_inquiry *q, wf_obligation_kind kind, int owner,
-                       const int effects[2], const wf_site *from,
-                       const wf_site *to, const char *word,
+                       const int effects[2], const wf_code_site *from,
+                       const wf_code_site *to, const char *word,
                        const char *summary) {
   wf_open_fault *fault = wf_new_open_fault(q, kind, owner, word, strlen(word));
   if (!fault)
@@ -125,7 +125,7 @@ wf_overlap wf_effects_overlap(const wf_inquiry *q, int first, int second,
                               unsigned space) {
   const wf_effect *a = &q->effects[first], *b = &q->effects[second];
   const wf_block_order *order = &q->source.order;
-  wf_spot from = q->source.spots[first], to = q->source.spots[second];
+  wf_flow_spot from = q->source.spots[first], to = q->source.spots[second];
   if (!(a->spaces & b->spaces & space) || !wf_reaches(order, from, to))
     return WF_OVERLAP_NEVER;
   bool ahead = wf_is_ahead(order, from, to);
@@ -137,14 +137,14 @@ wf_overlap wf_effects_overlap(const wf_inquiry *q, int first, int second,
                           space == WF_LOCAL && q->source.function->is_kernel});
 }
 
-static int effect_of_site(const wf_site *site, int index) {
+static int effect_of_site(const wf_code_site *site, int index) {
   return index < site->effects.count
              ? site->effects.items[index]
              : site->merged.items[index - site->effects.count];
 }
 
-wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_site *first,
-                            const wf_site *second, unsigned space) {
+wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_code_site *first,
+                            const wf_code_site *second, unsigned space) {
   bool certain = first->effects.count && second->effects.count,
        possible = !certain;
   for (int i = 0; i < first->effects.count + first->merged.count; i++)

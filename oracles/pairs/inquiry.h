@@ -40,8 +40,8 @@ wf_open_fault *wf_new_open_fault(wf_inquiry *q, wf_obligation_kind kind,
                                  int effect, const void *key, size_t length);
 // For what no wait or cache action mends. A site may be NULL.
 void wf_add_wrong_code(wf_inquiry *q, wf_obligation_kind kind, int owner,
-                       const int effects[2], const wf_site *from,
-                       const wf_site *to, const char *word,
+                       const int effects[2], const wf_code_site *from,
+                       const wf_code_site *to, const char *word,
                        const char *summary);
 
 // Whether two effects reach the same bytes of that space, if the second can
@@ -50,7 +50,7 @@ wf_overlap wf_effects_overlap(const wf_inquiry *q, int first, int second,
                               unsigned space);
 // The same of all that two sites stand for. It is certain only if it is so for
 // whichever they are.
-wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_site *first,
-                            const wf_site *second, unsigned space);
+wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_code_site *first,
+                            const wf_code_site *second, unsigned space);
 
 #endif

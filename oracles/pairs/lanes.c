@@ -21,7 +21,7 @@ enum {
 };
 
 typedef struct value {
-  wf_store store;
+  wf_mask_store store;
   uint32_t bits, flags;
 } value;
 
@@ -42,14 +42,14 @@ typedef struct follower {
 
 #define EXEC wf_own_store(WF_SGPR_EXEC)
 
-static value *find(const values *known, wf_store store) {
+static value *find(const values *known, wf_mask_store store) {
   for (int i = 0; i < known->count; i++)
     if (known->items[i].store == store)
       return &known->items[i];
   return NULL;
 }
 
-static void forget(values *known, wf_store first, wf_store end) {
+static void forget(values *known, wf_mask_store first, wf_mask_store end) {
   int kept = 0;
   for (int i = 0; i < known->count; i++)
     if (known->items[i].store < first || known->items[i].store >= end)
@@ -65,8 +65,8 @@ static void set(follower *f, values *known, value added) {
   *slot = added;
 }
 
-static void set_word(follower *f, values *known, wf_store store, wf_word word,
-                     uint32_t flags) {
+static void set_word(follower *f, values *known, wf_mask_store store,
+                     wf_word word, uint32_t flags) {
   bool whole = (uint32_t)word.known == UINT32_MAX &&
                (store != EXEC || !(uint32_t)word.bits);
   if (word.known & 1)
@@ -113,9 +113,9 @@ static wf_word compare_lanes(const values *known, const wf_mask_step *step,
 }
 
 static void copy_holder(follower *f, values *known, const wf_mask_step *step) {
-  wf_store to = step->result - WF_OWN_PART,
-           from = step->operands[1].store - WF_OWN_PART;
-  wf_store parts = WF_OWN_PART + is_active(known);
+  wf_mask_store to = step->result - WF_OWN_PART,
+                from = step->operands[1].store - WF_OWN_PART;
+  wf_mask_store parts = WF_OWN_PART + is_active(known);
   f->kept.count = 0;
   for (int i = 0; i < known->count; i++)
     if (known->items[i].store - from < parts)
@@ -140,9 +140,9 @@ static wf_word result_of(const values *known, const wf_mask_step *step) {
 }
 
 static void take_step(follower *f, values *known, const wf_mask_step *step) {
-  wf_store first = step->result - WF_OWN_PART;
+  wf_mask_store first = step->result - WF_OWN_PART;
   if (step->kind == WF_MASK_FORGET) {
-    forget(known, first, first + (wf_store)step->holders * WF_STORE_PARTS);
+    forget(known, first, first + (wf_mask_store)step->holders * WF_STORE_PARTS);
   } else if (step->kind == WF_MASK_COPY) {
     copy_holder(f, known, step);
   } else if (!step->per_lane || is_active(known)) {
@@ -243,7 +243,7 @@ static void go_to(follower *f, int visit, int stretch, const values *known,
 static void leave(follower *f, int visit, const values *known) {
   const wf_stretch *stretch =
       &f->layout->stretches.items[f->graph->visits.items[visit].stretch];
-  wf_store tested = wf_tested_store(f->layout, stretch);
+  wf_mask_store tested = wf_tested_store(f->layout, stretch);
   wf_word taken = {0};
   if (tested != WF_NO_STORE)
     taken = wf_compute(

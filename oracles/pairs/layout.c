@@ -133,10 +133,10 @@ const char *wf_lay_out_code(wf_arena *arena, const wf_device *device,
   return NULL;
 }
 
-wf_spot wf_spot_of_instruction(const wf_layout *layout, int instruction) {
-  return (wf_spot){layout->stretch_of[instruction], 2 * instruction + 1};
+wf_flow_spot wf_spot_of_instruction(const wf_layout *layout, int instruction) {
+  return (wf_flow_spot){layout->stretch_of[instruction], 2 * instruction + 1};
 }
 
-wf_spot wf_spot_of_mark(const wf_layout *layout, int stretch, int mark) {
-  return (wf_spot){stretch, 2 * layout->marks.items[mark].before};
+wf_flow_spot wf_spot_of_mark(const wf_layout *layout, int stretch, int mark) {
+  return (wf_flow_spot){stretch, 2 * layout->marks.items[mark].before};
 }

@@ -29,8 +29,8 @@ typedef struct wf_layout {
 const char *wf_lay_out_code(wf_arena *arena, const wf_device *device,
                             const wf_function *function,
                             const wf_labels *labels, wf_layout *layout);
-wf_spot wf_spot_of_instruction(const wf_layout *layout, int instruction);
-wf_spot wf_spot_of_mark(const wf_layout *layout, int stretch, int mark);
+wf_flow_spot wf_spot_of_instruction(const wf_layout *layout, int instruction);
+wf_flow_spot wf_spot_of_mark(const wf_layout *layout, int stretch, int mark);
 bool wf_writes_exec(const wf_device *device, const wf_instruction *instruction);
 
 #endif

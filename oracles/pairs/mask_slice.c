@@ -2,7 +2,7 @@
 #include "pairs/mask_slice.h"
 
 const wf_store_need *wf_find_store_need(const wf_store_needs *needs,
-                                        wf_store store) {
+                                        wf_mask_store store) {
   for (int i = 0; i < needs->count; i++)
     if (needs->items[i].store == store)
       return &needs->items[i];
@@ -23,7 +23,7 @@ static bool need(wf_arena *arena, wf_store_needs *needs, wf_store_need added) {
   return true;
 }
 
-static bool overwrites(const wf_mask_step *step, wf_store store) {
+static bool overwrites(const wf_mask_step *step, wf_mask_store store) {
   int holder = wf_holder_of(store) - wf_holder_of(step->result);
   if (step->kind == WF_MASK_FORGET)
     return holder >= 0 && holder < step->holders;
@@ -32,7 +32,7 @@ static bool overwrites(const wf_mask_step *step, wf_store store) {
 
 // A mask that EXEC is only narrowed by cannot switch a lane on.
 static bool narrows_exec(const wf_mask_step *step) {
-  wf_store exec = wf_own_store(WF_SGPR_EXEC);
+  wf_mask_store exec = wf_own_store(WF_SGPR_EXEC);
   return (step->function == WF_ALU_AND || step->function == WF_ALU_AND_NOT) &&
          (step->operands[0].store == exec || step->operands[1].store == exec);
 }

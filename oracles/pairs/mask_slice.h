@@ -5,7 +5,7 @@
 #include "pairs/mask_steps.h"
 
 typedef struct wf_store_need {
-  wf_store store;
+  wf_mask_store store;
   // It can switch a lane back on. Others only choose the way at a branch.
   bool lasting;
 } wf_store_need;
@@ -17,6 +17,6 @@ wf_store_needs *wf_slice_mask_steps(wf_arena *arena, const wf_layout *layout,
                                     wf_mask_steps *steps);
 // NULL if it is not needed.
 const wf_store_need *wf_find_store_need(const wf_store_needs *needs,
-                                        wf_store store);
+                                        wf_mask_store store);
 
 #endif

@@ -13,7 +13,7 @@ typedef struct decoder {
   wf_mask_steps *out;
   const wf_instruction *instruction; // or one half of it
   wf_meaning meaning;
-  WF_LIST(wf_store) worked_out; // by this instruction
+  WF_LIST(wf_mask_store) worked_out; // by this instruction
 } decoder;
 
 static const wf_mask_operand nothing_known = {.store = WF_NO_STORE};
@@ -223,7 +223,8 @@ wf_mask_steps *wf_find_mask_steps(wf_arena *arena, const wf_device *device,
   return steps;
 }
 
-wf_store wf_tested_store(const wf_layout *layout, const wf_stretch *stretch) {
+wf_mask_store wf_tested_store(const wf_layout *layout,
+                              const wf_stretch *stretch) {
   if (stretch->how != WF_BLOCK_BRANCHES)
     return WF_NO_STORE;
   wf_meaning meaning = wf_meaning_of(layout->code[stretch->end - 1].opcode);

@@ -10,20 +10,20 @@
 // A holder is a register, numbered as in opcodes/registers.h, or a spill slot
 // after those. A store is the part of one that has a value: one of the lanes
 // that scalars are spilled to, or WF_OWN_PART.
-typedef uint32_t wf_store;
+typedef uint32_t wf_mask_store;
 enum { WF_OWN_PART = 64, WF_STORE_PARTS = 128, WF_NO_STORE = INT32_MAX };
 
-static inline wf_store wf_own_store(int holder) {
-  return (wf_store)holder * WF_STORE_PARTS + WF_OWN_PART;
+static inline wf_mask_store wf_own_store(int holder) {
+  return (wf_mask_store)holder * WF_STORE_PARTS + WF_OWN_PART;
 }
 
-static inline int wf_holder_of(wf_store store) {
+static inline int wf_holder_of(wf_mask_store store) {
   return (int)(store / WF_STORE_PARTS);
 }
 
 typedef struct wf_mask_operand {
-  wf_store store; // or WF_NO_STORE
-  bool is_number; // otherwise nothing is known of it
+  wf_mask_store store; // or WF_NO_STORE
+  bool is_number;      // otherwise nothing is known of it
   uint32_t number;
 } wf_mask_operand;
 
@@ -38,7 +38,7 @@ typedef enum wf_mask_step_kind {
 
 typedef struct wf_mask_step {
   wf_mask_step_kind kind;
-  wf_store result;
+  wf_mask_store result;
   int holders; // that it forgets
   wf_alu function;
   wf_type type;
@@ -56,6 +56,7 @@ wf_mask_steps *wf_find_mask_steps(wf_arena *arena, const wf_device *device,
                                   const wf_layout *layout,
                                   const wf_labels *labels);
 // The register that the stretch's branch tests, or WF_NO_STORE.
-wf_store wf_tested_store(const wf_layout *layout, const wf_stretch *stretch);
+wf_mask_store wf_tested_store(const wf_layout *layout,
+                              const wf_stretch *stretch);
 
 #endif

@@ -7,7 +7,8 @@
 
 static void note_crossing(wf_inquiry *q, int effect, int fence, bool overtook) {
   for (int i = 0; i < q->sites.of_effect[effect].count; i++) {
-    wf_site *site = &q->sites.all.items[q->sites.of_effect[effect].items[i]];
+    wf_code_site *site =
+        &q->sites.all.items[q->sites.of_effect[effect].items[i]];
     wf_indexes *crossed = overtook ? &site->overtaken : &site->outlasted;
     *WF_PUSH(q->arena, crossed) = fence;
   }

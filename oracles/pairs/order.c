@@ -109,17 +109,18 @@ void wf_find_reach(wf_arena *arena, wf_block_order *order) {
     mark_loop(arena, order, order->sorted.items[i], predecessors);
 }
 
-bool wf_is_ahead(const wf_block_order *order, wf_spot a, wf_spot b) {
+bool wf_is_ahead(const wf_block_order *order, wf_flow_spot a, wf_flow_spot b) {
   return a.block == b.block ? a.index < b.index
                             : wf_has_bit(order->ahead[a.block], b.block);
 }
 
-bool wf_reaches(const wf_block_order *order, wf_spot a, wf_spot b) {
+bool wf_reaches(const wf_block_order *order, wf_flow_spot a, wf_flow_spot b) {
   return (a.block == b.block && a.index < b.index) ||
          wf_has_bit(order->reached[a.block], b.block);
 }
 
-int wf_loops_around(const wf_block_order *order, wf_spot a, wf_spot b) {
+int wf_loops_around(const wf_block_order *order, wf_flow_spot a,
+                    wf_flow_spot b) {
   int count = 0;
   for (int x = order->loop[a.block]; x != WF_NO_LOOP; x = order->outer_loop[x])
     for (int y = order->loop[b.block]; y != WF_NO_LOOP;

@@ -20,9 +20,9 @@ typedef struct wf_block_order {
   int *outer_loop;          // of a header
 } wf_block_order;
 
-typedef struct wf_spot {
+typedef struct wf_flow_spot {
   int block, index;
-} wf_spot;
+} wf_flow_spot;
 
 wf_block_order wf_sort_blocks(wf_arena *arena, const wf_indexes *successors,
                               int count);
@@ -30,9 +30,10 @@ wf_block_order wf_sort_blocks(wf_arena *arena, const wf_indexes *successors,
 void wf_find_reach(wf_arena *arena, wf_block_order *order);
 
 // Whether `b` can follow `a` within one trip of each loop around both.
-bool wf_is_ahead(const wf_block_order *order, wf_spot a, wf_spot b);
-bool wf_reaches(const wf_block_order *order, wf_spot a, wf_spot b);
+bool wf_is_ahead(const wf_block_order *order, wf_flow_spot a, wf_flow_spot b);
+bool wf_reaches(const wf_block_order *order, wf_flow_spot a, wf_flow_spot b);
 // How many loops hold both.
-int wf_loops_around(const wf_block_order *order, wf_spot a, wf_spot b);
+int wf_loops_around(const wf_block_order *order, wf_flow_spot a,
+                    wf_flow_spot b);
 
 #endif

@@ -70,7 +70,7 @@ wf_scope wf_onward_scope(const wf_inquiry *q, int flag) {
 // Through a barrier, the other wave meets this one at the same place.
 static bool is_ordered_through(const wf_inquiry *q, int write, int flag,
                                bool acquires) {
-  const wf_spot *spots = q->source.spots;
+  const wf_flow_spot *spots = q->source.spots;
   for (int e = 0; e < q->effect_count; e++)
     if ((q->effects[flag].kind == WF_EFFECT_BARRIER
              ? e == flag

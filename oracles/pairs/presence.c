@@ -57,9 +57,9 @@ static void report_lost(wf_inquiry *q, wf_obligation_kind kind, int index,
 }
 
 static void check_scope(wf_inquiry *q, wf_obligation_kind kind, int index,
-                        const wf_site *site) {
+                        const wf_code_site *site) {
   const wf_effect *effect = &q->effects[index];
-  wf_question question = {
+  wf_pair_question question = {
       .kind = (uint8_t)kind,
       .scope =
           (uint8_t)(kind == WF_OBLIGATION_SCOPE ? effect->scope : WF_SYSTEM),
@@ -93,7 +93,7 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
     wf_doubt(q, kind, index,
              "the waves of a workgroup cannot use a barrier under tgsplit");
   for (int i = 0; i < sites->count; i++) {
-    const wf_site *site = &q->sites.all.items[sites->items[i]];
+    const wf_code_site *site = &q->sites.all.items[sites->items[i]];
     if (site->leaves && effect->signals && !site->signals && !signals &&
         effect->scope == WF_WORKGROUP)
       break; // It waits before it has signalled.
@@ -101,7 +101,8 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
     leaves |= site->leaves;
     repeats |= wf_reaches(&q->layout.order, site->spot, site->spot);
     if (kind == WF_OBLIGATION_SCOPE ||
-        (kind == WF_OBLIGATION_VOLATILE_NUMBER && effect->ordering == WF_PLAIN))
+        (kind == WF_OBLIGATION_VOLATILE_NUMBER &&
+         effect->ordering == WF_PLAIN && effect->kind != WF_EFFECT_UPDATE))
       check_scope(q, kind, index, site);
   }
   if (!sites->count && (q->sites.covered[index] || effect->optional))
@@ -118,7 +119,7 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
 }
 
 // The loads of preloaded arguments are added after the listing is made.
-static void check_site(wf_inquiry *q, const wf_site *site, bool orders) {
+static void check_site(wf_inquiry *q, const wf_code_site *site, bool orders) {
   if (site->is_mark || site->kind == WF_EFFECT_ENTRY ||
       site->kind == WF_EFFECT_RETURN)
     return;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static const wf_site *site_at(const wf_inquiry *q, int instruction) {
+static const wf_code_site *site_at(const wf_inquiry *q, int instruction) {
   return q->sites.of_instruction && instruction >= 0 &&
                  q->sites.of_instruction[instruction] >= 0
              ? &q->sites.all.items[q->sites.of_instruction[instruction]]
@@ -14,14 +14,14 @@ static const wf_site *site_at(const wf_inquiry *q, int instruction) {
 }
 
 static int effect_at(const wf_inquiry *q, int instruction) {
-  const wf_site *site = site_at(q, instruction);
+  const wf_code_site *site = site_at(q, instruction);
   return site && site->effects.count ? site->effects.items[0] : WF_NO_EFFECT;
 }
 
 static wf_overlap settle_overlap(void *context, int dma, int access,
                                  wf_overlap seen) {
   const wf_inquiry *q = context;
-  const wf_site *first = site_at(q, dma), *second = site_at(q, access);
+  const wf_code_site *first = site_at(q, dma), *second = site_at(q, access);
   if (!first || !second || !first->effects.count)
     return seen;
   if (q->effects[first->effects.items[0]].asynchronous || second->note.unshared)

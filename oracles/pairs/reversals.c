@@ -16,8 +16,8 @@ static placing placing_of(const wf_inquiry *q, int first, int second) {
   placing found = {0};
   for (int i = 0; i < q->sites.of_effect[first].count; i++)
     for (int j = 0; j < q->sites.of_effect[second].count; j++) {
-      wf_spot a = wf_site_of(q, first, i)->spot,
-              b = wf_site_of(q, second, j)->spot;
+      wf_flow_spot a = wf_site_of(q, first, i)->spot,
+                   b = wf_site_of(q, second, j)->spot;
       found.ahead |= order->irreducible ? wf_reaches(order, a, b)
                                         : wf_is_ahead(order, a, b);
       found.behind |= wf_is_ahead(order, b, a);
@@ -50,7 +50,7 @@ static bool is_surely_ahead(const wf_inquiry *q, int first, int second) {
 static bool has_left_loop(const wf_inquiry *q, int first, int second,
                           placing code) {
   const wf_block_order *order = &q->source.order;
-  wf_spot a = q->source.spots[first], b = q->source.spots[second];
+  wf_flow_spot a = q->source.spots[first], b = q->source.spots[second];
   int shared = wf_loops_around(order, a, b);
   if (code.shared_loops >= shared ||
       wf_site_of(q, first, 0)->effects.count > 1 ||
@@ -85,7 +85,7 @@ typedef struct ranked {
   bool left_loop;
 } ranked;
 
-static int64_t rank_of(const wf_block_order *order, wf_spot spot) {
+static int64_t rank_of(const wf_block_order *order, wf_flow_spot spot) {
   return (int64_t)order->rank[spot.block] * INT32_MAX + spot.index;
 }
 
@@ -96,10 +96,10 @@ static int by_source(const void *a, const void *b) {
 }
 
 static ranked rank_effect(const wf_inquiry *q, int effect) {
-  wf_spot spot = q->source.spots[effect];
+  wf_flow_spot spot = q->source.spots[effect];
   ranked each = {effect, rank_of(&q->source.order, spot), INT64_MAX, 0, false};
   for (int i = 0; i < q->sites.of_effect[effect].count; i++) {
-    wf_spot site = wf_site_of(q, effect, i)->spot;
+    wf_flow_spot site = wf_site_of(q, effect, i)->spot;
     int64_t rank = rank_of(&q->layout.order, site);
     each.earliest = rank < each.earliest ? rank : each.earliest;
     each.latest = rank > each.latest ? rank : each.latest;

@@ -17,8 +17,8 @@ wf_reversals wf_find_reversals(const wf_inquiry *q);
 // Whether some site of `first` is ahead of some site of `second`.
 bool wf_is_ahead_in_code(const wf_inquiry *q, int first, int second);
 
-static inline const wf_site *wf_site_of(const wf_inquiry *q, int effect,
-                                        int index) {
+static inline const wf_code_site *wf_site_of(const wf_inquiry *q, int effect,
+                                             int index) {
   return &q->sites.all.items[q->sites.of_effect[effect].items[index]];
 }
 

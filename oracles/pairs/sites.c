@@ -4,7 +4,8 @@
 
 #include "opcodes/classes.h"
 
-static void describe_access(const wf_instruction *instruction, wf_site *site) {
+static void describe_access(const wf_instruction *instruction,
+                            wf_code_site *site) {
   enum { SCOPE_BITS = WF_BIT_GLC | WF_BIT_DLC | WF_BIT_SC0 | WF_BIT_SC1 };
   wf_unit unit = instruction->opcode->unit;
   bool reads = wf_has_trait(instruction, WF_CLASS_READS_MEMORY);
@@ -34,7 +35,7 @@ static void describe_access(const wf_instruction *instruction, wf_site *site) {
 
 // False if the instruction is no site.
 static bool describe(const wf_instruction *instruction, wf_block_end how,
-                     wf_site *site) {
+                     wf_code_site *site) {
   wf_shape shape = wf_class_of(instruction->opcode)->meaning.shape;
   bool in_gds = wf_traffic_of(instruction) == WF_TRAFFIC_GDS;
   bool accesses =
@@ -67,19 +68,19 @@ static void add_stretch(wf_arena *arena, const wf_layout *layout,
        at++) {
     for (; mark < stretch->end_mark && layout->marks.items[mark].before == at;
          mark++)
-      *WF_PUSH(arena, &sites->all) =
-          (wf_site){.kind = layout->marks.items[mark].kind,
-                    .instruction = at,
-                    .spot = wf_spot_of_mark(layout, index, mark),
-                    .spaces = WF_GLOBAL | WF_LOCAL,
-                    .is_mark = true,
-                    .note = {layout->marks.items[mark].label, .listed = true}};
+      *WF_PUSH(arena, &sites->all) = (wf_code_site){
+          .kind = layout->marks.items[mark].kind,
+          .instruction = at,
+          .spot = wf_spot_of_mark(layout, index, mark),
+          .spaces = WF_GLOBAL | WF_LOCAL,
+          .is_mark = true,
+          .note = {layout->marks.items[mark].label, .listed = true}};
     if (at == stretch->end)
       break;
-    wf_site site = {.instruction = at,
-                    .spot = wf_spot_of_instruction(layout, at),
-                    .spaces = WF_GLOBAL | WF_LOCAL,
-                    .note = labels->notes[at]};
+    wf_code_site site = {.instruction = at,
+                         .spot = wf_spot_of_instruction(layout, at),
+                         .spaces = WF_GLOBAL | WF_LOCAL,
+                         .note = labels->notes[at]};
     if (!describe(&layout->code[at],
                   at + 1 == stretch->end ? stretch->how : WF_BLOCK_RUNS_ON,
                   &site))
@@ -94,10 +95,10 @@ wf_sites wf_find_sites(wf_arena *arena, const wf_layout *layout,
   wf_sites sites = {.of_instruction = WF_NEW(arena, int, layout->count)};
   for (int i = 0; i < layout->count; i++)
     sites.of_instruction[i] = -1;
-  *WF_PUSH(arena, &sites.all) = (wf_site){.kind = WF_EFFECT_ENTRY,
-                                          .spot = {0, -1},
-                                          .spaces = WF_GLOBAL | WF_LOCAL,
-                                          .note.listed = true};
+  *WF_PUSH(arena, &sites.all) = (wf_code_site){.kind = WF_EFFECT_ENTRY,
+                                               .spot = {0, -1},
+                                               .spaces = WF_GLOBAL | WF_LOCAL,
+                                               .note.listed = true};
   for (int s = 0; s < layout->stretches.count; s++)
     if (layout->order.rank[s] >= 0)
       add_stretch(arena, layout, labels, s, &sites);
@@ -106,7 +107,7 @@ wf_sites wf_find_sites(wf_arena *arena, const wf_layout *layout,
 
 // An update may do an atomic load or store, and a load an update that changes
 // nothing.
-bool wf_site_fits(const wf_site *site, const wf_effect *effect) {
+bool wf_site_fits(const wf_code_site *site, const wf_effect *effect) {
   if (!(site->spaces & effect->spaces))
     return false;
   if (site->kind == WF_EFFECT_BARRIER && effect->kind == WF_EFFECT_BARRIER)

@@ -8,10 +8,10 @@
 #include "verdict/question.h"
 
 // An access, a barrier, a call, a return, the entry or a mark.
-typedef struct wf_site {
+typedef struct wf_code_site {
   wf_effect_kind kind;
   int instruction; // that it is, or is before
-  wf_spot spot;
+  wf_flow_spot spot;
   unsigned spaces; // that it can reach
   wf_end end;      // of an access or a barrier, but for the space
   bool signals, leaves, is_mark;
@@ -21,11 +21,11 @@ typedef struct wf_site {
   // The fences that the source has before it and the code after it, and the
   // other way round.
   wf_indexes overtaken, outlasted;
-} wf_site;
+} wf_code_site;
 
 typedef struct wf_sites {
-  WF_LIST(wf_site) all; // in the order of the code
-  int *of_instruction;  // or -1
+  WF_LIST(wf_code_site) all; // in the order of the code
+  int *of_instruction;       // or -1
   wf_indexes *of_effect;
   // For each effect, the least of those that it shares a site with.
   int *names;
@@ -35,6 +35,6 @@ typedef struct wf_sites {
 // With no effects yet.
 wf_sites wf_find_sites(wf_arena *arena, const wf_layout *layout,
                        const wf_labels *labels);
-bool wf_site_fits(const wf_site *site, const wf_effect *effect);
+bool wf_site_fits(const wf_code_site *site, const wf_effect *effect);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct builder {
   bool has_scalar_load, follows_pending;
 } builder;
 
-wf_queues wf_queues_to_drain(const wf_inquiry *q, const wf_site *site,
+wf_queues wf_queues_to_drain(const wf_inquiry *q, const wf_code_site *site,
                              const char **doubt) {
   const wf_effect *effect =
       site->effects.count ? &q->effects[site->effects.items[0]] : NULL;
@@ -32,7 +32,7 @@ wf_queues wf_queues_to_drain(const wf_inquiry *q, const wf_site *site,
       doubt);
 }
 
-static wf_queues queues_of(const builder *b, const wf_site *site,
+static wf_queues queues_of(const builder *b, const wf_code_site *site,
                            wf_side_of_pair side) {
   if (site->kind == WF_EFFECT_BARRIER)
     return 0;
@@ -75,7 +75,7 @@ static void start_foreign(builder *b, wf_station *station, wf_fencing fencing,
 
 static void start_fenced(builder *b, wf_station *station, wf_fencing fencing,
                          int name) {
-  const wf_site *site = station->site;
+  const wf_code_site *site = station->site;
   bool reads = fencing.role == WF_ROLE_FLAG || fencing.role == WF_ROLE_RELAY;
   for (int i = 0; i < site->outlasted.count; i++)
     wf_pass_effect(&b->q->source.rules,
@@ -98,7 +98,7 @@ static void start_fenced(builder *b, wf_station *station, wf_fencing fencing,
 
 static void start_for_effect(builder *b, wf_station *station, int index) {
   const wf_effect *effect = &b->q->effects[index];
-  const wf_site *site = station->site;
+  const wf_code_site *site = station->site;
   int name = b->q->sites.names[index];
   wf_fencing fencings[WF_MOST_FENCINGS];
   int count = wf_start_fencings(&b->q->source.rules, effect, fencings);
@@ -122,7 +122,7 @@ static void start_for_effect(builder *b, wf_station *station, int index) {
 // These go by the instruction, plus 1. The caller's stores are 0.
 static void start_pending(builder *b, wf_station *station) {
   wf_fencing fencing = {.role = WF_ROLE_PENDING};
-  const wf_site *site = station->site;
+  const wf_code_site *site = station->site;
   if (site && (site->kind == WF_EFFECT_CALL ||
                (site->kind == WF_EFFECT_ENTRY && b->q->layout.callable)))
     start(b, station, fencing, (wf_end){0},
@@ -156,7 +156,8 @@ static wf_numbered_action number_action(builder *b,
   return found;
 }
 
-static wf_flat_space flat_space_of(const wf_inquiry *q, const wf_site *site) {
+static wf_flat_space flat_space_of(const wf_inquiry *q,
+                                   const wf_code_site *site) {
   unsigned spaces = site && site->effects.count ? 0 : WF_GLOBAL | WF_LOCAL;
   for (int i = 0; site && i < site->effects.count; i++)
     spaces |= q->effects[site->effects.items[i]].spaces;
@@ -166,7 +167,7 @@ static wf_flat_space flat_space_of(const wf_inquiry *q, const wf_site *site) {
 }
 
 static void add_station(builder *b, wf_stations *stations, int at,
-                        const wf_site *site) {
+                        const wf_code_site *site) {
   wf_station station = {.instruction = at, .site = site, .action.number = -1};
   if (!site || (!site->is_mark && site->kind != WF_EFFECT_ENTRY)) {
     const wf_instruction *instruction = &b->q->layout.code[at];
@@ -188,10 +189,11 @@ static void add_station(builder *b, wf_stations *stations, int at,
 
 wf_stations *wf_find_stations(wf_inquiry *q) {
   builder b = {.q = q, .device = &q->machine.device};
-  const wf_site *sites = q->sites.all.items, *end = sites + q->sites.all.count;
+  const wf_code_site *sites = q->sites.all.items,
+                     *end = sites + q->sites.all.count;
   const char *doubt;
   b.action_count = wf_list_cache_instructions(&q->machine, q->arena, b.actions);
-  for (const wf_site *site = sites; site < end; site++) {
+  for (const wf_code_site *site = sites; site < end; site++) {
     b.has_scalar_load |=
         site->effects.count && site->end.route == WF_ROUTE_SCALAR;
     b.follows_pending |=
@@ -245,7 +247,7 @@ void wf_arrive(const wf_inquiry *q, const wf_station *station,
 // where a compiler has merged them, which the source's own paths then show.
 void wf_pass(const wf_inquiry *q, const wf_station *station, bool active,
              wf_flights *flights, wf_flights *spare) {
-  const wf_site *site = station->site;
+  const wf_code_site *site = station->site;
   const wf_effect *effect = active && site && site->effects.count
                                 ? &q->effects[site->effects.items[0]]
                                 : NULL;

@@ -8,9 +8,9 @@
 
 typedef struct wf_station {
   int instruction;
-  const wf_site *site; // or NULL
-  wf_wait wait;        // before it issues
-  wf_queues drained;   // likewise, by a callee
+  const wf_code_site *site; // or NULL
+  wf_wait wait;             // before it issues
+  wf_queues drained;        // likewise, by a callee
   wf_counting counting;
   wf_numbered_action action;
   wf_flights starts;
@@ -31,7 +31,7 @@ void wf_start_flights(const wf_inquiry *q, const wf_station *station,
                       bool active, wf_flights *flights);
 
 // Whether the waits that no axiom can judge apply to the site.
-wf_queues wf_queues_to_drain(const wf_inquiry *q, const wf_site *site,
+wf_queues wf_queues_to_drain(const wf_inquiry *q, const wf_code_site *site,
                              const char **doubt);
 
 #endif

@@ -33,7 +33,7 @@ static void tie(tier *t, int site, int effect) {
 // The load before a compare-and-swap loop has the label of the update, and is
 // not that.
 static bool opens_swap_loop(const tier *t, int index, const wf_effect *effect) {
-  const wf_site *sites = t->sites->all.items;
+  const wf_code_site *sites = t->sites->all.items;
   if (sites[index].kind != WF_EFFECT_LOAD || effect->kind != WF_EFFECT_UPDATE)
     return false;
   for (int s = 0; s < t->sites->all.count; s++)
@@ -58,7 +58,7 @@ static void tie_by_label(tier *t) {
       *WF_PUSH(t->arena, list) = e;
   }
   for (int s = 0; s < t->sites->all.count; s++) {
-    const wf_site *site = &t->sites->all.items[s];
+    const wf_code_site *site = &t->sites->all.items[s];
     bool is_end =
         site->kind == WF_EFFECT_ENTRY || site->kind == WF_EFFECT_RETURN;
     const wf_indexes *list =
@@ -87,10 +87,11 @@ typedef struct choice {
 } choice;
 
 // An atomic takes an instruction that is known to be atomic, if it can.
-static void consider(tier *t, const wf_effect *effect, const wf_region *region,
-                     wf_fit fit, choice *best) {
+static void consider(tier *t, const wf_effect *effect,
+                     const wf_bearing_region *region, wf_fit fit,
+                     choice *best) {
   for (int i = 0; fit != WF_FIT_MOVED && i < region->sites.count; i++) {
-    const wf_site *site = &t->sites->all.items[region->sites.items[i]];
+    const wf_code_site *site = &t->sites->all.items[region->sites.items[i]];
     if (!t->unlabelled[region->sites.items[i]] || !wf_site_fits(site, effect) ||
         site->kind == WF_EFFECT_WAIT ||
         (site->kind != effect->kind && !site->note.atomic))
@@ -105,13 +106,13 @@ static void consider(tier *t, const wf_effect *effect, const wf_region *region,
 }
 
 // A load may also have got its value from a store.
-static void cover(tier *t, int index, const wf_region *region) {
+static void cover(tier *t, int index, const wf_bearing_region *region) {
   const wf_effect *effect = &t->effects[index];
   if (effect->ordering >= WF_MONOTONIC || effect->is_volatile ||
       (effect->kind != WF_EFFECT_LOAD && effect->kind != WF_EFFECT_STORE))
     return;
   for (int i = 0; i < region->sites.count; i++) {
-    wf_site *site = &t->sites->all.items[region->sites.items[i]];
+    wf_code_site *site = &t->sites->all.items[region->sites.items[i]];
     if (!site->effects.count || !(site->spaces & effect->spaces) ||
         (site->kind != effect->kind && site->kind != WF_EFFECT_STORE) ||
         !wf_are_neighbours(t->effects[site->effects.items[0]].pointee,
@@ -133,16 +134,16 @@ static void look_for(tier *t, int effect, bool anywhere) {
   wf_bearings wanted =
       wf_bearings_of_effect(t->arena, &t->atlas, t->source->spots[effect]);
   const wf_map *all = &t->atlas.regions;
-  const wf_region *first =
+  const wf_bearing_region *first =
       anywhere ? wf_map_next(all, NULL) : wf_find_region(&t->atlas, wanted);
   choice best = {0};
-  for (const wf_region *each = first; each;
+  for (const wf_bearing_region *each = first; each;
        each = anywhere ? wf_map_next(all, each) : NULL)
     consider(t, &t->effects[effect], each,
              wf_fit_of_region(&t->atlas, each, wanted), &best);
   for (int i = 0; i < best.sites.count; i++)
     tie(t, best.sites.items[i], effect);
-  for (const wf_region *each = first; each && !best.sites.count;
+  for (const wf_bearing_region *each = first; each && !best.sites.count;
        each = anywhere ? wf_map_next(all, each) : NULL)
     if (wf_fit_of_region(&t->atlas, each, wanted) != WF_FIT_MOVED)
       cover(t, effect, each);
@@ -151,7 +152,7 @@ static void look_for(tier *t, int effect, bool anywhere) {
 // If a site is left with no effect, and one effect would suit it, that was
 // moved across a landmark.
 static void tie_leftover(tier *t, int index, const wf_indexes *lost) {
-  const wf_site *site = &t->sites->all.items[index];
+  const wf_code_site *site = &t->sites->all.items[index];
   int only = -1, count = 0;
   for (int i = 0; i < lost->count; i++) {
     const wf_effect *effect = &t->effects[lost->items[i]];

@@ -19,11 +19,12 @@ typedef struct pair {
 
 static void examine(pair p, wf_overlap overlap) {
   wf_inquiry *q = p.air->q;
-  wf_question question = {.kind = (uint8_t)p.kind,
-                          .is_volatile = p.kind == WF_OBLIGATION_VOLATILE_ORDER,
-                          .first = p.flight->shape.first,
-                          .second = p.station->site->end,
-                          .residue = p.flight->shape.residue};
+  wf_pair_question question = {.kind = (uint8_t)p.kind,
+                               .is_volatile =
+                                   p.kind == WF_OBLIGATION_VOLATILE_ORDER,
+                               .first = p.flight->shape.first,
+                               .second = p.station->site->end,
+                               .residue = p.flight->shape.residue};
   question.second.space = WF_GLOBAL;
   wf_reply reply =
       q->subject->examiner.ask(q->subject->examiner.context, &question);
@@ -66,14 +67,14 @@ void wf_check_volatile_pair(const wf_airspace *air, const wf_station *station,
 void wf_check_scalar_pair(const wf_airspace *air, const wf_station *station,
                           const wf_flight *flight) {
   const wf_inquiry *q = air->q;
-  const wf_site *later = station->site;
+  const wf_code_site *later = station->site;
   bool load_first = flight->shape.first.route == WF_ROUTE_SCALAR;
   if (load_first
           ? later->kind != WF_EFFECT_STORE && later->kind != WF_EFFECT_UPDATE
           : later->end.route != WF_ROUTE_SCALAR)
     return;
   WF_EACH_BIT (name, flight->firsts) {
-    const wf_site *earlier = &q->sites.all.items[name];
+    const wf_code_site *earlier = &q->sites.all.items[name];
     int first = earlier->effects.items[0], second = later->effects.items[0];
     wf_overlap overlap = later->spaces & WF_GLOBAL
                              ? wf_sites_overlap(q, earlier, later, WF_GLOBAL)

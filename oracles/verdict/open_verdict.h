@@ -15,7 +15,7 @@ typedef struct wf_open_fault {
   wf_indexes path;
   // Either a question whose answer says the rest, with the instruction of its
   // first end, of each action and of its second end; or NULL, and the rest.
-  const wf_question *question;
+  const wf_pair_question *question;
   wf_indexes landmarks;
   wf_fault_kind kind;
   const char *signature, *summary;

@@ -46,7 +46,7 @@ typedef struct wf_residue {
   uint8_t done[1 + WF_LONGEST_RESIDUE];
 } wf_residue;
 
-typedef struct wf_question {
+typedef struct wf_pair_question {
   uint8_t kind;  // wf_obligation_kind
   uint8_t scope; // wf_scope, at which the partner synchronizes
   // Of a relay, the scope that it acquires at; of an onward release, the one at
@@ -55,7 +55,7 @@ typedef struct wf_question {
   bool is_volatile;
   wf_end first, second;
   wf_residue residue;
-} wf_question;
+} wf_pair_question;
 
 typedef struct wf_reply {
   wf_soundness soundness;
@@ -63,7 +63,7 @@ typedef struct wf_reply {
 } wf_reply;
 
 typedef struct wf_examiner {
-  wf_reply (*ask)(void *context, const wf_question *question);
+  wf_reply (*ask)(void *context, const wf_pair_question *question);
   void *context;
 } wf_examiner;
 
