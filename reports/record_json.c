@@ -217,7 +217,11 @@ bool wf_read_record(wf_arena *arena, const char *path, wf_record *record,
   if (!json)
     return false;
   wf_error cause;
-  bool whole = read_members(arena, json, record, &cause);
+  bool whole =
+      strcmp(wf_text_member(arena, json, "command", ""), "validate") == 0
+          ? wf_fail(&cause, "this finding of 'wavefence validate' has no "
+                            "litmus program; its summary.md is its report")
+          : read_members(arena, json, record, &cause);
   json_decref(json);
   return whole || wf_fail_at(error, path, 0, 0, "%s", cause.message);
 }

@@ -2,6 +2,7 @@
 #ifndef WF_REPORTS_VALIDATION_H
 #define WF_REPORTS_VALIDATION_H
 
+#include "reports/blame.h"
 #include "reports/record.h"
 
 enum { WF_VALIDATION_FORMAT = 1 };
@@ -38,7 +39,8 @@ typedef struct wf_function_fault {
   wf_strings listing, repair;       // as in a record
   const wf_litmus_witness *witness; // or NULL
   wf_assumption_set rests_on;
-  bool padded; // it shows only with accesses added to the function
+  bool in_loop; // the code goes back on its way from one end to the other
+  bool padded;  // it shows only with accesses added to the function
   wf_standing standing;
 } wf_function_fault;
 
@@ -82,9 +84,9 @@ typedef struct wf_fault_place {
 typedef struct wf_validation_finding {
   const char *id;
   wf_standing standing;
-  WF_LIST(wf_fault_place) places;   // the first is the one that is shown
-  const char *pass, *pass_evidence; // or NULL
-  const char *folder;               // or NULL
+  WF_LIST(wf_fault_place) places; // the first is the one that is shown
+  wf_blame blame;                 // of that one
+  const char *folder;             // or NULL
 } wf_validation_finding;
 
 typedef struct wf_validation {

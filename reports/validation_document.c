@@ -1,6 +1,7 @@
 // The findings come first, then what is open, and last the table.
 #include "reports/validation_document.h"
 
+#include "reports/finding_document.h"
 #include "reports/prose.h"
 #include "reports/wording.h"
 
@@ -104,11 +105,10 @@ void wf_add_validation_finding(wf_document *document,
   wf_add_paragraph(wf_set_style(title, WF_STYLE_RED), "%s", fault->summary);
   wf_add_code_words(wf_add_paragraph(title, "Cause: "), WF_STYLE_PLAIN,
                     fault->signature);
-  if (finding->pass)
+  if (finding->blame.pass)
     wf_add_code_words(wf_add_paragraph(title, "Pass: "), WF_STYLE_PLAIN,
-                      finding->pass);
-  if (finding->pass_evidence)
-    wf_add_paragraph(title, "%s", finding->pass_evidence);
+                      finding->blame.pass);
+  wf_add_blame(title, &finding->blame);
   if (validation->baseline)
     wf_add_paragraph(
         title,

@@ -1,6 +1,7 @@
 // docs/validating.md lists the members.
 #include "reports/validation_json.h"
 
+#include "reports/blame_json.h"
 #include "reports/obligations.h"
 #include "reports/sarif.h"
 
@@ -48,14 +49,15 @@ json_t *wf_validation_finding_json(const wf_validation *validation,
   for (int i = 0; i < finding->places.count; i++)
     json_array_append_new(places, place_json(finding->places.items[i]));
   json_object_update_new(json, place_json(shown));
+  wf_put_blame_in_json(json, &finding->blame);
   json_object_update_new(
       json,
       json_pack(
-          "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:i, s:o, "
+          "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:b, s:i, s:o, "
           "s:o, s:o}",
           "kind", wf_fault_kind_name(fault->kind), "summary",
-          wf_json_text(fault->summary), "pass", wf_json_text(finding->pass),
-          "llc_version", wf_json_text(validation->origin.version), "llc_flags",
+          wf_json_text(fault->summary), "llc_version",
+          wf_json_text(validation->origin.version), "llc_flags",
           wf_json_strings(&shown.compilation->flags), "listing",
           wf_json_strings(&fault->listing), "repair",
           wf_json_strings(&fault->repair), "witness",

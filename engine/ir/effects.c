@@ -65,6 +65,16 @@ static void read_orderings(const wf_ir_reading *r, LLVMValueRef instruction,
     read_scope(r, instruction, effect);
 }
 
+// Its value is undefined where the target or the calling convention lacks it.
+static bool is_special_register(const wf_ir_reading *r, LLVMValueRef value) {
+  const char *name = r->llvm->GetValueKind(value) == LLVMInstructionValueKind &&
+                             r->llvm->GetInstructionOpcode(value) == LLVMCall
+                         ? wf_ir_callee(r, value)
+                         : NULL;
+  return name && wf_starts_with(name, "llvm.amdgcn.") &&
+         !r->llvm->GetNumArgOperands(value);
+}
+
 static void read_access(wf_ir_reading *r, LLVMValueRef instruction,
                         LLVMOpcode opcode, wf_effect effect) {
   const wf_llvm *llvm = r->llvm;
@@ -87,10 +97,12 @@ static void read_access(wf_ir_reading *r, LLVMValueRef instruction,
   read_orderings(r, instruction, &effect);
   pointer.pointee->bytes =
       (int)llvm->StoreSizeOfType(r->layout, llvm->TypeOf(data));
-  effect.optional = pointer.undefined || !pointer.pointee->bytes ||
-                    (!effect.is_volatile && effect.ordering < WF_MONOTONIC &&
-                     (loads ? !wf_ir_find(&r->needed, instruction)
-                            : wf_ir_is_undefined(r, data)));
+  effect.optional =
+      pointer.undefined || !pointer.pointee->bytes ||
+      (effect.ordering < WF_MONOTONIC &&
+       (loads ? !effect.is_volatile && !wf_ir_find(&r->needed, instruction)
+              : wf_ir_is_undefined(r, data) ||
+                    (effect.is_volatile && is_special_register(r, data))));
   if (pointer.pointee->bytes)
     wf_append_effect(r->arena, r->out, effect);
 }

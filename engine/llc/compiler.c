@@ -91,7 +91,9 @@ static wf_llc_run judge_ending(wf_arena *arena, const char *path,
     run.reason = wf_format(arena, "%s failed (exit code %d)%s", path,
                            result->code, complaint(arena, result->errors));
   } else if (strstr(result->errors, "PLEASE submit a bug report") ||
-             strstr(result->errors, "error: ") ||
+             wf_starts_with(result->errors, "error: ") ||
+             strstr(result->errors, "\nerror: ") ||
+             strstr(result->errors, ": error: ") ||
              strstr(result->errors, "LLVM ERROR")) {
     // A wrapper's pipeline loses llc's exit code.
     run.reason =

@@ -39,6 +39,15 @@ json_holds '.results[0].functions[0] | .vacuous and .outside_callee == "_Z7barri
 llvm-as-22 publish.ll -o publish.bc
 exits 1 validate publish.bc --mcpu gfx942
 
+# A finding names its pass, and symptoms with one explanation are one finding.
+exits 1 validate publish.ll release-in-loop.mir buffer_poll.ll --mcpu gfx942 --json
+json_holds '[.findings[].pass] == ["si-insert-waitcnts", "si-insert-waitcnts", "amdgpu-lower-buffer-fat-pointers"]'
+EDIT=/S_WAITCNT/d exits 1 "$wavefence" validate shapes/orderings.mir --llc shapes/edited.sh --json
+json_holds '[.findings[].pass] == ["si-memory-legalizer"]'
+"$wavefence" lower "$OLDPWD/corpus/regressions/buffer-acquire-moved.litmus" --llc llc-22 --emit ll >buffer.ll
+exits 1 validate buffer.ll --mcpu gfx942 --json
+json_holds '(.findings | length) == 1 and ([.findings[0].places[].signature] | unique | length) == 3'
+
 # One fault is one finding, and a bad file does not stop the others.
 mkdir -p folder/inner
 cp publish.ll folder/
@@ -79,7 +88,7 @@ exits 1 "$wavefence" validate $folder/repro.ll
 lacks $folder/repro.ll null
 exits 1 "$wavefence" check $folder/witness.litmus --asm $folder/witness.s
 json_holds '.format == 1 and .signature == "wait:writeback"' $folder/finding.json
-exits 1 "$wavefence" validate out/findings/wait-lds/repro.mir
+exits 1 "$wavefence" validate out/findings/wait-lds-in-loop/repro.mir
 
 # A file as an editor saves it reads like a clean one.
 for file in publish.ll release-in-loop.mir dma-lost-to-tbaa.hip; do

@@ -30,7 +30,7 @@ breaks /buffer_wbl2/d \
   control.ll --mcpu gfx942 --llc-args -O0
 json_holds '(.findings | length) == 1 and .findings[0].count == 7 and (.findings[0].padded | not)'
 json_holds '[.findings[0].places[] | select(.padded).function] == ["lone_release"]'
-breaks /buffer_inv/d "acquire_for_caller lone_acquire spin_then_read" control.ll --mcpu gfx942 --llc-args -O0
+breaks /buffer_inv/d "acquire_for_caller lone_acquire spin_until_error" control.ll --mcpu gfx942 --llc-args -O0
 finds "acquire invalidate:load"
 breaks /vscnt/d fence_on_one_path control.ll --mcpu gfx1100 --llc-args -O0 --function fence_on_one_path
 

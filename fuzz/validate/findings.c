@@ -1,6 +1,7 @@
-// A fault is told by its repair and by whether it rests on an assumption. One
-// dropped wait breaks a release here and a relay there, so the obligation plays
-// no part, bar those that have a cause of their own.
+// A fault is told by its repair, by whether it rests on an assumption, and by
+// whether it needs a loop. One dropped wait breaks a release here and a relay
+// there, so the obligation plays no part, bar those that have a cause of their
+// own.
 #include "validate/findings.h"
 
 #include "base/map.h"
@@ -21,6 +22,8 @@ static const char *id_of(wf_arena *arena, const wf_function_fault *fault) {
   if (doubts)
     wf_appendf(&id, "-%s",
                wf_assumption_name((wf_assumption)__builtin_ctzll(doubts)));
+  if (fault->in_loop)
+    wf_append(&id, "-in-loop");
   for (char *letter = id.data; *letter; letter++)
     *letter = isalnum((unsigned char)*letter) ? *letter : '-';
   return id.data;
@@ -71,4 +74,26 @@ void wf_gather_findings(wf_arena *arena, wf_validation *validation) {
   }
   for (int i = 0; i < validation->findings.count; i++)
     choose_example(&validation->findings.items[i]);
+}
+
+static bool is_same_finding(const wf_validation_finding *a,
+                            const wf_validation_finding *b) {
+  return a->standing == b->standing && a->blame.kind != WF_BLAME_UNEXPLAINED &&
+         wf_is_same_fault(&a->blame, &b->blame);
+}
+
+void wf_merge_findings(wf_arena *arena, wf_validation *validation) {
+  wf_validation_finding *all = validation->findings.items;
+  int kept = 0;
+  for (int i = 0; i < validation->findings.count; i++) {
+    int same = 0;
+    while (same < kept && !is_same_finding(&all[same], &all[i]))
+      same++;
+    if (same == kept)
+      all[kept++] = all[i];
+    else
+      for (int p = 0; p < all[i].places.count; p++)
+        *WF_PUSH(arena, &all[same].places) = all[i].places.items[p];
+  }
+  validation->findings.count = kept;
 }

@@ -5,5 +5,7 @@
 #include "reports/validation.h"
 
 void wf_gather_findings(wf_arena *arena, wf_validation *validation);
+// Once they are blamed: those that have one explanation become one.
+void wf_merge_findings(wf_arena *arena, wf_validation *validation);
 
 #endif

@@ -119,3 +119,22 @@ const char *wf_text_for_llc(wf_arena *arena, const wf_validate_options *options,
   return tool ? run_tool(arena, (wf_strings){&tool, 1, 1}, path, &errors, error)
               : NULL;
 }
+
+const char *wf_extract_function(wf_arena *arena, const wf_llc *llc,
+                                const char *ir, const char *name) {
+  const char *words[] = {wf_tool_beside(arena, llc, "llvm-extract"),
+                         "-S",
+                         "--recursive",
+                         "--keep-const-init",
+                         "--rglob=.",
+                         wf_format(arena, "--func=%s", name),
+                         NULL};
+  wf_process_result result;
+  wf_error error;
+  return words[0] &&
+                 wf_run_process(arena, words, ir, TOOL_SECONDS, &result,
+                                &error) &&
+                 result.end == WF_PROCESS_EXITED && !result.code
+             ? result.output
+             : NULL;
+}

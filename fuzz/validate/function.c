@@ -153,6 +153,8 @@ static void add_fault(describer *d, const wf_open_fault *fault,
   told.ends[0] = end_of(d, fault->effects[0]);
   told.ends[1] = end_of(d, fault->effects[1]);
   wf_excerpt_fault(d->arena, d->subject->code, &fault->path, repair, &told);
+  for (int i = 1; i < fault->path.count; i++)
+    told.in_loop |= fault->path.items[i] <= fault->path.items[i - 1];
   const char *key =
       wf_format(d->arena, "%d %s", (int)told.obligation.kind, told.signature);
   wf_assumption_set *known = wf_map_find(&d->judge->rests_on, key, strlen(key));

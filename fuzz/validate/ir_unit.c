@@ -158,6 +158,12 @@ static void merge_padded(wf_unit_of_code *unit, wf_function_result *plain,
   plain->padded = true;
 }
 
+static unsigned padding_on(const wf_target *target,
+                           const wf_open_function *function) {
+  unsigned padding = wf_padding_for(function);
+  return padding && !target->tgsplit ? padding | WF_PAD_LDS : padding;
+}
+
 // `results` has the index of each function's, or -1.
 static void judge_padded(wf_unit_of_code *unit, const wf_strings *flags,
                          const module *plain, const int *results) {
@@ -168,10 +174,11 @@ static void judge_padded(wf_unit_of_code *unit, const wf_strings *flags,
   for (int f = 0; f < count && count == plain->labelled.function_lines.count;
        f++) {
     padding[f] =
-        results[f] < 0 ? 0 : wf_padding_for(&plain->functions.items[f]);
+        results[f] < 0
+            ? 0
+            : padding_on(&unit->out->functions.items[results[f]].target,
+                         &plain->functions.items[f]);
     any |= listed[f] = padding[f];
-    if (padding[f] && !unit->out->functions.items[results[f]].target.tgsplit)
-      padding[f] |= WF_PAD_LDS;
   }
   if (!any)
     return;
@@ -280,7 +287,8 @@ void wf_judge_ir_unit(wf_unit_of_code *unit) {
   int *results = WF_NEW(unit->arena, int, m.functions.count);
   for (int f = 0; f < m.functions.count; f++) {
     wf_function_request request = {&m.functions.items[f], &m.functions, widest,
-                                   listed[f] ? why_unlisted : NULL};
+                                   .why_unlisted =
+                                       listed[f] ? why_unlisted : NULL};
     wf_function_result result;
     bool judged = wf_is_wanted(unit, request.source->name) &&
                   wf_judge_printed_function(unit, &printed, request, &result);
@@ -290,4 +298,55 @@ void wf_judge_ir_unit(wf_unit_of_code *unit) {
   }
   judge_padded(unit, &flags, &m, results);
   name_outside_callees(unit, &m.functions, results);
+}
+
+const char *wf_padded_text(const wf_unit_of_code *unit) {
+  module m;
+  wf_error error;
+  if (!read_module(unit, unit->text, &m, &error) ||
+      m.functions.count != m.labelled.function_lines.count)
+    return unit->text;
+  unsigned *padding = WF_NEW(unit->arena, unsigned, m.functions.count);
+  for (int f = 0; f < m.functions.count; f++)
+    if (wf_is_wanted(unit, m.functions.items[f].name))
+      padding[f] = padding_on(&unit->out->target, &m.functions.items[f]);
+  return wf_pad_ir(unit->arena, unit->text, &m.layout, padding).text;
+}
+
+struct wf_listed_module {
+  module m;
+  wf_printed_code printed;
+  const char *why_unlisted;
+};
+
+wf_listed_module *wf_list_module(const wf_unit_of_code *unit,
+                                 const wf_strings *flags) {
+  wf_listed_module *listed = WF_NEW(unit->arena, wf_listed_module, 1);
+  wf_error error;
+  if (!read_module(unit, unit->text, &listed->m, &error))
+    return listed;
+  wf_strings dumping = dump_flags(unit, flags, &listed->m.functions,
+                                  find_listed(unit, &listed->m.functions));
+  listed->why_unlisted =
+      list_machine_ir(unit, &dumping, &listed->m, &listed->printed);
+  return listed;
+}
+
+wf_function_result wf_judge_listed_function(wf_unit_of_code *unit,
+                                            wf_listed_module *listed,
+                                            const char *name,
+                                            const wf_function *code) {
+  const wf_open_functions *functions = &listed->m.functions;
+  wf_function_result result = {.soundness = WF_INCONCLUSIVE};
+  for (const wf_open_function *each = functions->items;
+       listed->printed.assembly && each < functions->items + functions->count;
+       each++)
+    if (strcmp(each->name, name) == 0)
+      wf_judge_printed_function(
+          unit, &listed->printed,
+          (wf_function_request){
+              each, functions, wf_widest_release(functions),
+              wf_needs_labels(each) ? listed->why_unlisted : NULL, code},
+          &result);
+  return result;
 }

@@ -157,8 +157,7 @@ static void judge_function(wf_unit_of_code *unit, const passes *p,
 
 // From the legalizer on, no pass moves an access, so the input is its own
 // listing.
-void wf_judge_mir_unit(wf_unit_of_code *unit) {
-  passes p = find_passes(unit);
+static void judge_passes(wf_unit_of_code *unit, passes p, bool hardens) {
   if (p.start == LATE) {
     unit->out->skipped =
         "it runs only passes that come after waitcnt insertion";
@@ -168,6 +167,12 @@ void wf_judge_mir_unit(wf_unit_of_code *unit) {
   wf_llc_run run;
   if (!wf_compile_unit(unit, &flags, unit->text, &run))
     return;
+  for (char *soft = hardens ? strstr(run.output = wf_format(unit->arena, "%s",
+                                                            run.output),
+                              "_soft ")
+                            : NULL;
+       soft; soft = strstr(soft, "_soft "))
+    memset(soft, ' ', strlen("_soft"));
   wf_llc_run end = p.last ? run_later_passes(unit, &p, run.output, false) : run;
   if (end.status != WF_LLC_DONE && p.start == EARLY) {
     unit->out->failure = wf_format(unit->judge.arena, "%s", end.reason);
@@ -204,4 +209,25 @@ void wf_judge_mir_unit(wf_unit_of_code *unit) {
     if (wf_is_wanted(unit, source->name))
       judge_function(unit, &p, run.output, &printed, request);
   }
+}
+
+void wf_judge_mir_unit(wf_unit_of_code *unit) {
+  judge_passes(unit, find_passes(unit), false);
+}
+
+void wf_judge_mir_variant(wf_unit_of_code *unit, wf_mir_variant variant) {
+  judge_passes(unit,
+               (passes){find_passes(unit).flags, legalizer, legalizer,
+                        wf_format(unit->arena, "-run-pass=%s", legalizer),
+                        LEGALIZER},
+               variant == WF_MIR_WITH_HARD_WAITS);
+}
+
+bool wf_mir_is_legalized(const wf_unit_of_code *unit) {
+  return find_passes(unit).start <= LEGALIZER;
+}
+
+const char *wf_early_mir_pass(const wf_unit_of_code *unit) {
+  passes p = find_passes(unit);
+  return p.start != EARLY ? NULL : p.first == p.last ? p.first : "";
 }

@@ -6,4 +6,17 @@
 
 void wf_judge_mir_unit(wf_unit_of_code *unit);
 
+// Both leave out the passes before the legalizer.
+typedef enum wf_mir_variant {
+  WF_MIR_FROM_LEGALIZER,
+  WF_MIR_WITH_HARD_WAITS
+} wf_mir_variant;
+
+void wf_judge_mir_variant(wf_unit_of_code *unit, wf_mir_variant variant);
+// Whether the legalizer is among the passes that are run.
+bool wf_mir_is_legalized(const wf_unit_of_code *unit);
+// The one pass that the flags name before the legalizer; "" if there are more,
+// and NULL if there is none.
+const char *wf_early_mir_pass(const wf_unit_of_code *unit);
+
 #endif

@@ -145,14 +145,8 @@ static void cut_ir(reducer *r) {
   const wf_llc *llc = &r->options->validate->llc;
   wf_process_result result;
   wf_error error;
-  if (succeeds(r,
-               (const char *[]){
-                   wf_tool_beside(r->arena, llc, "llvm-extract"), "-S",
-                   "--recursive", "--keep-const-init", "--rglob=.",
-                   wf_format(r->arena, "--func=%s", r->place.function->name),
-                   saved(r, "whole.ll", r->text), NULL},
-               TOOL_SECONDS, &result))
-    try_text(r, result.output);
+  try_text(
+      r, wf_extract_function(r->arena, llc, r->text, r->place.function->name));
   const char *output = wf_format(r->arena, "%s/reduced.ll", r->folder);
   succeeds(r,
            (const char *[]){wf_tool_beside(r->arena, llc, "llvm-reduce"), cuts,

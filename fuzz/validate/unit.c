@@ -183,7 +183,7 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
            source->is_exported ||
            (source->is_unnamed && !printed->listings.entries);
   }
-  wf_function code = **found;
+  wf_function code = request.substitute ? *request.substitute : **found;
   code.wave32 = code.is_kernel ? code.wave32 : wave32;
   subject.code = &code;
   const char *conflict = wf_descriptor_conflict(&code, &subject.target);

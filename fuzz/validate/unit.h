@@ -36,7 +36,8 @@ typedef struct wf_function_request {
   const wf_open_function *source;
   const wf_open_functions *module; // to inline from, or NULL
   wf_scope widest_release;
-  const char *why_unlisted; // if it has no listing
+  const char *why_unlisted;      // if it has no listing
+  const wf_function *substitute; // for the code that was printed, or NULL
 } wf_function_request;
 
 // False if the code rightly has no such function: llc has inlined it

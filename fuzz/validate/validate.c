@@ -2,6 +2,7 @@
 // that their order is that of the plan.
 #include "validate/validate.h"
 
+#include "validate/attribution.h"
 #include "validate/compilation.h"
 #include "validate/findings.h"
 #include "validate/plan.h"
@@ -77,6 +78,13 @@ wf_validator *wf_validate(const wf_validate_options *options,
     if (workers[i].started)
       pthread_join(workers[i].thread, NULL);
   wf_gather_findings(arena, &v->validation);
+  for (int i = 0; !options->brief && i < v->validation.findings.count; i++) {
+    wf_validation_finding *finding = &v->validation.findings.items[i];
+    if (finding->standing != WF_STANDING_FIXED)
+      finding->blame = wf_attribute_fault(arena, options, workers->examiners,
+                                          finding->places.items[0]);
+  }
+  wf_merge_findings(arena, &v->validation);
   return v;
 }
 

@@ -105,7 +105,8 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
          effect->ordering == WF_PLAIN && effect->kind != WF_EFFECT_UPDATE))
       check_scope(q, kind, index, site);
   }
-  if (!sites->count && (q->sites.covered[index] || effect->optional))
+  if (!sites->count && (q->sites.covered[index] ||
+                        (effect->optional && !was_dropped(q, effect))))
     return;
   if (!sites->count || signals < effect->signals || leaves < effect->leaves)
     report_lost(q, kind, index,

@@ -75,7 +75,7 @@ define amdgpu_kernel void @inlined_release(ptr addrspace(1) %data, ptr addrspace
   ret void
 }
 
-define amdgpu_kernel void @spin_then_read(ptr addrspace(1) %data, ptr addrspace(1) %flag, ptr addrspace(1) %out) {
+define amdgpu_kernel void @spin_until_error(ptr addrspace(1) %data, ptr addrspace(1) %flag, ptr addrspace(1) %out) {
 entry:
   %id = call i32 @llvm.amdgcn.workitem.id.x()
   %own = getelementptr i32, ptr addrspace(1) %flag, i32 %id

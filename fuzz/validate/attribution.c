@@ -1,0 +1,155 @@
+// IR is given to the experiments of the room `blame`. Machine IR is run again
+// with fewer passes, or with waits that cannot be erased.
+#include "validate/attribution.h"
+
+#include "blame/blame.h"
+#include "reports/prose.h"
+#include "validate/front_end.h"
+#include "validate/ir_unit.h"
+#include "validate/mir_unit.h"
+
+#include <string.h>
+
+typedef struct experiment {
+  wf_unit_of_code unit;
+  const char *function;
+  const wf_function_fault *fault; // as it shows in the unit's text
+  wf_map listed;                  // wf_listed_module pointers, by flags
+} experiment;
+
+// A half repair leaves the obligation broken under another signature.
+static wf_presence presence_in(const wf_function_result *result,
+                               const wf_function_fault *fault) {
+  for (const wf_function_fault *each = result->faults.items;
+       each < result->faults.items + result->faults.count; each++)
+    if (each->obligation.kind == fault->obligation.kind &&
+        each->obligation.lines[0] == fault->obligation.lines[0] &&
+        (each->obligation.kind != WF_OBLIGATION_REGISTER_WAITS ||
+         strcmp(each->signature, fault->signature) == 0))
+      return WF_PRESENT;
+  return result->soundness == WF_INCONCLUSIVE ? WF_UNDECIDED : WF_ABSENT;
+}
+
+static wf_function_result judge_again(experiment *e, const wf_strings *flags,
+                                      const wf_function *code) {
+  const char *key = wf_joined(e->unit.arena, flags, " ");
+  wf_listed_module **listed = WF_MAP_GET(e->unit.arena, &e->listed, key,
+                                         strlen(key), wf_listed_module *);
+  if (!*listed)
+    *listed = wf_list_module(&e->unit, flags);
+  return wf_judge_listed_function(&e->unit, *listed, e->function, code);
+}
+
+static wf_presence has_fault(void *context, wf_arena *arena,
+                             const wf_code *code, const wf_strings *flags) {
+  (void)arena;
+  experiment *e = context;
+  wf_function_result result = judge_again(e, flags, code->functions);
+  return presence_in(&result, e->fault);
+}
+
+static bool shows_in(experiment *e, const char *text,
+                     const wf_function_fault *fault) {
+  if (!text)
+    return false;
+  e->unit.text = text;
+  e->unit.text = fault->padded ? wf_padded_text(&e->unit) : text;
+  e->listed = (wf_map){0};
+  wf_function_result result = judge_again(e, &e->unit.out->flags, NULL);
+  for (int i = 0; i < result.faults.count && !e->fault; i++)
+    if (result.faults.items[i].obligation.kind == fault->obligation.kind &&
+        strcmp(result.faults.items[i].signature, fault->signature) == 0)
+      e->fault = &result.faults.items[i];
+  return e->fault;
+}
+
+static wf_blame blame_ir(experiment *e, wf_fault_place place) {
+  wf_arena *arena = e->unit.arena;
+  const char *whole = e->unit.text;
+  if (!shows_in(e, wf_extract_function(arena, e->unit.llc, whole, e->function),
+                place.fault) &&
+      !shows_in(e, whole, place.fault))
+    return (wf_blame){.evidence = "The fault did not show a second time."};
+  wf_pass_query query = {
+      e->unit.llc,
+      place.function->target,
+      e->unit.out->flags,
+      e->unit.text,
+      e->function,
+      .symptom.kind = e->fault->kind == WF_FAULT_WAIT_HAZARD ? WF_SYMPTOM_HAZARD
+                      : wf_starts_with(e->fault->signature, "wrong-code")
+                          ? WF_SYMPTOM_WRONG_CODE
+                          : WF_SYMPTOM_ORDER,
+      .has_fault = has_fault,
+      .context = e};
+  for (int i = 0; i < WF_COUNT(e->fault->ends); i++)
+    if (e->fault->ends[i].line)
+      *WF_PUSH(arena, &query.lines) = e->fault->ends[i].line;
+  return wf_find_pass(arena, &query);
+}
+
+static wf_presence presence_with(experiment *e, wf_mir_variant variant) {
+  e->unit.out->functions.count = 0;
+  wf_judge_mir_variant(&e->unit, variant);
+  return e->unit.out->functions.count
+             ? presence_in(e->unit.out->functions.items, e->fault)
+             : WF_UNDECIDED;
+}
+
+static wf_blame blame_mir(experiment *e) {
+  const char *early = wf_early_mir_pass(&e->unit);
+  if (!wf_mir_is_legalized(&e->unit))
+    return (wf_blame){.pass = WF_WAITCNT_PASS,
+                      .evidence = "No pass before it is run."};
+  wf_presence without_early =
+      early ? presence_with(e, WF_MIR_FROM_LEGALIZER) : WF_PRESENT;
+  if (without_early == WF_ABSENT && *early)
+    return (wf_blame){
+        .pass = early,
+        .evidence =
+            "The fault goes if the input is given straight to the legalizer."};
+  if (e->fault->kind == WF_FAULT_WAIT_HAZARD && without_early != WF_ABSENT)
+    return (wf_blame){.pass = WF_WAITCNT_PASS,
+                      .evidence = "Such a wait is this pass's alone to add."};
+  wf_presence with_hard_waits = without_early == WF_PRESENT
+                                    ? presence_with(e, WF_MIR_WITH_HARD_WAITS)
+                                    : WF_UNDECIDED;
+  if (with_hard_waits == WF_UNDECIDED)
+    return (wf_blame){.evidence =
+                          "The passes that are run could not be told apart."};
+  return with_hard_waits == WF_ABSENT
+             ? (wf_blame){.pass = WF_WAITCNT_PASS,
+                          .evidence =
+                              "The fault goes if the legalizer's soft waits "
+                              "are made hard, so that this pass keeps them."}
+             : (wf_blame){.pass = WF_LEGALIZER_PASS,
+                          .evidence = "The fault stays when each wait that the "
+                                      "legalizer asks for is kept."};
+}
+
+wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
+                            wf_examiners *examiners, wf_fault_place place) {
+  wf_arena *scratch = wf_arena_new();
+  wf_validate_options own = *options;
+  wf_compilation compilation = *place.compilation;
+  wf_error error;
+  own.function = place.function->name;
+  compilation.functions = (wf_function_results){0};
+  experiment e = {
+      .unit = {scratch,
+               &own,
+               &own.llc,
+               wf_text_for_llc(scratch, options, compilation.path,
+                               &compilation.target, &error),
+               {scratch, examiners, options->judge.assumptions, .brief = true},
+               &compilation},
+      .function = own.function};
+  bool is_mir = wf_language_of(compilation.path) == WF_LANGUAGE_MIR;
+  e.fault = is_mir ? place.fault : NULL;
+  wf_blame blame = !e.unit.text ? (wf_blame){0}
+                   : is_mir     ? blame_mir(&e)
+                                : blame_ir(&e, place);
+  blame = wf_copy_blame(arena, &blame);
+  wf_arena_free(scratch);
+  return blame;
+}
