@@ -214,8 +214,11 @@ bool wf_measure_pair_agreement(wf_arena *arena, const wf_pair_trial *trial,
                                wf_pair_agreement *result, wf_error *error) {
   measurer m = {.home = arena, .trial = trial, .result = result};
   *result = (wf_pair_agreement){0};
-  if (!(m.options.llvm = wf_open_llvm(arena, error)) ||
-      !(m.backend = wf_new_backend(&trial->backend, error)))
+  m.options.llvm = wf_open_llvm(arena, error);
+  if (!m.options.llvm)
+    return false;
+  m.backend = wf_new_backend(&trial->backend, error);
+  if (!m.backend)
     return false;
   m.arena = wf_arena_new();
   m.judge = wf_new_judge(&m.options.judge);

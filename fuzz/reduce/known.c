@@ -101,7 +101,10 @@ static bool read_remarks(const reader *in, const wf_yaml *node,
                  {"rule", &blame->rule}};
   for (int i = 0; i < WF_COUNT(remarks); i++) {
     const wf_yaml *value = wf_yaml_value(node, remarks[i].key);
-    if (value && !(*remarks[i].words = text_of(in, value)))
+    if (!value)
+      continue;
+    *remarks[i].words = text_of(in, value);
+    if (!*remarks[i].words)
       return false;
   }
   const wf_yaml *upstream = wf_yaml_value(node, "upstream");

@@ -60,8 +60,9 @@ static bool has_gap(const wf_function *code, int from, int to) {
   const wf_instruction *all = code->instructions.items;
   if (to < code->instructions.count && all[to].opcode->unit == WF_UNIT_LABEL)
     return false; // A branch leads there.
-  while (++from < to && all[from].opcode->unit == WF_UNIT_LABEL)
-    ;
+  from++;
+  while (from < to && all[from].opcode->unit == WF_UNIT_LABEL)
+    from++;
   return from != to;
 }
 

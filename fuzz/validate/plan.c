@@ -205,11 +205,13 @@ static void plan_file(planner *p) {
     plan_source(p);
   else if (!wf_path_exists(p->path))
     refuse(p, 0, "there is no such file or folder");
-  else if ((p->text =
-                wf_text_for_llc(p->scratch, p->options, p->path, NULL, &error)))
-    plan_text(p);
-  else
-    add(p, 0)->error = wf_format(p->arena, "%s", error.message);
+  else {
+    p->text = wf_text_for_llc(p->scratch, p->options, p->path, NULL, &error);
+    if (p->text)
+      plan_text(p);
+    else
+      add(p, 0)->error = wf_format(p->arena, "%s", error.message);
+  }
 }
 
 // Links to folders are not followed, since one may lead back.

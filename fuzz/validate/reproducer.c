@@ -176,7 +176,10 @@ static bool reduce(reducer *r, const wf_validation_finding *finding,
   const char *text =
       wf_text_for_llc(r->arena, r->options->validate, compilation->path,
                       &compilation->target, error);
-  if (!text || !(r->folder = wf_make_temporary_folder(r->arena, error)))
+  if (!text)
+    return false;
+  r->folder = wf_make_temporary_folder(r->arena, error);
+  if (!r->folder)
     return false;
   r->text = without_comments(r->arena, text);
   r->run_line = run_line_of(r->arena, compilation, r->is_mir);

@@ -262,10 +262,12 @@ static bool check_first(const meeting *m, int first,
                 : find_fence(m, first, second, true);
     skips = true;
   }
-  if (failure.reply.soundness == WF_SOUND && exceeds(source.most, of_path) &&
-      (fence = find_fence(m, first, second, false)) != WF_NO_EFFECT) {
-    failure = ask_all(m, source.most);
-    skips = false;
+  if (failure.reply.soundness == WF_SOUND && exceeds(source.most, of_path)) {
+    fence = find_fence(m, first, second, false);
+    if (fence != WF_NO_EFFECT) {
+      failure = ask_all(m, source.most);
+      skips = false;
+    }
   }
   if (failure.reply.soundness == WF_SOUND ||
       is_moot(m, &failure.question, first, second))

@@ -93,7 +93,7 @@ static void release(const wf_fence_rules *rules, const wf_effect *fence,
 // relay.
 static void start_flag(const wf_fence_rules *rules, const wf_effect *first,
                        wf_fencing fencing, wf_fencing *out, int *count) {
-  wf_role last = first->is_padding ? WF_ROLE_FLAG : WF_ROLE_RELAY;
+  uint8_t last = first->is_padding ? WF_ROLE_FLAG : WF_ROLE_RELAY;
   for (fencing.role = WF_ROLE_FLAG; fencing.role <= last; fencing.role++) {
     out[*count] = fencing;
     if (wf_effect_acquires(first))
