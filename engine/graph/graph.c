@@ -20,6 +20,10 @@ const wf_node_traits wf_traits_of_nodes[] = {
     [WF_NODE_IMAGE_LOAD] = {"image load", true, false},
     [WF_NODE_FENCE] = {"fence", false, false},
     [WF_NODE_BARRIER] = {"barrier", false, false},
+    [WF_NODE_LANE] = {"lane", false, false},
+    [WF_NODE_SUCCESS] = {"success flag", false, false},
+    [WF_NODE_MARK] = {"mark", false, false},
+    [WF_NODE_WAIT_MARK] = {"wait for a mark", false, false},
 };
 
 static void finish_block(wf_graph_thread *thread, int index) {
@@ -31,7 +35,7 @@ static void finish_block(wf_graph_thread *thread, int index) {
            nodes[n - 1].kind == WF_NODE_PHI);
     assert((nodes[n].kind == WF_NODE_BRANCH) ==
            (n == block->end - 1 && block->successors[1] != WF_NO_BLOCK));
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < WF_NODE_OPERANDS; i++) {
       int operand = nodes[n].operands[i];
       assert(operand <
              (nodes[n].kind == WF_NODE_PHI ? thread->nodes.count : n));
@@ -52,6 +56,13 @@ void wf_finish_graph_thread(wf_graph_thread *thread) {
     finish_block(thread, i);
 }
 
+bool wf_thread_spins(const wf_graph_thread *thread) {
+  for (int n = 0; n < thread->nodes.count; n++)
+    if (thread->nodes.items[n].spins)
+      return true;
+  return false;
+}
+
 const char *wf_describe_node(wf_arena *arena, const wf_graph *graph,
                              const wf_node *node) {
   wf_text text = {.arena = arena};
@@ -62,5 +73,9 @@ const char *wf_describe_node(wf_arena *arena, const wf_graph *graph,
   if (wf_node_accesses(node))
     wf_appendf(&text, " of %s",
                graph->objects.items[node->address.object].name);
+  if (wf_node_accesses(node) &&
+      graph->objects.items[node->address.object].is_array &&
+      node->operands[WF_ADDRESS_INDEX] == WF_NO_NODE)
+    wf_appendf(&text, "[%d]", node->address.offset / WF_WORD_BYTES);
   return text.data;
 }

@@ -25,15 +25,17 @@ int wf_first_of_workgroup(const wf_launch *launch, int thread) {
 static void add_thread_slots(wf_arena *arena, wf_launch *launch, int index) {
   const wf_graph_thread *thread = &launch->graph->threads.items[index];
   for (int i = 0; i < launch->threads[index].choices; i++)
-    *WF_PUSH(arena, &launch->slots) = (wf_slot){WF_SLOT_CHOICE, index, i, 0};
-  for (int i = 0; i < thread->nodes.count; i++) {
-    const wf_node *node = &thread->nodes.items[i];
-    if (node->kind != WF_NODE_OUTPUT)
-      continue;
-    assert(node->number < WF_MAX_OUTPUTS && !node->in_loop);
     *WF_PUSH(arena, &launch->slots) =
-        (wf_slot){WF_SLOT_REGISTER, index, (int)node->number, 0};
-  }
+        (wf_slot){.kind = WF_SLOT_CHOICE, .thread = index, .index = i};
+  for (int lane = 0; lane < wf_lane_count(launch, index); lane++)
+    for (int i = 0; i < thread->nodes.count; i++) {
+      const wf_node *node = &thread->nodes.items[i];
+      if (node->kind != WF_NODE_OUTPUT)
+        continue;
+      assert(node->number < WF_MAX_OUTPUTS && !node->in_loop);
+      *WF_PUSH(arena, &launch->slots) =
+          (wf_slot){WF_SLOT_REGISTER, index, (int)node->number, 0, lane};
+    }
 }
 
 static void add_cells(wf_arena *arena, wf_launch *launch, int object) {
@@ -46,8 +48,8 @@ static void add_cells(wf_arena *arena, wf_launch *launch, int object) {
                    : launch->first_cells[owner * objects + object];
     for (int offset = 0; owner == t && offset < launch->objects[object].bytes;
          offset += WF_WORD_BYTES)
-      *WF_PUSH(arena, &launch->slots) =
-          (wf_slot){WF_SLOT_MEMORY, local ? t : WF_NO_THREAD, object, offset};
+      *WF_PUSH(arena, &launch->slots) = (wf_slot){
+          WF_SLOT_MEMORY, local ? t : WF_NO_THREAD, object, offset, 0};
   }
 }
 
@@ -65,11 +67,13 @@ void wf_lay_out_launch(wf_arena *arena, wf_launch *launch) {
     add_cells(arena, launch, object);
 }
 
-int wf_register_slot(const wf_launch *launch, int thread, int number) {
+int wf_register_slot(const wf_launch *launch, int thread, int lane,
+                     int number) {
   for (int i = launch->first_slot[thread]; i < launch->first_slot[thread + 1];
        i++)
     if (launch->slots.items[i].kind == WF_SLOT_REGISTER &&
-        launch->slots.items[i].index == number)
+        launch->slots.items[i].index == number &&
+        launch->slots.items[i].lane == lane)
       return i;
   return -1;
 }
@@ -82,7 +86,8 @@ double wf_most_runs(const wf_launch *launch, wf_node_site site) {
     const wf_graph_block *latch = &thread->blocks.items[b];
     int header = latch->successors[0];
     if (header == WF_NO_BLOCK || header > b || site.node >= latch->end ||
-        site.node < thread->blocks.items[header].first)
+        site.node < thread->blocks.items[header].first ||
+        thread->nodes.items[latch->end - 1].spins)
       continue;
     const wf_node *count =
         &thread->nodes.items[thread->nodes.items[latch->end - 1].operands[1]];

@@ -32,6 +32,9 @@ typedef struct wf_launched_thread {
   wf_seat seat;
   WF_LIST(wf_launch_argument) arguments;
   int choices;
+  // A thread is a wave. Its first lanes each run the graph, with the same
+  // choices, and are to each other as threads in one wavefront scope.
+  int more_lanes; // beside lane 0
 } wf_launched_thread;
 
 typedef struct wf_launched_object {
@@ -48,6 +51,7 @@ typedef struct wf_slot {
   int thread;
   int index;  // the choice, the register or the object
   int offset; // within the object
+  int lane;   // of a register
 } wf_slot;
 
 // Start one with its first three fields, and give it to wf_lay_out_launch.
@@ -56,8 +60,9 @@ typedef struct wf_launch {
   wf_launched_thread *threads;
   const wf_launched_object *objects;
   int thread_count;
-  // For each thread its choices and then its outputs. After all threads, the
-  // cells of each object: a global's once, and a local's for each workgroup.
+  // For each thread its choices and then its outputs, lane by lane. After all
+  // threads, the cells of each object: a global's once, and a local's for each
+  // workgroup.
   WF_LIST(wf_slot) slots;
   int first_slot[WF_MAX_THREADS + 1]; // of each thread, and then of memory
   int *first_cells;                   // by thread and object
@@ -96,9 +101,14 @@ static inline uint32_t wf_initial_value(const wf_launch *launch, int cell) {
   return launch->objects[launch->slots.items[cell].index].initial;
 }
 
-// How often the node can run: the product of the trips of the loops around it.
+static inline int wf_lane_count(const wf_launch *launch, int thread) {
+  return 1 + launch->threads[thread].more_lanes;
+}
+
+// How often the node can run in one lane: the product of the trips of the loops
+// around it. A loop that spins counts as one trip.
 double wf_most_runs(const wf_launch *launch, wf_node_site site);
-// The slot of a thread's register, or -1 if it is not observed.
-int wf_register_slot(const wf_launch *launch, int thread, int number);
+// The slot of a lane's register, or -1 if it is not observed.
+int wf_register_slot(const wf_launch *launch, int thread, int lane, int number);
 
 #endif

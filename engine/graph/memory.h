@@ -5,7 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { WF_MAX_THREADS = 32 };
+// Each lane counts as a thread.
+enum { WF_MAX_THREADS = 32, WF_MAX_LANES = 4 };
 
 typedef enum wf_ordering {
   WF_PLAIN,
@@ -42,8 +43,26 @@ typedef enum wf_rmw {
   WF_RMW_MIN,
   WF_RMW_UMAX,
   WF_RMW_UMIN,
+  WF_RMW_NAND,
+  WF_RMW_UINC_WRAP,
+  WF_RMW_UDEC_WRAP,
+  WF_RMW_USUB_COND,
+  WF_RMW_USUB_SAT,
+  WF_RMW_FADD, // from here on, a word is the bits of a float
+  WF_RMW_FSUB,
+  WF_RMW_FMAX,
+  WF_RMW_FMIN,
+  WF_RMW_FMAXIMUM,
+  WF_RMW_FMINIMUM,
   WF_RMW_COUNT
 } wf_rmw;
+
+// The first updates are those that every family does in one instruction.
+enum { WF_BASIC_RMW_COUNT = WF_RMW_NAND };
+
+static inline bool wf_is_float_rmw(wf_rmw rmw) {
+  return rmw >= WF_RMW_FADD;
+}
 
 bool wf_acquires(wf_ordering ordering);
 bool wf_releases(wf_ordering ordering);

@@ -28,4 +28,14 @@ static inline uint32_t wf_operand_value(const wf_walk *walk,
   return (uint32_t)walk->values[node->operands[operand]];
 }
 
+// `address` or `destination`, moved by the value of the operand `index`.
+static inline wf_address wf_walked_address(const wf_walk *walk,
+                                           const wf_node *node, int index) {
+  wf_address address =
+      index == WF_ADDRESS_INDEX ? node->address : node->destination;
+  return node->operands[index] == WF_NO_NODE
+             ? address
+             : wf_indexed(address, wf_operand_value(walk, node, index));
+}
+
 #endif

@@ -270,6 +270,15 @@ static void print_simple(wf_ir_function *function, int index) {
   case WF_ELSE:
   case WF_REPEAT:
   case WF_END:
+  case WF_DO:
+  case WF_COMPUTE:
+  case WF_WAIT:
+  case WF_DMA_ASYNC:
+  case WF_ASYNCMARK:
+  case WF_WAIT_ASYNCMARK:
+  case WF_BARRIER_SIGNAL:
+  case WF_BARRIER_WAIT:
+  case WF_BARRIER_CLUSTER:
   case WF_OPERATION_COUNT:
     assert(false && "a block is printed whole");
   }

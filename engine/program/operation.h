@@ -43,7 +43,7 @@ enum {
   WF_TAKES_VOLATILE = 1 << 1,
   WF_TAKES_NONTEMPORAL = 1 << 2,
   WF_TAKES_TAG = 1 << 3, // as(local)
-  // The rest have commas between them.
+  // The next have commas between them.
   WF_TAKES_DESTINATION = 1 << 4, // a local
   WF_TAKES_POINTER = 1 << 5,     // flat(x): `pointer` and `location`
   WF_TAKES_EXPECTED = 1 << 6,
@@ -52,6 +52,12 @@ enum {
   WF_TAKES_WAIT = 1 << 9,     // vmcnt(0): `counter` and `count`
   WF_TAKES_TEST = 1 << 10,    // r0 != 1: `tested`, `negated` and `value`
   WF_TAKES_TRIPS = 1 << 11,   // as its `count`
+  WF_TAKES_MARKS = 1 << 12,   // (2), as its `count`
+  WF_TAKES_SUM = 1 << 13,     // A + B: `value`, `rmw` and `expected`
+  WF_TAKES_BARRIER = 1 << 14, // a named barrier, 1 to 16, as its `count`, or 0
+  // These are written among the first.
+  WF_TAKES_WIDTH = 1 << 15, // b64
+  WF_TAKES_WEAK = 1 << 16,
 };
 
 enum {

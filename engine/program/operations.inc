@@ -6,7 +6,7 @@
 
 WF_OPERATION(WF_LOAD, "load", .node = WF_NODE_LOAD,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_NONTEMPORAL |
-                         WF_TAKES_POINTER,
+                         WF_TAKES_POINTER | WF_TAKES_WIDTH,
              .result = WF_RESULT_REQUIRED,
              .effects = WF_DOES_READ,
              .orderings = WEAK | READING,
@@ -14,7 +14,7 @@ WF_OPERATION(WF_LOAD, "load", .node = WF_NODE_LOAD,
 
 WF_OPERATION(WF_STORE, "store", .node = WF_NODE_STORE,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_NONTEMPORAL |
-                         WF_TAKES_POINTER | WF_TAKES_VALUE,
+                         WF_TAKES_POINTER | WF_TAKES_VALUE | WF_TAKES_WIDTH,
              .effects = WF_DOES_WRITE,
              .orderings = WEAK | WRITING,
              ANY_ADDRESS)
@@ -29,7 +29,7 @@ WF_OPERATION(WF_ATOMICRMW, "atomicrmw", .node = WF_NODE_UPDATE,
 
 WF_OPERATION(WF_CMPXCHG, "cmpxchg", .node = WF_NODE_COMPARE_SWAP,
              .operands = WF_TAKES_VOLATILE | WF_TAKES_POINTER |
-                         WF_TAKES_EXPECTED | WF_TAKES_VALUE,
+                         WF_TAKES_EXPECTED | WF_TAKES_VALUE | WF_TAKES_WEAK,
              .result = WF_RESULT_OPTIONAL,
              .effects = WF_DOES_UPDATE,
              .orderings = UPDATING, .failure_orderings = READING,
@@ -100,5 +100,44 @@ WF_OPERATION(WF_REPEAT, "repeat",
 
 WF_OPERATION(WF_END, "end", .spelling = "}",
              .effects = WF_DOES_CLOSE)
+
+// Its test is made at its `end`, and goes round again if it holds.
+WF_OPERATION(WF_DO, "do",
+             .operands = WF_TAKES_TEST,
+             .effects = WF_DOES_LOOP)
+
+WF_OPERATION(WF_COMPUTE, "compute", .spelling = "",
+             .operands = WF_TAKES_SUM,
+             .result = WF_RESULT_REQUIRED)
+
+// The author's own, which no pass may weaken.
+WF_OPERATION(WF_WAIT, "wait",
+             .operands = WF_TAKES_WAIT)
+
+// From a global to a local, or on gfx1250 from a local to a global.
+WF_OPERATION(WF_DMA_ASYNC, "dma async", .node = WF_NODE_COPY,
+             .operands = WF_TAKES_DESTINATION | WF_TAKES_POINTER,
+             .effects = WF_DOES_READ | WF_DOES_COPY | WF_DOES_LAG,
+             .spaces = WF_GLOBAL | WF_LOCAL,
+             .pointers = ANY_POINTER & ~BIT(WF_POINTER_FLAT),
+             .descriptor = WF_ARGUMENT_DMA)
+
+WF_OPERATION(WF_ASYNCMARK, "asyncmark", .node = WF_NODE_MARK,
+             .since = 23, .title = "asyncmark")
+
+WF_OPERATION(WF_WAIT_ASYNCMARK, "wait asyncmark", .node = WF_NODE_WAIT_MARK,
+             .operands = WF_TAKES_MARKS,
+             .since = 23, .title = "asyncmark")
+
+WF_OPERATION(WF_BARRIER_SIGNAL, "barrier signal", .node = WF_NODE_BARRIER,
+             .operands = WF_TAKES_BARRIER,
+             .effects = WF_DOES_MEET)
+
+WF_OPERATION(WF_BARRIER_WAIT, "barrier wait", .node = WF_NODE_BARRIER,
+             .operands = WF_TAKES_BARRIER,
+             .effects = WF_DOES_MEET)
+
+WF_OPERATION(WF_BARRIER_CLUSTER, "barrier cluster", .node = WF_NODE_BARRIER,
+             .effects = WF_DOES_MEET)
 
 #undef WF_OPERATION

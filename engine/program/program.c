@@ -43,7 +43,9 @@ bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b) {
     return true;
   if (scope < WF_WORKGROUP || first->agent != second->agent)
     return false;
-  return scope > WF_WORKGROUP || first->workgroup == second->workgroup;
+  if (scope == WF_WORKGROUP)
+    return first->workgroup == second->workgroup;
+  return scope == WF_AGENT || first->cluster == second->cluster;
 }
 
 static const char *copy_string(wf_arena *arena, const char *text) {
@@ -94,20 +96,34 @@ wf_program *wf_copy_program(wf_arena *arena, const wf_program *program) {
   FIELD(statement->nontemporal, 1)                                             \
   FIELD(statement->negated, 1)                                                 \
   FIELD(statement->tag, 2)                                                     \
-  FIELD(statement->rmw, 4)                                                     \
+  FIELD(statement->rmw & 15, 4)                                                \
   FIELD(statement->value.kind, 2)                                              \
   FIELD(statement->expected.kind, 2)                                           \
   FIELD(statement->tested, 7)                                                  \
   FIELD(statement->counter, 4)                                                 \
   FIELD(statement->value.number, 32)                                           \
   FIELD(statement->expected.number, 32)                                        \
-  FIELD(statement->count, 64)
+  FIELD(statement->count, 64)                                                  \
+  FIELD(statement->rmw >> 4, 1)                                                \
+  FIELD(statement->index.kind, 2)                                              \
+  FIELD(statement->index.number, 7)                                            \
+  FIELD(statement->destination_index.kind, 2)                                  \
+  FIELD(statement->destination_index.number, 7)                                \
+  FIELD(statement->width, 5)                                                   \
+  FIELD(statement->comparison, 2)                                              \
+  FIELD(statement->has_success ? statement->success + 1 : 0, 8)                \
+  FIELD(statement->weak, 1)                                                    \
+  FIELD(statement->tests_lane, 1)                                              \
+  FIELD(statement->available ? statement->scope + 1 : 0, 3)                    \
+  FIELD(statement->av_none, 1)                                                 \
+  FIELD(statement->tensor, 1)
 
-static_assert(sizeof(wf_statement) == 76, "is a field missing from the list?");
+static_assert(sizeof(wf_statement) == 112, "is a field missing from the list?");
 static_assert(WF_OPERATION_COUNT <= 1 << 8 && WF_MAX_REGISTERS <= 1 << 7 &&
                   WF_MAX_LOCATIONS <= 1 << 6 && WF_POINTER_COUNT <= 1 << 2 &&
                   WF_ORDERING_COUNT <= 1 << 3 && WF_SCOPE_COUNT <= 1 << 3 &&
-                  WF_RMW_COUNT <= 1 << 4 && WF_COUNTER_COUNT <= 1 << 4,
+                  WF_MAX_LENGTH <= 1 << 7 && WF_RMW_COUNT <= 1 << 5 &&
+                  WF_COUNTER_COUNT <= 1 << 4,
               "each field fits its bits");
 
 static inline void pack(uint64_t *words, int *used, uint64_t field, int bits) {
@@ -136,7 +152,8 @@ uint64_t wf_hash_program(const wf_program *program) {
   words[count++] = program->form;
   for (int i = 0; i < program->locations.count; i++) {
     const wf_location *location = &program->locations.items[i];
-    words[count++] = (uint64_t)location->space << 32 | location->initial;
+    words[count++] = (uint64_t)location->length << 40 |
+                     (uint64_t)location->space << 32 | location->initial;
   }
   uint64_t hash = XXH3_64bits(words, count * sizeof *words);
   if (program->llc_args && *program->llc_args)
@@ -146,7 +163,9 @@ uint64_t wf_hash_program(const wf_program *program) {
     const wf_thread *thread = &program->threads.items[i];
     assert(thread->statements.count <= WF_MAX_STATEMENTS);
     words[0] =
-        hash ^ ((uint64_t)thread->agent << 32) ^ (uint64_t)thread->workgroup;
+        hash ^ ((uint64_t)thread->agent << 32) ^ (uint64_t)thread->workgroup ^
+        ((uint64_t)thread->more_lanes << 16) ^
+        (program->has_clusters ? (uint64_t)(thread->cluster + 1) << 48 : 0);
     count = 1;
     for (int j = 0; j < thread->statements.count; j++)
       count += (size_t)wf_pack_statement(&thread->statements.items[j],

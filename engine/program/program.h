@@ -1,5 +1,5 @@
 // A litmus program. A thread is a flat list of statements, in which `if`,
-// `else`, `repeat` and `end` are statements too.
+// `else`, `repeat`, `do` and `end` are statements too.
 #ifndef WF_PROGRAM_PROGRAM_H
 #define WF_PROGRAM_PROGRAM_H
 
@@ -17,14 +17,27 @@ enum {
   WF_MAX_PLACE = 1023,    // an agent's or a workgroup's number
   WF_MAX_NAME = 200,      // bytes in the name of a test or a location
   WF_MAX_CHOICES = 8,     // in a thread
+  WF_MAX_LENGTH = 64,     // words in an array
   WF_NO_REGISTER = -1,
 };
 
 typedef struct wf_program_value {
-  // `trip` is that of the innermost loop.
-  enum { WF_VALUE_NUMBER, WF_VALUE_REGISTER, WF_VALUE_TRIP } kind;
+  // `trip` is that of the innermost `repeat`, and starts at 1.
+  enum {
+    WF_VALUE_NUMBER,
+    WF_VALUE_REGISTER,
+    WF_VALUE_TRIP,
+    WF_VALUE_LANE
+  } kind;
   uint32_t number; // the number or the register
 } wf_program_value;
+
+// Unsigned. With `negated`, these are !=, >= and <=.
+typedef enum wf_test_kind {
+  WF_IS_EQUAL,
+  WF_IS_LESS,
+  WF_IS_GREATER
+} wf_test_kind;
 
 // Fields that an operation does not use are 0, but `result` is WF_NO_REGISTER:
 // start from wf_new_statement. A new field joins wf_pack_statement's list.
@@ -33,28 +46,45 @@ typedef struct wf_statement {
   int result;
   int location; // accessed; a DMA's source
   wf_pointer pointer;
-  int destination; // a DMA's local
+  int destination; // that a DMA writes
   wf_ordering ordering, failure_ordering;
   wf_scope scope;
   bool one_as, is_volatile, nontemporal, negated;
   unsigned tag; // a fence's as(...) spaces, or 0 for none
   wf_rmw rmw;
   wf_program_value value, expected;
-  int tested; // the register that an `if` tests
+  int tested; // the register that an `if` or a `do` tests
   int count;
   wf_counter counter;
+  // Of `location` and of `destination`, in words. A register's value is cut
+  // down to the array's last word; any other index must lie within it.
+  wf_program_value index, destination_index;
+  // In bytes, of a load or a store: 1, 2, 8 or 16, or 0 for a word. A wide one
+  // has a constant index, to which it is aligned. It writes its value to each
+  // word, or fills `result` and the registers after it.
+  int width;
+  wf_test_kind comparison;
+  int success; // with `has_success`: the register of a cmpxchg's flag
+  bool has_success, weak;
+  bool tests_lane; // it tests `lane`, in place of `tested`
+  bool available;  // `av`: a plain access that has a `scope`
+  bool av_none;    // `av(none)`
+  bool tensor;     // an asynchronous copy that the tensor unit makes
   int line;
 } wf_statement;
 
 typedef struct wf_thread {
   int agent, workgroup; // workgroup numbers are per agent
   WF_LIST(wf_statement) statements;
+  int more_lanes; // `lanes 2` is 1
+  int cluster;    // per agent; see `has_clusters`
 } wf_thread;
 
 typedef struct wf_location {
   const char *name;
-  unsigned space; // WF_GLOBAL or WF_LOCAL
-  uint32_t initial;
+  unsigned space;   // WF_GLOBAL or WF_LOCAL
+  uint32_t initial; // of each word
+  int length;       // of an array, in words, or 0 for one word with no index
 } wf_location;
 
 // Departures from the default IR spelling: form=call,symbols.
@@ -74,6 +104,7 @@ typedef struct wf_program {
   WF_LIST(wf_location) locations;
   WF_LIST(wf_thread) threads;
   const wf_condition *condition; // or NULL
+  bool has_clusters;             // its threads say which they are in
 } wf_program;
 
 wf_statement wf_new_statement(wf_operation operation);
@@ -88,10 +119,26 @@ static inline bool wf_opens_block(const wf_statement *statement) {
   return wf_does(statement->operation, WF_DOES_BRANCH | WF_DOES_LOOP);
 }
 
+static inline int wf_location_words(const wf_location *location) {
+  return location->length ? location->length : 1;
+}
+
+// How many words it accesses, and how many registers a load of them fills.
+static inline int wf_statement_words(const wf_statement *statement) {
+  return statement->width > WF_WORD_BYTES ? statement->width / WF_WORD_BYTES
+                                          : 1;
+}
+
+static inline bool wf_assigns(const wf_statement *statement, int number) {
+  return (statement->has_success && statement->success == number) ||
+         (statement->result != WF_NO_REGISTER && number >= statement->result &&
+          number < statement->result + wf_statement_words(statement));
+}
+
 // As its `location` or as its `destination`.
 bool wf_touches(const wf_statement *statement, int location);
 bool wf_writes_to(const wf_statement *statement, int location);
-// The index of the `end` that closes the `if` or `repeat` at `index`.
+// The index of the `end` that closes the block at `index`.
 int wf_matching_end(const wf_thread *thread, int index);
 // Whether the instance of `scope` around thread `a` holds thread `b`.
 bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b);

@@ -235,13 +235,13 @@ static wf_program_value read_value(wf_reader *reader) {
 }
 
 static void read_rmw(wf_scanner *scanner, wf_statement *statement) {
-  const char *names[WF_RMW_COUNT];
-  for (int i = 0; i < WF_RMW_COUNT; i++)
+  const char *names[WF_BASIC_RMW_COUNT];
+  for (int i = 0; i < WF_BASIC_RMW_COUNT; i++)
     names[i] = wf_rmw_name((wf_rmw)i);
   statement->is_volatile = wf_scan_if(scanner, "volatile");
   statement->rmw = (wf_rmw)wf_scan_one_of(
       scanner, "xchg, add, sub, and, or, xor, max, min, umax or umin", names,
-      WF_RMW_COUNT);
+      WF_BASIC_RMW_COUNT);
 }
 
 static void read_wait(wf_scanner *scanner, wf_statement *statement) {

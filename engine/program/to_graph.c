@@ -23,8 +23,10 @@ typedef struct compiler {
 } compiler;
 
 static int add_node(compiler *c, wf_node_kind kind, int first, int second) {
-  *WF_PUSH(c->arena, &c->thread->nodes) = (wf_node){
-      .kind = kind, .operands = {first, second}, .origin = c->statement};
+  *WF_PUSH(c->arena, &c->thread->nodes) =
+      (wf_node){.kind = kind,
+                .operands = {first, second, WF_NO_NODE},
+                .origin = c->statement};
   return c->thread->blocks.items[c->thread->blocks.count - 1].end++;
 }
 
@@ -242,7 +244,8 @@ const wf_launch *wf_launch_program(wf_arena *arena, const wf_program *program) {
   wf_launched_object *objects = WF_NEW(arena, wf_launched_object, count);
   for (int i = 0; i < count; i++) {
     const wf_location *location = &program->locations.items[i];
-    graph->objects.items[i] = (wf_object){location->name, location->space};
+    graph->objects.items[i] =
+        (wf_object){location->name, location->space, location->length > 0};
     objects[i] = (wf_launched_object){WF_WORD_BYTES, location->initial, false};
   }
   wf_launch *launch = WF_NEW(arena, wf_launch, 1);
@@ -299,7 +302,7 @@ int wf_term_slot(const wf_launch *launch, const wf_term *term) {
     return wf_cell_at(launch, term->thread,
                       (wf_address){.object = term->index});
   return term->kind == WF_TERM_REGISTER
-             ? wf_register_slot(launch, term->thread, term->index)
+             ? wf_register_slot(launch, term->thread, term->part, term->index)
              : -1;
 }
 

@@ -13,7 +13,12 @@ typedef enum wf_op {
 } wf_op;
 
 // The memory opcodes of a unit: each wf_rmw, then these.
-enum { WF_OP_CMPXCHG = WF_RMW_COUNT, WF_OP_LOAD, WF_OP_STORE, WF_MEMORY_OPS };
+enum {
+  WF_OP_CMPXCHG = WF_BASIC_RMW_COUNT,
+  WF_OP_LOAD,
+  WF_OP_STORE,
+  WF_MEMORY_OPS
+};
 
 typedef struct wf_select_spelling {
   const wf_opcode *ops[WF_OP_COUNT];

@@ -39,7 +39,7 @@ static void add_accesses(batch *b, const char *pointer) {
              pointer, pointer);
   for (int returns = 0; returns < 2; returns++) {
     const char *result = returns ? "r3 = " : "";
-    for (int rmw = 0; rmw < WF_RMW_COUNT; rmw++)
+    for (int rmw = 0; rmw < WF_BASIC_RMW_COUNT; rmw++)
       wf_appendf(&text, "%satomicrmw %s acq_rel %s %s, r1\n", result,
                  wf_rmw_name((wf_rmw)rmw),
                  wf_scope_name((wf_scope)(rmw % WF_SCOPE_COUNT)), pointer);

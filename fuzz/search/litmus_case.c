@@ -157,7 +157,8 @@ const wf_program *wf_case_program(wf_case subject) {
 wf_case wf_smallest_litmus_case(wf_arena *arena) {
   wf_program *program = WF_NEW(arena, wf_program, 1);
   program->name = "probe";
-  *WF_PUSH(arena, &program->locations) = (wf_location){"x", WF_GLOBAL, 0};
+  *WF_PUSH(arena, &program->locations) =
+      (wf_location){.name = "x", .space = WF_GLOBAL};
   wf_thread *thread = WF_PUSH(arena, &program->threads);
   *WF_PUSH(arena, &thread->statements) = wf_new_statement(WF_STORE);
   return wf_litmus_case(program);

@@ -31,7 +31,7 @@ static bool is_observed(const wf_launch *launch, const wf_outcomes *allowed,
       continue;
     if (user->kind == WF_NODE_OUTPUT
             ? is_always_defined(allowed, wf_register_slot(launch, site.thread,
-                                                          (int)user->number))
+                                                          0, (int)user->number))
             : user->kind == WF_NODE_PHI && depth < DEEPEST &&
                   is_observed(launch, allowed, (wf_node_site){site.thread, n},
                               depth + 1))

@@ -1,4 +1,4 @@
-// The paths that one lane of each thread can take, and the values along them.
+// The paths that each thread's wave can take, and the values along them.
 #ifndef WF_LANE_PATHS_H
 #define WF_LANE_PATHS_H
 
@@ -23,10 +23,15 @@ typedef struct wf_step {
   wf_lane_step_kind kind;
   int function, instruction; // in the thread's wf_code
   int cell;                  // or WF_NO_CELL; a DMA's source
-  int destination;           // a DMA's local, or WF_NO_CELL
+  int destination;           // that a DMA writes, or WF_NO_CELL
   bool writes;   // false for a load and for a compare-and-swap that fails
   bool inactive; // EXEC was 0
-  bool second;   // the second access of one instruction (ds_read2)
+  // A further access of the instruction in the step before: another word, or
+  // another lane. All of them count once on a counter.
+  bool second;
+  bool untorn;     // it is done at one time with the word in the step before
+  uint8_t lane;    // that makes the access
+  uint8_t barrier; // of a signal or a leave, numbered as in graph.h
 } wf_step;
 
 // One run along a path.
@@ -39,6 +44,9 @@ typedef struct wf_lane_run {
 typedef struct wf_path {
   WF_LIST(wf_step) steps;
   WF_LIST(wf_lane_run) runs;
+  // Its runs have no end and no outcome: they stop after a trip that changed
+  // nothing, and go round for as long as they read the same.
+  bool spins;
 } wf_path;
 
 typedef WF_LIST(wf_path) wf_paths;

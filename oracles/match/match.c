@@ -82,7 +82,7 @@ wf_matcher *wf_new_matcher(wf_arena *arena, const wf_match_subject *subject) {
     if (node->kind == WF_NODE_OUTPUT &&
         !thread->nodes.items[node->operands[0]].in_loop)
       so_far->slots[node->operands[0]] =
-          wf_register_slot(launch, subject->thread, (int)node->number) -
+          wf_register_slot(launch, subject->thread, 0, (int)node->number) -
           launch->first_slot[subject->thread];
   return matcher;
 }
@@ -214,7 +214,7 @@ static int run_node(wf_partial_match *so_far, const wf_node *node) {
                    wf_test_holds(node->test, wf_operand_value(walk, node, 0),
                                  wf_operand_value(walk, node, 1)));
   } else if (node->kind == WF_NODE_OUTPUT) {
-    int slot = wf_register_slot(launch, thread, (int)node->number) -
+    int slot = wf_register_slot(launch, thread, 0, (int)node->number) -
                launch->first_slot[thread];
     uint64_t output = walk->values[node->operands[0]];
     return output == any_value || output == so_far->run->slots[slot]

@@ -254,7 +254,8 @@ static int run_node(walker *w, const wf_node *node) {
   case WF_NODE_IMAGE_LOAD:
     return read_image(w, node);
   case WF_NODE_OUTPUT:
-    w->path->slots[wf_register_slot(w->launch, w->thread, (int)node->number)] =
+    w->path
+        ->slots[wf_register_slot(w->launch, w->thread, 0, (int)node->number)] =
         operand(w, node, 0);
     break;
   case WF_NODE_BRANCH:
@@ -267,6 +268,10 @@ static int run_node(walker *w, const wf_node *node) {
     w->path->barriers[w->thread]++;
     break;
   case WF_NODE_PHI:
+  case WF_NODE_LANE:
+  case WF_NODE_SUCCESS:
+  case WF_NODE_MARK:
+  case WF_NODE_WAIT_MARK:
   case WF_NODE_KIND_COUNT:
     assert(false && "the walk gives no such node");
   }

@@ -54,8 +54,9 @@ static void write_statement(trial *t, wf_text *text, bool may_nest) {
         PICK(t, "", "unordered", "monotonic", "release", "release", "seq_cst"),
         1);
   } else if (kind < 12) {
-    wf_appendf(text, "r1 = atomicrmw %s ",
-               wf_rmw_name((wf_rmw)wf_random_below(&t->random, WF_RMW_COUNT)));
+    wf_appendf(
+        text, "r1 = atomicrmw %s ",
+        wf_rmw_name((wf_rmw)wf_random_below(&t->random, WF_BASIC_RMW_COUNT)));
     write_access(t, text, PICK(t, "monotonic", "acq_rel", "seq_cst"), 1);
   } else if (kind < 13) {
     wf_append(text, "r0 = cmpxchg ");
