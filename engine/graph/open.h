@@ -61,11 +61,12 @@ typedef struct wf_open_block {
 typedef struct wf_open_function {
   const char *name;
   int line;
-  bool is_kernel;   // or a shader: it has no caller
-  bool is_unnamed;  // so `name` is made up, and is not its symbol
-  bool is_exported; // so a compiler must emit it
-  bool is_one_wave; // whatever the size of one
-  int most_lanes;   // in a workgroup, or 0 if that is not stated
+  bool is_kernel;        // or a shader: it has no caller
+  bool is_unnamed;       // so `name` is made up, and is not its symbol
+  bool is_exported;      // so a compiler must emit it
+  bool is_one_wave;      // whatever the size of one
+  bool asks_for_tgsplit; // with "amdgpu-tg-split"
+  int most_lanes;        // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL
   WF_LIST(wf_effect) effects;
   WF_LIST(wf_open_block) blocks; // the first is the entry

@@ -139,6 +139,12 @@ static const char *string_attribute(const wf_ir_reading *r, const char *name) {
   return length ? wf_copy_text(r->arena, value, length) : NULL;
 }
 
+static bool has_string_attribute(const wf_ir_reading *r, const char *name) {
+  return r->llvm->GetStringAttributeAtIndex(
+      r->function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, name,
+      (unsigned)strlen(name));
+}
+
 static bool has_no_caller(unsigned convention) {
   enum { CHAIN = 104, CHAIN_PRESERVE = 105 }; // They never return.
   static const unsigned entries[] = {LLVMAMDGPUKERNELCallConv,
@@ -180,6 +186,7 @@ static void read_header(const wf_ir_reading *r) {
   r->out->most_lanes = most ? (int)strtol(most + 1, NULL, 10) : 0;
   r->out->processor = string_attribute(r, "target-cpu");
   r->out->features = string_attribute(r, "target-features");
+  r->out->asks_for_tgsplit = has_string_attribute(r, "amdgpu-tg-split");
 }
 
 static wf_map find_old_locations(const wf_llvm *llvm, wf_arena *arena,

@@ -6,11 +6,15 @@
 //           the widths of its counters, its capabilities)
 // WF_PROCESSOR(name, family, EF_AMDGPU_MACH, capabilities that its family
 //              lacks, other names...)
+// WF_UNMODELLED(name, EF_AMDGPU_MACH)
 #ifndef WF_FAMILY
 #define WF_FAMILY(...)
 #endif
 #ifndef WF_PROCESSOR
 #define WF_PROCESSOR(...)
+#endif
+#ifndef WF_UNMODELLED
+#define WF_UNMODELLED(...)
 #endif
 
 // In bits, from the manual's waitcnt pages and from the largest counts that llc
@@ -114,6 +118,12 @@ WF_PROCESSOR("gfx1150", WF_GFX11_5, 0x43, 0, NULL)
 WF_PROCESSOR("gfx1151", WF_GFX11_5, 0x4a, 0, NULL)
 WF_PROCESSOR("gfx1152", WF_GFX11_5, 0x55, 0, NULL)
 WF_PROCESSOR("gfx1153", WF_GFX11_5, 0x58, 0, NULL)
+WF_PROCESSOR("gfx1154", WF_GFX11_5, 0x57, 0, NULL)
+// The manual's memory model has no section for these, so gfx11's is assumed.
+WF_PROCESSOR("gfx1170", WF_GFX11_5, 0x5d, 0, NULL)
+WF_PROCESSOR("gfx1171", WF_GFX11_5, 0x5e, 0, NULL)
+WF_PROCESSOR("gfx1172", WF_GFX11_5, 0x5c, 0, NULL)
+WF_PROCESSOR("gfx11-7-generic", WF_GFX11_5, 0x62, 0, NULL)
 
 WF_FAMILY(WF_GFX12, "gfx12", "gfx1200", "gfx1200",
           GFX12_WIDTHS, WF_HAS_CUMODE | WF_HAS_WAVE32 | WF_HAS_FLAT |
@@ -129,6 +139,13 @@ WF_FAMILY(WF_GFX1250, "gfx1250", "gfx1250", "gfx1250 gfx1251",
           WF_HAS_SPLIT_COUNTERS | WF_HAS_SPLIT_BARRIER)
 WF_PROCESSOR("gfx1250", WF_GFX1250, 0x49, 0, NULL)
 WF_PROCESSOR("gfx1251", WF_GFX1250, 0x5a, 0, NULL)
+WF_PROCESSOR("gfx12-5-generic", WF_GFX1250, 0x5b, 0, NULL)
+WF_PROCESSOR("gfx1250-strict", WF_GFX1250, 0xeb, 0, NULL)
+
+// LLVM has these, and its manual has no memory model for them.
+WF_UNMODELLED("gfx1310", 0x50)
+WF_UNMODELLED("gfx13-generic", 0x63)
 
 #undef WF_FAMILY
 #undef WF_PROCESSOR
+#undef WF_UNMODELLED

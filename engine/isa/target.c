@@ -19,6 +19,14 @@ static const struct processor {
 #include "isa/families.inc"
 };
 
+static const struct {
+  const char *name;
+  unsigned elf_machine;
+} unmodelled[] = {
+#define WF_UNMODELLED(name, machine) {name, machine},
+#include "isa/families.inc"
+};
+
 static const struct family {
   const char *name, *processor;
   unsigned capabilities;
@@ -105,7 +113,19 @@ bool wf_target_of_elf_machine(unsigned machine, wf_target *target) {
   return false;
 }
 
+const char *wf_unmodelled_processor(unsigned machine) {
+  for (int i = 0; i < WF_COUNT(unmodelled); i++)
+    if (unmodelled[i].elf_machine == machine)
+      return unmodelled[i].name;
+  return NULL;
+}
+
 static bool refuse_processor(const char *name, wf_error *error) {
+  for (int i = 0; i < WF_COUNT(unmodelled); i++)
+    if (strcmp(name, unmodelled[i].name) == 0)
+      return wf_fail(
+          error, "%s cannot be judged: AMD has not documented its memory model",
+          name);
   const char *names[WF_COUNT(processors)];
   for (int i = 0; i < WF_COUNT(processors); i++)
     names[i] = processors[i].name;
@@ -182,14 +202,32 @@ bool wf_parse_target(const char *text, wf_target *target, wf_error *error) {
   return true;
 }
 
+// "9.42" is gfx942. "9.4" and "9" are generic processors, or before gfx9, the
+// first of a generation.
+bool wf_processor_of_triple(const char *triple, wf_processor_name name) {
+  char major[3], minor[3] = "";
+  if (sscanf(triple, "amdgpu%2[0-9].%2[0-9a-f]", major, minor) < 1)
+    return false;
+  size_t size = sizeof(wf_processor_name);
+  if (strlen(minor) == 2)
+    snprintf(name, size, "gfx%s%s", major, minor);
+  else if (!major[1] && *major < '9')
+    snprintf(name, size, "gfx%s0%d", major, *major == '8');
+  else
+    snprintf(name, size, "gfx%s%s%s-generic", major, *minor ? "-" : "", minor);
+  return true;
+}
+
 bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error) {
   // The processor follows the architecture, vendor, system and environment.
-  const char *processor = strstr(id, "-gfx");
-  const char *gap = strstr(id, "--");
-  return wf_parse_target(processor ? processor + 1
-                         : gap     ? gap + 2
-                                   : id,
-                         target, error);
+  const char *processor = strstr(id, "-gfx"), *gap = strstr(id, "--");
+  const char *architecture = strstr(id, "amdgpu");
+  wf_processor_name implied;
+  if (processor)
+    return wf_parse_target(processor + 1, target, error);
+  if (architecture && wf_processor_of_triple(architecture, implied))
+    return wf_parse_target(implied, target, error);
+  return wf_parse_target(gap ? gap + 2 : id, target, error);
 }
 
 static void add_target(wf_arena *arena, wf_targets *targets, wf_target target) {

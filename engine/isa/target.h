@@ -52,12 +52,17 @@ typedef WF_LIST(wf_target) wf_targets;
 bool wf_parse_target(const char *text, wf_target *target, wf_error *error);
 // The processor of a triple such as "amdgcn-amd-amdhsa--gfx90a:xnack-".
 bool wf_parse_target_id(const char *id, wf_target *target, wf_error *error);
+typedef char wf_processor_name[24];
+// What a triple such as "amdgpu9.42-amd-amdhsa" implies, known to us or not.
+bool wf_processor_of_triple(const char *triple, wf_processor_name name);
 // A comma-separated list. "all" is one processor of each family in each of its
 // modes (cumode, tgsplit).
 bool wf_parse_targets(wf_arena *arena, const char *text, wf_targets *targets,
                       wf_error *error);
 // `machine` is the low byte of the e_flags of a code object.
 bool wf_target_of_elf_machine(unsigned machine, wf_target *target);
+// The name of a processor that has no documented memory model, or NULL.
+const char *wf_unmodelled_processor(unsigned machine);
 const char *wf_family_name(wf_family family);
 // The processor that stands for its family.
 wf_target wf_family_target(wf_family family);

@@ -53,7 +53,6 @@ static void mark_unreadable(job *work, wf_llc_run *run, const char *cause) {
                 *run->output ? cause : "nothing on its standard output");
 }
 
-// An intrinsic that a release lacks silently becomes a call to its name.
 static const char *called_intrinsic(const wf_code *code) {
   for (int f = 0; f < code->count; f++) {
     const wf_instructions *instructions = &code->functions[f].instructions;
@@ -90,9 +89,8 @@ static void read_assembly(job *work, int first, int end, wf_llc_run *run) {
     const char *intrinsic = called_intrinsic(&kernel->code);
     kernel->status = intrinsic ? WF_LLC_UNSUPPORTED : WF_LLC_DONE;
     if (intrinsic)
-      kernel->reason = wf_format(work->arena, "LLVM %s has no %.*s",
-                                 work->batch->llc.version,
-                                 (int)strcspn(intrinsic, "@"), intrinsic);
+      kernel->reason =
+          wf_release_lacks(work->arena, work->batch->llc.version, intrinsic);
   }
 }
 
@@ -153,6 +151,9 @@ static wf_llc_run run_range(job *work, int first, int end) {
   wf_llc_run run =
       wf_run_llc(work->scratch, &batch->llc, &work->flags, wf_text_string(&ir));
   account(work, &run);
+  // If there is code, it shows which kernels use the intrinsic.
+  if (run.lacks_intrinsic && wf_called_intrinsic(run.output))
+    run.status = WF_LLC_DONE;
   if (run.status == WF_LLC_DONE && work->wants_mir)
     read_mir(work, first, end, wf_text_string(&ir), &run);
   else if (run.status == WF_LLC_DONE)
@@ -174,7 +175,8 @@ static int suspect(const wf_llc_run *run, int first, int end) {
 
 // False if no kernel can be compiled, whatever it holds; `run` then says why.
 static bool llc_works(job *work, wf_llc_run *run) {
-  if (run->status == WF_LLC_UNSUPPORTED || run->status == WF_LLC_OUT_OF_TIME)
+  if ((run->status == WF_LLC_UNSUPPORTED && !run->lacks_intrinsic) ||
+      run->status == WF_LLC_OUT_OF_TIME)
     return false;
   if (work->probed)
     return true;

@@ -142,16 +142,74 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
   return judge_ending(arena, llc->path, &result, seconds);
 }
 
+// The intrinsic that llc did not know, whether it said so or not; or NULL.
+static const char *unknown_intrinsic(const wf_llc_run *run) {
+  const char *sign = "unknown intrinsic '", *at = strstr(run->errors, sign);
+  if (run->status == WF_LLC_CRASHED && at)
+    return at + strlen(sign);
+  return run->status == WF_LLC_DONE ? wf_called_intrinsic(run->output) : NULL;
+}
+
+static void name_what_is_lacking(wf_arena *arena, const wf_llc *llc,
+                                 wf_llc_run *run) {
+  const char *intrinsic = unknown_intrinsic(run);
+  const char *sign = strstr(run->errors, "' is not a recognized processor");
+  if (intrinsic) {
+    run->status = WF_LLC_UNSUPPORTED;
+    run->lacks_intrinsic = true;
+    run->reason = wf_release_lacks(arena, llc->version, intrinsic);
+  } else if (sign && run->status == WF_LLC_UNSUPPORTED) {
+    const char *quote =
+        memrchr(run->errors, '\'', (size_t)(sign - run->errors));
+    if (quote)
+      run->reason = wf_format(arena, "%s: %s", run->reason,
+                              wf_release_lacks(arena, llc->version, quote + 1));
+  }
+}
+
 wf_llc_run wf_run_llc(wf_arena *arena, const wf_llc *llc,
                       const wf_strings *flags, const char *ir) {
-  const char **argv = WF_NEW(arena, const char *, flags->count + 4);
+  wf_strings adapted = *flags;
+  wf_adapt_to_dialect(arena, llc->dialect, &adapted, &ir);
+  const char **argv = WF_NEW(arena, const char *, adapted.count + 4);
   int count = 0;
   argv[count++] = llc->path;
-  for (int i = 0; i < flags->count; i++)
-    argv[count++] = flags->items[i];
+  for (int i = 0; i < adapted.count; i++)
+    argv[count++] = adapted.items[i];
   argv[count++] = "-o";
   argv[count] = "-";
-  return run_program(arena, llc, argv, ir);
+  wf_llc_run run = run_program(arena, llc, argv, ir);
+  name_what_is_lacking(arena, llc, &run);
+  return run;
+}
+
+static bool prints_for(wf_arena *arena, const wf_llc *llc, const char *triple,
+                       const char *attribute, const char *wanted) {
+  const char *const argv[] = {llc->path,
+                              wf_format(arena, "-mtriple=%s", triple),
+                              "-mcpu=gfx942",
+                              "-o",
+                              "-",
+                              NULL};
+  wf_llc_run run = run_program(
+      arena, llc, argv,
+      wf_format(arena,
+                "define amdgpu_kernel void @probe() %s {\n  ret void\n}\n",
+                attribute));
+  return run.status == WF_LLC_DONE && strstr(run.output, wanted);
+}
+
+// A build between two releases, or a vendor's, may have any part of the next,
+// so its number is no guide.
+static void probe_dialect(wf_arena *arena, wf_llc *llc) {
+  if (llc->major < WF_NEWEST_LLVM ||
+      (llc->major == WF_NEWEST_LLVM && !strstr(llc->version, "git")))
+    return;
+  llc->dialect = (wf_llc_dialect){
+      .processor_triples =
+          prints_for(arena, llc, "amdgpu9.42-amd-amdhsa", "", "s_endpgm"),
+      .tg_split_attribute = prints_for(
+          arena, llc, WF_TRIPLE, "\"amdgpu-tg-split\"", ".amdhsa_tg_split 1")};
 }
 
 bool wf_open_llc(wf_arena *arena, const char *path, double seconds, wf_llc *llc,
@@ -183,5 +241,6 @@ bool wf_open_llc(wf_arena *arena, const char *path, double seconds, wf_llc *llc,
   if (strstr(text, "Registered Targets") && !strstr(text, "amdgcn") &&
       !strstr(text, "amdgpu"))
     return wf_fail(error, "'%s' was built without the AMDGPU target", path);
+  probe_dialect(arena, llc);
   return true;
 }

@@ -6,11 +6,13 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "isa/target.h"
+#include "llc/dialect.h"
 
 typedef struct wf_llc {
   const char *path;
   const char *version; // "22.1.8"
   int major;
+  wf_llc_dialect dialect;
   double seconds;  // for one run; 0 is a limit that grows with the input
   double deadline; // by wf_wall_seconds, for every run; 0 is none
   const wf_cutoff *cutoff; // likewise, even for a run under way; or NULL
@@ -43,6 +45,8 @@ typedef struct wf_llc_run {
   const char *reason; // one line, unless it is done
   const char *output, *errors;
   double cpu_seconds;
+  // It is unsupported only because some function uses an intrinsic.
+  bool lacks_intrinsic;
 } wf_llc_run;
 
 wf_llc_run wf_run_llc(wf_arena *arena, const wf_llc *llc,

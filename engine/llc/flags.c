@@ -41,6 +41,16 @@ const char *wf_flag_name(wf_arena *arena, const char *word) {
   return wf_copy_text(arena, word, strcspn(word, "="));
 }
 
+const char *wf_flag_value(wf_arena *arena, const wf_strings *flags,
+                          const char *name) {
+  const char *value = NULL;
+  for (int i = 0; i < flags->count; i++)
+    if (strcmp(wf_flag_name(arena, flags->items[i]), name) == 0)
+      value =
+          strchr(flags->items[i], '=') ? strchr(flags->items[i], '=') + 1 : "";
+  return value;
+}
+
 // The oracles must judge the code for the target that it was made for.
 static bool check_target_flag(const char *name, const char *word,
                               wf_error *error) {

@@ -10,6 +10,10 @@ bool wf_split_words(wf_arena *arena, const char *text, wf_strings *words,
                     wf_error *error);
 // "global-isel" for --global-isel=1, "O" for -O2, and "" for what is no flag.
 const char *wf_flag_name(wf_arena *arena, const char *word);
+// That of the last flag of this name; "" if it has none, and NULL if it is
+// absent.
+const char *wf_flag_value(wf_arena *arena, const wf_strings *flags,
+                          const char *name);
 // A test may come from anyone, so it cannot make llc load, read or write a
 // file.
 bool wf_flag_names_file(const char *name, const char *word);

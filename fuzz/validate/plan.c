@@ -125,6 +125,9 @@ static void add_for_run(planner *p, const wf_run_line *run) {
   const char *machine = wf_flag_value(p->scratch, &run->flags, "march");
   const char *processor = wf_flag_value(p->scratch, &run->flags, "mcpu");
   triple = triple ? triple : triple_of_text(p);
+  wf_processor_name implied;
+  if (!processor && triple && wf_processor_of_triple(triple, implied))
+    processor = implied;
   if (!processor || wf_starts_with(processor, "generic"))
     processor = triple && strstr(triple, "amdhsa") ? "gfx700" : "gfx600";
   wf_target target;
@@ -154,6 +157,9 @@ static void plan_text(planner *p) {
              *triple = triple_of_text(p);
   const wf_targets *targets = &p->options->targets;
   bool foreign = triple && !is_ours(triple);
+  wf_processor_name implied;
+  if (!processor && triple && wf_processor_of_triple(triple, implied))
+    processor = implied;
   wf_target target;
   wf_error error;
   if (!targets->count && runs.count) {

@@ -12,16 +12,6 @@ static bool matches(const char *pattern, const char *word) {
   return fnmatch(pattern, word, FNM_EXTMATCH) == 0;
 }
 
-const char *wf_flag_value(wf_arena *arena, const wf_strings *flags,
-                          const char *name) {
-  const char *value = NULL;
-  for (int i = 0; i < flags->count; i++)
-    if (strcmp(wf_flag_name(arena, flags->items[i]), name) == 0)
-      value =
-          strchr(flags->items[i], '=') ? strchr(flags->items[i], '=') + 1 : "";
-  return value;
-}
-
 wf_strings wf_flags_without(wf_arena *arena, const wf_strings *flags,
                             const char *pattern) {
   wf_strings kept = {0};

@@ -14,9 +14,6 @@ typedef struct wf_run_line {
 typedef WF_LIST(wf_run_line) wf_run_lines;
 
 wf_run_lines wf_read_run_lines(wf_arena *arena, const char *text);
-// The value of the last flag of that name, or NULL.
-const char *wf_flag_value(wf_arena *arena, const wf_strings *flags,
-                          const char *name);
 // Without the flags whose names match this fnmatch pattern.
 wf_strings wf_flags_without(wf_arena *arena, const wf_strings *flags,
                             const char *pattern);

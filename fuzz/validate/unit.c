@@ -103,6 +103,8 @@ static bool find_target(const wf_unit_of_code *unit,
     return false;
   *wave32 = wf_family_has(target->family, WF_HAS_WAVE32);
   wf_apply_features(source->features, target, wave32);
+  if (source->asks_for_tgsplit && unit->llc->dialect.tg_split_attribute)
+    wf_apply_features("+tgsplit", target, wave32);
   for (int i = 0; i < flags->count; i++)
     wf_apply_features(wf_flag_value(unit->arena,
                                     &(wf_strings){&flags->items[i], 1, 1},
