@@ -33,6 +33,8 @@ typedef enum wf_capability {
   WF_HAS_GFX11_ENCODING = 1 << 15,
   WF_HAS_SPLIT_COUNTERS = 1 << 16, // s_wait_loadcnt and the like
   WF_HAS_SPLIT_BARRIER = 1 << 17,
+  WF_HAS_CLUSTERS = 1 << 18,
+  WF_HAS_ASYNC_COPY = 1 << 19, // to and from LDS, on a counter of its own
 } wf_capability;
 
 // Sets of families, a bit for each.

@@ -141,7 +141,8 @@ static wf_llc_run run_range(job *work, int first, int end) {
   wf_arena_reset(work->scratch);
   wf_llc_batch *batch = work->batch;
   wf_ir_module module = {.functions.arena = work->scratch,
-                         .llvm_major = batch->llc.major};
+                         .llvm_major = batch->llc.major,
+                         .target = &batch->target};
   for (int i = first; i < end; i++) {
     const wf_llc_kernel *kernel = &batch->kernels.items[i];
     wf_add_ir_kernel(&module, kernel->name, kernel->program, kernel->thread);

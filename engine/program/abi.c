@@ -18,7 +18,8 @@ static_assert(WF_COUNT(argument_sizes) == WF_ARGUMENT_COUNT + 1,
               "a size for each kind, of which the count is the last");
 
 static bool is_local(const wf_program *program, const wf_statement *statement) {
-  return program->locations.items[statement->location].space == WF_LOCAL;
+  int location = wf_addressed_location(program, statement);
+  return program->locations.items[location].space == WF_LOCAL;
 }
 
 // Fills in what identifies the argument that a statement needs, if any.
@@ -32,7 +33,8 @@ static bool needed_argument(const wf_program *program, int thread, int index,
         .kind = row->own_argument, .location = -1, .statement = index};
     return row->has_own_argument;
   }
-  *argument = (wf_argument){.location = statement->location, .statement = -1};
+  *argument = (wf_argument){
+      .location = wf_addressed_location(program, statement), .statement = -1};
   if (row->has_own_argument)
     argument->kind = row->own_argument;
   else if (statement->pointer == WF_POINTER_BUFFER)
@@ -124,7 +126,8 @@ static uint64_t hash_location(const wf_program *program, numbering *seen,
   if (!seen->numbers[location])
     seen->numbers[location] = ++seen->count;
   const wf_location *place = &program->locations.items[location];
-  const uint32_t fields[] = {seen->numbers[location], place->space};
+  const uint32_t fields[] = {seen->numbers[location],
+                             place->space | (uint32_t)place->length << 8};
   hash = XXH3_64bits_withSeed(fields, sizeof fields, hash);
   return named ? XXH3_64bits_withSeed(place->name, strlen(place->name), hash)
                : hash;
@@ -143,15 +146,19 @@ static uint64_t hash_fields(wf_statement statement, uint64_t hash) {
 uint64_t wf_hash_thread(const wf_program *program, int thread) {
   const wf_thread *body = &program->threads.items[thread];
   numbering seen = {0};
-  uint64_t hash = XXH3_64bits(&program->form, sizeof program->form);
+  unsigned frame = program->form | (unsigned)(body->more_lanes > 0)
+                                       << WF_FORM_COUNT;
+  uint64_t hash = XXH3_64bits(&frame, sizeof frame);
   for (int i = 0; i < body->statements.count; i++) {
     const wf_statement *statement = &body->statements.items[i];
     hash = hash_fields(*statement, hash);
     if (wf_accesses_memory(statement))
-      hash = hash_location(program, &seen, statement->location,
+      hash = hash_location(program, &seen,
+                           wf_addressed_location(program, statement),
                            wf_reaches_by_name(program, statement), hash);
     if (wf_takes(statement->operation, WF_TAKES_DESTINATION))
-      hash = hash_location(program, &seen, statement->destination, true, hash);
+      hash = hash_location(program, &seen, wf_copied_local(program, statement),
+                           true, hash + wf_copies_out(program, statement));
   }
   return hash;
 }

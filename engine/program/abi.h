@@ -15,6 +15,17 @@
 // Every register that a thread assigns has an `out`, and every local that it
 // reaches by its LDS address has an `lds`, both at the kernel's end.
 //
+// The lanes that run have workitem.id.x 0, 1, ..., which is `lane`, and each
+// has its own value in the one VGPR of an `out`. In a thread of one lane, a
+// pointer that is not uniform(x) is its base plus 4 * (index + id), so that the
+// compiler takes it to vary. With several lanes it is its base plus 4 * index.
+// A register that is an index is first cut down, by umin, to the array's last
+// word. Arrays are aligned to 16 bytes.
+//
+// A DMA's pointer and argument are of its global side. Its LDS side is the
+// local's address plus 4 * index. On gfx9 and gfx10 that goes in M0 and the
+// hardware adds 4 * id, so for a[lane] M0 is the address of a[0].
+//
 // A `sample` or a `bvh` reads the word that its descriptor names, whatever its
 // coordinates are, into the first register of its result.
 #ifndef WF_PROGRAM_ABI_H
@@ -41,7 +52,7 @@ wf_kernel_arguments wf_thread_arguments(wf_arena *arena,
 const wf_argument *wf_statement_argument(const wf_kernel_arguments *arguments,
                                          const wf_program *program, int thread,
                                          int index);
-// Whether the IR reaches the statement's `location` by its name.
+// Whether the IR reaches wf_addressed_location by its name.
 bool wf_reaches_by_name(const wf_program *program,
                         const wf_statement *statement);
 // Equal for two threads that give the same kernel, in whatever program.

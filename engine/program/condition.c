@@ -35,7 +35,19 @@ static void print_memory_term(wf_text *text, const wf_program *program,
     if (shared || !wf_scope_holds(program, WF_WORKGROUP, first, term->thread))
       wf_appendf(text, "%d:", term->thread);
   }
-  wf_appendf(text, "[%s]=%d", location->name, (int32_t)term->value);
+  if (location->length)
+    wf_appendf(text, "[%s[%d]]", location->name, term->part);
+  else
+    wf_appendf(text, "[%s]", location->name);
+  wf_appendf(text, "=%d", (int32_t)term->value);
+}
+
+void wf_print_term_owner(wf_text *text, const wf_program *program,
+                         const wf_term *term) {
+  wf_appendf(text, "%d", term->thread);
+  if (program->threads.items[term->thread].more_lanes)
+    wf_appendf(text, ".%d", term->part);
+  wf_append(text, ":");
 }
 
 // The kinds are declared from the tightest binding to the loosest.
@@ -49,8 +61,8 @@ static void print_term(wf_text *text, const wf_program *program,
     wf_append(text, "true");
     break;
   case WF_TERM_REGISTER:
-    wf_appendf(text, "%d:r%d=%d", term->thread, term->index,
-               (int32_t)term->value);
+    wf_print_term_owner(text, program, term);
+    wf_appendf(text, "r%d=%d", term->index, (int32_t)term->value);
     break;
   case WF_TERM_MEMORY:
     print_memory_term(text, program, term);

@@ -81,15 +81,18 @@ static void note_location(wf_ir_function *function, int location, bool named) {
     return;
   const wf_location *place = location_of(function, location);
   bool local = place->space == WF_LOCAL;
+  const char *prefix = place->length ? "lds.array." : "lds.";
   const char *symbol =
-      wf_format(arena, "@%s%s", local ? "lds." : WF_SYMBOL_PREFIX, place->name);
+      wf_format(arena, "@%s%s", local ? prefix : WF_SYMBOL_PREFIX, place->name);
   function->bases[location] = symbol;
+  // Programs that share a module may give one name to a word and to an array.
+  const char *definition =
+      !local ? "external protected addrspace(1) global [64 x i32], align 4"
+      : place->length
+          ? "internal addrspace(3) global [64 x i32] poison, align 16"
+          : "internal addrspace(3) global [64 x i32] poison, align 4";
   wf_ir_intern(arena, &function->module->variables,
-               wf_format(arena, "%s = %s, align 4", symbol,
-                         local
-                             ? "internal addrspace(3) global [64 x i32] poison"
-                             : "external protected addrspace(1) global "
-                               "[64 x i32]"));
+               wf_format(arena, "%s = %s", symbol, definition));
 }
 
 static void survey_statements(wf_ir_function *function) {
@@ -97,12 +100,16 @@ static void survey_statements(wf_ir_function *function) {
   for (int i = 0; i < thread->statements.count; i++) {
     const wf_statement *statement = &thread->statements.items[i];
     if (wf_accesses_memory(statement))
-      note_location(function, statement->location,
+      note_location(function,
+                    wf_addressed_location(function->program, statement),
                     wf_reaches_by_name(function->program, statement));
     if (wf_takes(statement->operation, WF_TAKES_DESTINATION))
-      note_location(function, statement->destination, true);
-    if (statement->result >= function->register_count)
-      function->register_count = statement->result + 1;
+      note_location(function, wf_copied_local(function->program, statement),
+                    true);
+    int results[WF_MAX_RESULTS];
+    for (int r = wf_list_results(statement, results) - 1; r >= 0; r--)
+      if (results[r] >= function->register_count)
+        function->register_count = results[r] + 1;
   }
   for (int i = 0; i < WF_MAX_REGISTERS; i++)
     function->registers[i] = "0";
@@ -120,11 +127,7 @@ static int next_local(const wf_ir_function *function, int *cursor) {
 }
 
 static bool is_assigned(const wf_ir_function *function, int number) {
-  const wf_thread *thread = thread_of(function);
-  for (int i = 0; i < thread->statements.count; i++)
-    if (thread->statements.items[i].result == number)
-      return true;
-  return false;
+  return wf_thread_assigns(thread_of(function), number);
 }
 
 static int argument_index(const wf_ir_function *function, int statement) {
@@ -166,11 +169,12 @@ static void print_lane_id(wf_ir_function *function) {
 static const char *print_pointer(wf_ir_function *function, int index) {
   const wf_program *program = function->program;
   const wf_statement *statement = &thread_of(function)->statements.items[index];
+  int location = wf_addressed_location(program, statement);
   const char *base, *base_type;
   if (wf_reaches_by_name(program, statement)) {
     wf_statement direct = *statement;
     direct.pointer = WF_POINTER_DIRECT;
-    base = function->bases[statement->location];
+    base = function->bases[location];
     base_type = wf_ir_pointer_type(program, &direct);
   } else {
     int argument = argument_index(function, index);
@@ -182,16 +186,17 @@ static const char *print_pointer(wf_ir_function *function, int index) {
   if (statement->pointer == WF_POINTER_UNIFORM)
     return base;
   const char *type = wf_ir_pointer_type(program, statement);
-  const char *pointer =
-      wf_format(function->arena, "%%%s.%s",
-                location_of(function, statement->location)->name,
-                pointer_suffixes[statement->pointer]);
+  const char *pointer = wf_format(function->arena, "%%%s.%s",
+                                  location_of(function, location)->name,
+                                  pointer_suffixes[statement->pointer]);
   if (strcmp(type, base_type) != 0) {
     wf_appendf(function->text, "  %s.base = %s %s %s to %s\n", pointer,
                strcmp(base_type, "i64") == 0 ? "inttoptr" : "addrspacecast",
                base_type, base, type);
     base = wf_format(function->arena, "%s.base", pointer);
   }
+  if (thread_of(function)->more_lanes)
+    return base;
   wf_appendf(function->text, "  %s = getelementptr i32, %s %s, i32 %%id\n",
              pointer, type, base);
   return pointer;
@@ -214,7 +219,9 @@ static void print_body(wf_ir_function *function) {
     const wf_statement *statement = &thread->statements.items[i];
     if (!takes_pointer(statement))
       continue;
-    const char **pointer = &made[statement->location][statement->pointer];
+    const char **pointer =
+        &made[wf_addressed_location(function->program, statement)]
+             [statement->pointer];
     if (!*pointer)
       *pointer = print_pointer(function, i);
     function->pointers[i] = *pointer;
@@ -309,6 +316,11 @@ static void print_return(wf_ir_function *function) {
              count ? results : "");
 }
 
+// LLVM 23 reads this in place of -mattr=+tgsplit, and older releases ignore it.
+static const char *mode_attribute(const wf_ir_module *module) {
+  return module->target->tgsplit ? " \"amdgpu-tg-split\"" : "";
+}
+
 // Takes a copy of the kernel's state, since it renames values.
 static void print_callee(wf_ir_function callee, const char *name) {
   wf_arena *arena = callee.arena;
@@ -320,7 +332,7 @@ static void print_callee(wf_ir_function callee, const char *name) {
   wf_appendf(callee.text, "define internal %s @%s.body(", results_type(&callee),
              name);
   print_call_arguments(&callee);
-  wf_appendf(callee.text, ") #%d {\nentry:\n",
+  wf_appendf(callee.text, ")%s #%d {\nentry:\n", mode_attribute(callee.module),
              wf_ir_intern(arena, &callee.module->attributes,
                           "convergent noinline norecurse nounwind"));
   for (int i = 0; i < callee.arguments.count; i++) {
@@ -365,7 +377,7 @@ void wf_add_ir_kernel(wf_ir_module *module, const char *name,
     print_callee(function, name);
   wf_appendf(function.text, "define amdgpu_kernel void @%s(", name);
   print_arguments(&function);
-  wf_append(function.text, ") {\nentry:\n");
+  wf_appendf(function.text, ")%s {\nentry:\n", mode_attribute(module));
   print_pins(&function);
   print_lane_id(&function);
   if (calls)
@@ -381,7 +393,8 @@ void wf_add_ir_kernel(wf_ir_module *module, const char *name,
 void wf_print_ir(wf_text *text, const wf_program *program,
                  const wf_target *target, int llvm_major) {
   wf_arena *arena = wf_arena_new();
-  wf_ir_module module = {.functions.arena = arena, .llvm_major = llvm_major};
+  wf_ir_module module = {
+      .functions.arena = arena, .llvm_major = llvm_major, .target = target};
   for (int i = 0; i < program->threads.count; i++)
     wf_add_ir_kernel(&module, wf_format(arena, "P%d", i), program, i);
   wf_appendf(text, "; For %s, in the IR of LLVM %d.\n", target->name,
@@ -390,20 +403,45 @@ void wf_print_ir(wf_text *text, const wf_program *program,
   wf_arena_free(arena);
 }
 
-// What the statement needs, and the first release that has it.
-static const char *newest_feature(const wf_statement *statement, int *since) {
-  if (statement->scope == WF_CLUSTER)
-    return *since = 22, "the cluster scope";
-  const wf_operation_row *row = wf_row_of(statement->operation);
-  if (row->since)
-    return *since = row->since, row->title;
-  if (takes_pointer(statement) && statement->pointer == WF_POINTER_BUFFER)
-    return *since = 19, "a buffer pointer";
-  return *since = 0, NULL;
+typedef struct ir_feature {
+  int since; // the first release that has it
+  const char *title;
+} ir_feature;
+
+static void need(ir_feature *newest, bool needed, int since,
+                 const char *title) {
+  if (needed && since > newest->since)
+    *newest = (ir_feature){since, title};
 }
 
-bool wf_ir_expresses(const wf_program *program, int llvm_major,
-                     wf_error *reason) {
+static ir_feature newest_feature(const wf_statement *statement,
+                                 const wf_target *target) {
+  static const ir_feature updates[WF_RMW_COUNT] = {
+      [WF_RMW_FMAX] = {15, "atomicrmw fmax"},
+      [WF_RMW_FMIN] = {15, "atomicrmw fmin"},
+      [WF_RMW_UINC_WRAP] = {16, "atomicrmw uinc_wrap"},
+      [WF_RMW_UDEC_WRAP] = {16, "atomicrmw udec_wrap"},
+      [WF_RMW_USUB_COND] = {20, "atomicrmw usub_cond"},
+      [WF_RMW_USUB_SAT] = {20, "atomicrmw usub_sat"},
+      [WF_RMW_FMAXIMUM] = {21, "atomicrmw fmaximum"},
+      [WF_RMW_FMINIMUM] = {21, "atomicrmw fminimum"}};
+  const wf_operation_row *row = wf_row_of(statement->operation);
+  ir_feature newest = updates[statement->rmw];
+  need(&newest, statement->scope == WF_CLUSTER, 22, "the cluster scope");
+  need(&newest, true, row->since, row->title);
+  need(&newest,
+       takes_pointer(statement) && statement->pointer == WF_POINTER_BUFFER, 19,
+       "a buffer pointer");
+  need(&newest, statement->available, 23, "an av access");
+  if (statement->operation == WF_DMA_ASYNC)
+    need(&newest, true, wf_processor_has(target, WF_HAS_ASYNC_COPY) ? 22 : 23,
+         "an asynchronous copy on this target");
+  return newest;
+}
+
+bool wf_ir_expresses(const wf_program *program, const wf_target *target,
+                     int llvm_major, wf_error *reason) {
+  ir_feature newest = {0};
   for (int t = 0; t < program->threads.count; t++) {
     const wf_thread *thread = &program->threads.items[t];
     for (int i = 0; i < thread->statements.count; i++) {
@@ -411,12 +449,11 @@ bool wf_ir_expresses(const wf_program *program, int llvm_major,
       if (wf_row_of(statement->operation)->since == WF_NOT_IN_IR)
         return wf_fail(reason, "LLVM IR has no %s; only the engine lowers it",
                        wf_operation_name(statement->operation));
-      int since;
-      const char *feature = newest_feature(statement, &since);
-      if (llvm_major < since)
-        return wf_fail(reason, "%s needs LLVM %d or later, and this is LLVM %d",
-                       feature, since, llvm_major);
+      ir_feature feature = newest_feature(statement, target);
+      need(&newest, true, feature.since, feature.title);
     }
   }
-  return true;
+  return llvm_major >= newest.since ||
+         wf_fail(reason, "%s needs LLVM %d or later, and this is LLVM %d",
+                 newest.title, newest.since, llvm_major);
 }

@@ -8,8 +8,8 @@
 enum { WF_OLDEST_LLVM = 14, WF_NEWEST_LLVM = 22 };
 
 // False, with the reason, if that release has no way to say the program.
-bool wf_ir_expresses(const wf_program *program, int llvm_major,
-                     wf_error *reason);
+bool wf_ir_expresses(const wf_program *program, const wf_target *target,
+                     int llvm_major, wf_error *reason);
 
 // A module with the kernels P0, P1, ..., in the dialect of that LLVM release.
 void wf_print_ir(wf_text *text, const wf_program *program,

@@ -4,15 +4,18 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "isa/target.h"
 
 #define WF_TRIPLE "amdgcn-amd-amdhsa"
 
 // A module of threads from any number of programs. A kernel's code does not
 // depend on the others. Start one as
-// `wf_ir_module module = {.functions.arena = arena, .llvm_major = 22}`.
+// `wf_ir_module module = {.functions.arena = arena, .llvm_major = 22,
+// .target = target}`.
 typedef struct wf_ir_module {
   wf_text functions;
   int llvm_major;
+  const wf_target *target;
   wf_strings variables, declarations, attributes, metadata;
 } wf_ir_module;
 

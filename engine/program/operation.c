@@ -31,3 +31,13 @@ const char *wf_pointer_name(wf_pointer pointer) {
   assert(pointer < WF_POINTER_COUNT);
   return names[pointer];
 }
+
+const char *wf_sum_sign(wf_rmw rmw) {
+  static const char *const signs[] = {[WF_RMW_ADD] = "+",
+                                      [WF_RMW_SUB] = "-",
+                                      [WF_RMW_AND] = "&",
+                                      [WF_RMW_OR] = "|",
+                                      [WF_RMW_XOR] = "^"};
+  assert(WF_RMW_ADD <= rmw && rmw <= WF_RMW_XOR);
+  return signs[rmw];
+}

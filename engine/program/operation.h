@@ -127,5 +127,7 @@ static inline bool wf_is_image_access(wf_operation operation) {
 
 const char *wf_operation_name(wf_operation operation);
 const char *wf_pointer_name(wf_pointer pointer);
+// "+" for WF_RMW_ADD, and so on to WF_RMW_XOR.
+const char *wf_sum_sign(wf_rmw rmw);
 
 #endif

@@ -131,13 +131,22 @@ WF_OPERATION(WF_WAIT_ASYNCMARK, "wait asyncmark", .node = WF_NODE_WAIT_MARK,
 
 WF_OPERATION(WF_BARRIER_SIGNAL, "barrier signal", .node = WF_NODE_BARRIER,
              .operands = WF_TAKES_BARRIER,
-             .effects = WF_DOES_MEET)
+             .effects = WF_DOES_MEET,
+             .needs = WF_HAS_SPLIT_BARRIER,
+             .lacking = "split barrier, which starts with gfx12",
+             .since = 18, .title = "a split barrier")
 
 WF_OPERATION(WF_BARRIER_WAIT, "barrier wait", .node = WF_NODE_BARRIER,
              .operands = WF_TAKES_BARRIER,
-             .effects = WF_DOES_MEET)
+             .effects = WF_DOES_MEET,
+             .needs = WF_HAS_SPLIT_BARRIER,
+             .lacking = "split barrier, which starts with gfx12",
+             .since = 18, .title = "a split barrier")
 
 WF_OPERATION(WF_BARRIER_CLUSTER, "barrier cluster", .node = WF_NODE_BARRIER,
-             .effects = WF_DOES_MEET)
+             .effects = WF_DOES_MEET,
+             .needs = WF_HAS_CLUSTERS,
+             .lacking = "cluster barrier, which starts with gfx1250",
+             .since = 22, .title = "the cluster barrier")
 
 #undef WF_OPERATION

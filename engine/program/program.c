@@ -9,6 +9,24 @@ wf_statement wf_new_statement(wf_operation operation) {
   return (wf_statement){.operation = operation, .result = WF_NO_REGISTER};
 }
 
+int wf_list_results(const wf_statement *statement,
+                    int results[WF_MAX_RESULTS]) {
+  int count = 0;
+  if (statement->result != WF_NO_REGISTER)
+    for (; count < wf_statement_words(statement); count++)
+      results[count] = statement->result + count;
+  if (statement->has_success && count < WF_MAX_RESULTS)
+    results[count++] = statement->success;
+  return count;
+}
+
+bool wf_thread_assigns(const wf_thread *thread, int number) {
+  for (int i = 0; i < thread->statements.count; i++)
+    if (wf_assigns(&thread->statements.items[i], number))
+      return true;
+  return false;
+}
+
 bool wf_touches(const wf_statement *statement, int location) {
   return (wf_accesses_memory(statement) && statement->location == location) ||
          (wf_takes(statement->operation, WF_TAKES_DESTINATION) &&

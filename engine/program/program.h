@@ -44,9 +44,9 @@ typedef enum wf_test_kind {
 typedef struct wf_statement {
   wf_operation operation;
   int result;
-  int location; // accessed; a DMA's source
-  wf_pointer pointer;
-  int destination; // that a DMA writes
+  int location;       // accessed; a DMA's source
+  wf_pointer pointer; // of a DMA, to its global side
+  int destination;    // that a DMA writes
   wf_ordering ordering, failure_ordering;
   wf_scope scope;
   bool one_as, is_volatile, nontemporal, negated;
@@ -133,6 +133,53 @@ static inline bool wf_assigns(const wf_statement *statement, int number) {
   return (statement->has_success && statement->success == number) ||
          (statement->result != WF_NO_REGISTER && number >= statement->result &&
           number < statement->result + wf_statement_words(statement));
+}
+
+// What an `if` or a `do` compares with its `value`.
+static inline wf_program_value wf_tested_value(const wf_statement *statement) {
+  return statement->tests_lane
+             ? (wf_program_value){WF_VALUE_LANE, 0}
+             : (wf_program_value){WF_VALUE_REGISTER,
+                                  (uint32_t)statement->tested};
+}
+
+// The registers that it assigns. Returns how many there are.
+enum { WF_MAX_RESULTS = 4 };
+int wf_list_results(const wf_statement *statement, int results[WF_MAX_RESULTS]);
+bool wf_thread_assigns(const wf_thread *thread, int number);
+
+// Whether it is a DMA from a local to a global.
+static inline bool wf_copies_out(const wf_program *program,
+                                 const wf_statement *statement) {
+  return wf_does(statement->operation, WF_DOES_COPY) &&
+         program->locations.items[statement->destination].space == WF_GLOBAL;
+}
+
+// The location that its `pointer` reaches.
+static inline int wf_addressed_location(const wf_program *program,
+                                        const wf_statement *statement) {
+  return wf_copies_out(program, statement) ? statement->destination
+                                           : statement->location;
+}
+
+// The other side of a DMA.
+static inline int wf_copied_local(const wf_program *program,
+                                  const wf_statement *statement) {
+  return wf_copies_out(program, statement) ? statement->location
+                                           : statement->destination;
+}
+
+// The index of each of those two.
+static inline wf_program_value
+wf_addressed_index(const wf_program *program, const wf_statement *statement) {
+  return wf_copies_out(program, statement) ? statement->destination_index
+                                           : statement->index;
+}
+
+static inline wf_program_value wf_copied_index(const wf_program *program,
+                                               const wf_statement *statement) {
+  return wf_copies_out(program, statement) ? statement->index
+                                           : statement->destination_index;
 }
 
 // As its `location` or as its `destination`.

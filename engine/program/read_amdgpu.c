@@ -63,6 +63,15 @@ static unsigned read_space(wf_scanner *scanner) {
              : WF_GLOBAL;
 }
 
+static int read_length(wf_scanner *scanner) {
+  wf_token token = scanner->token;
+  int length = wf_scan_bounded(scanner, "an array's length", WF_MAX_LENGTH);
+  if (!length)
+    wf_scan_fail(scanner, token, "an array has at least one word");
+  wf_scan_expect(scanner, "]");
+  return length;
+}
+
 static void read_locations(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   if (!wf_scan_if(scanner, "{"))
@@ -74,6 +83,8 @@ static void read_locations(wf_reader *reader) {
     unsigned space = read_space(scanner);
     do {
       int index = wf_read_new_location(reader, space);
+      if (wf_scan_if(scanner, "["))
+        reader->program->locations.items[index].length = read_length(scanner);
       if (wf_scan_if(scanner, "="))
         reader->program->locations.items[index].initial =
             wf_scan_number(scanner);
@@ -93,7 +104,10 @@ enum {
   NONTEMPORAL,
   ATOMIC,
   TAG,
-  MODIFIER_COUNT,
+  WEAK,
+  AVAILABLE,
+  FIRST_WIDTH,
+  MODIFIER_COUNT = FIRST_WIDTH + 5,
   RELAXED = WF_PLAIN, // which has no word of its own
 };
 
@@ -104,7 +118,8 @@ static const char *const modifiers[] = {
     "singlethread", "wavefront", "workgroup", "cluster", "agent", "system",
     "singlethread-one-as", "wavefront-one-as", "workgroup-one-as",
     "cluster-one-as", "agent-one-as", "system-one-as", "one-as",
-    "syncscope", "volatile", "nontemporal", "atomic", "as"};
+    "syncscope", "volatile", "nontemporal", "atomic", "as", "weak", "av",
+    "b8", "b16", "b32", "b64", "b128"};
 // clang-format on
 static_assert(WF_COUNT(modifiers) == MODIFIER_COUNT, "a word for each");
 
@@ -152,13 +167,63 @@ static bool at_pointer(wf_reader *reader, const wf_statement *statement) {
       wf_find_location(reader, reader->scanner.token) < 0)
     return false;
   wf_token next = wf_peek_token(&reader->scanner);
-  return at_statement_end(next) || wf_token_is(next, ",");
+  return at_statement_end(next) || wf_token_is(next, ",") ||
+         wf_token_is(next, "[");
+}
+
+static void read_availability(wf_scanner *scanner, wf_statement *statement) {
+  if (!wf_scan_if(scanner, "(")) {
+    statement->available = true;
+    return;
+  }
+  wf_scan_expect(scanner, "none");
+  wf_scan_expect(scanner, ")");
+  statement->av_none = true;
+}
+
+// The tokens that gave these, where any did.
+typedef struct modifier_tokens {
+  wf_token scope, atomic, width;
+} modifier_tokens;
+
+static void read_modifier(wf_scanner *scanner, wf_statement *statement,
+                          modifier_tokens *seen) {
+  wf_token token = scanner->token;
+  int word = wf_scan_one_of(scanner, "an ordering or a scope", modifiers,
+                            MODIFIER_COUNT);
+  if (word == SYNCSCOPE)
+    word = read_syncscope(scanner);
+  if (word < FIRST_SCOPE) {
+    set_ordering(scanner, statement, word);
+  } else if (word <= ONE_AS) {
+    if (seen->scope.start)
+      wf_scan_fail(scanner, token, "one scope too many");
+    seen->scope = token;
+    statement->one_as = word >= FIRST_ONE_AS;
+    statement->scope = word == ONE_AS
+                           ? WF_SYSTEM
+                           : (wf_scope)((word - FIRST_SCOPE) % WF_SCOPE_COUNT);
+  } else if (word == TAG) {
+    read_tag(scanner, statement);
+  } else if (word == ATOMIC) {
+    seen->atomic = token;
+  } else if (word == AVAILABLE) {
+    read_availability(scanner, statement);
+  } else if (word >= FIRST_WIDTH) {
+    if (seen->width.start)
+      wf_scan_fail(scanner, token, "one width too many");
+    seen->width = token;
+    int bytes = 1 << (word - FIRST_WIDTH);
+    statement->width = bytes == WF_WORD_BYTES ? 0 : bytes;
+  }
+  statement->is_volatile |= word == VOLATILE;
+  statement->nontemporal |= word == NONTEMPORAL;
+  statement->weak |= word == WEAK;
 }
 
 static void read_modifiers(wf_reader *reader, wf_statement *statement) {
   wf_scanner *scanner = &reader->scanner;
-  wf_token scope = {0};
-  wf_token atomic = {0};
+  modifier_tokens seen = {0};
   while (!at_statement_end(scanner->token) && !at_pointer(reader, statement)) {
     wf_token token = scanner->token;
     if (wf_token_among(token, modifiers, MODIFIER_COUNT) < 0 &&
@@ -168,64 +233,33 @@ static void read_modifiers(wf_reader *reader, wf_statement *statement) {
           wf_find_location(reader, token) >= 0)
         break;
     }
-    int word = wf_scan_one_of(scanner, "an ordering or a scope", modifiers,
-                              MODIFIER_COUNT);
-    if (word == SYNCSCOPE)
-      word = read_syncscope(scanner);
-    if (word < FIRST_SCOPE) {
-      set_ordering(scanner, statement, word);
-    } else if (word <= ONE_AS) {
-      if (scope.start)
-        wf_scan_fail(scanner, token, "one scope too many");
-      scope = atomic = token;
-      statement->one_as = word >= FIRST_ONE_AS;
-      statement->scope =
-          word == ONE_AS ? WF_SYSTEM
-                         : (wf_scope)((word - FIRST_SCOPE) % WF_SCOPE_COUNT);
-    } else if (word == TAG) {
-      read_tag(scanner, statement);
-    } else if (word == ATOMIC) {
-      atomic = token;
-    }
-    statement->is_volatile |= word == VOLATILE;
-    statement->nontemporal |= word == NONTEMPORAL;
+    read_modifier(scanner, statement, &seen);
   }
-  if (statement->ordering == WF_PLAIN && atomic.start)
-    wf_scan_fail(scanner, atomic, "'%s' needs an ordering, such as monotonic",
-                 wf_token_text(scanner, atomic));
-  if (statement->ordering != WF_PLAIN && !scope.start)
+  if (seen.scope.start && !statement->available)
+    seen.atomic = seen.scope;
+  if (statement->ordering == WF_PLAIN && seen.atomic.start)
+    wf_scan_fail(scanner, seen.atomic,
+                 "'%s' needs an ordering, such as monotonic",
+                 wf_token_text(scanner, seen.atomic));
+  if ((statement->ordering != WF_PLAIN || statement->available) &&
+      !seen.scope.start)
     statement->scope = WF_SYSTEM;
-}
-
-static void read_pointer(wf_reader *reader, wf_statement *statement) {
-  wf_scanner *scanner = &reader->scanner;
-  expect_more(scanner, "a location");
-  if (!wf_token_is(wf_peek_token(scanner), "(")) {
-    statement->location = wf_read_location(reader);
-    return;
-  }
-  const char *names[WF_POINTER_COUNT - 1];
-  for (int i = 0; i < WF_COUNT(names); i++)
-    names[i] = wf_pointer_name((wf_pointer)(i + 1));
-  statement->pointer =
-      (wf_pointer)(1 + wf_scan_one_of(scanner, "flat, buffer or uniform", names,
-                                      WF_COUNT(names)));
-  wf_scan_expect(scanner, "(");
-  statement->location = wf_read_location(reader);
-  wf_scan_expect(scanner, ")");
 }
 
 static bool at_value(wf_token token) {
   return token.kind == WF_TOKEN_NUMBER || wf_token_is(token, "-") ||
-         wf_token_is(token, "trip") || wf_token_numbered(token, 'r') >= 0;
+         wf_token_is(token, "trip") || wf_token_is(token, "lane") ||
+         wf_token_numbered(token, 'r') >= 0;
 }
 
 static wf_program_value read_value(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   expect_more(scanner, "a value");
   if (!at_value(scanner->token))
-    wf_scan_unexpected(scanner, "a number, a register or trip",
-                       (const char *const[]){"trip"}, 1);
+    wf_scan_unexpected(scanner, "a number, a register, trip or lane",
+                       (const char *const[]){"trip", "lane"}, 2);
+  if (wf_scan_if(scanner, "lane"))
+    return (wf_program_value){WF_VALUE_LANE, 0};
   if (wf_scan_if(scanner, "trip"))
     return (wf_program_value){WF_VALUE_TRIP, 0};
   if (scanner->token.kind == WF_TOKEN_WORD)
@@ -234,14 +268,69 @@ static wf_program_value read_value(wf_reader *reader) {
   return (wf_program_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
 }
 
+// One side of an access, as in flat(a[2]).
+typedef struct written_place {
+  wf_token start;
+  wf_pointer pointer;
+  int location;
+  wf_program_value index;
+} written_place;
+
+static wf_pointer read_pointer_kind(wf_scanner *scanner) {
+  if (!wf_token_is(wf_peek_token(scanner), "("))
+    return WF_POINTER_DIRECT;
+  const char *names[WF_POINTER_COUNT - 1];
+  for (int i = 0; i < WF_COUNT(names); i++)
+    names[i] = wf_pointer_name((wf_pointer)(i + 1));
+  int kind = 1 + wf_scan_one_of(scanner, "flat, buffer or uniform", names,
+                                WF_COUNT(names));
+  wf_scan_expect(scanner, "(");
+  return (wf_pointer)kind;
+}
+
+static written_place read_access_place(wf_reader *reader) {
+  wf_scanner *scanner = &reader->scanner;
+  expect_more(scanner, "a location");
+  written_place place = {.start = scanner->token};
+  place.pointer = read_pointer_kind(scanner);
+  place.location = wf_read_location(reader);
+  bool wrapped = place.pointer != WF_POINTER_DIRECT;
+  if (wrapped && wf_token_is(wf_peek_token(scanner), "[") &&
+      wf_scan_if(scanner, ")"))
+    wrapped = false;
+  if (wf_open_index(reader, place.location)) {
+    place.index = read_value(reader);
+    wf_scan_expect(scanner, "]");
+  }
+  if (wrapped)
+    wf_scan_expect(scanner, ")");
+  return place;
+}
+
+// A DMA's pointer is that of its global side.
+static void read_side(wf_reader *reader, wf_statement *statement, int *location,
+                      wf_program_value *index) {
+  written_place place = read_access_place(reader);
+  *location = place.location;
+  *index = place.index;
+  if (reader->scanner.failed || place.pointer == WF_POINTER_DIRECT)
+    return;
+  statement->pointer = place.pointer;
+  bool other_side = location == &statement->destination
+                        ? !wf_copies_out(reader->program, statement)
+                        : wf_copies_out(reader->program, statement);
+  if (other_side)
+    wf_scan_fail(&reader->scanner, place.start,
+                 "the LDS side of a DMA is a local's plain name");
+}
+
 static void read_rmw(wf_scanner *scanner, wf_statement *statement) {
-  const char *names[WF_BASIC_RMW_COUNT];
-  for (int i = 0; i < WF_BASIC_RMW_COUNT; i++)
+  const char *names[WF_RMW_COUNT];
+  for (int i = 0; i < WF_RMW_COUNT; i++)
     names[i] = wf_rmw_name((wf_rmw)i);
   statement->is_volatile = wf_scan_if(scanner, "volatile");
   statement->rmw = (wf_rmw)wf_scan_one_of(
-      scanner, "xchg, add, sub, and, or, xor, max, min, umax or umin", names,
-      WF_BASIC_RMW_COUNT);
+      scanner, "an update, such as xchg, add or fadd", names, WF_RMW_COUNT);
 }
 
 static void read_wait(wf_scanner *scanner, wf_statement *statement) {
@@ -255,23 +344,56 @@ static void read_wait(wf_scanner *scanner, wf_statement *statement) {
   wf_scan_expect(scanner, ")");
 }
 
+static void read_comparison(wf_scanner *scanner, wf_statement *statement) {
+  static const struct {
+    const char *sign;
+    wf_test_kind comparison;
+    bool negated;
+  } signs[] = {{"=", WF_IS_EQUAL, false},  {"==", WF_IS_EQUAL, false},
+               {"!=", WF_IS_EQUAL, true},  {"<", WF_IS_LESS, false},
+               {">=", WF_IS_LESS, true},   {">", WF_IS_GREATER, false},
+               {"<=", WF_IS_GREATER, true}};
+  for (int i = 0; i < WF_COUNT(signs); i++)
+    if (wf_scan_if(scanner, signs[i].sign)) {
+      statement->comparison = signs[i].comparison;
+      statement->negated = signs[i].negated;
+      return;
+    }
+  wf_scan_unexpected(scanner, "'=', '!=', '<', '<=', '>' or '>='", NULL, 0);
+}
+
 static void read_test(wf_reader *reader, wf_statement *statement) {
   wf_scanner *scanner = &reader->scanner;
   bool parenthesis = wf_scan_if(scanner, "(");
-  if (wf_scan_if(scanner, "choice")) {
+  bool may_choose = statement->operation == WF_IF;
+  if (may_choose && wf_scan_if(scanner, "choice")) {
     statement->operation = WF_IF_CHOICE;
   } else {
-    if (wf_token_numbered(scanner->token, 'r') < 0)
-      wf_scan_unexpected(scanner, "a register or choice",
-                         (const char *const[]){"choice"}, 1);
-    statement->tested = wf_read_register(reader);
-    statement->negated = wf_scan_if(scanner, "!=");
-    if (!statement->negated && !wf_scan_if(scanner, "=="))
-      wf_scan_expect(scanner, "=");
+    statement->tests_lane = wf_scan_if(scanner, "lane");
+    if (!statement->tests_lane && wf_token_numbered(scanner->token, 'r') < 0)
+      wf_scan_unexpected(
+          scanner,
+          may_choose ? "a register, lane or choice" : "a register or lane",
+          (const char *const[]){"lane", "choice"}, 1 + may_choose);
+    if (!statement->tests_lane)
+      statement->tested = wf_read_register(reader);
+    read_comparison(scanner, statement);
     statement->value = read_value(reader);
   }
   if (parenthesis)
     wf_scan_expect(scanner, ")");
+}
+
+// Makes a sum of `rN = VALUE`, if a sign follows.
+static void read_sum(wf_reader *reader, wf_statement *statement) {
+  wf_scanner *scanner = &reader->scanner;
+  for (wf_rmw rmw = WF_RMW_ADD; rmw <= WF_RMW_XOR; rmw++)
+    if (!scanner->token.starts_line && wf_scan_if(scanner, wf_sum_sign(rmw))) {
+      statement->operation = WF_COMPUTE;
+      statement->rmw = rmw;
+      statement->expected = read_value(reader);
+      return;
+    }
 }
 
 static void read_operand(wf_reader *reader, wf_statement *statement,
@@ -279,11 +401,11 @@ static void read_operand(wf_reader *reader, wf_statement *statement,
   wf_scanner *scanner = &reader->scanner;
   switch (operand) {
   case WF_TAKES_DESTINATION:
-    expect_more(scanner, "a local");
-    statement->destination = wf_read_location(reader);
+    read_side(reader, statement, &statement->destination,
+              &statement->destination_index);
     break;
   case WF_TAKES_POINTER:
-    read_pointer(reader, statement);
+    read_side(reader, statement, &statement->location, &statement->index);
     break;
   case WF_TAKES_EXPECTED:
     statement->expected = read_value(reader);
@@ -296,7 +418,17 @@ static void read_operand(wf_reader *reader, wf_statement *statement,
     read_wait(scanner, statement);
     break;
   case WF_TAKES_TEST:
-    read_test(reader, statement);
+    if (statement->operation != WF_DO) // whose test follows its block
+      read_test(reader, statement);
+    break;
+  case WF_TAKES_MARKS:
+    wf_scan_expect(scanner, "(");
+    statement->count = wf_scan_bounded(scanner, "a count of marks", UINT8_MAX);
+    wf_scan_expect(scanner, ")");
+    break;
+  case WF_TAKES_BARRIER:
+    if (scanner->token.kind == WF_TOKEN_NUMBER && !scanner->token.starts_line)
+      wf_scan_fail(scanner, scanner->token, "unsupported: a named barrier");
     break;
   default:
     assert(operand == WF_TAKES_TRIPS);
@@ -314,7 +446,7 @@ static void read_operands(wf_reader *reader, wf_statement *statement) {
   if (row->orderings || wf_accesses_memory(statement))
     read_modifiers(reader, statement);
   bool first = true;
-  for (unsigned operand = WF_TAKES_DESTINATION; operand <= row->operands;
+  for (unsigned operand = WF_TAKES_DESTINATION; operand < WF_TAKES_WIDTH;
        operand <<= 1) {
     if (!(row->operands & operand))
       continue;
@@ -364,16 +496,34 @@ static wf_statement read_statement(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   wf_statement statement = wf_new_statement(WF_SET);
   statement.line = scanner->token.line;
-  bool assigns = wf_token_is(wf_peek_token(scanner), "=");
+  wf_token next = wf_peek_token(scanner);
+  bool assigns = wf_token_is(next, "=") || wf_token_is(next, ",");
   if (assigns) {
     statement.result = wf_read_register(reader);
-    wf_scan(scanner);
+    statement.has_success = wf_scan_if(scanner, ",");
+    if (statement.has_success)
+      statement.success = wf_read_register(reader);
+    wf_scan_expect(scanner, "=");
     expect_more(scanner, "an operation");
   }
   if (!assigns || !at_value(scanner->token))
     read_name(reader, &statement);
   read_operands(reader, &statement);
+  if (statement.operation == WF_SET)
+    read_sum(reader, &statement);
   return statement;
+}
+
+// The test is kept in the loop's first statement, at `index` of the thread.
+static void read_while(wf_reader *reader, int index) {
+  wf_program *program = reader->program;
+  wf_thread *thread = &program->threads.items[program->threads.count - 1];
+  wf_scan_expect(&reader->scanner, "while");
+  read_test(reader, &thread->statements.items[index]);
+}
+
+static int statements_so_far(const wf_program *program) {
+  return program->threads.items[program->threads.count - 1].statements.count;
 }
 
 static void read_block(wf_reader *reader, int depth) {
@@ -385,31 +535,55 @@ static void read_block(wf_reader *reader, int depth) {
     if (wf_scan_if(scanner, ";"))
       continue;
     wf_statement statement = read_statement(reader);
+    int index = statements_so_far(reader->program);
+    bool spins = statement.operation == WF_DO;
     wf_add_statement(reader, statement);
     if (wf_opens_block(&statement)) {
       read_block(reader, depth + 1);
-      if (wf_scan_if(scanner, "else")) {
+      if (spins) {
+        read_while(reader, index);
+      } else if (wf_scan_if(scanner, "else")) {
         wf_add_statement(reader, wf_new_statement(WF_ELSE));
         read_block(reader, depth + 1);
       }
       wf_add_statement(reader, wf_new_statement(WF_END));
-    } else if (!at_statement_end(scanner->token)) {
-      wf_scan_unexpected(scanner, "the end of the statement", NULL, 0);
     }
+    if ((spins || !wf_opens_block(&statement)) &&
+        !at_statement_end(scanner->token))
+      wf_scan_unexpected(scanner, "the end of the statement", NULL, 0);
   }
 }
 
-static void read_place(wf_scanner *scanner, wf_thread *thread) {
+static void read_lanes(wf_scanner *scanner, wf_thread *thread) {
+  wf_token token = scanner->token;
+  thread->more_lanes =
+      wf_scan_bounded(scanner, "a count of lanes", WF_MAX_LANES) - 1;
+  if (thread->more_lanes < 0)
+    wf_scan_fail(scanner, token, "a thread has at least one lane");
+}
+
+static void read_place(wf_reader *reader, wf_thread *thread) {
+  wf_scanner *scanner = &reader->scanner;
   if (!wf_scan_if(scanner, "@"))
     wf_scan_unexpected(scanner, "the thread's place, as in '@ agent 0, wg 0'",
                        NULL, 0);
   wf_scan_expect(scanner, "agent");
   thread->agent = wf_scan_bounded(scanner, "an agent's number", WF_MAX_PLACE);
   wf_scan_if(scanner, ",");
+  if (wf_scan_if(scanner, "cluster")) {
+    reader->program->has_clusters = true;
+    thread->cluster =
+        wf_scan_bounded(scanner, "a cluster's number", WF_MAX_PLACE);
+    wf_scan_if(scanner, ",");
+  }
   if (!wf_scan_if(scanner, "workgroup"))
     wf_scan_expect(scanner, "wg");
   thread->workgroup =
       wf_scan_bounded(scanner, "a workgroup's number", WF_MAX_PLACE);
+  if (wf_scan_if(scanner, ",") || wf_token_is(scanner->token, "lanes")) {
+    wf_scan_expect(scanner, "lanes");
+    read_lanes(scanner, thread);
+  }
 }
 
 void wf_read_amdgpu(wf_reader *reader) {
@@ -421,7 +595,7 @@ void wf_read_amdgpu(wf_reader *reader) {
   read_locations(reader);
   wf_scan_if(scanner, ";");
   while (wf_read_thread_name(reader)) {
-    read_place(scanner, &program->threads.items[program->threads.count - 1]);
+    read_place(reader, &program->threads.items[program->threads.count - 1]);
     read_block(reader, 0);
     wf_scan_if(scanner, ";");
   }

@@ -23,20 +23,40 @@ static int negate(condition_reader *state, int term) {
   return add(state, (wf_term){.kind = WF_TERM_NOT, .left = term});
 }
 
-static int read_thread_prefix(condition_reader *state) {
+// Takes "1:" or "1.0:", and returns the thread or -1.
+static int read_thread_prefix(condition_reader *state, int *lane) {
   wf_scanner *scanner = state->scanner;
-  wf_token token = scanner->token;
-  if (!wf_token_is(wf_peek_token(scanner), ":"))
+  const wf_program *program = state->reader->program;
+  wf_token token = scanner->token, next = wf_peek_token(scanner);
+  if (!wf_token_is(next, ":") && !wf_token_is(next, "."))
     return -1;
   int thread = wf_token_numbered(token, 'p');
   if (thread >= 0)
     wf_scan(scanner);
   else
     thread = wf_scan_bounded(scanner, "a thread's number", INT32_MAX);
+  if (wf_scan_if(scanner, "."))
+    *lane = wf_scan_bounded(scanner, "a lane's number", INT32_MAX);
   wf_scan_expect(scanner, ":");
-  if (thread >= state->reader->program->threads.count)
+  if (thread >= program->threads.count)
     wf_scan_fail(scanner, token, "there is no thread P%d", thread);
+  else if (*lane > program->threads.items[thread].more_lanes)
+    wf_scan_fail(scanner, token, "P%d has no lane %d", thread, *lane);
   return scanner->failed ? -1 : thread;
+}
+
+static int read_word_number(wf_reader *reader, int location) {
+  wf_scanner *scanner = &reader->scanner;
+  if (!wf_open_index(reader, location))
+    return 0;
+  const wf_location *array = &reader->program->locations.items[location];
+  wf_token token = scanner->token;
+  int word = wf_scan_bounded(scanner, "an index", INT32_MAX);
+  if (word >= array->length)
+    wf_scan_fail(scanner, token, "%s[%d] is past the array's %d words",
+                 array->name, word, array->length);
+  wf_scan_expect(scanner, "]");
+  return word;
 }
 
 static wf_term read_memory(condition_reader *state, int thread) {
@@ -46,6 +66,7 @@ static wf_term read_memory(condition_reader *state, int thread) {
   wf_term term = {.kind = WF_TERM_MEMORY,
                   .thread = thread < 0 ? 0 : thread,
                   .index = wf_read_location(state->reader)};
+  term.part = read_word_number(state->reader, term.index);
   if (bracket)
     wf_scan_expect(state->scanner, "]");
   if (state->scanner->failed || thread >= 0)
@@ -91,10 +112,12 @@ static wf_term read_register(condition_reader *state, int thread) {
 
 static int read_comparison(condition_reader *state) {
   wf_scanner *scanner = state->scanner;
-  int thread = read_thread_prefix(state);
+  int lane = 0, thread = read_thread_prefix(state, &lane);
   wf_term term = thread < 0 || wf_token_is(scanner->token, "[")
                      ? read_memory(state, thread)
                      : read_register(state, thread);
+  if (term.kind == WF_TERM_REGISTER)
+    term.part = lane;
   bool differs = wf_scan_if(scanner, "!=");
   if (!differs && !wf_scan_if(scanner, "=="))
     wf_scan_expect(scanner, "=");

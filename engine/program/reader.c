@@ -56,6 +56,22 @@ int wf_read_new_location(wf_reader *reader, unsigned space) {
   return reader->program->locations.count - 1;
 }
 
+bool wf_open_index(wf_reader *reader, int location) {
+  wf_scanner *scanner = &reader->scanner;
+  if (scanner->failed)
+    return false;
+  const wf_location *place = &reader->program->locations.items[location];
+  bool opens = wf_token_is(scanner->token, "[");
+  if (opens && !place->length)
+    wf_scan_fail(scanner, scanner->token,
+                 "'%s' is one word, and takes no index", place->name);
+  if (!opens && place->length)
+    wf_scan_fail(scanner, scanner->previous,
+                 "'%s' is an array; name a word of it, as in %s[0]",
+                 place->name, place->name);
+  return wf_scan_if(scanner, "[");
+}
+
 int wf_read_register(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   int number = wf_token_numbered(scanner->token, 'r');

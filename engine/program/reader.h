@@ -23,6 +23,8 @@ int wf_find_location(const wf_reader *reader, wf_token token);
 int wf_read_location(wf_reader *reader);
 int wf_read_new_location(wf_reader *reader, unsigned space);
 int wf_read_register(wf_reader *reader);
+// Takes the "[" that must follow the name of an array, and of nothing else.
+bool wf_open_index(wf_reader *reader, int location);
 // Takes "PN" and adds that thread, if a thread comes next.
 bool wf_read_thread_name(wf_reader *reader);
 // Adds to the last thread.

@@ -2,6 +2,7 @@
 #include "program/scanner.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,6 +109,14 @@ static const char *symbol_end(const char *at) {
   return at;
 }
 
+// In "r0-r1" and "lane-r1" the sign subtracts.
+static bool is_hyphen(const char *start, const char *at) {
+  wf_token word = {WF_TOKEN_WORD, start, (int)(at - start), 0, false};
+  return *at == '-' && isalpha((unsigned char)at[1]) &&
+         !isdigit((unsigned char)at[-1]) && !wf_token_is(word, "trip") &&
+         !wf_token_is(word, "lane");
+}
+
 void wf_scan(wf_scanner *scanner) {
   skip_space(scanner);
   wf_token token = token_here(scanner);
@@ -115,7 +124,7 @@ void wf_scan(wf_scanner *scanner) {
   if (is_word_byte(*at)) {
     token.kind = isdigit((unsigned char)*at) ? WF_TOKEN_NUMBER : WF_TOKEN_WORD;
     while (is_word_byte(*at) ||
-           (scanner->hyphens && *at == '-' && isalpha((unsigned char)at[1])))
+           (scanner->hyphens && is_hyphen(token.start, at)))
       at++;
   } else if (*at == '"' ||
              (*at == *opening_quote && wf_starts_with(at, opening_quote))) {
@@ -233,9 +242,32 @@ static uint64_t scan_digits(wf_scanner *scanner, const char *what) {
   return 0;
 }
 
+static bool at_float(wf_token token) {
+  return token.kind == WF_TOKEN_NUMBER && token.start[token.length] == '.' &&
+         (int)strspn(token.start, "0123456789") == token.length &&
+         isdigit((unsigned char)token.start[token.length + 1]);
+}
+
+static uint32_t scan_float(wf_scanner *scanner) {
+  char *end;
+  float value = strtof(scanner->token.start, &end);
+  end += tolower((unsigned char)*end) == 'f';
+  scanner->token.length = (int)(end - scanner->token.start);
+  if (isinf(value))
+    wf_scan_fail(scanner, scanner->token,
+                 "this number does not fit in a float");
+  scanner->at = end;
+  wf_scan(scanner);
+  uint32_t bits;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
 uint32_t wf_scan_number(wf_scanner *scanner) {
   wf_token token = scanner->token;
   bool negative = wf_scan_if(scanner, "-");
+  if (at_float(scanner->token))
+    return scan_float(scanner) | (uint32_t)negative << 31;
   uint64_t number = scan_digits(scanner, "a number");
   if (number > (negative ? (uint64_t)INT32_MAX + 1 : UINT32_MAX))
     wf_scan_fail(scanner, token, "this number does not fit in 32 bits");

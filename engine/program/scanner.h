@@ -48,7 +48,7 @@ int wf_token_numbered(wf_token token, char prefix);
 
 bool wf_scan_if(wf_scanner *scanner, const char *text);
 void wf_scan_expect(wf_scanner *scanner, const char *text);
-// A 32-bit word, signed or not.
+// A 32-bit word, signed or not, or the bits of a float such as 1.0.
 uint32_t wf_scan_number(wf_scanner *scanner);
 int wf_scan_bounded(wf_scanner *scanner, const char *what, int limit);
 const char *wf_scan_string(wf_scanner *scanner);

@@ -50,11 +50,11 @@ static columns choose_columns(wf_arena *arena, const wf_program *program,
       add_column(arena, &list, slot_column(arena, launch, slot));
     if (term->kind != WF_TERM_REGISTER)
       continue;
-    const char *name =
-        term->name ? term->name : wf_format(arena, "r%d", term->index);
-    add_column(arena, &list,
-               (column){wf_format(arena, "%d:%s", term->thread, name), slot,
-                        term->thread});
+    wf_text label = {.arena = arena};
+    wf_print_term_owner(&label, program, term);
+    wf_append(&label,
+              term->name ? term->name : wf_format(arena, "r%d", term->index));
+    add_column(arena, &list, (column){label.data, slot, term->thread});
   }
   if (list.count)
     qsort(list.items, (size_t)list.count, sizeof *list.items, compare_columns);

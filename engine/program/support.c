@@ -12,6 +12,20 @@ static const char *lacking_for_access(const wf_target *target,
   return NULL;
 }
 
+static const char *lacking_for_async(const wf_target *target,
+                                     wf_pointer pointer, unsigned source) {
+  if (wf_processor_has(target, WF_HAS_ASYNC_COPY))
+    return pointer == WF_POINTER_BUFFER
+               ? "asynchronous copy through a buffer pointer"
+               : NULL;
+  if (!wf_processor_has(target, WF_HAS_LDS_DMA))
+    return "asynchronous copies or marks, which only gfx9, gfx10 and gfx1250 "
+           "have";
+  return source == WF_LOCAL
+             ? "copy from LDS to global memory, which only gfx1250 has"
+             : NULL;
+}
+
 // What the target would need, or NULL.
 static const char *lacking(const wf_target *target, wf_operation operation,
                            wf_pointer pointer, unsigned space) {
@@ -20,6 +34,10 @@ static const char *lacking(const wf_target *target, wf_operation operation,
     assert(row->lacking);
     return row->lacking;
   }
+  if (operation == WF_ASYNCMARK || operation == WF_WAIT_ASYNCMARK)
+    return lacking_for_async(target, WF_POINTER_DIRECT, WF_GLOBAL);
+  if (operation == WF_DMA_ASYNC && lacking_for_async(target, pointer, space))
+    return lacking_for_async(target, pointer, space);
   if (row->effects & WF_DOES_MEET && target->tgsplit)
     return "s_barrier: under tgsplit a workgroup's waves may be on different "
            "CUs";
@@ -54,15 +72,30 @@ static const char *lacking_for(const wf_target *target,
   return lacking(target, statement->operation, statement->pointer, space);
 }
 
+bool wf_target_runs_statement(const wf_target *target,
+                              const wf_program *program,
+                              const wf_statement *statement) {
+  return !lacking_for(target, program, statement) &&
+         (statement->operation != WF_WAIT ||
+          statement->count <=
+              wf_counter_limit(target->family, statement->counter));
+}
+
 bool wf_target_runs(const wf_target *target, const wf_program *program,
                     wf_error *reason) {
   for (int t = 0; t < program->threads.count; t++) {
     const wf_thread *thread = &program->threads.items[t];
     for (int i = 0; i < thread->statements.count; i++) {
-      const char *missing =
-          lacking_for(target, program, &thread->statements.items[i]);
+      const wf_statement *statement = &thread->statements.items[i];
+      if (wf_target_runs_statement(target, program, statement))
+        continue;
+      const char *missing = lacking_for(target, program, statement);
       if (missing)
         return wf_fail(reason, "%s has no %s", target->name, missing);
+      return wf_fail(reason, "%s has no %s(%d): the counter ends at %d",
+                     target->name, wf_counter_name(statement->counter),
+                     statement->count,
+                     wf_counter_limit(target->family, statement->counter));
     }
   }
   return true;

@@ -1,5 +1,5 @@
 // Compiles statements to nodes. Registers become SSA values, with a phi
-// wherever an `if` or a `repeat` joins two of them.
+// wherever an `if` or a loop joins two of them.
 #include "program/to_graph.h"
 
 #include "program/abi.h"
@@ -43,6 +43,8 @@ static int add_leaf(compiler *c, wf_node_kind kind, uint32_t number) {
 static int value_of(compiler *c, wf_program_value value) {
   if (value.kind == WF_VALUE_TRIP)
     return c->trip;
+  if (value.kind == WF_VALUE_LANE)
+    return add_leaf(c, WF_NODE_LANE, 0);
   if (value.kind == WF_VALUE_REGISTER)
     return c->registers[value.number];
   return value.number ? add_leaf(c, WF_NODE_NUMBER, value.number) : ZERO;
@@ -72,38 +74,111 @@ static void connect(compiler *c, int from, int side, int to) {
   blocks[to].predecessors[blocks[to].predecessors[0] != WF_NO_BLOCK] = from;
 }
 
-static int add_memory_node(compiler *c, wf_node_kind kind,
-                           const wf_statement *statement) {
-  bool writes = wf_traits_of_nodes[kind].writes;
-  int value = writes ? value_of(c, statement->value) : WF_NO_NODE;
-  int expected = kind == WF_NODE_COMPARE_SWAP ? value_of(c, statement->expected)
-                                              : WF_NO_NODE;
-  int index = add_node(c, kind, value, expected);
-  wf_node *node = node_at(c, index);
+static int add_computation(compiler *c, wf_rmw rmw, int first, int second) {
+  int node = add_node(c, WF_NODE_COMPUTE, first, second);
+  node_at(c, node)->rmw = rmw;
+  return node;
+}
+
+// The node of an index that is no number, or WF_NO_NODE.
+static int index_of(compiler *c, int location, wf_program_value index) {
+  if (index.kind == WF_VALUE_NUMBER)
+    return WF_NO_NODE;
+  int node = value_of(c, index);
+  if (index.kind != WF_VALUE_REGISTER)
+    return node;
+  int last = c->program->locations.items[location].length - 1;
+  return add_computation(c, WF_RMW_UMIN, node,
+                         add_leaf(c, WF_NODE_NUMBER, (uint32_t)last));
+}
+
+static wf_address address_of(int location, wf_program_value index, int width) {
+  wf_address address = {location, 0,
+                        width && width < WF_WORD_BYTES ? width : WF_WORD_BYTES};
+  return index.kind == WF_VALUE_NUMBER ? wf_indexed(address, index.number)
+                                       : address;
+}
+
+static void describe(wf_node *node, const wf_statement *statement) {
+  wf_operation operation = statement->operation;
   node->line = statement->line;
   node->rmw = statement->rmw;
-  node->address = (wf_address){statement->location, 0, WF_WORD_BYTES};
-  node->destination = (wf_address){statement->destination, 0, WF_WORD_BYTES};
+  node->address =
+      address_of(statement->location, statement->index, statement->width);
+  node->destination =
+      address_of(statement->destination, statement->destination_index, 0);
   node->ordering = statement->ordering;
   node->failure_ordering = statement->failure_ordering;
   node->scope = statement->scope;
   node->spaces = statement->tag ? statement->tag : WF_GLOBAL | WF_LOCAL;
   node->one_as = statement->one_as && statement->ordering != WF_PLAIN;
   // A DMA's is a cache policy, which releases before 22 cannot even spell.
-  node->is_volatile = statement->is_volatile && kind != WF_NODE_COPY;
-  return index;
+  node->is_volatile = statement->is_volatile && node->kind != WF_NODE_COPY;
+  node->weak = statement->weak;
+  node->available = statement->available;
+  node->av_none = statement->av_none;
+  node->is_async = operation == WF_DMA_ASYNC;
+  node->half = operation == WF_BARRIER_SIGNAL ? WF_SIGNAL_HALF
+               : operation == WF_BARRIER_WAIT ? WF_WAIT_HALF
+                                              : WF_BOTH_HALVES;
+  if (operation == WF_WAIT_ASYNCMARK)
+    node->number = (uint32_t)statement->count;
+  if (operation == WF_BARRIER_CLUSTER)
+    node->number = WF_CLUSTER_BARRIER;
+}
+
+static void compile_memory(compiler *c, const wf_statement *statement) {
+  wf_node_kind kind = wf_row_of(statement->operation)->node;
+  int value = wf_traits_of_nodes[kind].writes ? value_of(c, statement->value)
+                                              : WF_NO_NODE;
+  int second =
+      kind == WF_NODE_COMPARE_SWAP
+          ? value_of(c, statement->expected)
+          : index_of(c, statement->destination, statement->destination_index);
+  int index = index_of(c, statement->location, statement->index);
+  int last = WF_NO_NODE;
+  for (int word = 0; word < wf_statement_words(statement); word++) {
+    last = add_node(c, kind, value, second);
+    wf_node *node = node_at(c, last);
+    describe(node, statement);
+    node->operands[WF_ADDRESS_INDEX] = index;
+    node->address = wf_indexed(node->address, (uint32_t)word);
+    node->continues = word > 0;
+    if (statement->result != WF_NO_REGISTER)
+      c->registers[statement->result + word] = last;
+  }
+  if (statement->has_success)
+    c->registers[statement->success] =
+        add_node(c, WF_NODE_SUCCESS, last, WF_NO_NODE);
+}
+
+// Ends the block, and returns the successor that is taken if the statement's
+// test holds.
+static int add_branch(compiler *c, const wf_statement *statement) {
+  int left = value_of(c, wf_tested_value(statement));
+  int right = value_of(c, statement->value);
+  int branch = statement->comparison == WF_IS_GREATER
+                   ? add_node(c, WF_NODE_BRANCH, right, left)
+                   : add_node(c, WF_NODE_BRANCH, left, right);
+  wf_node *node = node_at(c, branch);
+  node->test =
+      statement->comparison == WF_IS_EQUAL ? WF_TEST_EQUAL : WF_TEST_LESS;
+  node->spins = statement->operation == WF_DO;
+  node->line = statement->line;
+  return statement->negated;
 }
 
 static int compile_statements(compiler *c, int index);
 
-// Both return the index of the block's `end`.
+// These return the index of the block's `end`.
 static int compile_if(compiler *c, int index) {
   const wf_statement *statement = &c->source->statements.items[index];
-  bool choice = statement->operation == WF_IF_CHOICE;
-  int left = choice ? argument_of(c, index) : c->registers[statement->tested];
-  add_node(c, WF_NODE_BRANCH, left,
-           choice ? ZERO : value_of(c, statement->value));
-  int head = current_block(c), taken_side = choice || statement->negated;
+  int taken_side = 1;
+  if (statement->operation == WF_IF_CHOICE)
+    add_node(c, WF_NODE_BRANCH, argument_of(c, index), ZERO);
+  else
+    taken_side = add_branch(c, statement);
+  int head = current_block(c);
   const int *before = WF_COPY(c->arena, c->registers, c->register_count);
 
   connect(c, head, taken_side, start_block(c));
@@ -124,27 +199,46 @@ static int compile_if(compiler *c, int index) {
   return index;
 }
 
-static int compile_repeat(compiler *c, int index) {
-  int count = argument_of(c, index), one = add_leaf(c, WF_NODE_NUMBER, 1);
-  int outer_trip = c->trip, entry = current_block(c), header = start_block(c);
-  int end = wf_matching_end(c->source, index);
-  connect(c, entry, 0, header);
-  int trip = c->trip = add_node(c, WF_NODE_PHI, one, WF_NO_NODE);
+// The header's block must be begun. Each register that the body assigns gets a
+// phi there.
+static int compile_body(compiler *c, int index) {
+  int first = c->thread->nodes.count, end = wf_matching_end(c->source, index);
   for (int i = index + 1; i < end; i++) {
-    int r = c->source->statements.items[i].result;
-    if (r != WF_NO_REGISTER && c->registers[r] < trip) {
-      c->registers[r] = add_node(c, WF_NODE_PHI, c->registers[r], WF_NO_NODE);
-      node_at(c, c->registers[r])->number = (uint32_t)r;
-    }
+    int results[WF_MAX_RESULTS];
+    int count = wf_list_results(&c->source->statements.items[i], results);
+    for (int *r = results; r < results + count; r++)
+      if (c->registers[*r] < first) {
+        c->registers[*r] =
+            add_node(c, WF_NODE_PHI, c->registers[*r], WF_NO_NODE);
+        node_at(c, c->registers[*r])->number = (uint32_t)*r;
+      }
   }
   int phis_end = c->thread->nodes.count;
   compile_statements(c, index + 1);
-
-  int next = add_node(c, WF_NODE_COMPUTE, trip, one);
-  node_at(c, next)->rmw = WF_RMW_ADD;
-  node_at(c, trip)->operands[1] = next;
-  for (int phi = trip + 1; phi < phis_end; phi++)
+  for (int phi = first; phi < phis_end; phi++)
     node_at(c, phi)->operands[1] = c->registers[node_at(c, phi)->number];
+  return end;
+}
+
+static int compile_spin(compiler *c, int index) {
+  int entry = current_block(c), header = start_block(c);
+  connect(c, entry, 0, header);
+  int end = compile_body(c, index);
+  int again = add_branch(c, &c->source->statements.items[index]);
+  int latch = current_block(c);
+  connect(c, latch, again, header);
+  connect(c, latch, !again, start_block(c));
+  return end;
+}
+
+static int compile_repeat(compiler *c, int index) {
+  int count = argument_of(c, index), one = add_leaf(c, WF_NODE_NUMBER, 1);
+  int outer_trip = c->trip, entry = current_block(c), header = start_block(c);
+  connect(c, entry, 0, header);
+  int trip = c->trip = add_node(c, WF_NODE_PHI, one, WF_NO_NODE);
+  int end = compile_body(c, index);
+  int next = add_computation(c, WF_RMW_ADD, trip, one);
+  node_at(c, trip)->operands[1] = next;
   int again = add_node(c, WF_NODE_BRANCH, trip, count),
       latch = current_block(c);
   node_at(c, again)->test = WF_TEST_LESS;
@@ -154,25 +248,32 @@ static int compile_repeat(compiler *c, int index) {
   return end;
 }
 
+static int compile_value(compiler *c, const wf_statement *statement) {
+  int first = value_of(c, statement->value);
+  return statement->operation == WF_SET
+             ? first
+             : add_computation(c, statement->rmw, first,
+                               value_of(c, statement->expected));
+}
+
 // Goes on to an `else`, an `end` or the thread's end, and returns its index.
 static int compile_statements(compiler *c, int index) {
   for (; index < c->source->statements.count; index++) {
     const wf_statement *statement = &c->source->statements.items[index];
     wf_operation operation = statement->operation;
-    int result = WF_NO_NODE;
     c->statement = index;
     if (wf_does(operation, WF_DOES_CLOSE))
       break;
     if (wf_does(operation, WF_DOES_BRANCH))
       index = compile_if(c, index);
-    else if (wf_does(operation, WF_DOES_LOOP))
+    else if (operation == WF_DO)
+      index = compile_spin(c, index);
+    else if (operation == WF_REPEAT)
       index = compile_repeat(c, index);
     else if (wf_row_of(operation)->node)
-      result = add_memory_node(c, wf_row_of(operation)->node, statement);
-    else if (operation == WF_SET)
-      result = value_of(c, statement->value);
-    if (statement->result != WF_NO_REGISTER)
-      c->registers[statement->result] = result;
+      compile_memory(c, statement);
+    else if (statement->result != WF_NO_REGISTER)
+      c->registers[statement->result] = compile_value(c, statement);
   }
   return index;
 }
@@ -180,11 +281,13 @@ static int compile_statements(compiler *c, int index) {
 static void compile_thread(compiler *c) {
   bool assigned[WF_MAX_REGISTERS] = {0};
   for (int i = 0; i < c->source->statements.count; i++) {
-    int result = c->source->statements.items[i].result;
-    if (result != WF_NO_REGISTER)
-      assigned[result] = true;
-    if (result >= c->register_count)
-      c->register_count = result + 1;
+    int results[WF_MAX_RESULTS];
+    int count = wf_list_results(&c->source->statements.items[i], results);
+    for (int *r = results; r < results + count; r++) {
+      assigned[*r] = true;
+      if (*r >= c->register_count)
+        c->register_count = *r + 1;
+    }
   }
   c->thread->nodes.capacity =
       2 * c->source->statements.count + c->register_count + 1;
@@ -228,9 +331,9 @@ static void find_fine_grained(const wf_graph_thread *thread,
                               wf_launched_object *objects) {
   for (int i = 0; i < thread->nodes.count; i++) {
     const wf_node *node = &thread->nodes.items[i];
-    if (wf_node_accesses(node) &&
-        (node->ordering != WF_PLAIN ? node->scope == WF_SYSTEM
-                                    : node->is_volatile))
+    if (wf_node_accesses(node) && (node->ordering != WF_PLAIN || node->available
+                                       ? node->scope == WF_SYSTEM
+                                       : node->is_volatile))
       objects[node->address.object].fine_grained = true;
   }
 }
@@ -246,7 +349,8 @@ const wf_launch *wf_launch_program(wf_arena *arena, const wf_program *program) {
     const wf_location *location = &program->locations.items[i];
     graph->objects.items[i] =
         (wf_object){location->name, location->space, location->length > 0};
-    objects[i] = (wf_launched_object){WF_WORD_BYTES, location->initial, false};
+    objects[i] = (wf_launched_object){
+        WF_WORD_BYTES * wf_location_words(location), location->initial, false};
   }
   wf_launch *launch = WF_NEW(arena, wf_launch, 1);
   launch->graph = graph;
@@ -262,7 +366,9 @@ const wf_launch *wf_launch_program(wf_arena *arena, const wf_program *program) {
                   .arguments = wf_thread_arguments(arena, program, t),
                   .thread = &graph->threads.items[t]};
     compile_thread(&c);
-    launch->threads[t].seat = (wf_seat){source->agent, 0, source->workgroup};
+    launch->threads[t].seat =
+        (wf_seat){source->agent, source->cluster, source->workgroup};
+    launch->threads[t].more_lanes = source->more_lanes;
     give_arguments(&c, &launch->threads[t]);
     find_fine_grained(c.thread, objects);
   }
@@ -274,16 +380,32 @@ static bool names_cluster_scope(const wf_graph *graph) {
   for (int t = 0; t < graph->threads.count; t++)
     for (int n = 0; n < graph->threads.items[t].nodes.count; n++) {
       const wf_node *node = wf_node_at(graph, (wf_node_site){t, n});
-      if (node->ordering != WF_PLAIN && node->scope == WF_CLUSTER)
+      if (node->kind == WF_NODE_BARRIER
+              ? node->number == WF_CLUSTER_BARRIER
+              : (node->ordering != WF_PLAIN || node->available) &&
+                    node->scope == WF_CLUSTER)
         return true;
     }
   return false;
 }
 
+// Where there are no clusters, their scope is the agent's.
+static const wf_launch *without_clusters(wf_arena *arena,
+                                         const wf_launch *launch) {
+  wf_launch *merged = WF_COPY(arena, launch, 1);
+  merged->threads = WF_COPY(arena, merged->threads, merged->thread_count);
+  for (int t = 0; t < merged->thread_count; t++)
+    merged->threads[t].seat.cluster = 0;
+  merged->hash = ~merged->hash;
+  return merged;
+}
+
 wf_launches wf_list_launches(wf_arena *arena, const wf_program *program,
                              bool has_clusters) {
   const wf_launch *together = wf_launch_program(arena, program);
-  if (!has_clusters)
+  if (program->has_clusters && !has_clusters)
+    return (wf_launches){without_clusters(arena, together), 1};
+  if (program->has_clusters || !has_clusters)
     return (wf_launches){together, 1};
   wf_launch *both = WF_NEW(arena, wf_launch, 2), *apart = both + 1;
   both[0] = both[1] = *together;
@@ -300,7 +422,8 @@ wf_launches wf_list_launches(wf_arena *arena, const wf_program *program,
 int wf_term_slot(const wf_launch *launch, const wf_term *term) {
   if (term->kind == WF_TERM_MEMORY)
     return wf_cell_at(launch, term->thread,
-                      (wf_address){.object = term->index});
+                      (wf_address){.object = term->index,
+                                   .offset = WF_WORD_BYTES * term->part});
   return term->kind == WF_TERM_REGISTER
              ? wf_register_slot(launch, term->thread, term->part, term->index)
              : -1;

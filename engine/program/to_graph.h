@@ -6,11 +6,12 @@
 #include "graph/proposition.h"
 #include "program/condition.h"
 
-// A node's origin is its statement's index, and an object is a location. Each
-// agent's threads are one cluster.
+// A node's origin is its statement's index, and an object is a location. Unless
+// the test names clusters, each agent's threads are one.
 const wf_launch *wf_launch_program(wf_arena *arena, const wf_program *program);
-// Where clusters exist, a test does not say how its workgroups form them, so it
-// is also launched with one for each workgroup.
+// Where clusters exist and a test does not say how its workgroups form them, it
+// is also launched with one for each workgroup. Where none exist, each agent is
+// one.
 wf_launches wf_list_launches(wf_arena *arena, const wf_program *program,
                              bool has_clusters);
 

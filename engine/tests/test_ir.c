@@ -91,15 +91,21 @@ static void a_release_is_not_given_what_it_cannot_say(void **state) {
   } rows[] = {{"dma s, x", 15},
               {"dma s, buffer(x)", 15},
               {"store buffer(x), 1", 19},
-              {"fence acquire cluster", 22}};
+              {"fence acquire cluster", 22},
+              {"atomicrmw uinc_wrap monotonic x, 1", 16},
+              {"atomicrmw usub_sat monotonic x, 1", 20},
+              {"dma async s, x", 23},
+              {"asyncmark", 23},
+              {"store av agent x, 1", 23}};
+  wf_target target = target_named("gfx950");
   wf_error reason;
   for (int i = 0; i < WF_COUNT(rows); i++) {
     const wf_program *program = thread_of(*state, rows[i].statement);
-    assert_true(wf_ir_expresses(program, rows[i].since, &reason));
-    assert_false(wf_ir_expresses(program, rows[i].since - 1, &reason));
+    assert_true(wf_ir_expresses(program, &target, rows[i].since, &reason));
+    assert_false(wf_ir_expresses(program, &target, rows[i].since - 1, &reason));
   }
-  assert_false(
-      wf_ir_expresses(thread_of(*state, "softwait vmcnt(0)"), 22, &reason));
+  assert_false(wf_ir_expresses(thread_of(*state, "softwait vmcnt(0)"), &target,
+                               22, &reason));
 }
 
 static void a_tag_has_the_name_that_the_release_reads(void **state) {

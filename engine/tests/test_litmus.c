@@ -9,6 +9,9 @@
 #include <cmocka.h>
 
 #define HEAD "AMDGPU t\n{ global x, y; local l; }\n"
+#define ARRAYS(lanes, body)                                                    \
+  "AMDGPU t\n{ global x, a[4]; local t[2]; }\nP0 @ agent 0, wg 0, "            \
+  "lanes " #lanes " {\n" body "\n}\n"
 #define THREAD(body) HEAD "P0 @ agent 0, wg 0 {\n" body "\n}\n"
 #define C_THREAD(body) "C t\n{}\nP0 (atomic_int* x, int *y) {\n" body "\n}\n"
 #define OPENCL_THREAD(body)                                                    \
@@ -48,6 +51,38 @@ static const char everything[] =
     "}\n"
     "~exists ((0:r0=1 \\/ ~[x]=2) /\\ ~(1:[l]=1 /\\ true) \\/ 1:r9=0)\n";
 
+static const char kernels[] =
+    "AMDGPU kernels\n"
+    "with format=1\n"
+    "{ global a[8] = 3, lane; local t[4]; }\n"
+    "\n"
+    "P0 @ agent 0, cluster 1, wg 2, lanes 2 {\n"
+    "  do {\n"
+    "    r0, r1 = cmpxchg weak acquire monotonic agent av(none) lane, 0, lane\n"
+    "  } while r1 <= 0\n"
+    "  if lane >= r0 {\n"
+    "    r2 = r0 - -1\n"
+    "    dma async t[lane], uniform(a[r2])\n"
+    "  }\n"
+    "  asyncmark\n"
+    "  wait asyncmark(1)\n"
+    "  dma async uniform(a[7]), t[lane]\n"
+    "  barrier signal\n"
+    "  barrier wait\n"
+    "  barrier cluster\n"
+    "}\n"
+    "P1 @ agent 0, cluster 0, wg 0 {\n"
+    "  r0 = load b128 av agent flat(a[4])\n"
+    "  repeat 3 {\n"
+    "    store b8 volatile t[trip], r3\n"
+    "  }\n"
+    "  wait loadcnt(0)\n"
+    "  atomicrmw fadd monotonic agent a[0], -1.5\n"
+    "  atomicrmw fmax monotonic agent a[0], 0x7fc00000\n"
+    "  fence release agent av(none) as(global)\n"
+    "}\n"
+    "exists (0.1:r0=1 /\\ [a[2]]=1 /\\ 1:[t[3]]=0)\n";
+
 static wf_program *read_good(wf_arena *arena, const char *text) {
   wf_error error;
   wf_program *program = wf_read_litmus(arena, "t", text, &error);
@@ -73,6 +108,7 @@ static void the_whole_format_prints_as_it_reads(void **arena) {
   wf_program *copy = wf_copy_program(*arena, read_good(other, everything));
   wf_arena_free(other);
   assert_string_equal(printed(*arena, copy), everything);
+  assert_string_equal(printed(*arena, read_good(*arena, kernels)), kernels);
   assert_string_equal(copy->description, "Says \"x /\\ y\" and \\n.");
 }
 
@@ -88,6 +124,10 @@ static void other_spellings_read_the_same(void **arena) {
       {THREAD("fence acquire syncscope(\"\")"), THREAD("fence acquire")},
       {THREAD("r0 = load x\nif (r0 == 1)\n{\n}\nelse\n{\n}"),
        THREAD("r0 = load x; if r0 = 1 { } else { }")},
+      {ARRAYS(1, "r0 = LOAD B32 flat(a)[1]; r1 = r0-r0; r2 = lane-r1; store x, "
+                 "1.0f") "exists a[2]=1 /\\ 0.0:r0=0.5",
+       ARRAYS(1, "r0 = load flat(a[1]); r1 = r0 - r0; r2 = lane - r1; store x, "
+                 "0x3f800000") "exists [a[2]]=1 /\\ 0:r0=0x3f000000"},
       {THREAD("store l, 4294967295") "forall l != 1 && not (x = 1 || false)",
        THREAD("store l, -1") "forall (~[l]=1 /\\ ~([x]=1 \\/ ~true))"},
       {THREAD("store x, 1") "locations [x; 0:r0;] exists x=1",
@@ -180,6 +220,47 @@ static void bad_input_gets_its_place_and_cause(void **arena) {
       {THREAD("") "exists x=0 y=0", "expected the end of the test"},
       {THREAD("store l, 1") "P1 @ agent 0, wg 1 { store l, 1 } exists l=1",
        "several workgroups"},
+      {THREAD("do { r0 = load x }"), "expected 'while'"},
+      {THREAD("do { } while choice"), "expected a register or lane"},
+      {THREAD("r0 = 1; if r0 ~ 1 {}"), "expected '=', '!=', '<'"},
+      {THREAD("store x[0], 1"), "t:4:8: error: 'x' is one word"},
+      {THREAD("store x, 1.0e99"), "does not fit in a float"},
+      {THREAD("atomicrmw add b64 monotonic x, 1"),
+       "t:4: error: atomicrmw takes no width"},
+      {THREAD("store b64 x, 1"), "passes the end of 'x'"},
+      {THREAD("store weak x, 1"), "only a cmpxchg can be weak"},
+      {THREAD("r0, r1 = load x"), "only a cmpxchg assigns two"},
+      {THREAD("r0, r0 = cmpxchg seq_cst seq_cst x, 0, 1"), "a register each"},
+      {THREAD("store av(none) x, 1"), "only an atomic or a fence"},
+      {THREAD("store av release x, 1"), "with no ordering takes av"},
+      {THREAD("store av l, 1"), "av is for global memory"},
+      {THREAD("dma async l, l"), "writes a global, but 'l' is local"},
+      {THREAD("dma async flat(l), x"), "a local's plain name"},
+      {THREAD("r0 = 0; do { barrier } while r0 != 0"),
+       "cannot be in a spin loop"},
+      {THREAD("barrier wait"), "t:4: error: 'barrier wait' would never end"},
+      {THREAD("if choice { barrier signal }; barrier wait"), "would never end"},
+      {THREAD("repeat 2 { barrier signal }"), "may follow a 'barrier signal'"},
+      {THREAD("store b8 x, 1") "P1 @ agent 0, wg 1 { store x, 1 }",
+       "t:4: error: several threads or lanes write"},
+      {THREAD("") "P1 @ agent 0, cluster 1, wg 0 { barrier }",
+       "one workgroup but in two clusters"},
+      {ARRAYS(1, "store a, 1"), "'a' is an array"},
+      {ARRAYS(1, "store a[4], 1"), "a[4] is outside the array's 4 words"},
+      {ARRAYS(1, "repeat 4 { store a[trip], 1 }"), "'trip' reaches 4"},
+      {ARRAYS(3, "store t[lane], 1"), "'lane' reaches 2"},
+      {ARRAYS(1, "store b64 a[1], 1"), "a multiple of 2"},
+      {ARRAYS(1, "store b128 release a[0], 1"), "an atomic is at most b64"},
+      {ARRAYS(1, "r125 = load b128 a[0]"), "r128 is past the limit"},
+      {ARRAYS(1, "r0 = sample a[0]"), "'a' is an array"},
+      {ARRAYS(1, "") "exists a[4]=0", "past the array's 4 words"},
+      {ARRAYS(2, "") "exists 0.2:r0=0", "P0 has no lane 2"},
+      {ARRAYS(5, ""), "past the limit of 4"},
+      {ARRAYS(2, "dma t[0], x"), "an array's [lane]"},
+      {ARRAYS(2, "store b8 x, 1; store x, 1"), "at one width"},
+      {ARRAYS(2, "r0 = 0; r1 = 0; repeat 2 { if r1 = 0 { barrier }; r1 = r0; "
+                 "r0 = lane }"),
+       "is for a whole wave"},
       {C_THREAD("while (1) {}"), "t:4:1: error: unsupported: a loop"},
       {C_THREAD("*y = *y + 1;"), "unsupported: arithmetic"},
       {C_THREAD("atomic_stor(x, 1);"), "did you mean 'atomic_store'?"},
@@ -221,12 +302,14 @@ static void input_past_a_limit_is_refused(void **arena) {
 }
 
 static void every_cut_of_a_test_is_read_or_refused(void **arena) {
-  for (size_t length = 0; length < sizeof everything; length++) {
-    wf_error error = {""};
-    const char *text = wf_copy_text(*arena, everything, length);
-    if (!wf_read_litmus(*arena, "t", text, &error))
-      assert_true(wf_starts_with(error.message, "t:"));
-  }
+  const char *const tests[] = {everything, kernels};
+  for (int i = 0; i < WF_COUNT(tests); i++)
+    for (size_t length = 0; length <= strlen(tests[i]); length++) {
+      wf_error error = {""};
+      const char *text = wf_copy_text(*arena, tests[i], length);
+      if (!wf_read_litmus(*arena, "t", text, &error))
+        assert_true(wf_starts_with(error.message, "t:"));
+    }
 }
 
 static void the_hash_sees_meaning_and_not_names(void **arena) {

@@ -71,9 +71,9 @@ static void each_operation_is_read_printed_and_lowered(void **state) {
       fail_msg("%s\n%s", error.message, text.data);
     assert_true(wf_hash_program(again) == wf_hash_program(program));
     assert_true(lower_everywhere(*state, program) > 0);
-    bool in_ir = wf_ir_expresses(program, INT32_MAX, &error);
-    assert_int_equal(in_ir, wf_row_of(each)->since != WF_NOT_IN_IR);
     wf_target target = target_named("gfx1030");
+    bool in_ir = wf_ir_expresses(program, &target, INT32_MAX, &error);
+    assert_int_equal(in_ir, wf_row_of(each)->since != WF_NOT_IN_IR);
     if (in_ir)
       wf_print_ir(&text, program, &target, WF_NEWEST_LLVM);
   }

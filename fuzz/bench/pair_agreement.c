@@ -191,7 +191,7 @@ static void try_program(measurer *m, wf_random *random) {
   wf_error reason;
   program->form &=
       llc ? ~0U : ~(unsigned)WF_FORM_CALL; // The engine makes no calls.
-  if (!wf_ir_expresses(program, major, &reason))
+  if (!wf_ir_expresses(program, m->target, major, &reason))
     return;
   wf_text ir = {.arena = m->arena};
   wf_print_ir(&ir, program, m->target, major);

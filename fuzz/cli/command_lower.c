@@ -30,7 +30,7 @@ static wf_exit print_ir(lowering *work, wf_text *text,
                         const wf_target *target) {
   const wf_llc *llc = wf_backend_llc(work->backend);
   int major = llc ? llc->major : WF_NEWEST_LLVM;
-  if (!wf_ir_expresses(work->program, major, &work->error))
+  if (!wf_ir_expresses(work->program, target, major, &work->error))
     return WF_EXIT_BAD_INPUT;
   wf_print_ir(text, work->program, target, major);
   return WF_EXIT_SOUND;

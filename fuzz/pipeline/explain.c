@@ -159,7 +159,9 @@ static wf_inspection inspect_together(const wf_explainer *explainer,
                                       const wf_faulty_code *codes, int first,
                                       int count) {
   const wf_llc *llc = wf_backend_llc(explainer->backend);
-  wf_ir_module module = {.functions.arena = arena, .llvm_major = llc->major};
+  wf_ir_module module = {.functions.arena = arena,
+                         .llvm_major = llc->major,
+                         .target = explainer->target};
   for (int i = first; i < count; i++) {
     const wf_program *program = codes[i].program;
     for (int t = 0; share_flags(codes[first].program, program) &&

@@ -28,7 +28,8 @@ static void add_group(wf_llc_plan *plan, const char *test_args) {
 int wf_plan_group(wf_llc_plan *plan, const wf_program *program,
                   wf_error *reason) {
   if (!wf_target_runs(&plan->target, program, reason) ||
-      !wf_ir_expresses(program, plan->backend->compiler.major, reason))
+      !wf_ir_expresses(program, &plan->target, plan->backend->compiler.major,
+                       reason))
     return -1;
   const char *test_args = program->llc_args ? program->llc_args : "";
   int group = 0;
