@@ -43,8 +43,6 @@ pseudos:
 waitcnt:
   soft-waits:
     consumed: first-visit
-  overwrite-retires-xcnt: true
-  overwrite-ignores-flat: true
   join-dmas-by-position: true
   alias-data-hides-dma: true
   scalar-wait-retires-xcnt: true
@@ -52,3 +50,13 @@ waitcnt:
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305
+  rules:
+    overwrite-ignores-flat:
+      when: {instruction: flat}
+      assumes: result-in-order
+    overwrite-retires-xcnt:
+      when: {family: gfx1250, instruction: buffer..image}
+      assumes: sources-retired
+    return-leaves-invalidate: # no fault: LLVM #169647
+      when: {family: gfx12..gfx1250, operation: return}
+      leaves: invalidate

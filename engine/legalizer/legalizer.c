@@ -7,7 +7,8 @@ typedef struct legalizer {
   const wf_lowering *lowering;
   wf_arena *arena;
   wf_machine_instructions out;
-  wf_machine_instructions carried; // pseudos that have not yet landed
+  wf_machine_instructions carried;  // pseudos that have not yet landed
+  const wf_facts *block, *previous; // the facts of these
 } legalizer;
 
 static bool same_pseudo(const wf_machine_instruction *a,
@@ -63,7 +64,9 @@ static const char *nontemporal_hint(const wf_machine_instruction *access) {
   wf_operation operation = access->access.operation;
   if (wf_is_update(operation))
     return access->write_count ? "TH_ATOMIC_NT_RETURN" : "TH_ATOMIC_NT";
-  return wf_does(operation, WF_DOES_WRITE) ? "TH_STORE_NT" : "TH_LOAD_NT";
+  return wf_does(operation, WF_DOES_WRITE) || access->access.leaves_lds
+             ? "TH_STORE_NT"
+             : "TH_LOAD_NT";
 }
 
 static void set_bits(wf_machine_instruction *instruction, wf_cache_bits bits) {
@@ -78,31 +81,43 @@ static void set_bits(wf_machine_instruction *instruction, wf_cache_bits bits) {
     code->hint = nontemporal_hint(instruction);
 }
 
+// The other rules see an atomic or a fence at the scope that a rule gives it.
+static void change_scope(const legalizer *l,
+                         const wf_machine_instruction *instruction,
+                         wf_facts *facts) {
+  const wf_rule *rule = instruction->access.ordering == WF_PLAIN
+                            ? NULL
+                            : wf_find_scope_rule(l->lowering, facts);
+  if (!rule)
+    return;
+  wf_machine_instruction changed = *instruction;
+  changed.access.scope = rule->scope;
+  wf_add_machine_facts(&changed, facts);
+}
+
 static void legalize_instruction(legalizer *l,
                                  wf_machine_instruction *instruction) {
-  wf_facts facts = l->lowering->facts;
+  wf_facts facts = *l->block;
   if (!wf_add_machine_facts(instruction, &facts)) {
     *WF_PUSH(l->arena, &l->out) = instruction;
     return;
   }
-  instruction->facts = WF_COPY(l->arena, &facts, 1);
-  const wf_rules *rules = &l->lowering->design->rules[WF_TABLE_LEGALIZER];
-  const wf_rule *applying[WF_RULE_LIMIT];
-  assert(rules->count <= WF_RULE_LIMIT);
-  int count = 0;
-  for (int i = 0; i < rules->count; i++)
-    if (wf_use_rule(l->lowering, &rules->items[i], &facts))
-      applying[count++] = &rules->items[i];
+  facts.previous = l->previous;
+  change_scope(l, instruction, &facts);
+  l->previous = instruction->facts = WF_COPY(l->arena, &facts, 1);
+  wf_applying applying;
+  wf_apply_rules(l->lowering, WF_TABLE_LEGALIZER, WF_AT_INSTRUCTION, &facts,
+                 &applying);
   land_carried(l, &facts);
-  for (int i = 0; i < count; i++) {
-    emit_steps(l, &applying[i]->before, instruction->facts);
-    set_bits(instruction, applying[i]->bits);
+  for (int i = 0; i < applying.count; i++) {
+    emit_steps(l, &applying.items[i]->before, instruction->facts);
+    set_bits(instruction, applying.items[i]->bits);
   }
   land_carried(l, &facts);
   if (instruction->kind != WF_MACHINE_FENCE)
     *WF_PUSH(l->arena, &l->out) = instruction;
-  for (int i = 0; i < count; i++)
-    emit_steps(l, &applying[i]->after, instruction->facts);
+  for (int i = 0; i < applying.count; i++)
+    emit_steps(l, &applying.items[i]->after, instruction->facts);
 }
 
 typedef struct block_state {
@@ -117,6 +132,8 @@ static void legalize_block(legalizer *l, const wf_machine_block *block,
       .items = WF_NEW(l->arena, wf_machine_instruction *, room),
       .capacity = room};
   l->carried.count = 0;
+  l->block = block->facts;
+  l->previous = &wf_no_instruction;
   for (int i = 0; i < state->arriving.count; i++)
     *WF_PUSH(l->arena, &l->carried) = state->arriving.items[i];
   for (int i = 0; i < block->instructions.count; i++)
@@ -130,6 +147,7 @@ void wf_legalize(const wf_lowering *lowering, wf_arena *arena,
   legalizer l = {.lowering = lowering, .arena = arena};
   int count = function->blocks.count;
   block_state *states = WF_NEW(arena, block_state, count);
+  wf_add_block_facts(arena, function, &lowering->facts);
   for (int b = 0; b < count;) {
     const wf_machine_block *block = &function->blocks.items[b];
     int next = b + 1;

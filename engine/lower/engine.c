@@ -67,7 +67,8 @@ static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
           *WF_PUSH(arena, &out) = spelt[k];
       } else if (each->code.opcode) {
         *WF_PUSH(arena, &out) = each->code;
-      } else {
+      } else if (each->kind != WF_MACHINE_MARK &&
+                 each->kind != WF_MACHINE_MARK_WAIT) {
         assert(traced); // Otherwise no fence, soft wait or pseudo is left.
         *WF_PUSH(arena, &traced->fences) =
             (wf_fence_place){out.count, each->origin - 1};
@@ -79,25 +80,21 @@ static wf_instructions lay_out(const wf_engine *engine, wf_arena *arena,
   return out;
 }
 
-static const char *kernel_name(wf_arena *arena, int thread) {
-  static const char *const first[] = {"P0", "P1", "P2", "P3"};
-  return thread < WF_COUNT(first) ? first[thread]
-                                  : wf_format(arena, "P%d", thread);
-}
-
 bool wf_engine_lower(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, wf_code *code,
                      wf_error *error) {
   assert(0 <= thread && thread < program->threads.count);
-  wf_machine_function function;
-  wf_function *kernel = WF_NEW(arena, wf_function, 1);
+  wf_selection selection;
   if (!wf_select(&engine->lowering, engine->spelling, arena, program, thread,
-                 &function, kernel, error))
+                 &selection, error))
     return false;
-  wf_engine_run_passes(engine, arena, &function);
-  kernel->name = kernel_name(arena, thread);
-  kernel->instructions = lay_out(engine, arena, &function, NULL);
-  *code = (wf_code){kernel, 1};
+  for (int i = 0; i < selection.count; i++) {
+    wf_engine_run_passes(engine, arena, &selection.functions[i]);
+    selection.headings[i].instructions =
+        lay_out(engine, arena, &selection.functions[i], NULL);
+  }
+  *code = (wf_code){WF_COPY(arena, selection.headings, selection.count),
+                    selection.count};
   return true;
 }
 
@@ -116,18 +113,20 @@ static void mark_fences(wf_arena *arena, wf_machine_block *block) {
 bool wf_engine_trace(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, bool bare,
                      wf_traced_kernel *kernel, wf_error *error) {
-  wf_machine_function function;
+  wf_selection selection;
   wf_lowering lowering = engine->lowering;
   lowering.scalarize = bare;
-  *kernel = (wf_traced_kernel){0};
-  if (!wf_select(&lowering, engine->spelling, arena, program, thread, &function,
-                 &kernel->function, error))
+  lowering.inlines = true;
+  if (!wf_select(&lowering, engine->spelling, arena, program, thread,
+                 &selection, error))
     return false;
+  wf_machine_function function = selection.functions[0];
+  *kernel = (wf_traced_kernel){.function = selection.headings[0]};
   for (int b = 0; !bare && b < function.blocks.count; b++)
     mark_fences(arena, &function.blocks.items[b]);
   if (!bare)
     wf_engine_run_passes(engine, arena, &function);
-  kernel->function.name = kernel_name(arena, thread);
+
   kernel->function.instructions = lay_out(engine, arena, &function, kernel);
   return true;
 }
@@ -153,6 +152,10 @@ static void print_machine(wf_text *text,
       wf_appendf(text, " %s:%s", wf_fact_name(fact),
                  wf_fact_value_name(instruction->facts, fact));
     }
+  } else if (instruction->kind == WF_MACHINE_MARK) {
+    wf_append(text, "asyncmark");
+  } else if (instruction->kind == WF_MACHINE_MARK_WAIT) {
+    wf_appendf(text, "wait asyncmark(%d)", instruction->marks);
   } else if (instruction->code.opcode) {
     wf_print_instruction(text, &instruction->code);
   } else {
@@ -167,21 +170,28 @@ static void print_machine(wf_text *text,
   wf_append(text, "\n");
 }
 
+static void print_function(wf_text *text, const char *name,
+                           const wf_machine_function *function) {
+  wf_appendf(text, "%s:\n", name);
+  for (int b = 0; b < function->blocks.count; b++) {
+    const wf_machine_instructions *body =
+        &function->blocks.items[b].instructions;
+    for (int i = 0; i < body->count; i++)
+      print_machine(text, body->items[i]);
+  }
+}
+
 bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
                             const wf_program *program, wf_error *error) {
   for (int thread = 0; thread < program->threads.count; thread++) {
-    wf_machine_function function;
-    wf_function kernel;
+    wf_selection selection;
     if (!wf_select(&engine->lowering, engine->spelling, text->arena, program,
-                   thread, &function, &kernel, error))
+                   thread, &selection, error))
       return false;
-    wf_legalize(&engine->lowering, text->arena, &function);
-    wf_appendf(text, "%sP%d:\n", thread ? "\n" : "", thread);
-    for (int b = 0; b < function.blocks.count; b++) {
-      const wf_machine_instructions *body =
-          &function.blocks.items[b].instructions;
-      for (int i = 0; i < body->count; i++)
-        print_machine(text, body->items[i]);
+    for (int i = 0; i < selection.count; i++) {
+      wf_legalize(&engine->lowering, text->arena, &selection.functions[i]);
+      wf_append(text, thread || i ? "\n" : "");
+      print_function(text, selection.headings[i].name, &selection.functions[i]);
     }
   }
   return true;

@@ -37,8 +37,8 @@ typedef struct wf_traced_kernel {
   WF_LIST(wf_fence_place) fences;
 } wf_traced_kernel;
 
-// As wf_engine_lower. `bare` code is only selected: it has no wait, cache
-// action or cache bit, and each of its uniform loads is scalar.
+// As wf_engine_lower, but with no call. `bare` code is only selected: it has no
+// wait, cache action or cache bit, and each of its uniform loads is scalar.
 bool wf_engine_trace(wf_engine *engine, wf_arena *arena,
                      const wf_program *program, int thread, bool bare,
                      wf_traced_kernel *kernel, wf_error *error);

@@ -44,6 +44,7 @@ typedef struct wf_rule_label {
   const char *table, *name, *file;
   int line;
   wf_rule_source source;
+  bool is_added; // by the design's own file, to one that it extends
 } wf_rule_label;
 
 int wf_design_rule_count(const wf_design *design);

@@ -20,8 +20,18 @@ static bool same_steps(wf_arena *arena, const wf_rule_steps *a,
   return same;
 }
 
+static bool same_overrides(const wf_rule *a, const wf_rule *b) {
+  bool same = a->overrides.count == b->overrides.count;
+  for (int i = 0; same && i < a->overrides.count; i++)
+    same = wf_overrides(b, a->overrides.items[i]);
+  return same;
+}
+
 static bool same_rule(wf_arena *arena, const wf_rule *a, const wf_rule *b) {
-  return a->becomes == b->becomes && same_when(&a->when, &b->when) &&
+  return a->becomes == b->becomes && a->place == b->place &&
+         a->sets_scope == b->sets_scope && a->scope == b->scope &&
+         a->leaves == b->leaves && a->assumes == b->assumes &&
+         same_overrides(a, b) && same_when(&a->when, &b->when) &&
          !strcmp(wf_spell_cache_bits(arena, a->bits),
                  wf_spell_cache_bits(arena, b->bits)) &&
          same_steps(arena, &a->before, &b->before) &&
@@ -78,7 +88,8 @@ static void compare_settings(wf_arena *arena, wf_design_differences *all,
   }
   note_setting(arena, all,
                ours->soft_waits_consumed != theirs->soft_waits_consumed ||
-                   ours->soft_waits_retire != theirs->soft_waits_retire,
+                   ours->soft_waits_retire != theirs->soft_waits_retire ||
+                   !same_when(&ours->soft_waits_kept, &theirs->soft_waits_kept),
                "soft-waits", WF_DIFFERS_IN_SOFT_WAITS, 0);
   note_setting(arena, all, ours->awaiting_loads != theirs->awaiting_loads,
                "wait-for-loads-before", WF_DIFFERS_IN_AWAITING_LOADS, 0);
@@ -147,6 +158,7 @@ static void undo(wf_arena *arena, wf_design *design, const wf_design *base,
   case WF_DIFFERS_IN_SOFT_WAITS:
     design->soft_waits_consumed = base->soft_waits_consumed;
     design->soft_waits_retire = base->soft_waits_retire;
+    design->soft_waits_kept = base->soft_waits_kept;
     break;
   case WF_DIFFERS_IN_AWAITING_LOADS:
     design->awaiting_loads = base->awaiting_loads;

@@ -22,6 +22,13 @@ static const char *const pointers[] = {"direct", "flat", "buffer", "uniform",
 static const char *const spaces[] = {
     "nothing", "only-global", "only-local", "both", "global", "local", NULL};
 enum { SPACE_SETS = 4 };
+static const char *const functions[] = {"kernel", "callable", NULL};
+// The last is no value: it stands for endpgm, call and return.
+static const char *const subjects[] = {
+    "load",   "store",   "atomicrmw", "cmpxchg",   "fence",
+    "dma",    "barrier", "sample",    "bvh",       "argument",
+    "endpgm", "call",    "return",    "async-dma", "wait-asyncmark",
+    "none",   "end",     NULL};
 
 static const struct {
   const char *name;
@@ -30,7 +37,11 @@ static const struct {
     [WF_FACT_FAMILY] = {"family", NULL},
     [WF_FACT_MODE] = {"mode", modes},
     [WF_FACT_PRECISE_MEMORY] = {"precise-memory", truths},
-    [WF_FACT_OPERATION] = {"operation", NULL},
+    [WF_FACT_FUNCTION] = {"function", functions},
+    [WF_FACT_SINGLE_WAVE] = {"single-wave", truths},
+    [WF_FACT_HAS_DMA] = {"has-dma", truths},
+    [WF_FACT_IN_LOOP] = {"in-loop", truths},
+    [WF_FACT_OPERATION] = {"operation", subjects},
     [WF_FACT_INSTRUCTION] = {"instruction", units},
     [WF_FACT_ORDERING] = {"ordering", orderings},
     [WF_FACT_FAILURE_ORDERING] = {"failure-ordering", orderings},
@@ -44,6 +55,8 @@ static const struct {
     [WF_FACT_RETURNS] = {"returns", truths},
     [WF_FACT_VOLATILE] = {"volatile", truths},
     [WF_FACT_NONTEMPORAL] = {"nontemporal", truths},
+    [WF_FACT_AV] = {"av", truths},
+    [WF_FACT_AV_NONE] = {"av-none", truths},
     [WF_FACT_POINTER] = {"pointer", pointers},
     [WF_FACT_CLOBBERED] = {"clobbered", truths},
     [WF_FACT_AFTER_ACQUIRE] = {"after-acquire", truths},
@@ -56,30 +69,37 @@ static_assert(WF_COUNT(pointers) == WF_POINTER_COUNT + 1, "a word for each");
 static_assert(WF_COUNT(units) == WF_UNIT_DS - WF_UNIT_SMEM + 3,
               "a word for each, and for none");
 
-static bool is_subject(int subject) {
-  return subject >= WF_OPERATION_COUNT ||
-         wf_does((wf_operation)subject,
-                 WF_DOES_UPDATE | WF_DOES_ORDER | WF_DOES_MEET);
-}
+static_assert(WF_COUNT(subjects) == WF_SUBJECT_COUNT + 2, "and `end`");
 
-unsigned wf_subject_value(int subject) {
-  assert(0 <= subject && subject < WF_SUBJECT_COUNT && is_subject(subject));
-  unsigned value = 0;
-  for (int earlier = 0; earlier < subject; earlier++)
-    value += is_subject(earlier);
-  return value;
-}
+const wf_facts wf_no_instruction = {
+    .bit = {[WF_FACT_OPERATION] = 1U << WF_SUBJECT_NONE,
+            [WF_FACT_INSTRUCTION] = 1U << (WF_UNIT_DS + 1 - WF_UNIT_SMEM),
+            [WF_FACT_ORDERING] = 1,
+            [WF_FACT_FAILURE_ORDERING] = 1,
+            [WF_FACT_SCOPE] = 1,
+            [WF_FACT_RELEASES] = 1,
+            [WF_FACT_ACQUIRES] = 1,
+            [WF_FACT_ONE_AS] = 1,
+            [WF_FACT_ACCESSES] = 1,
+            [WF_FACT_ORDERS] = 1,
+            [WF_FACT_TAGGED] = 1,
+            [WF_FACT_RETURNS] = 1,
+            [WF_FACT_VOLATILE] = 1,
+            [WF_FACT_NONTEMPORAL] = 1,
+            [WF_FACT_AV] = 1,
+            [WF_FACT_AV_NONE] = 1}};
 
-static int subject_words(const char *words[WF_FACT_VALUES]) {
-  int count = 0;
-  for (wf_operation each = 0; each < WF_OPERATION_COUNT; each++)
-    if (is_subject((int)each)) {
-      assert(count + 3 < WF_FACT_VALUES);
-      words[count++] = wf_operation_name(each);
-    }
-  words[count++] = "argument";
-  words[count++] = "end";
-  return count;
+wf_subject wf_subject_of(wf_operation operation) {
+  if (wf_does(operation, WF_DOES_ORDER))
+    return WF_SUBJECT_FENCE;
+  if (wf_does(operation, WF_DOES_COPY))
+    return WF_SUBJECT_DMA;
+  if (wf_is_image_access(operation))
+    return operation == WF_BVH ? WF_SUBJECT_BVH : WF_SUBJECT_SAMPLE;
+  if (wf_is_update(operation))
+    return wf_takes(operation, WF_TAKES_EXPECTED) ? WF_SUBJECT_CMPXCHG
+                                                  : WF_SUBJECT_ATOMICRMW;
+  return wf_does(operation, WF_DOES_WRITE) ? WF_SUBJECT_STORE : WF_SUBJECT_LOAD;
 }
 
 static wf_mode target_mode(const wf_target *target) {
@@ -120,8 +140,7 @@ const char *wf_fact_name(wf_fact fact) {
 }
 
 int wf_fact_words(wf_fact fact, const char *words[WF_FACT_VALUES]) {
-  if (fact == WF_FACT_OPERATION)
-    return subject_words(words);
+
   int count = 0;
   if (fact == WF_FACT_FAMILY)
     for (; count < WF_FAMILY_COUNT; count++)
@@ -132,35 +151,41 @@ int wf_fact_words(wf_fact fact, const char *words[WF_FACT_VALUES]) {
   return count;
 }
 
-unsigned wf_all_values(wf_fact fact) {
+static int count_values(wf_fact fact) {
   const char *words[WF_FACT_VALUES];
-  int count =
-      table[fact].words == spaces ? SPACE_SETS : wf_fact_words(fact, words);
-  return (1U << count) - 1;
+  if (table[fact].words == spaces)
+    return SPACE_SETS;
+  return fact == WF_FACT_OPERATION ? WF_SUBJECT_COUNT
+                                   : wf_fact_words(fact, words);
 }
 
-static int find_word(wf_fact fact, const char *text, size_t length) {
+unsigned wf_all_values(wf_fact fact) {
+  return (1U << count_values(fact)) - 1;
+}
+
+static unsigned word_values(wf_fact fact, const char *text, size_t length) {
   const char *words[WF_FACT_VALUES];
-  int count = wf_fact_words(fact, words);
-  for (int i = 0; i < count; i++)
-    if (strlen(words[i]) == length && !strncasecmp(words[i], text, length))
-      return i;
-  return -1;
+  int word = wf_fact_words(fact, words) - 1;
+  while (word >= 0 && (strlen(words[word]) != length ||
+                       strncasecmp(words[word], text, length) != 0))
+    word--;
+  if (word < count_values(fact))
+    return word < 0 ? 0 : 1U << word;
+  if (fact == WF_FACT_OPERATION)
+    return (2U << WF_SUBJECT_RETURN) - (1U << WF_SUBJECT_ENDPGM);
+  return 1U << (word - SPACE_SETS + WF_GLOBAL) | 1U << (WF_GLOBAL | WF_LOCAL);
 }
 
 unsigned wf_fact_values(wf_fact fact, const char *text) {
   const char *dots = strstr(text, "..");
-  bool is_spaces = table[fact].words == spaces;
-  if (dots && !is_spaces) {
-    int first = find_word(fact, text, (size_t)(dots - text));
-    int last = find_word(fact, dots + 2, strlen(dots + 2));
-    return first < 0 || last < first ? 0 : (2U << last) - (1U << first);
-  }
-  int value = find_word(fact, text, strlen(text));
-  if (is_spaces && value >= SPACE_SETS)
-    return 1U << (value - SPACE_SETS + WF_GLOBAL) |
-           1U << (WF_GLOBAL | WF_LOCAL);
-  return value < 0 ? 0 : 1U << value;
+  if (!dots || table[fact].words == spaces)
+    return word_values(fact, text, strlen(text));
+  unsigned from = word_values(fact, text, (size_t)(dots - text));
+  unsigned to = word_values(fact, dots + 2, strlen(dots + 2));
+  if (!from || !to)
+    return 0;
+  int first = __builtin_ctz(from), last = 31 - __builtin_clz(to);
+  return last < first ? 0 : (2U << last) - (1U << first);
 }
 
 const char *wf_fact_value_name(const wf_facts *facts, wf_fact fact) {

@@ -10,7 +10,11 @@ typedef enum wf_fact {
   WF_FACT_FAMILY, // wf_family
   WF_FACT_MODE,   // wf_mode
   WF_FACT_PRECISE_MEMORY,
-  WF_FACT_OPERATION,   // wf_subject_value
+  WF_FACT_FUNCTION, // whether it is callable
+  WF_FACT_SINGLE_WAVE,
+  WF_FACT_HAS_DMA,
+  WF_FACT_IN_LOOP,
+  WF_FACT_OPERATION,   // wf_subject
   WF_FACT_INSTRUCTION, // wf_unit, from WF_UNIT_SMEM
   WF_FACT_ORDERING,    // wf_ordering
   WF_FACT_FAILURE_ORDERING,
@@ -24,6 +28,8 @@ typedef enum wf_fact {
   WF_FACT_RETURNS,
   WF_FACT_VOLATILE,
   WF_FACT_NONTEMPORAL,
+  WF_FACT_AV,
+  WF_FACT_AV_NONE,
   WF_FACT_POINTER, // wf_pointer
   WF_FACT_CLOBBERED,
   WF_FACT_AFTER_ACQUIRE,
@@ -32,35 +38,55 @@ typedef enum wf_fact {
 
 // Sets of facts, by who knows them.
 enum {
-  WF_TARGET_FACTS = (1 << WF_FACT_OPERATION) - 1,
+  WF_TARGET_FACTS = (1 << WF_FACT_FUNCTION) - 1,
+  WF_FUNCTION_FACTS = (1 << WF_FACT_IN_LOOP) - 1,
+  WF_BLOCK_FACTS = (1 << WF_FACT_OPERATION) - 1,
   WF_MACHINE_FACTS = (1 << WF_FACT_POINTER) - 1,
   WF_SELECT_FACTS = ((1 << WF_FACT_COUNT) - 1) & ~(1 << WF_FACT_INSTRUCTION),
+  WF_PREVIOUS_FACTS = 1 << WF_FACT_COUNT, // those of the instruction before
 };
 
 // Where the waves of a workgroup run: on one CU, on the two CUs of a WGP, or
 // anywhere.
 typedef enum wf_mode { WF_MODE_CU, WF_MODE_WGP, WF_MODE_TGSPLIT } wf_mode;
 
-// What rules apply to: a wf_operation that accesses memory, orders it or meets
-// other waves, and these.
+// What rules apply to. Stored designs have ranges of these, so a new one goes
+// last.
 typedef enum wf_subject {
-  WF_SUBJECT_ARGUMENT = WF_OPERATION_COUNT, // the load of a kernel argument
-  WF_SUBJECT_END,                           // s_endpgm, a return or a call
+  WF_SUBJECT_LOAD,
+  WF_SUBJECT_STORE,
+  WF_SUBJECT_ATOMICRMW,
+  WF_SUBJECT_CMPXCHG,
+  WF_SUBJECT_FENCE,
+  WF_SUBJECT_DMA,
+  WF_SUBJECT_BARRIER,
+  WF_SUBJECT_SAMPLE,
+  WF_SUBJECT_BVH,
+  WF_SUBJECT_ARGUMENT, // the load of a kernel argument
+  WF_SUBJECT_ENDPGM,
+  WF_SUBJECT_CALL,
+  WF_SUBJECT_RETURN,
+  WF_SUBJECT_ASYNC_DMA,
+  WF_SUBJECT_WAIT_ASYNCMARK,
+  WF_SUBJECT_NONE, // what comes before the first of a block
   WF_SUBJECT_COUNT
 } wf_subject;
 
 enum { WF_FACT_VALUES = 32 }; // of one fact
-enum { WF_FACT_SLOTS = 24 };  // whole vector registers
+enum { WF_FACT_SLOTS = 28 };  // whole vector registers
 static_assert((int)WF_FACT_COUNT <= WF_FACT_SLOTS, "a slot for each");
 
 // Of an instruction, the bit of each fact's value.
 typedef struct wf_facts {
   uint32_t bit[WF_FACT_SLOTS];
+  const struct wf_facts *previous; // in its block; NULL if that is not known
 } wf_facts;
 
 // The bits of the values that do not match; all zeros matches everything.
 typedef struct wf_pattern {
-  uint32_t refused[WF_FACT_SLOTS];
+  uint32_t
+      looks_back; // whether it refuses any fact of the previous instruction
+  uint32_t refused[2 * WF_FACT_SLOTS]; // those come second
 } wf_pattern;
 
 // A rule's `when`: it holds if any of its patterns matches.
@@ -71,12 +97,18 @@ static inline void wf_set_fact(wf_facts *facts, wf_fact fact, unsigned value) {
   facts->bit[fact] = 1U << value;
 }
 
-static inline bool wf_matches(const wf_pattern *pattern,
-                              const wf_facts *facts) {
+static inline bool wf_clashes(const uint32_t *refused, const wf_facts *facts) {
   uint32_t clash = 0;
   for (int i = 0; i < WF_FACT_SLOTS; i++)
-    clash |= pattern->refused[i] & facts->bit[i];
-  return !clash;
+    clash |= refused[i] & facts->bit[i];
+  return clash;
+}
+
+static inline bool wf_matches(const wf_pattern *pattern,
+                              const wf_facts *facts) {
+  return !wf_clashes(pattern->refused, facts) &&
+         !(pattern->looks_back && facts->previous &&
+           wf_clashes(pattern->refused + WF_FACT_SLOTS, facts->previous));
 }
 
 static inline bool wf_when_holds(const wf_when *when, const wf_facts *facts) {
@@ -91,11 +123,12 @@ wf_facts wf_target_facts(const wf_target *target);
 // The families, a bit for each, on which it can hold.
 unsigned wf_when_families(const wf_when *when);
 
-// The value of WF_FACT_OPERATION for a wf_operation or a wf_subject.
-unsigned wf_subject_value(int subject);
-
+// Of an operation that accesses memory or orders it.
+wf_subject wf_subject_of(wf_operation operation);
+// What a block's first instruction has as its previous one.
+extern const wf_facts wf_no_instruction;
 const char *wf_fact_name(wf_fact fact);
-// The words for a fact's values, in order.
+// The words for a fact's values, in order, and then those for several at once.
 int wf_fact_words(wf_fact fact, const char *words[WF_FACT_VALUES]);
 // The bits of the values that a word or a range "a..b" names; 0 if it is none.
 unsigned wf_fact_values(wf_fact fact, const char *text);

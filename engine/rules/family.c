@@ -37,20 +37,27 @@ static const wf_engine_family families[] = {
     [WF_GFX942] = {.cache_actions = HAS(BUFFER_WBL2) | HAS(BUFFER_INV) |
                                     HAS(S_DCACHE_INV) | HAS(S_DCACHE_INV_VOL),
                    .global_dma_opcode = true,
+                   .adds_floats = true,
                    .flat_leaves_early = true},
     [WF_GFX10] = {.cache_actions = HAS(BUFFER_GL0_INV) | HAS(BUFFER_GL1_INV) |
                                    HAS(S_DCACHE_INV) | HAS(S_GL1_INV),
+                  .alu_wait = "s_waitcnt_depctr",
                   .image_dimension = true},
     [WF_GFX11] = {.cache_actions = HAS(BUFFER_GL0_INV) | HAS(BUFFER_GL1_INV) |
                                    HAS(S_DCACHE_INV) | HAS(S_GL1_INV),
+                  .alu_wait = "s_waitcnt_depctr",
                   .image_dimension = true},
     [WF_GFX11_5] = {.cache_actions = HAS(BUFFER_GL0_INV) | HAS(BUFFER_GL1_INV) |
                                      HAS(S_DCACHE_INV) | HAS(S_GL1_INV),
+                    .alu_wait = "s_waitcnt_depctr",
                     .image_dimension = true,
                     .samples_become_loads = true},
     [WF_GFX12] = {.cache_actions = HAS(GLOBAL_INV) | HAS(GLOBAL_WB) |
                                    HAS(GLOBAL_WBINV) | HAS(S_DCACHE_INV),
                   .pc = WF_PC_SIGN_EXTENDED,
+                  .alu_wait = "s_wait_alu",
+                  .has_scheduling_mode = true,
+                  .adds_floats = true,
                   .null_buffer_offset = true,
                   .image_dimension = true,
                   .ray_in_parts = true,
@@ -59,6 +66,9 @@ static const wf_engine_family families[] = {
     [WF_GFX1250] = {.cache_actions = HAS(GLOBAL_INV) | HAS(GLOBAL_WB) |
                                      HAS(GLOBAL_WBINV) | HAS(S_DCACHE_INV),
                     .pc = WF_PC_WHOLE,
+                    .alu_wait = "s_wait_alu",
+                    .has_scheduling_mode = true,
+                    .adds_floats = true,
                     .null_buffer_offset = true,
                     .results_in_any_order = true,
                     .flushes_lds_before_loops = true},

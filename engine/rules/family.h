@@ -40,8 +40,11 @@ typedef struct wf_engine_family {
   bool null_buffer_offset; // in place of a constant 0
   bool global_dma_opcode;  // in place of the `lds` bit
   bool image_dimension;    // an image instruction names it
+  bool adds_floats;        // in global memory, at any scope
   bool ray_in_parts;       // five operands, not one range of VGPRs
 
+  const char *alu_wait; // the opcode that waits for va_vdst, if there is one
+  bool has_scheduling_mode;
   // Waitcnt insertion; waitcnt/hardware.c and loops.c give the sources.
   bool flat_leaves_early;    // from the counter of the space that it misses
   bool results_in_any_order; // even of two plain loads to one register

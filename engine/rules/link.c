@@ -46,10 +46,12 @@ static bool check_steps(wf_design_reader *reader, const wf_rule_steps *steps,
                         unsigned reached) {
   for (int i = 0; i < steps->count; i++) {
     const wf_rule_step *step = &steps->items[i];
-    if (step->kind != WF_RULE_STEP_CACHE && step->kind != WF_RULE_STEP_PSEUDO)
+    bool is_cache =
+        step->kind == WF_RULE_STEP_CACHE || step->kind == WF_RULE_STEP_PAD;
+    if (!is_cache && step->kind != WF_RULE_STEP_PSEUDO)
       continue;
     unsigned families = reached & wf_when_families(&step->when);
-    if (step->kind == WF_RULE_STEP_CACHE) {
+    if (is_cache) {
       if (!check_cache_step(reader, step, families))
         return false;
       continue;
@@ -63,8 +65,34 @@ static bool check_steps(wf_design_reader *reader, const wf_rule_steps *steps,
   return true;
 }
 
+// Why one of the rule's keys would have no effect, or NULL.
+static const char *find_misfit(const wf_design *design, const wf_rule *rule) {
+  if (rule->sets_scope &&
+      (rule->before.count || rule->after.count || rule->overrides.count ||
+       wf_has_cache_bits(rule->bits)))
+    return "sets a scope, and so can do nothing else";
+  if (rule->place == WF_AT_ENTRY && rule->before.count)
+    return "is at the entry, where nothing comes 'before'";
+  if (rule->place != WF_AT_INSTRUCTION && rule->assumes)
+    return "has 'assumes', which takes an access";
+  if (rule->place == WF_AT_JOIN && rule->leaves)
+    return "has 'leaves', but a join has no wait of its own";
+  for (int i = 0; i < rule->after.count; i++)
+    if (rule->after.items[i].kind == WF_RULE_STEP_PAD)
+      return "pads after a join; paths differ only 'before' it";
+  for (int i = 0; i < rule->before.count; i++)
+    if (rule->before.items[i].kind == WF_RULE_STEP_PAD &&
+        !design->counters[rule->before.items[i].action])
+      return "pads with an action that 'counters' does not count";
+  return NULL;
+}
+
 static bool check_rule(wf_design_reader *reader, const wf_rule *rule) {
   unsigned families = wf_when_families(&rule->when);
+  const char *misfit = find_misfit(reader->design, rule);
+  if (misfit)
+    return WF_FAIL_AT_SITE(reader->error, rule->site, "rule '%s' %s",
+                           rule->name, misfit);
   if (!families)
     return WF_FAIL_AT_SITE(reader->error, rule->site,
                            "rule '%s' applies to no target: its families lack "
@@ -78,7 +106,7 @@ static bool check_rule(wf_design_reader *reader, const wf_rule *rule) {
 }
 
 static bool check_operands(wf_design_reader *reader, const wf_pseudo *pseudo) {
-  unsigned known = pseudo->operands | WF_TARGET_FACTS;
+  unsigned known = pseudo->operands | WF_FUNCTION_FACTS;
   for (int i = 0; i < pseudo->becomes.count; i++) {
     const wf_rule_step *step = &pseudo->becomes.items[i];
     for (int j = 0; j < step->when.count; j++)
@@ -113,6 +141,10 @@ bool wf_link_design(wf_design_reader *reader) {
       rule->number = number++;
       steps += count_steps(design, &rule->before) +
                count_steps(design, &rule->after);
+      if (i == WF_RULE_LIMIT)
+        return WF_FAIL_AT_SITE(reader->error, rule->site,
+                               "past the limit of %d entries in a table",
+                               WF_RULE_LIMIT);
       if (steps > WF_DESIGN_STEP_LIMIT)
         return WF_FAIL_AT_SITE(reader->error, rule->site,
                                "past the limit of %d steps in a design, "

@@ -7,15 +7,18 @@
 #include <sys/stat.h>
 
 static bool read_soft_waits(wf_design_reader *reader, const wf_yaml *node) {
-  static const char *const keys[] = {"consumed", "retire", NULL};
+  static const char *const keys[] = {"consumed", "retire", "kept", NULL};
   wf_design *design = reader->design;
   const wf_yaml *consumed = wf_yaml_value(node, "consumed");
   const wf_yaml *retire = wf_yaml_value(node, "retire");
+  const wf_yaml *kept = wf_yaml_value(node, "kept");
   int time = (int)design->soft_waits_consumed;
   if (!wf_expect_filled(reader, node, "'soft-waits'", keys) ||
       (consumed &&
        !wf_read_choice(reader->arena, consumed, "value of 'consumed'",
-                       wf_consumed_words, &time, reader->error)))
+                       wf_consumed_words, &time, reader->error)) ||
+      (kept && !wf_read_when(reader, kept, WF_BLOCK_FACTS, "a soft wait",
+                             &design->soft_waits_kept)))
     return false;
   design->soft_waits_consumed = (wf_consumed)time;
   if (retire)
@@ -54,25 +57,41 @@ static bool read_awaiting_loads(wf_design_reader *reader, const wf_yaml *node) {
                          &reader->design->awaiting_loads, reader->error);
 }
 
-static bool read_switches(wf_design_reader *reader, const wf_yaml *node) {
+static bool read_truth(wf_design_reader *reader, const wf_yaml *node,
+                       bool *truth) {
   static const char *const truths[] = {"false", "true", NULL};
+  int choice = 0;
+  bool read = wf_read_choice(reader->arena, node, "truth value", truths,
+                             &choice, reader->error);
+  *truth = choice;
+  return read;
+}
+
+static bool read_switches(wf_design_reader *reader, const wf_yaml *node) {
   for (int i = 0; i < WF_SWITCH_COUNT; i++) {
     const wf_yaml *value = wf_yaml_value(node, wf_switch_words[i]);
-    int truth = reader->design->switches[i];
-    if (value && !wf_read_choice(reader->arena, value, "truth value", truths,
-                                 &truth, reader->error))
+    if (value && !read_truth(reader, value, &reader->design->switches[i]))
       return false;
-    reader->design->switches[i] = truth;
+  }
+  for (int i = 0; i < WF_SHORTHAND_COUNT; i++) {
+    const wf_yaml *value = wf_yaml_value(node, wf_shorthand_words[i]);
+    bool on = false;
+    if (value && !read_truth(reader, value, &on))
+      return false;
+    if (value)
+      wf_set_shorthand(reader->arena, reader->design, i, on, value->site);
   }
   return true;
 }
 
 static bool read_waitcnt(wf_design_reader *reader, const wf_yaml *node) {
   enum { OWN_KEYS = 4 };
-  const char *keys[OWN_KEYS + WF_SWITCH_COUNT + 1] = {
+  const char *keys[OWN_KEYS + WF_SWITCH_COUNT + WF_SHORTHAND_COUNT + 1] = {
       "soft-waits", "counters", "wait-for-loads-before", "rules"};
   for (int i = 0; i < WF_SWITCH_COUNT; i++)
     keys[OWN_KEYS + i] = wf_switch_words[i];
+  for (int i = 0; i < WF_SHORTHAND_COUNT; i++)
+    keys[OWN_KEYS + WF_SWITCH_COUNT + i] = wf_shorthand_words[i];
   const wf_yaml *soft_waits = wf_yaml_value(node, "soft-waits");
   const wf_yaml *counters = wf_yaml_value(node, "counters");
   const wf_yaml *awaiting = wf_yaml_value(node, "wait-for-loads-before");
@@ -161,7 +180,8 @@ static const wf_design *read_text(wf_arena *arena, const chain *file,
                WF_DESIGN_SIZE_LIMIT);
     return NULL;
   }
-  wf_design_reader reader = {arena, error, WF_NEW(arena, wf_design, 1)};
+  wf_design_reader reader = {
+      .arena = arena, .error = error, .design = WF_NEW(arena, wf_design, 1)};
   const wf_yaml *root = wf_read_yaml(arena, file->path, text, error);
   if (!root || !check_format(&reader, root))
     return NULL;
@@ -174,6 +194,7 @@ static const wf_design *read_text(wf_arena *arena, const chain *file,
     if (!base)
       return NULL;
     reader.design = wf_copy_design(arena, base);
+    reader.adds = !file->extended_by;
   }
   reader.design->text = text;
   return read_body(&reader, root) ? reader.design : NULL;

@@ -181,6 +181,14 @@ static bool can_occur(const mutator *m, int booked) {
   return false;
 }
 
+static void turn_on(mutator *m, int shorthand, const char *change) {
+  const wf_rules *rules = &m->design->rules[WF_TABLE_WAITCNT];
+  if (rules->count < WF_RULE_LIMIT &&
+      wf_find_rule(rules, wf_shorthand_words[shorthand]) < 0)
+    wf_set_shorthand(m->arena, add_mutant(m, WF_MUTATION_SETTING, change),
+                     shorthand, true, (wf_site){.file = ""});
+}
+
 static void mutate_settings(mutator *m) {
   const wf_design *design = m->design;
   for (int booked = 0; booked < WF_BOOKED_COUNT; booked++)
@@ -189,15 +197,11 @@ static void mutate_settings(mutator *m) {
           m, WF_MUTATION_SETTING,
           wf_format(m->arena, "%s is not counted", wf_booked_name(booked)))
           ->counters[booked] = 0;
-  if (wf_counter_limit(m->family, WF_XCNT) &&
-      !design->switches[WF_OVERWRITE_RETIRES_XCNT])
-    add_mutant(m, WF_MUTATION_SETTING, "an overwrite retires xcnt")
-        ->switches[WF_OVERWRITE_RETIRES_XCNT] = true;
+  if (wf_counter_limit(m->family, WF_XCNT))
+    turn_on(m, WF_OVERWRITE_RETIRES_XCNT, "an overwrite retires xcnt");
   if (wf_family_has(m->family, WF_HAS_FLAT) &&
-      !wf_engine_family_of(m->family)->results_in_any_order &&
-      !design->switches[WF_OVERWRITE_IGNORES_FLAT])
-    add_mutant(m, WF_MUTATION_SETTING, "an overwrite ignores flat loads")
-        ->switches[WF_OVERWRITE_IGNORES_FLAT] = true;
+      !wf_engine_family_of(m->family)->results_in_any_order)
+    turn_on(m, WF_OVERWRITE_IGNORES_FLAT, "an overwrite ignores flat loads");
   for (int i = 0; i < design->pseudos.count; i++)
     if (design->pseudos.items[i].consumed == WF_AT_FIXED_POINT)
       add_mutant(m, WF_MUTATION_SETTING,

@@ -24,13 +24,24 @@ static void print_values(wf_text *text, wf_fact fact, unsigned values) {
 }
 
 // The target's own facts are left out: they are settled.
+static void print_tests(wf_text *text, const uint32_t *refused) {
+  const char *gap = "";
+  for (wf_fact fact = WF_FACT_FUNCTION; fact < WF_FACT_COUNT; fact++)
+    if (refused[fact]) {
+      wf_appendf(text, "%s%s: ", gap, wf_fact_name(fact));
+      print_values(text, fact, wf_all_values(fact) & ~refused[fact]);
+      gap = ", ";
+    }
+}
+
 static const char *spell_pattern(wf_arena *arena, const wf_pattern *pattern) {
   wf_text text = {.arena = arena};
-  for (wf_fact fact = WF_FACT_OPERATION; fact < WF_FACT_COUNT; fact++)
-    if (pattern->refused[fact]) {
-      wf_appendf(&text, "%s%s: ", text.length ? ", " : "", wf_fact_name(fact));
-      print_values(&text, fact, wf_all_values(fact) & ~pattern->refused[fact]);
-    }
+  print_tests(&text, pattern->refused);
+  if (pattern->looks_back) {
+    wf_append(&text, text.length ? ", previous: {" : "previous: {");
+    print_tests(&text, pattern->refused + WF_FACT_SLOTS);
+    wf_append(&text, "}");
+  }
   return wf_text_string(&text);
 }
 
@@ -113,32 +124,69 @@ static void print_source(wf_text *text, const wf_rule_source *source,
   wf_append(text, "}\n");
 }
 
+static void print_words(wf_text *text, const char *key,
+                        const char *const *words, unsigned chosen, int indent) {
+  if (chosen)
+    wf_appendf(text, "%*s%s:\n", indent, "", key);
+  while (chosen)
+    wf_appendf(text, "%*s- %s\n", indent + 2, "", words[wf_take_bit(&chosen)]);
+}
+
+// Whether it does anything but override others.
+static bool acts(const wf_rule *rule) {
+  return rule->before.count || rule->after.count || wf_rule_changes(rule);
+}
+
+// Those that are in force.
+static wf_strings overridden(wf_arena *arena, const wf_rules *rules,
+                             const wf_rule *rule) {
+  wf_strings names = {0};
+  for (int i = 0; i < rule->overrides.count; i++) {
+    int other = wf_find_rule(rules, rule->overrides.items[i]);
+    if (other >= 0 && acts(&rules->items[other]))
+      *WF_PUSH(arena, &names) = rule->overrides.items[i];
+  }
+  return names;
+}
+
+static void print_changes(wf_text *text, const wf_rule *rule, int indent) {
+  if (wf_has_cache_bits(rule->bits))
+    wf_appendf(text, "%*sbits: %s\n", indent, "",
+               wf_spell_cache_bits(text->arena, rule->bits));
+  if (rule->sets_scope)
+    wf_appendf(text, "%*sscope: %s\n", indent, "", wf_scope_name(rule->scope));
+  if (rule->leaves) {
+    wf_appendf(text, "%*sleaves:", indent, "");
+    print_traffic(text, rule->leaves);
+  }
+  print_words(text, "becomes", wf_becomes_words, rule->becomes, indent);
+  print_words(text, "assumes", wf_assumes_words, rule->assumes, indent);
+}
+
 static void print_rules(wf_text *text, const char *key, const wf_rules *rules,
                         wf_family family, int indent) {
   if (rules->count)
     wf_appendf(text, "%s:\n", key);
   for (int i = 0; i < rules->count; i++) {
     const wf_rule *rule = &rules->items[i];
-    bool has_bits = wf_has_cache_bits(rule->bits);
-    if (!rule->before.count && !rule->after.count && !rule->becomes &&
-        !has_bits)
+    wf_strings names = overridden(text->arena, rules, rule);
+    if (!acts(rule) && !names.count)
       continue;
     print_heading(text, rule->name, rule->site, indent);
     if (rule->source.given)
       print_source(text, &rule->source, indent + 2);
+    if (rule->place != WF_AT_INSTRUCTION)
+      wf_appendf(text, "%*sat: %s\n", indent + 2, "",
+                 wf_place_words[rule->place]);
     wf_appendf(text, "%*swhen:", indent + 2, "");
     print_when(text, &rule->when, wf_family_name(family), indent + 2);
     if (rule->before.count)
       print_steps(text, "before", &rule->before, indent + 2);
-    if (has_bits)
-      wf_appendf(text, "%*sbits: %s\n", indent + 2, "",
-                 wf_spell_cache_bits(text->arena, rule->bits));
-    for (unsigned left = rule->becomes, count = 0; left;) {
-      if (!count++)
-        wf_appendf(text, "%*sbecomes:\n", indent + 2, "");
-      wf_appendf(text, "%*s- %s\n", indent + 4, "",
-                 wf_becomes_words[wf_take_bit(&left)]);
-    }
+    print_changes(text, rule, indent + 2);
+    if (names.count)
+      wf_appendf(text, "%*soverrides:\n", indent + 2, "");
+    for (int k = 0; k < names.count; k++)
+      wf_appendf(text, "%*s- %s\n", indent + 4, "", names.items[k]);
     if (rule->after.count)
       print_steps(text, "after", &rule->after, indent + 2);
   }
@@ -168,6 +216,10 @@ static void print_waitcnt(wf_text *text, const wf_design *design,
                           wf_family family) {
   wf_appendf(text, "waitcnt:\n  soft-waits:\n    consumed: %s\n",
              wf_consumed_words[design->soft_waits_consumed]);
+  if (design->soft_waits_kept.count) {
+    wf_append(text, "    kept:");
+    print_when(text, &design->soft_waits_kept, NULL, 4);
+  }
   if (design->soft_waits_retire) {
     wf_append(text, "    retire:");
     print_traffic(text, design->soft_waits_retire);

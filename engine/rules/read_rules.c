@@ -16,25 +16,34 @@ typedef struct step_place {
 
 enum {
   WAITS = 1 << WF_RULE_STEP_WAIT | 1 << WF_RULE_STEP_SOFT_WAIT,
-  LATE_STEPS = WAITS | 1 << WF_RULE_STEP_RETIRE | 1 << WF_RULE_STEP_CACHE,
+  INSTRUCTIONS = 1 << WF_RULE_STEP_CACHE | 1 << WF_RULE_STEP_WAIT_ALU |
+                 1 << WF_RULE_STEP_SCHEDULING_MODE,
+  LATE_STEPS = WAITS | INSTRUCTIONS | 1 << WF_RULE_STEP_RETIRE,
 };
+
+#define RULE_KEYS(...)                                                         \
+  (const char *const[]) {                                                      \
+    "when", "before", "after", "overrides", "precedes", "follows", "source",   \
+        __VA_ARGS__, NULL                                                      \
+  }
 
 static const step_place tables[] = {
     {"selection", 1 << WF_RULE_STEP_FENCE, WF_SELECT_FACTS,
-     (const char *const[]){"when", "before", "after", "becomes", "precedes",
-                           "follows", "source", NULL}},
-    {"the legalizer",
-     WAITS | 1 << WF_RULE_STEP_CACHE | 1 << WF_RULE_STEP_PSEUDO,
-     WF_MACHINE_FACTS,
-     (const char *const[]){"when", "before", "after", "bits", "precedes",
-                           "follows", "source", NULL}},
-    {"waitcnt insertion", LATE_STEPS, WF_MACHINE_FACTS,
-     (const char *const[]){"when", "before", "after", "precedes", "follows",
-                           "source", NULL}},
+     RULE_KEYS("becomes")},
+    {"the legalizer", WAITS | INSTRUCTIONS | 1 << WF_RULE_STEP_PSEUDO,
+     WF_MACHINE_FACTS | WF_PREVIOUS_FACTS, RULE_KEYS("bits", "scope")},
+    {"waitcnt insertion", LATE_STEPS, WF_MACHINE_FACTS | WF_PREVIOUS_FACTS,
+     RULE_KEYS("at", "leaves", "assumes")},
 };
 static_assert(WF_COUNT(tables) == WF_TABLE_COUNT, "a row for each");
+
 static const step_place in_pseudo = {"a pseudo", LATE_STEPS, WF_MACHINE_FACTS,
                                      NULL};
+static const step_place at_join = {"a rule at a join",
+                                   LATE_STEPS | 1 << WF_RULE_STEP_PAD,
+                                   WF_BLOCK_FACTS, NULL};
+static const step_place at_entry = {"a rule at the entry", LATE_STEPS,
+                                    WF_BLOCK_FACTS, NULL};
 
 static bool refuse_kind(wf_design_reader *reader, const wf_rule_step *step,
                         const step_place *place) {
@@ -47,6 +56,8 @@ static bool refuse_kind(wf_design_reader *reader, const wf_rule_step *step,
         wf_suggestion(reader->arena, step->name, words, WF_COUNT(words)));
   if (place == &tables[WF_TABLE_SELECT])
     advice = "; it adds only fences";
+  else if (step->kind == WF_RULE_STEP_PAD)
+    advice = ": that takes a rule of waitcnt insertion with 'at: join'";
   else if (step->kind == WF_RULE_STEP_RETIRE)
     advice = ": it does not know what is in flight. Put the step in a pseudo, "
              "and emit that";
@@ -129,13 +140,6 @@ static bool read_bits(wf_design_reader *reader, const wf_yaml *node,
   return true;
 }
 
-static int find_rule(const wf_rules *rules, const char *name) {
-  for (int i = 0; i < rules->count; i++)
-    if (!strcasecmp(rules->items[i].name, name))
-      return i;
-  return -1;
-}
-
 // Suggests the name of a rule, from the tables in `searched`, or of a pseudo.
 static const char *suggest_name(wf_design_reader *reader, const char *word,
                                 unsigned searched) {
@@ -163,7 +167,7 @@ static bool place_rule(wf_design_reader *reader, const wf_yaml *body,
                            "give 'precedes' or 'follows', not both");
   if (!wf_expect_scalar(other, "the name of a rule", reader->error))
     return false;
-  int to = find_rule(rules, other->text);
+  int to = wf_find_rule(rules, other->text);
   if (to < 0 || to == from)
     return WF_FAIL_AT_SITE(
         reader->error, other->site, "'%s' has no other rule '%s' so far%s",
@@ -178,17 +182,65 @@ static bool place_rule(wf_design_reader *reader, const wf_yaml *body,
   return true;
 }
 
-static bool read_rule_body(wf_design_reader *reader, const wf_yaml *body,
-                           const step_place *place, wf_rule *rule) {
-  const wf_yaml *when = wf_yaml_value(body, "when");
+static bool read_scope(wf_design_reader *reader, const wf_yaml *node,
+                       wf_rule *rule) {
+  const char *words[WF_FACT_VALUES] = {0};
+  int scope = 0;
+  wf_fact_words(WF_FACT_SCOPE, words);
+  rule->sets_scope = wf_read_choice(reader->arena, node, "scope", words, &scope,
+                                    reader->error);
+  rule->scope = (wf_scope)scope;
+  return rule->sets_scope;
+}
+
+// The keys that change what is done with the instruction itself.
+static bool read_changes(wf_design_reader *reader, const wf_yaml *body,
+                         wf_rule *rule) {
   const wf_yaml *bits = wf_yaml_value(body, "bits");
   const wf_yaml *becomes = wf_yaml_value(body, "becomes");
+  const wf_yaml *scope = wf_yaml_value(body, "scope");
+  const wf_yaml *leaves = wf_yaml_value(body, "leaves");
+  const wf_yaml *assumes = wf_yaml_value(body, "assumes");
+  rule->becomes = becomes ? 0 : rule->becomes;
+  rule->leaves = leaves ? 0 : rule->leaves;
+  rule->assumes = assumes ? 0 : rule->assumes;
+  return (!bits || read_bits(reader, bits, rule)) &&
+         (!becomes ||
+          wf_read_choices(reader->arena, becomes, "form of access",
+                          wf_becomes_words, &rule->becomes, reader->error)) &&
+         (!scope || read_scope(reader, scope, rule)) &&
+         (!leaves || wf_read_traffic_list(reader, leaves, &rule->leaves)) &&
+         (!assumes ||
+          wf_read_choices(reader->arena, assumes, "assumption",
+                          wf_assumes_words, &rule->assumes, reader->error));
+}
+
+static bool read_place(wf_design_reader *reader, const wf_yaml *node,
+                       wf_rule *rule) {
+  int place = 0;
+  if (!wf_read_choice(reader->arena, node, "value of 'at'", wf_place_words,
+                      &place, reader->error))
+    return false;
+  if (rule->when.count && place != (int)rule->place)
+    return WF_FAIL_AT_SITE(
+        reader->error, node->site,
+        "an inherited rule keeps its 'at'; remove it, and add another");
+  rule->place = (wf_rule_place)place;
+  return true;
+}
+
+static bool read_rule_body(wf_design_reader *reader, const wf_yaml *body,
+                           const step_place *place, wf_rule *rule) {
+  const wf_yaml *at = wf_yaml_value(body, "at");
+  const wf_yaml *when = wf_yaml_value(body, "when");
   const wf_yaml *source = wf_yaml_value(body, "source");
-  if (becomes)
-    rule->becomes = 0;
+  if (at && !read_place(reader, at, rule))
+    return false;
+  if (rule->place != WF_AT_INSTRUCTION)
+    place = rule->place == WF_AT_JOIN ? &at_join : &at_entry;
   // An inherited source does not speak for a rule that has been changed.
-  if (when || bits || becomes || wf_yaml_value(body, "before") ||
-      wf_yaml_value(body, "after"))
+  int moves = wf_yaml_value(body, "precedes") || wf_yaml_value(body, "follows");
+  if (body->children.count / 2 > moves + (source != NULL))
     rule->source = (wf_rule_source){0};
   return (!source || wf_read_rule_source(reader, source, &rule->source)) &&
          (!when ||
@@ -197,10 +249,7 @@ static bool read_rule_body(wf_design_reader *reader, const wf_yaml *body,
                     &rule->before) &&
          read_steps(reader, wf_yaml_value(body, "after"), place,
                     &rule->after) &&
-         (!bits || read_bits(reader, bits, rule)) &&
-         (!becomes ||
-          wf_read_choices(reader->arena, becomes, "form of access",
-                          wf_becomes_words, &rule->becomes, reader->error));
+         read_changes(reader, body, rule);
 }
 
 static bool check_name(wf_design_reader *reader, const wf_yaml *key,
@@ -229,20 +278,21 @@ static bool read_rule(wf_design_reader *reader, const wf_yaml *key,
                            "%s is empty; to delete a rule, list it under "
                            "'remove'",
                            what);
-  int index = find_rule(rules, key->text);
+  int index = wf_find_rule(rules, key->text);
   bool is_new = index < 0;
   if (is_new) {
     if (!check_name(reader, key, rules->count))
       return false;
     index = rules->count;
-    *WF_PUSH(reader->arena, rules) = (wf_rule){.name = ""};
+    *WF_PUSH(reader->arena, rules) =
+        (wf_rule){.name = "", .is_added = reader->adds};
   }
   wf_rule *rule = &rules->items[index];
   if (!read_rule_body(reader, body, &tables[table], rule))
     return false;
   // A misspelt name would otherwise add a rule, and change nothing.
-  bool acts = rule->before.count || rule->after.count || rule->becomes ||
-              wf_has_cache_bits(rule->bits);
+  bool acts = rule->before.count || rule->after.count ||
+              wf_rule_changes(rule) || wf_yaml_value(body, "overrides");
   if (is_new && (!rule->when.count || !acts))
     return WF_FAIL_AT_SITE(reader->error, key->site, "%s is new, and %s%s",
                            what, acts ? "needs a 'when'" : "does nothing",
@@ -250,6 +300,34 @@ static bool read_rule(wf_design_reader *reader, const wf_yaml *key,
   rule->name = key->text;
   rule->site = key->site;
   return place_rule(reader, body, table, index);
+}
+
+// Once the table is whole, since a rule may override a later one.
+static bool read_overrides(wf_design_reader *reader, const wf_yaml *node,
+                           wf_table table, const char *name) {
+  wf_rules *rules = &reader->design->rules[table];
+  wf_rule *rule = &rules->items[wf_find_rule(rules, name)];
+  rule->overrides = (wf_strings){0};
+  for (int i = 0; i < wf_yaml_count(node); i++) {
+    const wf_yaml *item = wf_yaml_item(node, i);
+    bool matched = false;
+    if (!wf_expect_scalar(item, "the name of a rule", reader->error))
+      return false;
+    for (const wf_rule *other = rules->items;
+         other < rules->items + rules->count; other++) {
+      if (other == rule || fnmatch(item->text, other->name, FNM_CASEFOLD))
+        continue;
+      matched = true;
+      if (!wf_overrides(rule, other->name))
+        *WF_PUSH(reader->arena, &rule->overrides) = other->name;
+    }
+    if (!matched)
+      return WF_FAIL_AT_SITE(reader->error, item->site,
+                             "'%s' has no other rule '%s' to override%s",
+                             wf_table_name(table), item->text,
+                             suggest_name(reader, item->text, 1U << table));
+  }
+  return true;
 }
 
 bool wf_read_rules(wf_design_reader *reader, const wf_yaml *node,
@@ -261,6 +339,13 @@ bool wf_read_rules(wf_design_reader *reader, const wf_yaml *node,
     if (!read_rule(reader, node->children.items[i], node->children.items[i + 1],
                    table))
       return false;
+  for (int i = 0; i < node->children.count; i += 2) {
+    const wf_yaml *overrides =
+        wf_yaml_value(node->children.items[i + 1], "overrides");
+    if (overrides && !read_overrides(reader, overrides, table,
+                                     node->children.items[i]->text))
+      return false;
+  }
   return true;
 }
 
@@ -315,8 +400,9 @@ static bool read_pseudo(wf_design_reader *reader, const wf_yaml *key,
     return false;
   pseudo->consumed = (wf_consumed)time;
   pseudo->is_deferred |= until != NULL;
-  return (!until || wf_read_when(reader, until, WF_MACHINE_FACTS,
-                                 in_pseudo.name, &pseudo->until)) &&
+  return (!until ||
+          wf_read_when(reader, until, WF_MACHINE_FACTS | WF_PREVIOUS_FACTS,
+                       in_pseudo.name, &pseudo->until)) &&
          read_steps(reader, wf_yaml_value(body, "becomes"), &in_pseudo,
                     &pseudo->becomes);
 }

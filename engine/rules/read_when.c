@@ -31,17 +31,20 @@ bool wf_read_traffic_list(wf_design_reader *reader, const wf_yaml *node,
   return true;
 }
 
-// The facts' names, then `any`.
-static void list_tests(const char *names[WF_FACT_COUNT + 2]) {
+// The facts' names, then the keys that take conditions.
+enum { TEST_COUNT = WF_FACT_COUNT + 3 };
+static void list_tests(const char *names[TEST_COUNT + 1]) {
   for (int fact = 0; fact < WF_FACT_COUNT; fact++)
     names[fact] = wf_fact_name((wf_fact)fact);
   names[WF_FACT_COUNT] = "any";
-  names[WF_FACT_COUNT + 1] = NULL;
+  names[WF_FACT_COUNT + 1] = "not";
+  names[WF_FACT_COUNT + 2] = "previous";
+  names[TEST_COUNT] = NULL;
 }
 
 bool wf_read_fact_names(wf_design_reader *reader, const wf_yaml *node,
                         unsigned *facts) {
-  const char *names[WF_FACT_COUNT + 2];
+  const char *names[TEST_COUNT + 1];
   list_tests(names);
   names[WF_FACT_POINTER] = NULL; // the rest are gone after selection
   return wf_read_choices(reader->arena, node, "operand", names, facts,
@@ -85,15 +88,45 @@ static bool read_test(wf_design_reader *reader, const wf_yaml *node,
                                    "'%s' needs a value", wf_fact_name(fact));
 }
 
+// A pattern's slots are for the facts, and then for the previous instruction's.
+static unsigned slot_values(int slot) {
+  return wf_all_values((wf_fact)(slot % WF_FACT_SLOTS));
+}
+
 // Leaves out a pattern that nothing can match.
 static void add_conjunction(wf_arena *arena, wf_when *when, wf_pattern pattern,
                             const wf_pattern *other) {
-  for (int fact = 0; fact < WF_FACT_COUNT; fact++) {
-    pattern.refused[fact] |= other->refused[fact];
-    if (pattern.refused[fact] == wf_all_values((wf_fact)fact))
+  pattern.looks_back |= other->looks_back;
+  for (int slot = 0; slot < WF_COUNT(pattern.refused); slot++) {
+    pattern.refused[slot] |= other->refused[slot];
+    if (pattern.refused[slot] && pattern.refused[slot] == slot_values(slot))
       return;
   }
   *WF_PUSH(arena, when) = pattern;
+}
+
+static bool check_size(wf_design_reader *reader, const wf_yaml *node,
+                       const wf_when *when) {
+  return when->count <= WF_PATTERN_LIMIT ||
+         WF_FAIL_AT_SITE(reader->error, node->site,
+                         "past the limit of %d alternatives in a condition",
+                         WF_PATTERN_LIMIT);
+}
+
+// Makes `when` hold only where `other`, which was read from `node`, does too.
+static bool conjoin(wf_design_reader *reader, const wf_yaml *node,
+                    wf_when *when, const wf_when *other) {
+  wf_when product = {0};
+  for (int i = 0; i < when->count; i++) {
+    for (int j = 0; j < other->count; j++)
+      add_conjunction(reader->arena, &product, other->items[j],
+                      &when->items[i]);
+    if (!check_size(reader, node, &product))
+      return false;
+  }
+  *when = product;
+  return product.count || WF_FAIL_AT_SITE(reader->error, node->site,
+                                          "this condition can never hold");
 }
 
 static bool read_any(wf_design_reader *reader, const wf_yaml *node,
@@ -101,22 +134,64 @@ static bool read_any(wf_design_reader *reader, const wf_yaml *node,
   if (node->kind != WF_YAML_LIST || !node->children.count)
     return WF_FAIL_AT_SITE(reader->error, node->site,
                            "'any' takes a list of conditions");
-  wf_when product = {0};
+  wf_when all = {0};
   for (int i = 0; i < node->children.count; i++) {
     wf_when choice;
     if (!wf_read_when(reader, node->children.items[i], known, who, &choice))
       return false;
     for (int j = 0; j < choice.count; j++)
-      add_conjunction(reader->arena, &product, choice.items[j],
-                      &when->items[0]);
-    if (product.count > WF_PATTERN_LIMIT)
-      return WF_FAIL_AT_SITE(reader->error, node->site,
-                             "past the limit of %d alternatives in a condition",
-                             WF_PATTERN_LIMIT);
+      add_conjunction(reader->arena, &all, choice.items[j], &when->items[0]);
+    if (!check_size(reader, node, &all))
+      return false;
   }
-  *when = product;
-  return product.count || WF_FAIL_AT_SITE(reader->error, node->site,
-                                          "this condition can never hold");
+  *when = all;
+  return all.count || WF_FAIL_AT_SITE(reader->error, node->site,
+                                      "this condition can never hold");
+}
+
+// Each alternative must fail one of its tests. They fail in turn, so that no
+// two patterns overlap and the product stays small.
+static bool read_not(wf_design_reader *reader, const wf_yaml *node,
+                     unsigned known, const char *who, wf_when *when) {
+  wf_when denied;
+  if (!wf_read_when(reader, node, known, who, &denied))
+    return false;
+  for (int i = 0; i < denied.count; i++) {
+    wf_when failures = {0};
+    wf_pattern passed = {0};
+    for (int slot = 0; slot < WF_COUNT(passed.refused); slot++) {
+      unsigned refused = denied.items[i].refused[slot];
+      if (!refused)
+        continue;
+      passed.looks_back = slot >= WF_FACT_SLOTS;
+      passed.refused[slot] = slot_values(slot) & ~refused;
+      *WF_PUSH(reader->arena, &failures) = passed;
+      passed.refused[slot] = refused;
+    }
+    if (!conjoin(reader, node, when, &failures))
+      return false;
+  }
+  return true;
+}
+
+static bool read_previous(wf_design_reader *reader, const wf_yaml *node,
+                          unsigned known, const char *who, wf_when *when) {
+  wf_when earlier;
+  if (!(known & WF_PREVIOUS_FACTS))
+    return WF_FAIL_AT_SITE(reader->error, node->site,
+                           "%s does not know 'previous'", who);
+  if (!wf_read_when(reader, node, WF_MACHINE_FACTS & ~WF_BLOCK_FACTS,
+                    "'previous'", &earlier))
+    return false;
+  for (int i = 0; i < earlier.count; i++) {
+    wf_pattern moved = {0};
+    for (int fact = 0; fact < WF_FACT_COUNT; fact++) {
+      moved.refused[WF_FACT_SLOTS + fact] = earlier.items[i].refused[fact];
+      moved.looks_back |= earlier.items[i].refused[fact] != 0;
+    }
+    earlier.items[i] = moved;
+  }
+  return conjoin(reader, node, when, &earlier);
 }
 
 wf_when wf_always(wf_arena *arena) {
@@ -125,7 +200,7 @@ wf_when wf_always(wf_arena *arena) {
 
 bool wf_read_when(wf_design_reader *reader, const wf_yaml *node, unsigned known,
                   const char *who, wf_when *when) {
-  const char *names[WF_FACT_COUNT + 2];
+  const char *names[TEST_COUNT + 1];
   list_tests(names);
   if (!wf_expect_mapping(reader->arena, node, "a condition", names,
                          reader->error))
@@ -140,5 +215,9 @@ bool wf_read_when(wf_design_reader *reader, const wf_yaml *node, unsigned known,
       return false;
   }
   const wf_yaml *any = wf_yaml_value(node, "any");
-  return !any || read_any(reader, any, known, who, when);
+  const wf_yaml *denied = wf_yaml_value(node, "not");
+  const wf_yaml *previous = wf_yaml_value(node, "previous");
+  return (!any || read_any(reader, any, known, who, when)) &&
+         (!denied || read_not(reader, denied, known, who, when)) &&
+         (!previous || read_previous(reader, previous, known, who, when));
 }

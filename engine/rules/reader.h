@@ -16,6 +16,7 @@ typedef struct wf_design_reader {
   wf_arena *arena;
   wf_error *error;
   wf_design *design; // a copy of its base, being changed
+  bool adds;         // to a base, in the file that was asked for
 } wf_design_reader;
 
 bool wf_read_traffic_list(wf_design_reader *reader, const wf_yaml *node,

@@ -47,11 +47,18 @@ static const char *const keywords[] = {[WF_RULE_STEP_WAIT] = "wait",
                                        [WF_RULE_STEP_SOFT_WAIT] = "soft-wait",
                                        [WF_RULE_STEP_RETIRE] = "retire",
                                        [WF_RULE_STEP_CACHE] = "",
-                                       [WF_RULE_STEP_FENCE] = "fence"};
+                                       [WF_RULE_STEP_FENCE] = "fence",
+                                       [WF_RULE_STEP_PAD] = "pad",
+                                       [WF_RULE_STEP_WAIT_ALU] = "wait-alu",
+                                       [WF_RULE_STEP_SCHEDULING_MODE] =
+                                           "scheduling-mode"};
+static const char *const alu_fields[] = {"va_vdst", "vm_vsrc"};
+static_assert(WF_COUNT(alu_fields) == WF_ALU_FIELD_COUNT, "a name for each");
 
 static const char *const traffic_words[] = {
-    "load",      "store",      "sample", "bvh",          "lds", "scalar",
-    "writeback", "invalidate", "dma",    "aliasing-dma", "all"};
+    "load",         "store",     "sample",      "bvh", "lds",
+    "scalar",       "writeback", "invalidate",  "dma", "async-dma",
+    "aliasing-dma", "marked",    "last-marked", "all"};
 
 static_assert(WF_COUNT(keywords) == WF_RULE_STEP_PSEUDO,
               "one for each other step");
@@ -118,34 +125,95 @@ static bool read_counter(wf_arena *arena, wf_site site, const char *text,
     names[i] = wf_counter_name((wf_counter)i);
   int found = find_word(text, names, WF_COUNTER_COUNT);
   *counter = (wf_counter)found;
+  if (find_word(text, alu_fields, WF_ALU_FIELD_COUNT) >= 0)
+    return WF_FAIL_AT_SITE(error, site, "this wait is written 'wait-alu %s(0)'",
+                           text);
   return found >= 0 ||
          WF_FAIL_AT_SITE(error, site, "unknown counter '%s'%s", text,
                          wf_suggestion(arena, text, names, WF_COUNTER_COUNT));
+}
+
+// Cuts "vmcnt(0)" down to its name.
+static bool read_count(wf_site site, char *word, int largest, int *count,
+                       wf_error *error) {
+  char *open = strchr(word, '('), *end = NULL;
+  long number = open ? strtol(open + 1, &end, 0) : 0;
+  if (!open || end == open + 1 || strcmp(end, ")") != 0)
+    return WF_FAIL_AT_SITE(
+        error, site, "expected a count such as vmcnt(0), found '%s'", word);
+  if (number < 0 || number > largest)
+    return WF_FAIL_AT_SITE(error, site,
+                           "a count runs from 0 to %d, but this is '%s'",
+                           largest, word);
+  *open = '\0';
+  *count = (int)number;
+  return true;
 }
 
 static bool read_wait(wf_arena *arena, const char *text, wf_rule_step *step,
                       wf_error *error) {
   enum { LARGEST_COUNT = 63 };
   for (char *word; (word = take_word(arena, &text));) {
-    char *open = strchr(word, '('), *end = NULL;
-    long count = open ? strtol(open + 1, &end, 0) : 0;
-    if (!open || end == open + 1 || strcmp(end, ")") != 0)
-      return WF_FAIL_AT_SITE(error, step->site,
-                             "expected a count such as vmcnt(0), found '%s'",
-                             word);
-    if (count < 0 || count > LARGEST_COUNT)
-      return WF_FAIL_AT_SITE(error, step->site,
-                             "a count runs from 0 to %d, but this is '%s'",
-                             LARGEST_COUNT, word);
-    *open = '\0';
-    wf_counter counter;
-    if (!read_counter(arena, step->site, word, &counter, error))
+    wf_counter counter = WF_VMCNT;
+    int count = 0;
+    if (!read_count(step->site, word, LARGEST_COUNT, &count, error) ||
+        !read_counter(arena, step->site, word, &counter, error))
       return false;
-    wf_tighten_wait(&step->wait, counter, (int)count);
+    wf_tighten_wait(&step->wait, counter, count);
   }
   return step->wait.counters || step->kind == WF_RULE_STEP_SOFT_WAIT ||
          WF_FAIL_AT_SITE(error, step->site,
                          "'wait' needs a count, such as vmcnt(0)");
+}
+
+static bool read_alu_wait(wf_arena *arena, const char *text, wf_rule_step *step,
+                          wf_error *error) {
+  static const int largest[] = {[WF_ALU_VA_VDST] = 15, [WF_ALU_VM_VSRC] = 7};
+  int given = 0;
+  memset(step->alu, -1, sizeof step->alu);
+  for (char *word; (word = take_word(arena, &text)); given++) {
+    const char *name = wf_copy_text(arena, word, strcspn(word, "("));
+    int field = find_word(name, alu_fields, WF_ALU_FIELD_COUNT), count = 0;
+    if (field < 0)
+      return WF_FAIL_AT_SITE(
+          error, step->site,
+          "'wait-alu' takes va_vdst(N) and vm_vsrc(N), not '%s'", word);
+    if (!read_count(step->site, word, largest[field], &count, error))
+      return false;
+    step->alu[field] = (int8_t)count;
+  }
+  return given ||
+         WF_FAIL_AT_SITE(error, step->site,
+                         "'wait-alu' needs a count, such as va_vdst(0)");
+}
+
+static bool read_mode(wf_arena *arena, const char *text, wf_rule_step *step,
+                      wf_error *error) {
+  static const char *const modes[] = {"0", "1", "2"};
+  const char *word = take_word(arena, &text);
+  step->mode = word ? find_word(word, modes, WF_COUNT(modes)) : -1;
+  return (step->mode >= 0 && !take_word(arena, &text)) ||
+         WF_FAIL_AT_SITE(
+             error, step->site,
+             "'scheduling-mode' takes 0, 1 or 2, which is expert mode");
+}
+
+// -1 if the word is none.
+static int find_action(const char *word) {
+  int action = WF_CACHE_ACTION_COUNT - 1;
+  while (action >= 0 && strcasecmp(word, wf_cache_actions[action].name) != 0)
+    action--;
+  return action;
+}
+
+static bool read_padding(wf_arena *arena, const char *text, wf_rule_step *step,
+                         wf_error *error) {
+  const char *word = take_word(arena, &text);
+  step->action = word ? find_action(word) : -1;
+  if (step->action < 0)
+    return WF_FAIL_AT_SITE(error, step->site,
+                           "'pad' takes a cache action, such as buffer_inv");
+  return wf_read_cache_bits(arena, step->site, text, &step->bits, error);
 }
 
 static bool read_fence(wf_arena *arena, const char *text, wf_rule_step *step,
@@ -187,12 +255,11 @@ bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
   const char *word = take_word(arena, &text);
   if (!word)
     return WF_FAIL_AT_SITE(error, site, "an empty step");
-  for (int i = 0; i < WF_CACHE_ACTION_COUNT; i++)
-    if (!strcasecmp(word, wf_cache_actions[i].name)) {
-      step->kind = WF_RULE_STEP_CACHE;
-      step->action = i;
-      return wf_read_cache_bits(arena, site, text, &step->bits, error);
-    }
+  if (find_action(word) >= 0) {
+    step->kind = WF_RULE_STEP_CACHE;
+    step->action = find_action(word);
+    return wf_read_cache_bits(arena, site, text, &step->bits, error);
+  }
   int kind = find_word(word, keywords, WF_COUNT(keywords));
   step->kind = kind < 0 ? WF_RULE_STEP_PSEUDO : (wf_rule_step_kind)kind;
   switch (step->kind) {
@@ -203,6 +270,12 @@ bool wf_read_step(wf_arena *arena, wf_site site, const char *text,
                             "'retire' needs a kind of traffic, such as dma"));
   case WF_RULE_STEP_FENCE:
     return read_fence(arena, text, step, error);
+  case WF_RULE_STEP_PAD:
+    return read_padding(arena, text, step, error);
+  case WF_RULE_STEP_WAIT_ALU:
+    return read_alu_wait(arena, text, step, error);
+  case WF_RULE_STEP_SCHEDULING_MODE:
+    return read_mode(arena, text, step, error);
   case WF_RULE_STEP_PSEUDO:
     step->name = word;
     return !take_word(arena, &text) || refuse_step(arena, site, word, error);
@@ -247,6 +320,11 @@ const char *wf_traffic_name(wf_rule_traffic traffic) {
   return traffic_words[traffic];
 }
 
+const char *wf_alu_field_name(int field) {
+  assert(0 <= field && field < WF_ALU_FIELD_COUNT);
+  return alu_fields[field];
+}
+
 const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step) {
   if (step->kind == WF_RULE_STEP_PSEUDO)
     return step->name;
@@ -254,6 +332,13 @@ const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step) {
   wf_append(&text, step->kind == WF_RULE_STEP_CACHE
                        ? wf_cache_actions[step->action].name
                        : keywords[step->kind]);
+  if (step->kind == WF_RULE_STEP_PAD)
+    wf_appendf(&text, " %s", wf_cache_actions[step->action].name);
+  if (step->kind == WF_RULE_STEP_SCHEDULING_MODE)
+    wf_appendf(&text, " %d", step->mode);
+  for (int field = 0; field < WF_ALU_FIELD_COUNT; field++)
+    if (step->kind == WF_RULE_STEP_WAIT_ALU && step->alu[field] >= 0)
+      wf_appendf(&text, " %s(%d)", alu_fields[field], step->alu[field]);
   if (wf_has_cache_bits(step->bits))
     wf_appendf(&text, " %s", wf_spell_cache_bits(arena, step->bits));
   if (step->kind == WF_RULE_STEP_FENCE)

@@ -24,7 +24,11 @@ typedef enum wf_rule_traffic {
   WF_RULE_TRAFFIC_WRITEBACK,
   WF_RULE_TRAFFIC_INVALIDATE,
   WF_RULE_TRAFFIC_DMA,
-  WF_RULE_TRAFFIC_ALIASING_DMA, // into the LDS that the instruction may touch
+  WF_RULE_TRAFFIC_ASYNC_DMA,
+  // The rest are parts of those, which depend on the instruction.
+  WF_RULE_TRAFFIC_ALIASING_DMA, // into the LDS that it may touch
+  WF_RULE_TRAFFIC_MARKED,       // copies from before any mark that it removes
+  WF_RULE_TRAFFIC_LAST_MARKED,  // only those since the mark before the last one
   WF_RULE_TRAFFIC_COUNT
 } wf_rule_traffic;
 
@@ -42,8 +46,14 @@ typedef enum wf_rule_step_kind {
   WF_RULE_STEP_RETIRE,
   WF_RULE_STEP_CACHE,
   WF_RULE_STEP_FENCE,
+  WF_RULE_STEP_PAD, // a cache action, as often as evens out a join
+  WF_RULE_STEP_WAIT_ALU,
+  WF_RULE_STEP_SCHEDULING_MODE,
   WF_RULE_STEP_PSEUDO,
 } wf_rule_step_kind;
+
+// The fields of s_wait_alu that guard VGPRs.
+enum { WF_ALU_VA_VDST, WF_ALU_VM_VSRC, WF_ALU_FIELD_COUNT };
 
 typedef struct wf_rule_step {
   wf_rule_step_kind kind;
@@ -52,9 +62,11 @@ typedef struct wf_rule_step {
   unsigned traffic; // what `retire` waits for: a bit for each wf_rule_traffic
   int action;       // in wf_cache_actions
   wf_cache_bits bits;
-  wf_ordering ordering; // of a fence
-  const char *name;     // of a pseudo
-  const char *rule;     // that it is in, once specialized
+  int8_t alu[WF_ALU_FIELD_COUNT]; // the counts of `wait-alu`; -1 for none
+  int mode;                       // of `scheduling-mode`
+  wf_ordering ordering;           // of a fence
+  const char *name;               // of a pseudo
+  const char *rule;               // that it is in, once specialized
   // In a pseudo: the step is there only when this holds of its operands, and,
   // unless `in_flight` is 0, some of that traffic is in flight.
   wf_when when;
@@ -76,13 +88,14 @@ bool wf_read_cache_bits(wf_arena *arena, wf_site site, const char *text,
 bool wf_read_traffic(wf_arena *arena, wf_site site, const char *text,
                      unsigned *traffic, wf_error *error);
 // The words that start a step, but for pseudos. `words` has room for them all.
-enum { WF_STEP_WORD_COUNT = WF_CACHE_ACTION_COUNT + 4 };
+enum { WF_STEP_WORD_COUNT = WF_CACHE_ACTION_COUNT + WF_RULE_STEP_PSEUDO - 1 };
 void wf_step_words(const char *words[WF_STEP_WORD_COUNT]);
 
 // As a design spells them.
 const char *wf_spell_step(wf_arena *arena, const wf_rule_step *step);
 const char *wf_spell_cache_bits(wf_arena *arena, wf_cache_bits bits);
 const char *wf_traffic_name(wf_rule_traffic traffic);
+const char *wf_alu_field_name(int field);
 
 bool wf_has_cache_bits(wf_cache_bits bits);
 // The families that have all of these.

@@ -10,11 +10,13 @@ const char *const wf_consumed_words[] = {"fixed-point", "first-visit", "never",
                                          NULL};
 
 const char *const wf_switch_words[] = {
-    "flush-before-loops",     "overwrite-retires-xcnt",
-    "overwrite-ignores-flat", "join-dmas-by-position",
-    "alias-data-hides-dma",   "scalar-wait-retires-xcnt",
-    "full-count-retires",     NULL};
-
+    "flush-before-loops",       "join-dmas-by-position", "alias-data-hides-dma",
+    "scalar-wait-retires-xcnt", "full-count-retires",    NULL};
+const char *const wf_shorthand_words[] = {"overwrite-ignores-flat",
+                                          "overwrite-retires-xcnt", NULL};
+const char *const wf_place_words[] = {"instruction", "join", "entry", NULL};
+const char *const wf_assumes_words[] = {"result-in-order", "sources-retired",
+                                        NULL};
 static_assert(WF_COUNT(wf_consumed_words) == WF_CONSUMED_NEVER + 2,
               "a word for each");
 static_assert(WF_COUNT(wf_switch_words) == WF_SWITCH_COUNT + 1,
@@ -74,7 +76,8 @@ wf_rule_label wf_design_rule(const wf_design *design, int number) {
                          .name = rule->name,
                          .file = rule->site.file,
                          .line = rule->site.line,
-                         .source = rule->source};
+                         .source = rule->source,
+                         .is_added = rule->is_added};
 }
 
 wf_pseudo *wf_find_pseudo(const wf_design *design, const char *name) {
@@ -82,6 +85,46 @@ wf_pseudo *wf_find_pseudo(const wf_design *design, const char *name) {
     if (!strcasecmp(design->pseudos.items[i].name, name))
       return &design->pseudos.items[i];
   return NULL;
+}
+
+int wf_find_rule(const wf_rules *rules, const char *name) {
+  for (int i = 0; i < rules->count; i++)
+    if (!strcasecmp(rules->items[i].name, name))
+      return i;
+  return -1;
+}
+
+bool wf_overrides(const wf_rule *rule, const char *name) {
+  for (int i = 0; i < rule->overrides.count; i++)
+    if (!strcasecmp(rule->overrides.items[i], name))
+      return true;
+  return false;
+}
+
+void wf_set_shorthand(wf_arena *arena, wf_design *design, int shorthand,
+                      bool on, wf_site site) {
+  static const struct {
+    const char *instructions;
+    unsigned assumes;
+  } meanings[] = {
+      [WF_OVERWRITE_IGNORES_FLAT] = {"flat", WF_ASSUMES_RESULT_IN_ORDER},
+      [WF_OVERWRITE_RETIRES_XCNT] = {"buffer..image",
+                                     WF_ASSUMES_SOURCES_RETIRED}};
+  wf_rules *rules = &design->rules[WF_TABLE_WAITCNT];
+  int index = wf_find_rule(rules, wf_shorthand_words[shorthand]);
+  rules->count -= index >= 0;
+  for (; index >= 0 && index < rules->count; index++)
+    rules->items[index] = rules->items[index + 1];
+  if (!on)
+    return;
+  wf_pattern *pattern = WF_NEW(arena, wf_pattern, 1);
+  pattern->refused[WF_FACT_INSTRUCTION] =
+      wf_all_values(WF_FACT_INSTRUCTION) &
+      ~wf_fact_values(WF_FACT_INSTRUCTION, meanings[shorthand].instructions);
+  *WF_PUSH(arena, rules) = (wf_rule){.name = wf_shorthand_words[shorthand],
+                                     .site = site,
+                                     .when = {pattern, 1, 1},
+                                     .assumes = meanings[shorthand].assumes};
 }
 
 #define UNSHARE(arena, list)                                                   \
@@ -123,6 +166,16 @@ static wf_when specialize_when(const specializer *s, wf_when when) {
 
 static const wf_pseudo *specialize_pseudo(specializer *s, const char *name);
 
+// NULL for a step that is no one instruction, or one that the family lacks.
+static const char *opcode_of(wf_family family, const wf_rule_step *step) {
+  const wf_engine_family *believed = wf_engine_family_of(family);
+  if (step->kind == WF_RULE_STEP_CACHE || step->kind == WF_RULE_STEP_PAD)
+    return wf_cache_actions[step->action].name;
+  if (step->kind == WF_RULE_STEP_SCHEDULING_MODE)
+    return believed->has_scheduling_mode ? "s_setreg_imm32_b32" : NULL;
+  return step->kind == WF_RULE_STEP_WAIT_ALU ? believed->alu_wait : NULL;
+}
+
 static wf_rule_steps specialize_steps(specializer *s, wf_rule_steps steps,
                                       const char *rule) {
   wf_rule_steps left = {0};
@@ -134,9 +187,12 @@ static wf_rule_steps specialize_steps(specializer *s, wf_rule_steps steps,
     if (!step.when.count ||
         (steps.items[i].wait.counters && !step.wait.counters))
       continue;
-    if (step.kind == WF_RULE_STEP_CACHE)
-      step.opcode =
-          wf_opcode_named(s->arena, wf_cache_actions[step.action].name);
+    const char *opcode = opcode_of(s->family, &step);
+    if (opcode)
+      step.opcode = wf_opcode_named(s->arena, opcode);
+    else if (step.kind == WF_RULE_STEP_WAIT_ALU ||
+             step.kind == WF_RULE_STEP_SCHEDULING_MODE)
+      continue;
     if (step.kind == WF_RULE_STEP_PSEUDO)
       step.pseudo = specialize_pseudo(s, step.name);
     *WF_PUSH(s->arena, &left) = step;
@@ -164,6 +220,7 @@ wf_design *wf_specialize_design(wf_arena *arena, const wf_design *design,
                    wf_target_facts(target)};
   UNSHARE(arena, &s.design->pseudos);
   s.design->pseudos.count = 0;
+  s.design->soft_waits_kept = specialize_when(&s, design->soft_waits_kept);
   for (int table = 0; table < WF_TABLE_COUNT; table++) {
     s.design->rules[table] = (wf_rules){0};
     for (int i = 0; i < design->rules[table].count; i++) {

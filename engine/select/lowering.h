@@ -11,15 +11,23 @@ typedef struct wf_lowering {
   wf_facts facts;      // the target's
   uint64_t *rule_uses; // by each rule's number
   bool harden_softwaits;
+  bool inlines;   // whatever the form of the program
   bool scalarize; // every uniform load, whatever the rules say
 } wf_lowering;
 
-// Whether the rule applies, which counts as a use.
-static inline bool wf_use_rule(const wf_lowering *lowering, const wf_rule *rule,
-                               const wf_facts *facts) {
-  bool applies = wf_when_holds(&rule->when, facts);
-  lowering->rule_uses[rule->number] += applies;
-  return applies;
-}
+typedef struct wf_applying {
+  const wf_rule *items[WF_RULE_LIMIT];
+  int count;
+} wf_applying;
+
+// The rules that hold and are not overridden, but for those that set a scope.
+// Each that has some effect here counts as used.
+void wf_apply_rules(const wf_lowering *lowering, wf_table table,
+                    wf_rule_place place, const wf_facts *facts,
+                    wf_applying *applying);
+// The last rule of the legalizer that holds and sets a scope, or NULL.
+const wf_rule *wf_find_scope_rule(const wf_lowering *lowering,
+                                  const wf_facts *facts);
+bool wf_has_rules_at(const wf_lowering *lowering, wf_rule_place place);
 
 #endif

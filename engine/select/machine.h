@@ -20,6 +20,8 @@ typedef enum wf_machine_kind {
   WF_MACHINE_SOFT_WAIT,     // code.wait, which may be relaxed or dropped
   WF_MACHINE_CACHE,         // an invalidate or a write-back
   WF_MACHINE_PSEUDO,        // from the legalizer; waitcnt insertion removes it
+  WF_MACHINE_MARK, // asyncmark; waitcnt insertion removes it, and the next
+  WF_MACHINE_MARK_WAIT,
   WF_MACHINE_BRANCH,
   WF_MACHINE_CALL,
   WF_MACHINE_RETURN, // or a tail call
@@ -41,7 +43,13 @@ typedef struct wf_access {
   // DMA is WF_GLOBAL | WF_LOCAL. A fence has its as(...) tag, or 0.
   unsigned spaces;
   bool one_as, is_volatile, nontemporal;
-  bool invariant; // a load of memory that never changes: a kernel argument
+  bool
+      is_av; // it has a scope, and is marked monotonic to get that scope's bits
+  bool av_none;    // the tag that keeps it from making anything available or
+                   // visible
+  bool is_async;   // a copy that only marks wait for
+  bool leaves_lds; // a copy from LDS to global memory
+  bool invariant;  // a load of memory that never changes: a kernel argument
   // The LDS array touched, from 1, or 0 if that is not known. Accesses to two
   // different arrays do not alias.
   int array;
@@ -59,11 +67,13 @@ typedef struct wf_machine_instruction {
   int write_count, read_count;
   const wf_operand *data; // what a store or an atomic sends to memory, or NULL
   wf_access access;
+  int marks;  // that a wait for marks lets stay
   int origin; // the maker's to use; 0 in what the passes add
   const struct wf_rule_step *step; // of the design, if the legalizer added this
   // The legalizer's: what rules see of it, or the operands of a pseudo. NULL if
   // no rule can apply to it.
   const wf_facts *facts;
+  unsigned leaves, assumes; // by the rules of waitcnt insertion
 } wf_machine_instruction;
 
 typedef WF_LIST(wf_machine_instruction *) wf_machine_instructions;
@@ -71,11 +81,13 @@ typedef WF_LIST(wf_machine_instruction *) wf_machine_instructions;
 typedef struct wf_machine_block {
   wf_machine_instructions instructions;
   WF_LIST(int) successors; // a fall-through too
+  const wf_facts *facts;   // the legalizer's: what rules see of the block
 } wf_machine_block;
 
 typedef struct wf_machine_function {
   WF_LIST(wf_machine_block) blocks; // in layout order; the first is the entry
   bool callable;                    // not a kernel: anything may be in flight
+  bool single_wave;                 // its workgroup is known to be one wave
 } wf_machine_function;
 
 // A zeroed instruction, at the end of the list.
@@ -86,8 +98,12 @@ wf_machine_instruction *wf_append_machine(wf_arena *arena,
 // it is not the kind of instruction that rules apply to.
 bool wf_add_machine_facts(const wf_machine_instruction *instruction,
                           wf_facts *facts);
-// The instruction that a wait, a soft wait, a cache action or a pseudo of a
-// specialized design stands for.
+// Gives each block its facts, which start from the target's.
+void wf_add_block_facts(wf_arena *arena, wf_machine_function *function,
+                        const wf_facts *target);
+
+// The instruction that a step of a specialized design stands for, unless it is
+// a `retire` or a fence.
 wf_machine_instruction *
 wf_new_step_instruction(wf_arena *arena, const struct wf_rule_step *step);
 

@@ -17,21 +17,12 @@ static bool is_local(const wf_selector *s, int location) {
   return s->program->locations.items[location].space == WF_LOCAL;
 }
 
-static int lds_array(wf_selector *s, int location) {
-  assert(is_local(s, location));
-  if (!s->array_of[location]) {
-    s->array_of[location] = (uint8_t)++s->array_count;
-    s->locals[s->array_count] = (uint8_t)location;
-  }
-  return s->array_of[location];
-}
-
 static wf_unit unit_of(const wf_selector *s, const wf_statement *statement) {
   if (wf_is_image_access(statement->operation))
     return WF_UNIT_IMAGE;
   if (statement->pointer == WF_POINTER_FLAT)
     return WF_UNIT_FLAT;
-  if (is_local(s, statement->location))
+  if (is_local(s, wf_addressed_location(s->program, statement)))
     return WF_UNIT_DS;
   if (statement->pointer == WF_POINTER_BUFFER ||
       !wf_family_has(s->family, WF_HAS_FLAT))
@@ -42,43 +33,32 @@ static wf_unit unit_of(const wf_selector *s, const wf_statement *statement) {
 
 static wf_access access_of(wf_selector *s, const wf_statement *statement) {
   wf_access access = {.operation = statement->operation,
-                      .ordering = statement->ordering,
+                      .ordering = statement->available ? WF_MONOTONIC
+                                                       : statement->ordering,
                       .failure_ordering = statement->failure_ordering,
                       .scope = statement->scope,
                       .spaces = statement->tag,
                       .one_as = statement->one_as,
                       .is_volatile = statement->is_volatile,
-                      .nontemporal = statement->nontemporal};
+                      .nontemporal = statement->nontemporal,
+                      .is_av = statement->available,
+                      .av_none = statement->av_none,
+                      .is_async = statement->operation == WF_DMA_ASYNC};
   if (!wf_accesses_memory(statement))
     return access;
   access.unit = unit_of(s, statement);
   access.spaces = WF_GLOBAL;
   if (wf_takes(statement->operation, WF_TAKES_DESTINATION)) {
     access.spaces = WF_GLOBAL | WF_LOCAL;
-    access.array = lds_array(s, statement->destination);
+    access.array = wf_lds_array(s, wf_copied_local(s->program, statement));
+    access.leaves_lds = wf_copies_out(s->program, statement);
   } else if (statement->pointer == WF_POINTER_FLAT) {
     access.spaces = WF_GLOBAL | WF_LOCAL | WF_PRIVATE;
   } else if (access.unit == WF_UNIT_DS) {
     access.spaces = WF_LOCAL;
-    access.array = lds_array(s, statement->location);
+    access.array = wf_lds_array(s, statement->location);
   }
   return access;
-}
-
-// Two pairs, taken in turn, so that stores overwrite each other's data.
-static int temporary_pair(wf_selector *s) {
-  if (!s->temporary_vgprs)
-    s->temporary_vgprs = wf_take_vgprs(s, 4);
-  return s->temporary_vgprs + 2 * (s->temporaries++ % 2);
-}
-
-static wf_operand value_in_vgpr(wf_selector *s, wf_program_value value) {
-  wf_operand operand = wf_value_operand(s, value);
-  if (operand.kind == WF_OPERAND_VGPR)
-    return operand;
-  int vgpr = temporary_pair(s);
-  wf_emit_move(s, vgpr, operand);
-  return wf_vgprs(vgpr, 1);
 }
 
 // A buffer cmpxchg returns into the pair that it sends.
@@ -99,51 +79,48 @@ static int result_vgpr(wf_selector *s, const wf_statement *statement) {
     return s->vgpr_of[statement->result];
   }
   int width = wf_result_width(statement);
-  return width > 2 ? wf_take_vgprs(s, width) : temporary_pair(s);
+  return width > 2 ? wf_take_vgprs(s, width) : wf_temporary_pair(s);
 }
 
-static wf_operand lane_offset(const wf_statement *statement) {
-  return wf_vgprs(statement->pointer == WF_POINTER_UNIFORM
-                      ? WF_ZERO_VGPR
-                      : WF_LANE_OFFSET_VGPR,
-                  1);
+// Where a wide load can go: its own registers, if they are in a row.
+static int loaded_vgpr(wf_selector *s, const wf_statement *statement) {
+  int first = result_vgpr(s, statement);
+  for (int i = 1; i < wf_statement_words(statement); i++)
+    if (first % 2 || s->vgpr_of[statement->result + i] != first + i)
+      return wf_reserve_vgprs(s, &s->wide_vgprs, 4);
+  return first;
 }
 
-static wf_operand base_of(wf_selector *s, const wf_statement *statement) {
-  const wf_argument *argument = wf_current_argument(s);
-  return argument ? wf_argument_operand(s, argument)
-                  : wf_symbol_operand(s, statement->location);
+static wf_operand result_operand(wf_selector *s,
+                                 const wf_statement *statement) {
+  return wf_vgprs(loaded_vgpr(s, statement), wf_statement_words(statement));
 }
 
-static wf_operand flat_address(wf_selector *s, const wf_statement *statement) {
-  int base = (int)base_of(s, statement).number;
-  if (!s->address_vgprs)
-    s->address_vgprs = wf_take_vgprs(s, 2);
-  int low = s->address_vgprs;
-  wf_operand carry = wf_mask(s, WF_SGPR_VCC), high = wf_vgprs(low + 1, 1);
-  wf_emit_move(s, low + 1, wf_sgprs(base + 1, 1));
-  WF_EMIT(s, WF_MACHINE_VECTOR_ALU, WF_OP_V_ADD, 2, wf_vgprs(low, 1), carry,
-          wf_sgprs(base, 1), lane_offset(statement));
-  WF_EMIT(s, WF_MACHINE_VECTOR_ALU, WF_OP_V_ADD_CARRY, 2, high, carry,
-          wf_constant(0), high, carry);
-  return wf_vgprs(low, 2);
+// Moves each word to its register, unless it is there.
+static void hand_out(wf_selector *s, const wf_statement *load,
+                     wf_operand words) {
+  for (int i = 0; i < words.width; i++)
+    wf_emit_move(s, s->vgpr_of[load->result + i],
+                 (wf_operand){.kind = words.kind,
+                              .width = 1,
+                              .number = words.number + i});
 }
 
 // Adds a buffer instruction's address, and returns its addressing bit.
 static uint32_t add_buffer_address(wf_selector *s,
                                    const wf_statement *statement,
-                                   operands *list) {
+                                   wf_offset offset, operands *list) {
   uint32_t bits = WF_BIT_OFFEN;
-  wf_operand offset = lane_offset(statement);
+  wf_operand varying = wf_vgprs(offset.vgpr, 1);
   if (statement->pointer == WF_POINTER_DIRECT) {
     bits = WF_BIT_ADDR64;
-    offset.width = 2;
-  } else if (statement->pointer == WF_POINTER_UNIFORM) {
+    varying.width = 2;
+  } else if (offset.vgpr == WF_ZERO_VGPR) {
     bits = 0;
-    offset = (wf_operand){.kind = WF_OPERAND_OFF};
+    varying = (wf_operand){.kind = WF_OPERAND_OFF};
   }
-  add(list, offset);
-  add(list, base_of(s, statement));
+  add(list, varying);
+  add(list, wf_base_operand(s, statement));
   add(list, s->believed->null_buffer_offset ? wf_sgprs(WF_SGPR_NULL, 1)
                                             : wf_constant(0));
   return bits;
@@ -154,64 +131,85 @@ static uint32_t add_buffer_address(wf_selector *s,
 static wf_operand data_of(wf_selector *s, const wf_statement *statement,
                           int vgpr) {
   bool is_pair = wf_takes(statement->operation, WF_TAKES_EXPECTED);
+  int words = wf_statement_words(statement);
+  for (int i = 0; words > 1 && i < words; i++)
+    wf_emit_move(s, wf_reserve_vgprs(s, &s->wide_vgprs, 4) + i,
+                 wf_value_operand(s, statement->value));
+  if (words > 1)
+    return wf_vgprs(s->wide_vgprs, words);
   if (!is_pair && !vgpr)
-    return value_in_vgpr(s, statement->value);
-  vgpr = vgpr ? vgpr : temporary_pair(s);
+    return wf_value_in_vgpr(s, statement->value);
+  vgpr = vgpr ? vgpr : wf_temporary_pair(s);
   if (is_pair)
     wf_emit_move(s, vgpr + 1, wf_value_operand(s, statement->expected));
   wf_emit_move(s, vgpr, wf_value_operand(s, statement->value));
   return wf_vgprs(vgpr, is_pair ? 2 : 1);
 }
 
+// NULL if the family has none.
 static const wf_opcode *opcode_of(const wf_selector *s, wf_unit unit,
                                   const wf_statement *statement, bool returns) {
   wf_operation operation = statement->operation;
+  int width = __builtin_ctz(statement->width ? (unsigned)statement->width
+                                             : WF_WORD_BYTES);
   int op = wf_takes(operation, WF_TAKES_RMW)        ? (int)statement->rmw
            : wf_takes(operation, WF_TAKES_EXPECTED) ? WF_OP_CMPXCHG
-           : wf_does(operation, WF_DOES_WRITE)      ? WF_OP_STORE
-                                                    : WF_OP_LOAD;
-  assert(unit <= WF_UNIT_DS && s->spelling->memory[unit][op][returns]);
+           : wf_does(operation, WF_DOES_WRITE)      ? WF_OP_STORES + width
+                                                    : WF_OP_LOADS + width;
+  assert(unit <= WF_UNIT_DS);
   return s->spelling->memory[unit][op][returns];
+}
+
+bool wf_is_one_instruction(const wf_selector *s,
+                           const wf_statement *statement) {
+  if (!statement->width && statement->operation != WF_ATOMICRMW)
+    return true;
+  wf_unit unit = unit_of(s, statement);
+  return opcode_of(s, unit, statement, true) &&
+         (statement->rmw != WF_RMW_FADD || unit == WF_UNIT_DS ||
+          s->believed->adds_floats);
 }
 
 static bool gives_value(const wf_statement *statement) {
   return statement->operation == WF_LOAD || statement->result != WF_NO_REGISTER;
 }
 
-static wf_machine_instruction *select_ds(wf_selector *s,
-                                         const wf_statement *statement) {
+static wf_machine_instruction *
+select_ds(wf_selector *s, const wf_statement *statement, wf_offset offset) {
   // There is no exchange that does not return.
   bool returns =
       gives_value(statement) ||
       (statement->operation == WF_ATOMICRMW && statement->rmw == WF_RMW_XCHG);
   operands list = {0};
   if (returns)
-    add(&list, wf_vgprs(result_vgpr(s, statement), 1));
-  add(&list, lane_offset(statement));
+    add(&list, result_operand(s, statement));
+  add(&list, wf_vgprs(offset.vgpr, 1));
   bool compares = wf_takes(statement->operation, WF_TAKES_EXPECTED);
   bool value_first = wf_family_has(s->family, WF_HAS_GFX11_ENCODING);
   if (compares && !value_first)
-    add(&list, value_in_vgpr(s, statement->expected));
+    add(&list, wf_value_in_vgpr(s, statement->expected));
   if (statement->operation != WF_LOAD)
-    add(&list, value_in_vgpr(s, statement->value));
+    add(&list, compares ? wf_value_in_vgpr(s, statement->value)
+                        : data_of(s, statement, 0));
   if (compares && value_first)
-    add(&list, value_in_vgpr(s, statement->expected));
+    add(&list, wf_value_in_vgpr(s, statement->expected));
   wf_machine_instruction *instruction = wf_emit(
       s, WF_MACHINE_ACCESS, opcode_of(s, WF_UNIT_DS, statement, returns),
       returns, list.items, list.count);
-  instruction->code.offset =
-      (lds_array(s, statement->location) - 1) * WF_LDS_ARRAY_BYTES;
+  instruction->code.offset = (int32_t)wf_lds_address(s, statement->location);
   return instruction;
 }
 
-static wf_machine_instruction *select_buffer(wf_selector *s,
-                                             const wf_statement *statement) {
+static wf_machine_instruction *
+select_buffer(wf_selector *s, const wf_statement *statement, wf_offset offset) {
   bool returns = gives_value(statement),
        loads = statement->operation == WF_LOAD;
-  int result = returns ? result_vgpr(s, statement) : 0;
+
   operands list = {0};
-  add(&list, loads ? wf_vgprs(result, 1) : data_of(s, statement, result));
-  uint32_t bits = add_buffer_address(s, statement, &list);
+  add(&list,
+      loads ? result_operand(s, statement)
+            : data_of(s, statement, returns ? result_vgpr(s, statement) : 0));
+  uint32_t bits = add_buffer_address(s, statement, offset, &list);
   wf_machine_instruction *instruction = wf_emit(
       s, WF_MACHINE_ACCESS, opcode_of(s, WF_UNIT_BUFFER, statement, returns),
       loads, list.items, list.count);
@@ -224,17 +222,17 @@ static wf_machine_instruction *select_buffer(wf_selector *s,
 
 static wf_machine_instruction *
 select_flat_or_global(wf_selector *s, const wf_statement *statement,
-                      wf_unit unit) {
+                      wf_unit unit, wf_offset offset) {
   bool returns = gives_value(statement);
   operands list = {0};
   if (returns)
-    add(&list, wf_vgprs(result_vgpr(s, statement), 1));
-  add(&list, unit == WF_UNIT_FLAT ? flat_address(s, statement)
-                                  : lane_offset(statement));
+    add(&list, result_operand(s, statement));
+  add(&list, unit == WF_UNIT_FLAT ? wf_flat_address(s, statement, offset)
+                                  : wf_vgprs(offset.vgpr, 1));
   if (statement->operation != WF_LOAD)
     add(&list, data_of(s, statement, 0));
   if (unit == WF_UNIT_GLOBAL)
-    add(&list, base_of(s, statement));
+    add(&list, wf_base_operand(s, statement));
   return wf_emit(s, WF_MACHINE_ACCESS, opcode_of(s, unit, statement, returns),
                  returns, list.items, list.count);
 }
@@ -243,28 +241,49 @@ static wf_machine_instruction *
 select_by_unit(wf_selector *s, const wf_statement *statement, wf_unit unit) {
   assert(wf_is_load_or_store(statement->operation) ||
          wf_is_update(statement->operation));
-  if (unit == WF_UNIT_DS)
-    return select_ds(s, statement);
-  if (unit == WF_UNIT_BUFFER)
-    return select_buffer(s, statement);
-  assert(unit == WF_UNIT_FLAT || unit == WF_UNIT_GLOBAL);
-  return select_flat_or_global(s, statement, unit);
+  assert(WF_UNIT_BUFFER <= unit && unit <= WF_UNIT_DS);
+  wf_offset offset = wf_select_offset(s, statement, unit != WF_UNIT_FLAT);
+  wf_machine_instruction *instruction =
+      unit == WF_UNIT_DS ? select_ds(s, statement, offset)
+      : unit == WF_UNIT_BUFFER
+          ? select_buffer(s, statement, offset)
+          : select_flat_or_global(s, statement, unit, offset);
+  instruction->code.offset += offset.constant;
+  if (statement->operation == WF_LOAD)
+    hand_out(s, statement, instruction->writes[0]);
+  return instruction;
 }
 
+// gfx1250's, whose LDS address is in a VGPR. The destination comes first.
+static wf_machine_instruction *select_async_copy(wf_selector *s,
+                                                 const wf_statement *statement,
+                                                 wf_access access) {
+  wf_operand global = wf_vgprs(wf_select_offset(s, statement, false).vgpr, 1);
+  wf_operand local = wf_copy_lds_operand(s, statement),
+             base = wf_base_operand(s, statement);
+  return access.leaves_lds ? WF_EMIT(s, WF_MACHINE_ACCESS, WF_OP_ASYNC_STORE, 0,
+                                     global, local, base)
+                           : WF_EMIT(s, WF_MACHINE_ACCESS, WF_OP_ASYNC_LOAD, 0,
+                                     local, global, base);
+}
+
+// The offset field of a copy would move both of its sides.
 static wf_machine_instruction *
 select_dma(wf_selector *s, const wf_statement *statement, wf_access access) {
+  if (!wf_family_has(s->family, WF_HAS_LDS_DMA))
+    return select_async_copy(s, statement, access);
   operands list = {0};
+  wf_offset offset = wf_select_offset(s, statement, false);
   const wf_opcode *opcode = s->spelling->ops[WF_OP_GLOBAL_DMA];
   uint32_t bits = s->believed->global_dma_opcode ? 0 : WF_BIT_LDS;
   if (access.unit == WF_UNIT_BUFFER) {
     opcode = opcode_of(s, WF_UNIT_BUFFER, statement, false);
-    bits = WF_BIT_LDS | add_buffer_address(s, statement, &list);
+    bits = WF_BIT_LDS | add_buffer_address(s, statement, offset, &list);
   } else {
-    add(&list, lane_offset(statement));
-    add(&list, base_of(s, statement));
+    add(&list, wf_vgprs(offset.vgpr, 1));
+    add(&list, wf_base_operand(s, statement));
   }
-  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(WF_SGPR_M0, 1),
-          wf_constant((uint32_t)(access.array - 1) * WF_LDS_ARRAY_BYTES));
+  wf_set_copy_m0(s, statement);
   wf_machine_instruction *instruction =
       wf_emit(s, WF_MACHINE_ACCESS, opcode, 0, list.items, list.count);
   instruction->code.bits = bits;
@@ -279,7 +298,7 @@ static wf_machine_instruction *select_sample(wf_selector *s,
   operands list = {0};
   add(&list, wf_vgprs(result_vgpr(s, statement), 1));
   add(&list, wf_vgprs(WF_ZERO_VGPR, 1));
-  add(&list, base_of(s, statement));
+  add(&list, wf_base_operand(s, statement));
   add(&list, wf_argument_operand(s, sampler));
   wf_machine_instruction *instruction =
       wf_emit(s, WF_MACHINE_ACCESS, s->spelling->ops[WF_OP_SAMPLE], 1,
@@ -294,8 +313,7 @@ static wf_machine_instruction *select_bvh(wf_selector *s,
                                           const wf_statement *statement) {
   // The node, the extent, the origin, the direction and its inverse.
   static const int ray_parts[] = {1, 1, 3, 3, 3};
-  if (!s->ray_vgprs)
-    s->ray_vgprs = wf_take_vgprs(s, RAY_VGPRS);
+  wf_reserve_vgprs(s, &s->ray_vgprs, RAY_VGPRS);
   operands list = {0};
   add(&list, wf_vgprs(result_vgpr(s, statement), 4));
   if (!s->believed->ray_in_parts)
@@ -303,20 +321,30 @@ static wf_machine_instruction *select_bvh(wf_selector *s,
   else
     for (int i = 0, at = 0; i < WF_COUNT(ray_parts); at += ray_parts[i++])
       add(&list, wf_vgprs(s->ray_vgprs + at, ray_parts[i]));
-  add(&list, base_of(s, statement));
+  add(&list, wf_base_operand(s, statement));
   return wf_emit(s, WF_MACHINE_ACCESS, s->spelling->ops[WF_OP_BVH], 1,
                  list.items, list.count);
 }
 
+static bool can_be_scalar(const wf_statement *statement, wf_access access) {
+  return access.operation == WF_LOAD && access.spaces == WF_GLOBAL &&
+         statement->pointer == WF_POINTER_UNIFORM &&
+         statement->index.kind == WF_VALUE_NUMBER && !access.is_av &&
+         (!statement->width || statement->width > WF_WORD_BYTES);
+}
+
 static void select_scalar_load(wf_selector *s, const wf_statement *statement,
                                wf_access access) {
-  int base = (int)base_of(s, statement).number;
-  wf_operand word = wf_sgprs(wf_spare_sgpr(s), 1);
+  int base = (int)wf_base_operand(s, statement).number,
+      count = wf_statement_words(statement);
+  wf_operand words = wf_sgprs(wf_spare_sgpr(s), count);
+  uint32_t unit = s->believed->scalar_offsets_in_words ? 1 : WF_WORD_BYTES;
   access.unit = WF_UNIT_SMEM;
-  WF_EMIT(s, WF_MACHINE_ACCESS, WF_OP_S_LOAD, 1, word, wf_sgprs(base, 2),
-          wf_constant(0))
+  WF_EMIT(s, WF_MACHINE_ACCESS, WF_OP_S_LOAD + __builtin_ctz((unsigned)count),
+          1, words, wf_sgprs(base, 2),
+          wf_constant(statement->index.number * unit))
       ->access = access;
-  wf_emit_move(s, result_vgpr(s, statement), word);
+  hand_out(s, statement, words);
 }
 
 static void ask_for_old_value(const wf_selector *s, wf_instruction *code) {
@@ -332,7 +360,7 @@ static void select_access(wf_selector *s, const wf_statement *statement,
   wf_machine_instruction *instruction;
   if (access.operation == WF_FENCE)
     instruction = wf_emit(s, WF_MACHINE_FENCE, NULL, 0, NULL, 0);
-  else if (access.operation == WF_DMA)
+  else if (wf_does(access.operation, WF_DOES_COPY))
     instruction = select_dma(s, statement, access);
   else if (access.operation == WF_SAMPLE)
     instruction = select_sample(s, statement);
@@ -352,6 +380,8 @@ static void select_access(wf_selector *s, const wf_statement *statement,
 static bool clobbers(const wf_selector *s, const wf_statement *earlier,
                      int location) {
   wf_operation operation = earlier->operation;
+  if (wf_copies_out(s->program, earlier))
+    return true;
   if (wf_is_load_or_store(operation)) {
     if (earlier->ordering > WF_UNORDERED)
       return true;
@@ -372,7 +402,7 @@ static void add_history_facts(const wf_selector *s,
   bool clobbered = false, after_acquire = false;
   for (int i = 0, end = s->index; i < end; i++) {
     const wf_statement *earlier = &s->body->statements.items[i];
-    if (earlier->operation == WF_REPEAT && end == s->index &&
+    if (wf_does(earlier->operation, WF_DOES_LOOP) && end == s->index &&
         wf_matching_end(s->body, i) > end)
       end = wf_matching_end(s->body, i);
     clobbered |= clobbers(s, earlier, statement->location);
@@ -393,12 +423,14 @@ static void emit_fences(wf_selector *s, const wf_rule_steps *steps,
           (wf_access){.operation = WF_FENCE,
                       .ordering = steps->items[i].ordering,
                       .scope = access.ordering ? access.scope : WF_SYSTEM,
-                      .one_as = access.one_as};
+                      .one_as = access.one_as,
+                      .av_none = access.av_none};
 }
 
 static void select_by_rules(wf_selector *s, const wf_statement *statement,
-                            wf_access access, const wf_rules *rules) {
-  wf_facts facts = s->lowering->facts;
+                            wf_access access) {
+  wf_facts facts = s->facts;
+  wf_set_fact(&facts, WF_FACT_IN_LOOP, s->loops > 0);
   wf_machine_instruction sketch = {.kind = access.operation == WF_FENCE
                                                ? WF_MACHINE_FENCE
                                                : WF_MACHINE_ACCESS,
@@ -408,34 +440,33 @@ static void select_by_rules(wf_selector *s, const wf_statement *statement,
   wf_set_fact(&facts, WF_FACT_POINTER, statement->pointer);
   add_history_facts(s, statement, &facts);
   unsigned becomes = 0;
-  for (int i = 0; i < rules->count; i++)
-    if (wf_use_rule(s->lowering, &rules->items[i], &facts)) {
-      emit_fences(s, &rules->items[i].before, &facts, access);
-      becomes |= rules->items[i].becomes;
-    }
+  wf_applying applying;
+  wf_apply_rules(s->lowering, WF_TABLE_SELECT, WF_AT_INSTRUCTION, &facts,
+                 &applying);
+  for (int i = 0; i < applying.count; i++) {
+    emit_fences(s, &applying.items[i]->before, &facts, access);
+    becomes |= applying.items[i]->becomes;
+  }
   wf_access changed = access;
   if (becomes & WF_BECOMES_PLAIN) {
     changed.ordering = changed.failure_ordering = WF_PLAIN;
     changed.one_as = false;
   }
-  if (becomes & WF_BECOMES_SCALAR && access.operation == WF_LOAD &&
-      statement->pointer == WF_POINTER_UNIFORM && access.spaces == WF_GLOBAL)
+  if (becomes & WF_BECOMES_SCALAR && can_be_scalar(statement, access))
     select_scalar_load(s, statement, changed);
   else
     select_access(s, statement, changed);
-  for (int i = 0; i < rules->count; i++)
-    if (wf_when_holds(&rules->items[i].when, &facts))
-      emit_fences(s, &rules->items[i].after, &facts, access);
+  for (int i = 0; i < applying.count; i++)
+    emit_fences(s, &applying.items[i]->after, &facts, access);
 }
 
-void wf_select_memory(wf_selector *s, const wf_statement *statement) {
+void wf_select_instruction(wf_selector *s, const wf_statement *statement) {
   const wf_rules *rules = &s->lowering->design->rules[WF_TABLE_SELECT];
   wf_access access = access_of(s, statement);
-  if (s->lowering->scalarize && access.operation == WF_LOAD &&
-      statement->pointer == WF_POINTER_UNIFORM)
+  if (s->lowering->scalarize && can_be_scalar(statement, access))
     select_scalar_load(s, statement, access);
   else if (rules->count)
-    select_by_rules(s, statement, access, rules);
+    select_by_rules(s, statement, access);
   else
     select_access(s, statement, access);
 }

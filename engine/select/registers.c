@@ -41,11 +41,34 @@ static int take(int *next, int width, int widest_alignment) {
 }
 
 int wf_take_sgprs(wf_selector *s, int width) {
+  int first = take(&s->sgprs, width, 4);
+  if (!s->calls || first > WF_RETURN_SGPRS + 1 || s->sgprs <= WF_RETURN_SGPRS)
+    return first;
+  s->sgprs = WF_RETURN_SGPRS + 2;
   return take(&s->sgprs, width, 4);
 }
 
 int wf_take_vgprs(wf_selector *s, int width) {
   return take(&s->vgprs, width, 2);
+}
+
+int wf_reserve_vgprs(wf_selector *s, int *first, int width) {
+  if (!*first)
+    *first = wf_take_vgprs(s, width);
+  return *first;
+}
+
+int wf_temporary_pair(wf_selector *s) {
+  return wf_reserve_vgprs(s, &s->temporary_vgprs, 4) +
+         2 * (s->temporaries++ % 2);
+}
+
+wf_program_value wf_work_register(wf_selector *s, int number) {
+  assert(WF_MAX_REGISTERS <= number && number < WF_REGISTER_COUNT);
+  if (!s->vgpr_of[number]) // a buffer cmpxchg returns into a pair
+    s->vgpr_of[number] =
+        (uint16_t)wf_take_vgprs(s, number == WF_OLD_REGISTER ? 2 : 1);
+  return (wf_program_value){WF_VALUE_REGISTER, (uint32_t)number};
 }
 
 int wf_spare_sgpr(wf_selector *s) {
@@ -61,6 +84,9 @@ wf_operand wf_mask(const wf_selector *s, int first) {
 wf_operand wf_value_operand(const wf_selector *s, wf_program_value value) {
   assert(value.kind != WF_VALUE_REGISTER || s->vgpr_of[value.number]);
   assert(value.kind != WF_VALUE_TRIP || s->trip_sgpr);
+  assert(value.kind != WF_VALUE_LANE || s->lane_vgpr);
+  if (value.kind == WF_VALUE_LANE)
+    return wf_vgprs(s->lane_vgpr, 1);
   if (value.kind == WF_VALUE_REGISTER)
     return wf_vgprs(s->vgpr_of[value.number], 1);
   return value.kind == WF_VALUE_TRIP ? wf_sgprs(s->trip_sgpr, 1)
@@ -71,6 +97,25 @@ void wf_emit_move(wf_selector *s, int vgpr, wf_operand source) {
   if (source.kind != WF_OPERAND_VGPR || source.number != vgpr)
     WF_EMIT(s, WF_MACHINE_VECTOR_ALU, WF_OP_V_MOV, 1, wf_vgprs(vgpr, 1),
             source);
+}
+
+void wf_emit_binary(wf_selector *s, wf_op op, int vgpr, wf_operand first,
+                    wf_operand second) {
+  assert(second.kind == WF_OPERAND_VGPR);
+  if (op == WF_OP_V_ADD || op == WF_OP_V_SUB)
+    WF_EMIT(s, WF_MACHINE_VECTOR_ALU, op, 2, wf_vgprs(vgpr, 1),
+            wf_mask(s, WF_SGPR_VCC), first, second);
+  else
+    WF_EMIT(s, WF_MACHINE_VECTOR_ALU, op, 1, wf_vgprs(vgpr, 1), first, second);
+}
+
+wf_operand wf_value_in_vgpr(wf_selector *s, wf_program_value value) {
+  wf_operand operand = wf_value_operand(s, value);
+  if (operand.kind == WF_OPERAND_VGPR)
+    return operand;
+  int vgpr = wf_temporary_pair(s);
+  wf_emit_move(s, vgpr, operand);
+  return wf_vgprs(vgpr, 1);
 }
 
 // gfx6 has only buffer instructions, so an address grows into a descriptor. Its
@@ -145,16 +190,17 @@ wf_operand wf_argument_operand(wf_selector *s, const wf_argument *argument) {
   return wf_sgprs(first, argument_width(s, argument));
 }
 
-static wf_operand relocation(wf_selector *s, int location, const char *kind) {
+static wf_operand relocation(wf_selector *s, const char *prefix,
+                             const char *name, const char *kind) {
   wf_text text = {.arena = s->arena};
-  wf_append(&text, WF_SYMBOL_PREFIX);
-  wf_append(&text, s->program->locations.items[location].name);
+  wf_append(&text, prefix);
+  wf_append(&text, name);
   wf_append(&text, kind);
   return (wf_operand){.kind = WF_OPERAND_SYMBOL, .text = text.data};
 }
 
 // The addends are the distances from the program counter to each literal.
-wf_operand wf_symbol_operand(wf_selector *s, int location) {
+wf_operand wf_address_of(wf_selector *s, const char *prefix, const char *name) {
   const wf_machine_kind alu = WF_MACHINE_SCALAR_ALU;
   int first = wf_spare_sgpr(s);
   wf_operand pair = wf_sgprs(first, 2);
@@ -162,15 +208,22 @@ wf_operand wf_symbol_operand(wf_selector *s, int location) {
   WF_EMIT(s, alu, WF_OP_S_GET_PC, 1, pair);
   if (s->believed->pc == WF_PC_WHOLE) {
     WF_EMIT(s, alu, WF_OP_S_ADD_64, 1, pair, pair,
-            relocation(s, location, "@rel64+4"));
+            relocation(s, prefix, name, "@rel64+4"));
     return pair;
   }
   bool extends = s->believed->pc == WF_PC_SIGN_EXTENDED;
   if (extends)
     WF_EMIT(s, alu, WF_OP_S_SIGN_EXTEND, 1, high, high);
   WF_EMIT(s, alu, WF_OP_S_ADD, 1, low, low,
-          relocation(s, location, extends ? "@rel32@lo+8" : "@rel32@lo+4"));
-  WF_EMIT(s, alu, WF_OP_S_ADD_CARRY, 1, high, high,
-          relocation(s, location, extends ? "@rel32@hi+16" : "@rel32@hi+12"));
-  return finish_address(s, first);
+          relocation(s, prefix, name, extends ? "@rel32@lo+8" : "@rel32@lo+4"));
+  WF_EMIT(
+      s, alu, WF_OP_S_ADD_CARRY, 1, high, high,
+      relocation(s, prefix, name, extends ? "@rel32@hi+16" : "@rel32@hi+12"));
+  return pair;
+}
+
+wf_operand wf_symbol_operand(wf_selector *s, int location) {
+  const char *name = s->program->locations.items[location].name;
+  return finish_address(s,
+                        (int)wf_address_of(s, WF_SYMBOL_PREFIX, name).number);
 }

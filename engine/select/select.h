@@ -7,11 +7,16 @@
 #include "select/machine.h"
 #include "select/spelling.h"
 
-// Fills in all of `kernel` but its name and its instructions. An instruction's
-// `origin` is 1 more than the index of its statement, or 0.
+typedef struct wf_selection {
+  // The kernel, and under form=call the function with the statements. An
+  // instruction's `origin` is 1 more than the index of its statement, or 0.
+  wf_machine_function functions[2];
+  wf_function headings[2]; // all but their instructions
+  int count;
+} wf_selection;
+
 bool wf_select(const wf_lowering *lowering, const wf_select_spelling *spelling,
                wf_arena *arena, const wf_program *program, int thread,
-               wf_machine_function *function, wf_function *kernel,
-               wf_error *error);
+               wf_selection *selection, wf_error *error);
 
 #endif

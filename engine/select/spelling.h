@@ -12,17 +12,18 @@ typedef enum wf_op {
   WF_OP_COUNT
 } wf_op;
 
-// The memory opcodes of a unit: each wf_rmw, then these.
+// The memory opcodes of a unit: each wf_rmw, then these. Loads and stores come
+// in five widths, from a byte up.
 enum {
-  WF_OP_CMPXCHG = WF_BASIC_RMW_COUNT,
-  WF_OP_LOAD,
-  WF_OP_STORE,
-  WF_MEMORY_OPS
+  WF_OP_CMPXCHG = WF_RMW_COUNT,
+  WF_OP_LOADS,
+  WF_OP_STORES = WF_OP_LOADS + 5,
+  WF_MEMORY_OPS = WF_OP_STORES + 5
 };
 
 typedef struct wf_select_spelling {
   const wf_opcode *ops[WF_OP_COUNT];
-  // By unit, operation, and whether an atomic returns.
+  // By unit, operation, and whether an atomic returns. NULL if there is none.
   const wf_opcode *memory[WF_UNIT_DS + 1][WF_MEMORY_OPS][2];
 } wf_select_spelling;
 

@@ -29,7 +29,10 @@ static wf_program *program_with(wf_arena *arena, wf_operation operation) {
   if (row->operands & WF_TAKES_REGISTER)
     statement.value.kind = WF_VALUE_REGISTER;
   statement.count = wf_takes(operation, WF_TAKES_TRIPS | WF_TAKES_WAIT);
-  wf_program *program = thread_of(arena, "r0 = load y");
+  if (row->operands & WF_TAKES_SUM)
+    statement.rmw = WF_RMW_SUB;
+  wf_program *program = thread_of(
+      arena, operation == WF_BARRIER_WAIT ? "barrier signal" : "r0 = load y");
   *WF_PUSH(arena, &program->threads.items[0].statements) = statement;
   if (wf_opens_block(&statement))
     *WF_PUSH(arena, &program->threads.items[0].statements) =

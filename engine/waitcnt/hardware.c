@@ -87,9 +87,13 @@ static int booked_dma(const wf_machine_instruction *dma) {
 }
 
 // Before gfx10 a flat access leaves early from the counter of the space that it
-// does not touch (the manual, "Memory Model GFX6-GFX9").
+// does not touch (the manual, "Memory Model GFX6-GFX9"). On gfx1250 copies to
+// LDS and from it share asynccnt, and are in no order with each other.
 static bool counts_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_counter counter) {
+  if (counter == WF_ASYNCCNT)
+    return !wf_is_held(board, mark(WF_HELD_BY_COPY_IN), counting->all) ||
+           !wf_is_held(board, mark(WF_HELD_BY_COPY_OUT), counting->all);
   unsigned flat_counters = 1U << counting->load | 1U << counting->lds;
   return !(board->unordered >> counter & 1) &&
          (!counting->believed->flat_leaves_early ||
@@ -168,20 +172,55 @@ static void need_registers(const wf_waitcnt_counting *counting,
   }
 }
 
-wf_wait wf_calling_wait(const wf_waitcnt_counting *counting) {
+static wf_wait calling_wait(const wf_waitcnt_counting *counting) {
   const unsigned left_alone = 1U << WF_VSCNT | 1U << WF_STORECNT |
                               1U << WF_XCNT | 1U << WF_ASYNCCNT |
                               1U << WF_TENSORCNT;
   return (wf_wait){.counters = (uint16_t)(counting->all & ~left_alone)};
 }
 
+// The kinds of traffic that can count on it.
+static unsigned traffic_on(const wf_waitcnt_counting *counting,
+                           wf_counter counter) {
+  const wf_counter own[] = {[WF_RULE_TRAFFIC_LOAD] = counting->load,
+                            [WF_RULE_TRAFFIC_STORE] = counting->store,
+                            [WF_RULE_TRAFFIC_SAMPLE] = counting->sample,
+                            [WF_RULE_TRAFFIC_BVH] = counting->bvh,
+                            [WF_RULE_TRAFFIC_LDS] = counting->lds,
+                            [WF_RULE_TRAFFIC_SCALAR] = counting->scalar};
+  const wf_lowering *lowering = counting->lowering;
+  unsigned traffic = 0;
+  for (int kind = 0; kind < WF_COUNT(own); kind++)
+    traffic |= own[kind] == counter ? 1U << kind : 0;
+  for (int booked = 0; booked < WF_BOOKED_COUNT; booked++)
+    if (lowering->design->counters[booked] >> counter & 1 &&
+        wf_family_has_booked(lowering->target.family, booked))
+      traffic |= 1U << (booked < WF_CACHE_ACTION_COUNT
+                            ? wf_cache_actions[booked].traffic
+                            : WF_RULE_TRAFFIC_DMA);
+  return traffic;
+}
+
+wf_wait wf_entry_wait(const wf_waitcnt_counting *counting, unsigned leaves) {
+  wf_wait drained = calling_wait(counting);
+  for (unsigned left = leaves ? drained.counters : 0; left;) {
+    int counter = wf_take_bit(&left);
+    unsigned traffic = traffic_on(counting, (wf_counter)counter);
+    if (traffic && !(traffic & ~leaves))
+      drained.counters &= (uint16_t)~(1U << counter);
+  }
+  return drained;
+}
+
+// A counter is not drained if rules leave all the traffic that is on it.
 static void need_return(const wf_waitcnt_counting *counting,
-                        const wf_scoreboard *board, wf_wait *wait) {
-  wf_wait drained = wf_calling_wait(counting);
-  // An invalidate writes no register, so it may outlive the function.
-  if (!wf_is_held(board, mark(WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_LOAD),
-                  counting->all))
-    drained.counters &= (uint16_t)~(1U << WF_LOADCNT);
+                        const wf_scoreboard *board, unsigned leaves,
+                        wf_wait *wait) {
+  wf_wait drained = calling_wait(counting), left = {0}, others = {0};
+  const unsigned all = (1U << WF_RULE_TRAFFIC_ALIASING_DMA) - 1;
+  wf_need_traffic(counting, board, all & leaves, NULL, &left);
+  wf_need_traffic(counting, board, all & ~leaves, NULL, &others);
+  drained.counters &= (uint16_t)~(left.counters & ~others.counters);
   wf_relax_wait(board, &drained);
   wf_combine_waits(wait, &drained);
 }
@@ -210,7 +249,7 @@ void wf_need_operands(const wf_waitcnt_counting *counting,
                       const wf_machine_instruction *instruction,
                       wf_wait *wait) {
   if (instruction->kind == WF_MACHINE_RETURN) {
-    need_return(counting, board, wait);
+    need_return(counting, board, instruction->leaves, wait);
   } else if (instruction->kind == WF_MACHINE_CALL) {
     // The callee waits for its arguments. Here only the two addresses matter.
     wf_machine_instruction addresses = *instruction;
@@ -231,18 +270,34 @@ void wf_need_operands(const wf_waitcnt_counting *counting,
     wf_need_traffic(counting, board, 1U << WF_RULE_TRAFFIC_SCALAR, NULL, wait);
 }
 
+// The copies that a wait for marks completes, or the newest batch of them.
+static wf_held marked(const wf_machine_instruction *wait, bool only_last) {
+  int staying = wait ? wait->marks : 0;
+  int first =
+      WF_HELD_MARKS + (staying < WF_OLDEST_MARK ? staying + 1 : WF_OLDEST_MARK);
+  return only_last ? mark(first)
+                   : (wf_held){(uint16_t)first, WF_HELD_MARKS + WF_OLDEST_MARK};
+}
+
 void wf_need_traffic(const wf_waitcnt_counting *counting,
                      const wf_scoreboard *board, unsigned traffic,
                      const wf_machine_instruction *instruction, wf_wait *wait) {
   while (traffic) {
     int kind = wf_take_bit(&traffic);
     wf_held held = mark(WF_HELD_BY_TRAFFIC + kind);
+    if (kind == WF_RULE_TRAFFIC_MARKED || kind == WF_RULE_TRAFFIC_LAST_MARKED)
+      held = marked(instruction, kind == WF_RULE_TRAFFIC_LAST_MARKED);
     if (kind == WF_RULE_TRAFFIC_ALIASING_DMA) {
       held = array_of(counting, board,
                       instruction ? instruction->access.array : 0);
       if (instruction && instruction->access.has_alias_data &&
           held.last == HIDDEN_DMA)
         held.last--;
+      if (instruction && instruction->access.has_alias_data &&
+          !instruction->access.array &&
+          counting->lowering->design->switches[WF_JOIN_DMAS_BY_POSITION] &&
+          dma_position(board, 0) < WF_DMA_POSITIONS)
+        held.last = (uint16_t)(WF_HELD_ARRAYS + dma_position(board, 0));
     }
     need_held(counting, board, held, counting->all, wait);
   }
@@ -275,7 +330,7 @@ void wf_settle_translations(const wf_waitcnt_counting *counting,
   // A vector access is translated after those before it (LLVM #164357), so it
   // need not wait to overwrite their sources.
   if (needed->counters >> WF_XCNT & 1 && wf_uses_vector_memory(instruction)) {
-    if (counting->lowering->design->switches[WF_OVERWRITE_RETIRES_XCNT])
+    if (instruction->assumes & WF_ASSUMES_SOURCES_RETIRED)
       wf_retire(board, WF_XCNT, needed->count[WF_XCNT]);
     drop_translations(needed);
   }
@@ -353,9 +408,10 @@ static void count_traffic(const issuer *is, wf_counter counter,
   wf_hold(is->arena, is->board, counter,
           mark(WF_HELD_BY_TRAFFIC + (int)traffic), 0);
   unsigned path = result_path(instruction);
-  if (instruction->access.unit == WF_UNIT_FLAT &&
-      traffic == WF_RULE_TRAFFIC_LOAD &&
-      !is->counting->lowering->design->switches[WF_OVERWRITE_IGNORES_FLAT])
+  if (instruction->assumes & WF_ASSUMES_RESULT_IN_ORDER)
+    path = 0;
+  else if (instruction->access.unit == WF_UNIT_FLAT &&
+           traffic == WF_RULE_TRAFFIC_LOAD)
     path = BY_PLAIN;
   hold_operands(is, counter, instruction->writes, instruction->write_count,
                 path);
@@ -399,6 +455,17 @@ static void issue_dma(const issuer *is) {
   }
 }
 
+static void issue_async_copy(const issuer *is) {
+  wf_counter counter =
+      is->counting->limit[WF_ASYNCCNT] ? WF_ASYNCCNT : is->counting->load;
+  bool leaves_lds = is->instruction->access.leaves_lds;
+  count_traffic(is, counter, WF_RULE_TRAFFIC_ASYNC_DMA, true);
+  wf_hold(is->arena, is->board, counter, mark(WF_HELD_MARKS), 0);
+  wf_hold(is->arena, is->board, counter,
+          mark(leaves_lds ? WF_HELD_BY_COPY_OUT : WF_HELD_BY_COPY_IN), 0);
+  count_translation(is, true);
+}
+
 static wf_counter issue_vector(const issuer *is) {
   const wf_waitcnt_counting *counting = is->counting;
   const wf_machine_instruction *instruction = is->instruction;
@@ -433,6 +500,8 @@ static void issue_access(const issuer *is) {
   if (access->unit == WF_UNIT_SMEM) {
     count_traffic(is, counting->scalar, WF_RULE_TRAFFIC_SCALAR, false);
     count_translation(is, false);
+  } else if (access->is_async) {
+    issue_async_copy(is);
   } else if (wf_does(access->operation, WF_DOES_COPY)) {
     issue_dma(is);
   } else if (!wf_uses_vector_memory(is->instruction)) {
@@ -459,7 +528,7 @@ static void issue_cache_action(const issuer *is) {
 
 void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
                    wf_scoreboard *board) {
-  wf_wait drained = wf_calling_wait(counting);
+  wf_wait drained = calling_wait(counting);
   drained.counters |= 1U << WF_XCNT;
   wf_pass_wait(counting, board, &drained);
   if (counting->store == counting->load)

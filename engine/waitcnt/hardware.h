@@ -49,8 +49,9 @@ void wf_issue(const wf_waitcnt_counting *counting, wf_arena *arena,
               wf_scoreboard *board, const wf_machine_instruction *instruction);
 
 // The calling convention (AMDGPUUsage): at a function's entry, at its return
-// and after a call, all counters are zero but the one that only stores use.
-wf_wait wf_calling_wait(const wf_waitcnt_counting *counting);
+// and after a call, all counters are zero but the one that only stores use. A
+// counter is left out of the entry's wait if rules `leave` all of its traffic.
+wf_wait wf_entry_wait(const wf_waitcnt_counting *counting, unsigned leaves);
 void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,
                    wf_scoreboard *board);
 // For `full-count-retires`: an s_waitcnt that is asked for on any counter is

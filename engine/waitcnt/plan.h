@@ -3,7 +3,7 @@
 #ifndef WF_WAITCNT_PLAN_H
 #define WF_WAITCNT_PLAN_H
 
-#include "select/select.h"
+#include "waitcnt/hardware.h"
 
 typedef struct wf_plan_item {
   enum {
@@ -23,9 +23,19 @@ typedef struct wf_plan_item {
 
 typedef WF_LIST(wf_plan_item) wf_waitcnt_plan;
 
+// Where a block stands among the joins of its function.
+typedef struct wf_block_joins {
+  bool is_join;
+  const wf_facts *next; // of the join that is its only successor, or NULL
+  // How many operations it lacks against the fullest path into that.
+  uint8_t deficit[WF_COUNTER_COUNT];
+} wf_block_joins;
+
 // Opens pseudos, and applies the design's `waitcnt` rules.
-wf_waitcnt_plan wf_plan_block(const wf_lowering *lowering, wf_arena *arena,
-                              const wf_machine_block *block);
+wf_waitcnt_plan wf_plan_block(const wf_waitcnt_counting *counting,
+                              wf_arena *arena,
+                              const wf_machine_function *function, int index,
+                              const wf_block_joins *joins);
 // The block's instructions with their waits.
 wf_machine_instructions wf_finish_plan(wf_arena *arena,
                                        const wf_waitcnt_plan *plan);

@@ -58,6 +58,24 @@ void wf_retire(wf_scoreboard *board, wf_counter counter, int count) {
   board->entries.count = kept;
 }
 
+void wf_count_mark(wf_scoreboard *board) {
+  const uint16_t oldest = WF_HELD_MARKS + WF_OLDEST_MARK;
+  int count = board->entries.count;
+  board->entries.count = 0;
+  for (int i = 0; i < count; i++) {
+    wf_in_flight entry = board->entries.items[i];
+    if (WF_HELD_MARKS <= entry.held.first && entry.held.first < oldest)
+      entry.held.last = ++entry.held.first;
+    wf_in_flight *same = entry.held.first == oldest
+                             ? find_entry(board, entry.counter, entry.held)
+                             : NULL;
+    if (!same)
+      board->entries.items[board->entries.count++] = entry;
+    else if (entry.younger < same->younger)
+      same->younger = entry.younger;
+  }
+}
+
 bool wf_is_held(const wf_scoreboard *board, wf_held held, unsigned counters) {
   for (int i = 0; i < board->entries.count; i++) {
     const wf_in_flight *entry = &board->entries.items[i];

@@ -5,14 +5,22 @@
 
 #include "rules/step.h"
 
+enum { WF_OLDEST_MARK = 64 }; // a copy with more marks after it counts as this
+
 // What an operation in flight can hold, on one line of numbers.
 enum {
   WF_HELD_SGPRS = 0,
   WF_HELD_VGPRS = 256,
   WF_HELD_AGPRS = WF_HELD_VGPRS + 1024,
   WF_HELD_BY_FLAT = WF_HELD_AGPRS + 256, // marks an access on two counters
-  WF_HELD_BY_TRAFFIC,                    // marks each wf_rule_traffic
-  WF_HELD_ARRAYS = WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_COUNT,
+  WF_HELD_BY_COPY_IN, // these two, an asynchronous copy to LDS and from it
+  WF_HELD_BY_COPY_OUT,
+  WF_HELD_BY_TRAFFIC, // marks each wf_rule_traffic
+                      // An asynchronous copy, by how many marks have come after
+                      // it. So where paths
+  // meet, their marks line up from the newest.
+  WF_HELD_MARKS = WF_HELD_BY_TRAFFIC + WF_RULE_TRAFFIC_COUNT,
+  WF_HELD_ARRAYS = WF_HELD_MARKS + WF_OLDEST_MARK + 1,
   WF_HELD_LAST = UINT16_MAX,
 };
 
@@ -44,6 +52,7 @@ void wf_count_operation(wf_scoreboard *board, wf_counter counter, bool ordered);
 void wf_hold(wf_arena *arena, wf_scoreboard *board, wf_counter counter,
              wf_held held, unsigned paths);
 void wf_retire(wf_scoreboard *board, wf_counter counter, int count);
+void wf_count_mark(wf_scoreboard *board);
 
 static inline bool wf_overlap(wf_held a, wf_held b) {
   return a.first <= b.last && b.first <= a.last;

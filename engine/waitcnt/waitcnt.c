@@ -3,6 +3,7 @@
 // waits only grow, so it ends.
 #include "waitcnt/waitcnt.h"
 
+#include "waitcnt/joins.h"
 #include "waitcnt/loops.h"
 #include "waitcnt/plan.h"
 
@@ -98,6 +99,8 @@ static void visit(inserter *w, int block) {
                item->instruction->kind == WF_MACHINE_BRANCH) {
       flush_if_preheader(w, block);
       settle(w, item);
+    } else if (item->instruction->kind == WF_MACHINE_MARK) {
+      wf_count_mark(&w->board);
     } else if (item->instruction->kind != WF_MACHINE_META) {
       settle(w, item);
     }
@@ -149,16 +152,15 @@ void wf_insert_waits(const wf_waitcnt_counting *counting, wf_arena *arena,
   assert(0 < reachable && reachable <= count && order[0] == 0);
   for (int i = 0; i < reachable; i++)
     w.rank[order[i]] = i;
+  const wf_block_joins *joins =
+      wf_find_joins(counting, arena, function, order, reachable, w.rank);
   bool depth_matters = false;
   for (int b = 0; b < count; b++) {
-    w.states[b].plan =
-        wf_plan_block(counting->lowering, arena, &function->blocks.items[b]);
+    w.states[b].plan = wf_plan_block(counting, arena, function, b, &joins[b]);
     depth_matters |= count > 1 && has_partial_soft_wait(&w.states[b].plan);
   }
-  if (function->callable) {
-    w.hard = wf_calling_wait(counting);
+  if (function->callable)
     wf_cross_call(counting, arena, &w.states[0].entry);
-  }
   w.states[0].reached = w.states[0].dirty = true;
   for (bool again = true; again;) {
     again = false;

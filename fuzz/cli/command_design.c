@@ -5,6 +5,7 @@
 #include "rules/design.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static json_t *text_or_null(const char *text) {
   return text ? wf_json_text(text) : json_null();
@@ -55,6 +56,8 @@ static wf_exit list_designs(const wf_invocation *invocation) {
                                           wf_design_name(design), "description",
                                           wf_design_description(design)));
     wf_appendf(&text, "%-*s", NAME_COLUMNS, wf_design_name(design));
+    if (strlen(wf_design_name(design)) >= NAME_COLUMNS)
+      wf_appendf(&text, "\n%*s", NAME_COLUMNS, "");
     wf_append_wrapped(&text, wf_design_description(design), NAME_COLUMNS,
                       NAME_COLUMNS);
   }

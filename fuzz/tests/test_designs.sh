@@ -53,7 +53,7 @@ exits 1 "$wavefence" check corpus/litmus/writeback-not-awaited.litmus \
 exits 0 "$wavefence" design
 prints 'lds-direct '
 exits 0 "$wavefence" design --json
-json_holds '.designs | length == 12'
+json_holds '.designs | length == 20'
 for file in corpus/designs/*.yaml corpus/proposals/*.yaml; do
   exits 0 "$wavefence" design "$(basename "$file" .yaml)"
   cmp "$file" "$scratch/out"

@@ -367,6 +367,10 @@ wf_document *wf_verification_document(wf_arena *arena,
     wf_add_code(at.document, "", bug);
   }
   add_promises(&at);
+  if (result->idle_rules.count && result->fired_rules.count && !result->fails)
+    wf_add_paragraph(at.document,
+                     "Added, but never fired, and so not judged: %s.",
+                     wf_joined(arena, &result->idle_rules, ", "));
   if (options->other.llc) {
     name_faults(&at, WF_LIST_SHARED);
     name_faults(&at, WF_LIST_UNPAIRED);

@@ -150,6 +150,8 @@ json_t *wf_verification_json(wf_arena *arena, const wf_verification *result) {
   add_lists(arena, result, object);
   if (options->mode == WF_VERIFY_AGAINST_BASELINE)
     json_object_update_new(object, comparison_json(arena, result));
+  json_object_set_new(object, "idle_rules",
+                      wf_json_strings(&result->idle_rules));
   json_object_set_new(object, "targets", targets);
   return object;
 }

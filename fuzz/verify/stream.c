@@ -23,10 +23,18 @@ typedef struct frontier {
   wf_target_progress progress; // of the batches that are committed
 } frontier;
 
+typedef struct added_rule {
+  const char *name;
+  int number;
+  atomic_bool fired;
+} added_rule;
+
 struct wf_verify_stream {
   const wf_verify_options *options;
   wf_targets targets;
   unsigned promises;
+  added_rule *added;
+  int added_count;
   WF_LIST(const wf_program *) corpus;
   frontier *frontiers;
   _Atomic(const char *) stage;
@@ -140,11 +148,21 @@ static void note_breach(const wf_lowered_item *seen, int thread,
                              .listing = breach.listing});
 }
 
-static void check_promises(void *context, const wf_lowered_item *seen) {
-  const wf_verify_stream *from = context;
+// Nothing but a wait for its mark is meant to complete one.
+static bool has_async_copy(const wf_thread *thread) {
+  for (int i = 0; i < thread->statements.count; i++)
+    if (thread->statements.items[i].operation == WF_DMA_ASYNC)
+      return true;
+  return false;
+}
+
+static void check_promises(const wf_verify_stream *from,
+                           const wf_lowered_item *seen) {
   for (int thread = 0; thread < seen->lowered->thread_count; thread++) {
     const wf_code *code = &seen->lowered->threads[thread];
-    if (from->promises & WF_PROMISE_PRECISE)
+    const wf_program *program = wf_case_program(seen->item->subject);
+    if (from->promises & WF_PROMISE_PRECISE &&
+        !has_async_copy(&program->threads.items[thread]))
       note_breach(seen, thread,
                   wf_check_precise(seen->scratch, seen->target, code));
     if (from->promises & WF_PROMISE_SOFT_WAIT_PURITY)
@@ -152,8 +170,19 @@ static void check_promises(void *context, const wf_lowered_item *seen) {
           seen, thread,
           wf_check_purity(seen->scratch,
                           wf_backend_engine(seen->backend, seen->target),
-                          wf_case_program(seen->item->subject), thread, code));
+                          program, thread, code));
   }
+}
+
+static void observe(void *context, const wf_lowered_item *seen) {
+  const wf_verify_stream *from = context;
+  for (added_rule *rule = from->added; rule < from->added + from->added_count;
+       rule++)
+    if (!rule->fired &&
+        wf_engine_rule_uses(wf_backend_engine(seen->backend, seen->target),
+                            rule->number))
+      rule->fired = true;
+  check_promises(from, seen);
 }
 
 static bool commit(void *context, const wf_batch *batch, wf_error *error) {
@@ -173,15 +202,29 @@ static bool commit(void *context, const wf_batch *batch, wf_error *error) {
   return true;
 }
 
+static void watch_design(wf_arena *arena, wf_verify_stream *from,
+                         const wf_design *design) {
+  int count = wf_design_rule_count(design);
+  from->promises = wf_design_promises(design);
+  from->added = WF_NEW(arena, added_rule, count);
+  for (int number = 0; number < count; number++) {
+    wf_rule_label rule = wf_design_rule(design, number);
+    if (rule.is_added)
+      from->added[from->added_count++] =
+          (added_rule){.name = rule.name, .number = number};
+  }
+}
+
 wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
                                        const wf_verify_options *options,
                                        const wf_targets *targets,
-                                       unsigned promises) {
-  assert(!promises || !options->subject.llc);
+                                       const wf_design *design) {
+  assert(!design || !options->subject.llc);
   wf_verify_stream *from = WF_NEW(arena, wf_verify_stream, 1);
   from->options = options;
   from->targets = *targets;
-  from->promises = promises;
+  if (design)
+    watch_design(arena, from, design);
   from->stage = "";
   for (int i = 0; i < wf_corpus_test_count; i++) {
     const wf_corpus_test *test = &wf_corpus_tests[i];
@@ -207,7 +250,7 @@ wf_stream wf_as_stream(wf_verify_stream *from) {
                      .opening_batches = from->targets.count,
                      .plan = plan,
                      .fill = fill,
-                     .observe = from->promises ? check_promises : NULL,
+                     .observe = from->options->subject.llc ? NULL : observe,
                      .commit = commit};
 }
 
@@ -219,4 +262,13 @@ wf_target_progress wf_stream_progress(const wf_verify_stream *from,
                                       int target) {
   assert(0 <= target && target < from->targets.count);
   return from->frontiers[target].progress;
+}
+
+wf_strings wf_added_rules(wf_arena *arena, const wf_verify_stream *from,
+                          bool fired) {
+  wf_strings names = {0};
+  for (int i = 0; i < from->added_count; i++)
+    if (from->added[i].fired == fired)
+      *WF_PUSH(arena, &names) = from->added[i].name;
+  return names;
 }

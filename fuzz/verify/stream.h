@@ -18,15 +18,20 @@ int wf_completed_stages(const wf_target_progress *progress);
 
 typedef struct wf_verify_stream wf_verify_stream;
 
-// For the pool's targets. The options must outlast it.
+// For the pool's targets. The options and the subject's design, which is NULL
+// for an llc, must outlast it.
 wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
                                        const wf_verify_options *options,
                                        const wf_targets *targets,
-                                       unsigned promises);
+                                       const wf_design *design);
 wf_stream wf_as_stream(wf_verify_stream *from);
 // What the last batch was of. Any thread may ask.
 const char *wf_current_stage(const wf_verify_stream *from);
 // Once the search is over.
 wf_target_progress wf_stream_progress(const wf_verify_stream *from, int target);
+// The names of the rules that the design adds, by whether they had an effect on
+// some program.
+wf_strings wf_added_rules(wf_arena *arena, const wf_verify_stream *from,
+                          bool fired);
 
 #endif

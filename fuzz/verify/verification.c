@@ -166,6 +166,10 @@ static const char *find_doubt(const wf_verification *result) {
     if (wf_fails_verification(result, list) && results->lists[list].cases &&
         !result->lists[list].count)
       return "a program seemed unsound, but Z3 did not finish confirming it";
+  if (result->idle_rules.count && !result->fired_rules.count)
+    return wf_format(result->arena,
+                     "no rule that the design adds ever fired (%s)",
+                     wf_joined(result->arena, &result->idle_rules, ", "));
   return NULL;
 }
 
@@ -175,6 +179,8 @@ void wf_conclude_verification(wf_verification *result,
   result->results = wf_read_results(result->pool, result->arena);
   gather_coverage(result, stream);
   gather_entries(result);
+  result->fired_rules = wf_added_rules(result->arena, stream, true);
+  result->idle_rules = wf_added_rules(result->arena, stream, false);
   result->doubt = result->fails ? NULL : find_doubt(result);
 }
 

@@ -31,6 +31,7 @@ typedef struct wf_verification {
   wf_results results;
   wf_entries lists[WF_LIST_COUNT];
   WF_LIST(wf_target_coverage) coverage; // of every target that was named
+  wf_strings fired_rules, idle_rules;   // of those that the design adds
   bool fails;
   const char *doubt; // why the run says too little to pass, or NULL
 } wf_verification;

@@ -66,9 +66,8 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
                         .options = *options,
                         .pool = pool,
                         .promises = design ? wf_design_promises(design) : 0};
-  wf_verify_stream *stream =
-      wf_new_verify_stream(arena, &result->options,
-                           &wf_pool_options(pool)->targets, result->promises);
+  wf_verify_stream *stream = wf_new_verify_stream(
+      arena, &result->options, &wf_pool_options(pool)->targets, design);
   wf_stream batches = wf_as_stream(stream);
   if (!wf_start_pool(pool, &batches, error)) {
     wf_free_verification(result);
