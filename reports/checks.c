@@ -27,6 +27,39 @@ wf_check_log wf_start_check_log(bool json, bool colour, wf_detail detail) {
                         .errors = json ? json_array() : NULL};
 }
 
+// The answer of --condition, or NULL.
+static const char *condition_answer(const wf_verdict *verdict) {
+  static const char *const answers[] = {
+      [WF_OPEN] = "open", [WF_HELD] = "unreachable", [WF_BROKEN] = "reachable"};
+  for (int i = 0; i < verdict->checks.count; i++)
+    if (verdict->checks.items[i].kind == WF_OBLIGATION_CONDITION)
+      return answers[verdict->checks.items[i].state];
+  return NULL;
+}
+
+// A state that the code reaches says nothing against the compiler, so that
+// alone is not called unsound.
+static void add_verdict_words(wf_document *line, const wf_finding *subject,
+                              const char *verdict, wf_style style) {
+  const wf_verdict *judged = subject->verdict;
+  const char *answer = judged ? condition_answer(judged) : NULL;
+  if (!answer || judged->soundness == WF_INCONCLUSIVE) {
+    wf_add_words(line, style, "%s", verdict);
+    return;
+  }
+  bool forall = subject->program->condition->quantifier == WF_FORALL;
+  wf_add_words(line, style, "%s is %s",
+               forall ? "a state that breaks the condition"
+                      : "the condition's state",
+               answer);
+  bool faulty = false;
+  for (int i = 0; i < judged->checks.count; i++)
+    faulty |= judged->checks.items[i].state == WF_BROKEN &&
+              judged->checks.items[i].kind != WF_OBLIGATION_CONDITION;
+  if (faulty)
+    wf_add_words(line, style, ", and the code is unsound");
+}
+
 static void log_result(wf_check_log *log, const wf_finding *subject,
                        const char *verdict, wf_style style, bool vacuous,
                        const char *reason) {
@@ -35,11 +68,12 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
   if (log->results) {
     json_array_append_new(
         log->results,
-        json_pack("{s:o, s:o, s:s, s:s, s:b, s:o, s:o, s:o, s:[]}", "file",
-                  wf_json_text(subject->path), "name",
+        json_pack("{s:o, s:o, s:s, s:s, s:b, s:s?, s:o, s:o, s:o, s:[]}",
+                  "file", wf_json_text(subject->path), "name",
                   wf_json_text(subject->program->name), "target",
                   subject->target.name, "verdict", verdict, "vacuous", vacuous,
-                  "reason", wf_json_text(reason), "obligations",
+                  "condition", condition_answer(judged), "reason",
+                  wf_json_text(reason), "obligations",
                   wf_obligations_json(&judged->checks), "rests_on",
                   wf_assumptions_json(judged->rests_on), "findings"));
     return;
@@ -47,10 +81,11 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
   wf_document *document = wf_new_document(wf_arena_new());
   wf_document *line =
       wf_add_line(document, "%s: %s: ", subject->path, subject->target.name);
-  wf_add_words(line, style, "%s", verdict);
+  add_verdict_words(line, subject, verdict, style);
   if (vacuous)
-    wf_add_words(line, WF_STYLE_PLAIN,
-                 " (vacuous: the source forbids no outcome)");
+    wf_add_words(line, WF_STYLE_PLAIN, " (vacuous: %s)",
+                 judged->endless ? "no run ends"
+                                 : "the source forbids no outcome");
   if (reason)
     wf_add_words(line, WF_STYLE_PLAIN, ": %s", reason);
   // Scripts compare the output of a pass with its one line.

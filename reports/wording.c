@@ -45,6 +45,9 @@ static const struct {
     [WF_FAULT_WRONG_CODE] = {"Wrong code",
                              "The code differs from the source even if memory "
                              "is sequentially consistent."},
+    [WF_FAULT_REACHED_CONDITION] =
+        {"Reachable state", "The code can reach what the test's condition asks "
+                            "about, which the source may allow too."},
     [WF_FAULT_BROKEN_PROMISE] = {"Broken promise",
                                  "The design promises a property that this "
                                  "code does not have."},
@@ -123,6 +126,8 @@ const char *wf_replay_command(wf_arena *arena, const wf_record *record,
   path = path ? path : "min.litmus";
   wf_appendf(&text, "wavefence check %s", path[0] == '-' ? "./" : "");
   wf_append_shell_word(&text, path);
+  if (record->kind == WF_FAULT_REACHED_CONDITION)
+    wf_append(&text, " --condition");
   append_option(&text, "--mcpu", record->target.name);
   append_option(&text, options[record->origin.kind], record->origin.name);
   append_option(&text, "--llc-args", record->origin.llc_args);

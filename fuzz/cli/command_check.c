@@ -3,6 +3,7 @@
 #include "cli/code_source.h"
 
 #include "program/litmus.h"
+#include "program/to_graph.h"
 #include "reduce/complete.h"
 #include "reports/checks.h"
 #include "reports/escape.h"
@@ -15,6 +16,7 @@ typedef struct checker {
   wf_judge *judge;
   wf_code_source source;
   const char *out;
+  bool by_condition;
   wf_strings folders; // that this run wrote
   wf_check_log log;
   wf_exit exit;
@@ -40,7 +42,9 @@ static const char *new_folder(checker *check, const wf_finding *finding) {
 
 static void report_faults(checker *check, wf_arena *arena,
                           const wf_finding *subject) {
-  wf_reducer reducer = {.backend = check->source.backend,
+  // Reducing and blaming ask what the source allows.
+  wf_reducer reducer = {.backend =
+                            check->by_condition ? NULL : check->source.backend,
                         .judge = check->judge,
                         .target = subject->target};
   for (int i = 0; i < subject->verdict->faults.count; i++) {
@@ -59,6 +63,23 @@ static void report_faults(checker *check, wf_arena *arena,
   }
 }
 
+// The state that `exists` or `~exists` names, or that breaks `forall`.
+static wf_verdict judge_condition(checker *check, wf_arena *arena,
+                                  const wf_finding *subject) {
+  const wf_program *program = subject->program;
+  wf_launches launches = wf_launches_on(arena, program, &subject->target);
+  wf_proposition state = wf_program_proposition(arena, program, launches.items);
+  if (!state.count)
+    *WF_PUSH(arena, &state) =
+        (wf_proposition_term){WF_PROPOSITION_TRUTH, .value = true};
+  int whole = state.count - 1;
+  if (program->condition->quantifier == WF_FORALL)
+    *WF_PUSH(arena, &state) =
+        (wf_proposition_term){WF_PROPOSITION_NOT, .left = whole};
+  return wf_judge_state(check->judge, arena, launches, &subject->target,
+                        subject->threads, &state);
+}
+
 // Returns why the target was skipped, or NULL.
 static const char *check_target(checker *check, wf_arena *arena,
                                 wf_finding subject) {
@@ -74,7 +95,10 @@ static const char *check_target(checker *check, wf_arena *arena,
   }
   wf_verdict verdict = {.soundness = WF_INCONCLUSIVE, .reason = lowered.reason};
   if (lowered.status == WF_LOWERED)
-    verdict = wf_judge_program(check->judge, arena, subject.program,
+    verdict =
+        check->by_condition
+            ? judge_condition(check, arena, &subject)
+            : wf_judge_program(check->judge, arena, subject.program,
                                &subject.target, subject.threads, WF_DEPTH_FULL);
   subject.verdict = &verdict;
   wf_log_check_verdict(&check->log, &subject);
@@ -92,7 +116,13 @@ static void check_file(checker *check, wf_arena *arena, const char *path) {
   wf_finding subject = {.path = path,
                         .program = wf_read_litmus_file(arena, path, &error),
                         .assumptions = check->invocation->judge.assumptions};
-  if (!subject.program) {
+  bool usable =
+      subject.program &&
+      (!check->by_condition || subject.program->condition ||
+       wf_fail_at(
+           &error, path, 0, 0,
+           "--condition needs a test that ends in exists, ~exists or forall"));
+  if (!usable) {
     complain(check, path, error.message);
     return;
   }
@@ -116,6 +146,9 @@ static bool prepare(checker *check, wf_error *error) {
   if (!invocation->files.count)
     return wf_fail(error,
                    "check needs a litmus test; see 'wavefence check --help'");
+  if (check->out && check->by_condition)
+    return wf_fail(error, "give either --out or --condition: a finding's "
+                          "folder is for a fault of the compiler");
   if (check->out &&
       !wf_prepare_findings_folder(invocation->arena, check->out, error))
     return false;
@@ -124,7 +157,8 @@ static bool prepare(checker *check, wf_error *error) {
 
 static wf_exit run_check(const wf_invocation *invocation) {
   checker check = {.invocation = invocation,
-                   .out = wf_option_text(invocation, "--out")};
+                   .out = wf_option_text(invocation, "--out"),
+                   .by_condition = wf_option_text(invocation, "--condition")};
   wf_error error;
   if (!prepare(&check, &error))
     return wf_complain("%s", error.message);
@@ -152,6 +186,9 @@ static const wf_option options[] = {
     {"--asm", "FILE",
      "judge this assembly, in which thread N is the kernel PN; it names its "
      "target, unless --mcpu does"},
+    {"--condition", NULL,
+     "ask instead whether the code can reach the state that the test's exists "
+     "or ~exists names, or break its forall"},
     {"--out", "DIR", "write each finding's folder under DIR/findings"},
     {"--brief", NULL, "print one line for each finding"},
     {"--obligations", NULL,
@@ -174,6 +211,7 @@ const wf_command wf_command_check = {
     .examples = "wavefence check test.litmus\n"
                 "wavefence check test.litmus --llc llc-22 --mcpu gfx942 --out "
                 "wavefence-out\n"
-                "wavefence check test.litmus --asm edited.s\n",
+                "wavefence check test.litmus --asm edited.s\n"
+                "wavefence check test.litmus --condition --mcpu gfx942\n",
     .run = run_check,
 };

@@ -2,8 +2,9 @@
 // is a function of the same name, which adds its clauses: `before` for a < b,
 // and `implies` for a < b => c < d.
 //
-// I(e) is an event's issue, A(e) its arrival at the CU's cache, and T(a, k) an
-// access's point at level k. m is the lowest level that two threads share.
+// S(e) is the start of an event's instruction, I(e) its issue, A(e) its arrival
+// at the CU's cache, and T(a, k) an access's point at level k. m is the lowest
+// level that two threads share.
 #include "hardware/axioms.h"
 
 typedef wf_encoding model;
@@ -27,6 +28,9 @@ static const wf_event *event_of(const model *m, int a) {
 }
 static const wf_event_points *points(const model *m, int e) {
   return &m->points.events[e];
+}
+static int S(const model *m, int e) {
+  return points(m, e)->start;
 }
 static int I(const model *m, int e) {
   return points(m, e)->issue;
@@ -69,25 +73,32 @@ static void implies(model *m, int a, int b, int c, int d) {
     add(m, &m->problem.clauses, a, b, c, d);
 }
 
-// A wave issues in order.
+// A wave issues its instructions in order, and the words and lanes of one in
+// any order.
 static void issue(model *m) {
   FOR_EVENTS(e) {
-    if (e > 0 && event(m, e - 1)->thread == event(m, e)->thread)
-      before(m, I(m, e - 1), I(m, e));
+    before(m, S(m, e), I(m, e));
+    if (event(m, e)->next != WF_NO_EVENT)
+      before(m, I(m, e), S(m, event(m, e)->next));
   }
 }
 
 // A wave's vector instructions reach the CU's cache in order, after their
 // issue.
 static void arrival(model *m) {
-  int last = WF_NO_EVENT;
+  int last = WF_NO_EVENT, previous = WF_NO_EVENT; // as first events
   FOR_EVENTS(e) {
     if (A(m, e) == I(m, e))
       continue;
     before(m, I(m, e), A(m, e));
-    if (last != WF_NO_EVENT && event(m, last)->thread == event(m, e)->thread)
-      before(m, A(m, last), A(m, e));
-    last = e;
+    if (event(m, e)->first != last)
+      previous = last;
+    last = event(m, e)->first;
+    for (int p = previous; p != WF_NO_EVENT && event(m, p)->first == previous &&
+                           event(m, p)->thread == event(m, e)->thread;
+         p++)
+      if (A(m, p) != I(m, p))
+        before(m, A(m, p), A(m, e));
   }
 }
 
@@ -136,7 +147,7 @@ static void writeback(model *m) {
             k >= m->machine->l2_level || write->done == b)
           implies(m, T(m, w, k), at[k], T(m, w, k + 1), at[k + 1]);
         else if (write->done != WF_NO_EVENT)
-          implies(m, I(m, write->done), I(m, b), T(m, w, k + 1), at[k + 1]);
+          implies(m, S(m, write->done), I(m, b), T(m, w, k + 1), at[k + 1]);
       }
     }
   }
@@ -195,7 +206,7 @@ static bool may_pass(const model *m, int a, int b, int k) {
       assumes(m, WF_ASSUME_PENDING_STORES_UNSEEN))
     return false;
   bool has_data =
-      event_of(m, a)->kind == WF_EVENT_STORE || k >= event_of(m, a)->level;
+      event_of(m, a)->kind != WF_EVENT_ATOMIC || k >= event_of(m, a)->level;
   return has_data && (hits || !assumes(m, WF_ASSUME_BYPASS_NO_FORWARDING));
 }
 
@@ -231,25 +242,27 @@ static void cu_order(model *m) {
   }
 }
 
+// Within an instruction, only one lane's accesses to one cell have an order.
 static bool is_earlier_in_wave(const model *m, int a, int b) {
-  return access(m, a)->event < access(m, b)->event &&
-         event_of(m, a)->thread == event_of(m, b)->thread;
+  const wf_event *first = event_of(m, a), *second = event_of(m, b);
+  return first < second && first->thread == second->thread &&
+         (first->first != second->first ||
+          (first->lane == second->lane && are_rivals(m, a, b)));
 }
 
-static bool is_dma_write(const model *m, int a) {
-  return access(m, a)->lds && event_of(m, a)->kind == WF_EVENT_DMA;
+static bool is_of_dma(const model *m, int a) {
+  return event_of(m, a)->kind == WF_EVENT_DMA;
 }
 
 // LDS acts on a wave's ds instructions in order, and on its flat ones; between
 // the two kinds, only for one address.
 static void lds(model *m) {
   FOR_ACCESSES(b) {
-    if (!access(m, b)->lds || is_dma_write(m, b))
+    if (!event_of(m, b)->lds)
       continue;
     before(m, I(m, access(m, b)->event), T(m, b, 0));
     FOR_ACCESSES(a) {
-      if (access(m, a)->lds && !is_dma_write(m, a) &&
-          is_earlier_in_wave(m, a, b) &&
+      if (event_of(m, a)->lds && is_earlier_in_wave(m, a, b) &&
           (event_of(m, a)->flat == event_of(m, b)->flat || are_rivals(m, a, b)))
         before(m, T(m, a, 0), T(m, b, 0));
     }
@@ -261,28 +274,38 @@ static void lds_order(model *m) {
   if (!assumes(m, WF_ASSUME_LDS_IN_ORDER))
     return;
   FOR_ACCESSES(a) FOR_ACCESSES(b) {
-    if (access(m, a)->lds && access(m, b)->lds && !is_dma_write(m, a) &&
-        is_earlier_in_wave(m, a, b))
+    if (event_of(m, a)->lds && access(m, b)->lds && is_earlier_in_wave(m, a, b))
       before(m, T(m, a, 0), T(m, b, 0));
   }
 }
 
-// A DMA writes LDS once its read is complete, outside the order of `lds`.
+// A DMA writes once its read is complete. It stands outside the order of `lds`,
+// and a write to global memory outside that of `arrival`.
 static void dma(model *m) {
   FOR_ACCESSES(w) {
     const wf_event *d = event_of(m, w);
-    for (int k = d->level; is_dma_write(m, w) && k <= m->machine->root; k++)
+    if (d->kind != WF_EVENT_DMA || w != d->write)
+      continue;
+    if (access(m, d->read)->lds) {
+      before(m, A(m, access(m, w)->event), T(m, d->read, 0));
+      before(m, T(m, d->read, 0), T(m, w, 0));
+    }
+    for (int k = d->level; access(m, w)->lds && k <= m->machine->root; k++)
       before(m, T(m, d->read, k), T(m, w, 0));
   }
 }
 
-// A wave's DMAs write LDS in order.
+// A wave's DMAs of one direction and one counter write in order.
 static void dma_order(model *m) {
   FOR_ACCESSES(b) {
-    if (!is_dma_write(m, b) || !assumes(m, WF_ASSUME_DMA_IN_ORDER))
+    if (!is_of_dma(m, b) || !access(m, b)->writes ||
+        !assumes(m, WF_ASSUME_DMA_IN_ORDER))
       continue;
     FOR_ACCESSES(a) {
-      if (is_dma_write(m, a) && is_earlier_in_wave(m, a, b))
+      if (is_of_dma(m, a) && access(m, a)->writes &&
+          access(m, a)->lds == access(m, b)->lds &&
+          event_of(m, a)->counter == event_of(m, b)->counter &&
+          is_earlier_in_wave(m, a, b))
         before(m, T(m, a, 0), T(m, b, 0));
     }
   }
@@ -293,19 +316,17 @@ static void wait(model *m) {
   FOR_EVENTS(e) {
     int done = event(m, e)->done;
     for (int f = 0; done != WF_NO_EVENT && f < points(m, e)->finish_count; f++)
-      before(m, points(m, e)->finish[f], I(m, done));
+      before(m, points(m, e)->finish[f], S(m, done));
   }
 }
 
-// No wave leaves a barrier before all of its workgroup have signalled it.
+// A wave's Nth leave of a barrier follows every Nth signal of it.
 static void barrier(model *m) {
   FOR_EVENTS(s) {
     if (event(m, s)->kind != WF_EVENT_SIGNAL)
       continue;
     FOR_EVENTS(l) {
-      if (event(m, l)->kind == WF_EVENT_LEAVE &&
-          event(m, l)->barrier == event(m, s)->barrier &&
-          event(m, l)->workgroup == event(m, s)->workgroup)
+      if (wf_awaits_signal(event(m, l), event(m, s)))
         before(m, I(m, s), I(m, l));
     }
   }
@@ -332,7 +353,7 @@ static void cu_completion(model *m) {
         continue;
       for (int f = 0; f < points(m, a)->finish_count; f++)
         implies(m, I(m, a), I(m, b), points(m, a)->finish[f],
-                I(m, awaited->done));
+                S(m, awaited->done));
     }
   }
 }
@@ -344,6 +365,23 @@ static void claim_first(model *m, int p, int q, int a, int b) {
   int j = p < 0 ? 0 : wf_meeting_level(m->events, m->placement, p, q);
   add(m, &m->problem.option_clauses, p < 0 ? 0 : T(m, p, j),
       p < 0 ? 0 : T(m, q, j), T(m, a, k), T(m, b, k));
+}
+
+// w ~> r. In a relaxed placement the two may meet nearer, where the axioms only
+// add clauses. By `fifo` they then keep their order up to the farthest level,
+// as every other pair in a claim does, unless the read takes the data on the
+// way. If it can, all that is sure is that w gets so far before r is finished.
+static void claim_source(model *m, int w, int r) {
+  int farthest = wf_meeting_level(m->events, m->placement, w, r);
+  int k = wf_meeting_level(m->events, wf_nearest(m->placement), w, r);
+  while (k < farthest && !may_pass(m, w, r, k))
+    k++;
+  m->loose |= k < farthest;
+  if (k == farthest)
+    claim_first(m, -1, -1, w, r);
+  else if (event_of(m, r)->done != WF_NO_EVENT)
+    add(m, &m->problem.option_clauses, 0, 0, T(m, w, k),
+        S(m, event_of(m, r)->done));
 }
 
 static void encode_claim(model *m, wf_claim claim) {
@@ -370,7 +408,7 @@ static void encode_claim(model *m, wf_claim claim) {
     return;
   }
   if (r >= 0 && w >= 0)
-    claim_first(m, -1, -1, w, r);
+    claim_source(m, w, r);
   FOR_ACCESSES(v) {
     if (!access(m, v)->writes || v == w || !are_rivals(m, v, r >= 0 ? r : w))
       continue;
@@ -452,6 +490,7 @@ bool wf_encode(wf_arena *arena, const wf_traced_launch *subject,
 
 void wf_encode_placement(wf_encoding *encoding, wf_placement placement) {
   encoding->placement = placement;
+  encoding->loose = false;
   encoding->problem.clauses.count = encoding->unplaced_clauses;
   encoding->problem.option_clauses.count = 0;
   encode_axioms(encoding, true);

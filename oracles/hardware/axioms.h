@@ -36,6 +36,8 @@ typedef struct wf_encoding {
 
   wf_points points;
   wf_placement placement;
+  // The placement is relaxed, and a solution need not be an execution.
+  bool loose;
   wf_order_problem problem;
   int unplaced_clauses; // those that hold in every placement come first
 } wf_encoding;

@@ -16,7 +16,9 @@ typedef struct decoder {
   const wf_traced_launch *subject;
   const wf_edits *edits;
   wf_events *out;
-  int thread, workgroup, signals, leaves;
+  int thread;
+  int first; // event of the current instruction, or WF_NO_EVENT
+  int signals[WF_MAX_BARRIERS], leaves[WF_MAX_BARRIERS];
   int age[WF_QUEUE_COUNT]; // how many instructions have joined each
   WF_LIST(in_flight) pending;
   const char *reason;
@@ -63,7 +65,8 @@ static void describe_access(decoder *d, const wf_step *step,
   if (step->writes)
     event->write = add_access(
         d, step->kind == WF_STEP_DMA ? step->destination : step->cell, true);
-  event->lds = wf_is_local_cell(d->subject->launch, step->cell);
+  bool from_lds = wf_is_local_cell(d->subject->launch, step->cell);
+  event->lds = from_lds && step->kind != WF_STEP_DMA;
   event->scalar = instruction->opcode->unit == WF_UNIT_SMEM;
   event->flat = instruction->opcode->unit == WF_UNIT_FLAT;
   if (step->kind == WF_STEP_STORE) {
@@ -74,8 +77,21 @@ static void describe_access(decoder *d, const wf_step *step,
     event->level = wf_atomic_level(machine, instruction);
   } else {
     event->kind = step->kind == WF_STEP_DMA ? WF_EVENT_DMA : WF_EVENT_LOAD;
-    event->level = wf_load_level(machine, instruction);
+    event->level = from_lds && !event->lds
+                       ? wf_store_level(machine, instruction)
+                       : wf_load_level(machine, instruction);
   }
+}
+
+static void describe_barrier(decoder *d, const wf_step *step, wf_event *event) {
+  bool signals = step->kind == WF_STEP_SIGNAL;
+  event->kind = signals ? WF_EVENT_SIGNAL : WF_EVENT_LEAVE;
+  event->barrier = step->barrier;
+  event->phase = (signals ? d->signals : d->leaves)[step->barrier]++;
+  wf_scope scope =
+      step->barrier == WF_CLUSTER_BARRIER ? WF_CLUSTER : WF_WORKGROUP;
+  while (!wf_scope_includes(d->subject->launch, scope, d->thread, event->party))
+    event->party++;
 }
 
 // False if the step is no event.
@@ -86,12 +102,8 @@ static bool describe_step(decoder *d, const wf_step *step,
   case WF_STEP_WAIT:
     return false;
   case WF_STEP_SIGNAL:
-    event->kind = WF_EVENT_SIGNAL;
-    event->barrier = d->signals++;
-    return true;
   case WF_STEP_LEAVE:
-    event->kind = WF_EVENT_LEAVE;
-    event->barrier = d->leaves++;
+    describe_barrier(d, step, event);
     return true;
   case WF_STEP_CACHE:
     event->kind = WF_EVENT_CACHE;
@@ -115,15 +127,19 @@ static bool describe_step(decoder *d, const wf_step *step,
 static void decode_step(decoder *d, const wf_step *step, int index,
                         const wf_instruction *instruction) {
   const wf_device *device = &d->subject->machine.device;
-  if (d->pending.count)
+  if (!step->second)
+    d->first = WF_NO_EVENT;
+  if (d->pending.count && !step->second)
     apply_wait(d, wf_awaited_by(device, instruction));
   if (step->kind == WF_STEP_WAIT)
     return;
   wf_event event = {.thread = d->thread,
-                    .workgroup = d->workgroup,
+
                     .place = {d->thread, step->function, step->instruction},
                     .step = index,
                     .done = WF_NO_EVENT,
+                    .lane = step->lane,
+                    .untorn = step->untorn,
                     .read = -1,
                     .write = -1};
   bool is_event = describe_step(d, step, instruction, &event);
@@ -134,8 +150,12 @@ static void decode_step(decoder *d, const wf_step *step, int index,
     d->age[first_queue(ages)]++;
   if (!is_event)
     return;
+  if (d->first == WF_NO_EVENT)
+    d->first = d->out->events.count;
+  event.first = d->first;
   for (int i = 0; i < d->pending.count; i++)
-    event.in_flight |= d->pending.items[i].queues;
+    if (d->pending.items[i].event < event.first)
+      event.in_flight |= d->pending.items[i].queues;
   wf_queues queues = counting.joins & WF_COMPLETION_QUEUES;
   if (queues) {
     // A flat access may be on two counters; it is named by its own space's.
@@ -183,10 +203,15 @@ static void decode_path(decoder *d, const wf_path *path) {
     decode_step(d, step, i,
                 apply_edits(d, step, !step->second && !whole_barrier));
   }
-  // A wait that no event follows orders nothing.
-  for (int e = first_event; e < d->out->events.count; e++)
-    if (d->out->events.items[e].done == d->out->events.count)
-      d->out->events.items[e].done = WF_NO_EVENT;
+  wf_event *events = d->out->events.items;
+  for (int e = d->out->events.count - 1, next = WF_NO_EVENT; e >= first_event;
+       e--) {
+    events[e].next = next;
+    next = events[e].first == e ? e : next;
+    // A wait that no event follows orders nothing.
+    if (events[e].done == d->out->events.count)
+      events[e].done = WF_NO_EVENT;
+  }
 }
 
 bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
@@ -201,18 +226,8 @@ bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
                   .out = events,
                   .thread = t,
                   .pending = {d.pending.items, 0, d.pending.capacity}};
-    d.workgroup = wf_first_of_workgroup(subject->launch, t);
     decode_path(&d, &subject->traces->threads[t].items[paths[t]]);
   }
   *reason = d.reason;
   return !d.reason;
-}
-
-bool wf_next_paths(const wf_traced_launch *subject, int *paths) {
-  for (int t = 0; t < subject->launch->thread_count; t++) {
-    if (++paths[t] < subject->traces->threads[t].count)
-      return true;
-    paths[t] = 0;
-  }
-  return false;
 }

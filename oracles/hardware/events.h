@@ -24,20 +24,26 @@ typedef struct wf_event {
   wf_event_kind kind;
   int thread;
   wf_place place;
-  int step;        // of the path; -1 for an instruction that an edit inserted
-  int done;        // the first event after the wait that completes it, if any
-  int level;       // see machine.h; of an access to global memory
-  int barrier;     // a signal's or a leave's number in its thread
-  int workgroup;   // the first thread of it
-  int read, write; // its accesses, or -1
+  int step; // of the path; -1 for an instruction that an edit inserted
+  int done; // the first event after the wait that completes it, if any
+  // The words and lanes of one instruction are an event each. `first` is the
+  // first of them, and `next` that of the wave's next instruction, if any.
+  int first, next;
+  int lane;
+  int level; // see machine.h; of an access to global memory
+  // Of a signal or a leave: which barrier, how many the wave has done there
+  // before, and the first of the threads that share it.
+  int barrier, phase, party;
+  bool untorn;            // it is done at one time with the event before
+  int read, write;        // its accesses, or -1
   bool scalar, flat, lds; // `lds`: an access to LDS alone, which a DMA is not
   wf_cache_action action;
   wf_queues in_flight; // that may hold earlier events when it issues
   wf_counter counter;  // that a wait must name to complete it
 } wf_event;
 
-// An atomic is a read and a write of one cell, and a DMA a read of one and a
-// write of another.
+// An atomic is a read and a write of one cell. A DMA is a read of one and a
+// write of another, of which one is in LDS.
 typedef struct wf_cell_access {
   int event;
   int cell; // a memory slot of the outcome
@@ -63,7 +69,13 @@ typedef struct wf_traced_launch {
 bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason);
-// Steps to the next combination of paths. False after the last.
-bool wf_next_paths(const wf_traced_launch *subject, int *paths);
+
+// Whether the leave must wait for the signal.
+static inline bool wf_awaits_signal(const wf_event *leave,
+                                    const wf_event *signal) {
+  return leave->kind == WF_EVENT_LEAVE && signal->kind == WF_EVENT_SIGNAL &&
+         leave->barrier == signal->barrier && leave->phase == signal->phase &&
+         leave->party == signal->party;
+}
 
 #endif

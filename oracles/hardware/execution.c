@@ -29,6 +29,19 @@ int wf_write_seen(const wf_execution *execution, int cell, int read) {
   return seen;
 }
 
+uint32_t wf_value_seen(const wf_launch *launch, const wf_execution *execution,
+                       int read) {
+  const wf_encoding *encoding = &execution->encoding;
+  int cell = encoding->events->accesses.items[read].cell;
+  int write = wf_write_seen(execution, cell, read);
+  return write < 0 ? wf_initial_value(launch, cell)
+                   : wf_access_value(encoding->events,
+                                     encoding->questions->questions
+                                         .items[execution->order.goal]
+                                         .runs,
+                                     write);
+}
+
 // Replays the order, and sees that each read gets the value that its run took.
 static bool values_agree(const wf_traced_launch *subject,
                          const wf_execution *execution) {
@@ -38,13 +51,10 @@ static bool values_agree(const wf_traced_launch *subject,
       encoding->questions->questions.items[execution->order.goal].runs;
   for (int i = 0; runs && i < encoding->points.live.count; i++) {
     int read = encoding->points.live.items[i];
-    const wf_cell_access *access = &events->accesses.items[read];
-    if (access->writes)
-      continue;
-    int write = wf_write_seen(execution, access->cell, read);
-    uint32_t value = write < 0 ? wf_initial_value(subject->launch, access->cell)
-                               : wf_access_value(events, runs, write);
-    if (value != wf_access_value(events, runs, read))
+    if (!events->accesses.items[read].writes &&
+        !wf_is_open_read(events, runs, read) &&
+        wf_value_seen(subject->launch, execution, read) !=
+            wf_access_value(events, runs, read))
       return false;
   }
   return true;
@@ -93,6 +103,24 @@ static wf_answer solve(wf_hardware_query *query, wf_execution *execution) {
   return answer;
 }
 
+static wf_answer try_placement(wf_hardware_query *query,
+                               const wf_traced_launch *subject,
+                               wf_placement placement,
+                               wf_execution *execution) {
+  wf_encoding *encoding = &execution->encoding;
+  if (wf_wall_seconds() > query->deadline)
+    return give_up(query, "the time limit was passed");
+  wf_encode_placement(encoding, placement);
+  wf_answer answer = solve(query, execution);
+  // Without one of the axioms, an order need not give values at all.
+  bool gives_values = !encoding->loose && !subject->machine.dropped_axioms;
+  if (answer == WF_SATISFIABLE &&
+      (!wf_order_holds(&encoding->problem, &execution->order) ||
+       (gives_values && !values_agree(subject, execution))))
+    return report_own_bug(query, "a witness fails its check");
+  return answer;
+}
+
 wf_answer wf_find_execution(wf_hardware_query *query, wf_arena *arena,
                             const wf_traced_launch *subject,
                             const wf_events *events,
@@ -105,22 +133,24 @@ wf_answer wf_find_execution(wf_hardware_query *query, wf_arena *arena,
   if (!wf_encode(arena, subject, events, questions, encoding))
     return give_up(query, "the execution has more points in time than the "
                           "limit of 4096");
-  for (int i = 0; i < placements->count; i++) {
-    if (wf_wall_seconds() > query->deadline)
-      return give_up(query, "the time limit was passed");
-    wf_encode_placement(encoding, placements->items[i]);
-    wf_answer answer = solve(query, execution);
-    if (answer == WF_UNSATISFIABLE)
-      continue;
-    // Without one of the axioms, an order need not give values at all.
-    if (answer == WF_SATISFIABLE &&
-        (!wf_order_holds(&encoding->problem, &execution->order) ||
-         (!subject->machine.dropped_axioms &&
-          !values_agree(subject, execution))))
-      return report_own_bug(query, "a witness fails its check");
-    return answer;
+  // It takes every axiom for one placement to stand for the others.
+  if (placements->count > 1 && !subject->machine.dropped_axioms) {
+    wf_answer answer =
+        try_placement(query, subject, placements->relaxed, execution);
+    if (answer != WF_SATISFIABLE || !encoding->loose)
+      return answer;
   }
-  return WF_UNSATISFIABLE;
+  for (int i = 0; i < placements->count; i++) {
+    wf_answer answer =
+        try_placement(query, subject, placements->items[i], execution);
+    if (answer != WF_UNSATISFIABLE)
+      return answer;
+  }
+  return placements->partial
+             ? give_up(
+                   query,
+                   "the threads have more placements than the limit of 20000")
+             : WF_UNSATISFIABLE;
 }
 
 // Adds a < b to the problem, if its goal can still be reached then.
@@ -150,24 +180,23 @@ void wf_simplify_execution(wf_hardware_query *query, wf_execution *execution) {
   const wf_points *points = &encoding->points;
   int goal = execution->order.goal, root = encoding->machine->root;
   encoding->problem.asked = (wf_range){goal, goal + 1};
-  for (int e = 0; e + 1 < events->events.count; e++)
-    if (events->events.items[e].thread == events->events.items[e + 1].thread)
-      for (int f = 0; f < points->events[e].finish_count; f++)
-        prefer(query, execution, points->events[e].finish[f],
-               points->events[e + 1].issue);
+  for (int e = 0; e < events->events.count; e++) {
+    int next = events->events.items[e].next;
+    for (int f = 0; next != WF_NO_EVENT && f < points->events[e].finish_count;
+         f++)
+      prefer(query, execution, points->events[e].finish[f],
+             points->events[next].start);
+  }
   for (int i = 0; i < points->live.count; i++) {
     const wf_cell_access *access =
         &events->accesses.items[points->live.items[i]];
     const int *at = points->accesses[points->live.items[i]].at;
-    int next = access->event + 1;
-    bool has_next = next < events->events.count &&
-                    events->events.items[next].thread ==
-                        events->events.items[access->event].thread;
+    int next = events->events.items[access->event].next;
     for (int k = 0; !access->lds && k < root; k++) {
       if (!access->writes)
         prefer(query, execution, at[k], at[k + 1]);
-      else if (has_next)
-        prefer(query, execution, at[k + 1], points->events[next].issue);
+      else if (next != WF_NO_EVENT)
+        prefer(query, execution, at[k + 1], points->events[next].start);
     }
   }
 }

@@ -21,8 +21,9 @@ typedef struct wf_execution {
   wf_order order;
 } wf_execution;
 
-// Tries each placement in turn. Every execution that it gives has been checked
-// against the clauses, and its values against the question, without a solver.
+// Tries the relaxed placement, and if that leaves a doubt, each in turn. Every
+// execution that it gives has been checked against the clauses, and its values
+// against the question, without a solver.
 wf_answer wf_find_execution(wf_hardware_query *query, wf_arena *arena,
                             const wf_traced_launch *subject,
                             const wf_events *events,
@@ -38,5 +39,8 @@ bool wf_comes_first(const wf_execution *execution, int a, int b);
 // The write that a live read returns, or -1 for the initial value. With a
 // `read` of -1, the cell's last write.
 int wf_write_seen(const wf_execution *execution, int cell, int read);
+// What a live read returns, if an outcome is in question.
+uint32_t wf_value_seen(const wf_launch *launch, const wf_execution *execution,
+                       int read);
 
 #endif

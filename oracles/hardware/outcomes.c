@@ -2,6 +2,7 @@
 #include "hardware/outcomes.h"
 
 #include "hardware/axioms.h"
+#include "hardware/combinations.h"
 
 static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
                            const wf_traced_launch *subject, const int *paths,
@@ -12,7 +13,8 @@ static bool list_for_paths(wf_arena *arena, wf_arena *scratch,
   const char *reason;
   if (!wf_decode_events(arena, subject, paths, &(wf_edits){0}, &events,
                         &reason) ||
-      !wf_ask_for_outcomes(arena, subject, paths, &events, NULL, &questions) ||
+      !wf_ask_for_outcomes(arena, subject, paths, &events, (wf_sought){0},
+                           &questions) ||
       !wf_encode(arena, subject, &events, &questions, &encoding))
     return false;
   wf_encode_placement(&encoding, placement);
@@ -36,12 +38,14 @@ bool wf_list_hardware_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                                wf_placement placement, wf_outcomes *outcomes) {
   *outcomes = (wf_outcomes){0};
   wf_arena *scratch = wf_arena_new();
-  int paths[WF_MAX_THREADS] = {0};
+  int paths[WF_MAX_THREADS];
+  wf_first_paths(subject, false, paths);
   bool listed;
   do
     listed =
+        !wf_paths_end(subject, paths) ||
         list_for_paths(arena, scratch, subject, paths, placement, outcomes);
-  while (listed && wf_next_paths(subject, paths));
+  while (listed && wf_next_paths(subject, false, paths));
   wf_arena_free(scratch);
   return listed;
 }

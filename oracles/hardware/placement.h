@@ -9,9 +9,17 @@
 typedef struct wf_placement {
   const uint8_t *levels; // a square matrix
   int threads;
+  // If not NULL, the placement is relaxed: it stands for all of those between
+  // these levels and `levels`.
+  const uint8_t *nearest;
 } wf_placement;
 
-typedef WF_LIST(wf_placement) wf_placements;
+typedef struct wf_placements {
+  wf_placement *items; // the farthest comes first
+  int count, capacity;
+  bool partial; // there are too many, and these are a few of them
+  wf_placement relaxed;
+} wf_placements;
 
 enum { WF_MAX_PLACEMENTS = 20000 };
 
@@ -19,7 +27,13 @@ static inline int wf_shared_level(wf_placement placement, int a, int b) {
   return placement.levels[a * placement.threads + b];
 }
 
-// The farthest comes first. False if there are more than WF_MAX_PLACEMENTS.
+static inline wf_placement wf_nearest(wf_placement placement) {
+  return (wf_placement){placement.nearest ? placement.nearest
+                                          : placement.levels,
+                        placement.threads, NULL};
+}
+
+// False if there are more than WF_MAX_PLACEMENTS, so that the list is partial.
 bool wf_list_placements(wf_arena *arena, const wf_machine *machine,
                         const wf_launch *launch, wf_placements *placements);
 

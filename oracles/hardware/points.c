@@ -2,6 +2,8 @@
 // share a point.
 #include "hardware/points.h"
 
+#include <assert.h>
+
 typedef struct assigner {
   wf_arena *arena;
   const wf_machine *machine;
@@ -34,7 +36,7 @@ static void finish_at(wf_event_points *points, int point) {
 static void assign_lds(assigner *a, const wf_event *event,
                        wf_event_points *points) {
   int point = new_point(a);
-  if (event->read >= 0 && event->kind != WF_EVENT_DMA)
+  if (event->read >= 0)
     a->points.accesses[event->read].at[0] = point;
   if (event->write >= 0)
     a->points.accesses[event->write].at[0] = point;
@@ -47,10 +49,6 @@ static void assign_global(assigner *a, const wf_event *event,
   int first = event->read >= 0 ? event->read : event->write;
   accesses[first].at[0] = points->arrival;
   fill_levels(a, first, 1);
-  if (event->kind == WF_EVENT_DMA) {
-    assign_lds(a, event, points);
-    return;
-  }
   int last = event->kind == WF_EVENT_STORE ? event->level : a->machine->root;
   for (int k = event->level; k <= last; k++)
     finish_at(points, accesses[first].at[k]);
@@ -59,6 +57,21 @@ static void assign_global(assigner *a, const wf_event *event,
     accesses[event->write] = accesses[event->read];
     fill_levels(a, event->write, event->level + 1);
   }
+}
+
+// A copy is finished when its write is.
+static void assign_copy(assigner *a, const wf_event *event,
+                        wf_event_points *points) {
+  int *read = a->points.accesses[event->read].at;
+  int *write = a->points.accesses[event->write].at;
+  bool from_lds = a->events->accesses.items[event->read].lds;
+  read[0] = from_lds ? new_point(a) : points->arrival;
+  if (!from_lds)
+    fill_levels(a, event->read, 1);
+  write[0] = new_point(a);
+  if (from_lds)
+    fill_levels(a, event->write, 1);
+  finish_at(points, write[from_lds ? event->level : 0]);
 }
 
 static void assign_cache_action(assigner *a, const wf_event *event,
@@ -79,13 +92,45 @@ static void assign_cache_action(assigner *a, const wf_event *event,
   finish_at(points, points->at[action.writes_back_to]);
 }
 
-static void assign_event(assigner *a, int index, const bool *asked_about) {
-  const wf_event *event = &a->events->events.items[index];
+static bool is_untorn(const assigner *a, int index) {
+  return index < a->events->events.count &&
+         a->events->events.items[index].untorn;
+}
+
+// Words that are not torn apart have their points together or not at all.
+static bool is_live(const assigner *a, int index, const bool *asked_about) {
   const wf_cell_access *accesses = a->events->accesses.items;
+  while (is_untorn(a, index))
+    index--;
+  do {
+    const wf_event *event = &a->events->events.items[index];
+    if ((event->read >= 0 && asked_about[accesses[event->read].cell]) ||
+        (event->write >= 0 && asked_about[accesses[event->write].cell]))
+      return true;
+  } while (is_untorn(a, ++index));
+  return false;
+}
+
+static void share_points(assigner *a, int index) {
+  const wf_event *event = &a->events->events.items[index];
+  wf_access_points *accesses = a->points.accesses;
+  assert(event->first < index && (event->read < 0) == (event[-1].read < 0) &&
+         (event->write < 0) == (event[-1].write < 0));
+  a->points.events[index] = a->points.events[index - 1];
+  if (event->read >= 0)
+    accesses[event->read] = accesses[event[-1].read];
+  if (event->write >= 0)
+    accesses[event->write] = accesses[event[-1].write];
+}
+
+static void assign_own_points(assigner *a, int index, bool live) {
+  const wf_event *event = &a->events->events.items[index];
   wf_event_points *points = &a->points.events[index];
-  points->arrival = points->issue = new_point(a);
-  bool live = (event->read >= 0 && asked_about[accesses[event->read].cell]) ||
-              (event->write >= 0 && asked_about[accesses[event->write].cell]);
+  bool alone = event->first == index && (index + 1 == a->events->events.count ||
+                                         event[1].first != index);
+  points->start = event->first == index ? new_point(a) : points[-1].start;
+  points->arrival = points->issue =
+      alone || !live ? points->start : new_point(a);
   if (!live && event->kind != WF_EVENT_CACHE)
     return;
   if (!event->lds && !event->scalar &&
@@ -93,13 +138,24 @@ static void assign_event(assigner *a, int index, const bool *asked_about) {
     points->arrival = new_point(a);
   if (event->kind == WF_EVENT_CACHE)
     assign_cache_action(a, event, points);
+  else if (event->kind == WF_EVENT_DMA)
+    assign_copy(a, event, points);
   else if (event->lds)
     assign_lds(a, event, points);
   else
     assign_global(a, event, points);
-  if (event->read >= 0)
+}
+
+static void assign_event(assigner *a, int index, const bool *asked_about) {
+  const wf_event *event = &a->events->events.items[index];
+  bool live = is_live(a, index, asked_about);
+  if (event->untorn)
+    share_points(a, index);
+  else
+    assign_own_points(a, index, live);
+  if (live && event->read >= 0)
     *WF_PUSH(a->arena, &a->points.live) = event->read;
-  if (event->write >= 0)
+  if (live && event->write >= 0)
     *WF_PUSH(a->arena, &a->points.live) = event->write;
 }
 

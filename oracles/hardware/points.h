@@ -6,6 +6,7 @@
 #include "hardware/questions.h"
 
 typedef struct wf_event_points {
+  int start; // of its instruction; the issue itself if that has no other event
   int issue;
   int arrival; // at the CU's cache; the issue itself under issue-order
   int at[WF_MAX_LEVELS]; // a write-back's passing of each level

@@ -1,8 +1,10 @@
-// Candidate outcomes. A run is picked for each thread, and then a last value
-// for each cell, while the allowed outcomes are narrowed to those that still
-// match. Once none is left, the picks so far are a goal. Which write a read
+// Candidate outcomes. A run is picked for each thread, then a value for each
+// open read that matters, and then a last value for each cell. As soon as the
+// outcome is sure to be sought, the picks so far are a goal. Which write a read
 // takes its value from is left to the solver.
 #include "hardware/questions.h"
+
+enum { COMBINATIONS_BEFORE_PRUNING = 4096 };
 
 typedef WF_LIST(int) indices;
 
@@ -11,20 +13,29 @@ typedef struct walk {
   const wf_traced_launch *subject;
   const int *paths;
   const wf_events *events;
-  const wf_outcomes *allowed;
   const wf_lane_run *only; // of its thread, or NULL
   int only_thread;
   wf_questions *out;
+  wf_sieve sieve;
   int threads, first_cell, slots;
   const wf_lane_run *runs[WF_MAX_THREADS];
-  indices *writes;  // of each slot
-  indices reads;    // of cells that are written
-  int **claims;     // of each access, by the write's place in its cell, plus 1
-  uint32_t *values; // the outcome so far
-  bool *fixed;      // cells whose last value was picked among several
-  int **matching;   // at each depth, the allowed outcomes that still match
+  indices *writes; // of each slot
+  indices reads;   // of cells that are written
+  int **claims;    // of each access, by the write's place in its cell, plus 1
+  bool *fixed;     // cells whose last value was picked among several
+  // For each allowed outcome, the first thread from which on it admits every
+  // pick. NULL where there are few.
+  int *admits_from;
   int candidates;
 } walk;
+
+static const wf_path *path_of(const walk *w, int thread) {
+  return &w->subject->traces->threads[thread].items[w->paths[thread]];
+}
+
+static const wf_event *event_of(const walk *w, int access) {
+  return &w->events->events.items[w->events->accesses.items[access].event];
+}
 
 static uint32_t value_of(const walk *w, int access) {
   return wf_access_value(w->events, w->runs, access);
@@ -44,7 +55,8 @@ static bool every_read_has_a_source(const walk *w) {
   for (int i = 0; i < w->reads.count; i++) {
     int read = w->reads.items[i];
     int cell = w->events->accesses.items[read].cell;
-    bool found = value_of(w, read) == initial_value(w, cell);
+    bool found = value_of(w, read) == initial_value(w, cell) ||
+                 wf_is_open_read(w->events, w->runs, read);
     for (int j = 0; j < w->writes[cell].count && !found; j++)
       found = can_supply(w, read, w->writes[cell].items[j]);
     if (!found)
@@ -91,52 +103,26 @@ static void demand_last_value(walk *w, int cell) {
   int first = w->out->goals.options.count;
   for (int i = 0; i < w->writes[cell].count; i++) {
     int write = w->writes[cell].items[i];
-    if (value_of(w, write) == w->values[cell])
+    if (value_of(w, write) == w->sieve.values[cell])
       add_option(w, &w->claims[write][0],
                  (wf_claim){WF_CLAIM_LAST_WRITE, -1, write, -1});
   }
   close_demand(w->arena, &w->out->goals, first);
 }
 
-static bool add_goal(walk *w, int end_cell) {
+static bool add_goal(walk *w, int end_slot) {
   int first = w->out->goals.demands.count;
+  int end = end_slot > w->first_cell ? end_slot : w->first_cell;
   for (int i = 0; i < w->reads.count; i++)
-    demand_read(w, w->reads.items[i]);
-  for (int cell = w->first_cell; cell < end_cell; cell++)
+    if (!wf_is_open_read(w->events, w->runs, w->reads.items[i]))
+      demand_read(w, w->reads.items[i]);
+  for (int cell = w->first_cell; cell < end; cell++)
     if (w->fixed[cell])
       demand_last_value(w, cell);
   wf_question question = {WF_COPY(w->arena, w->runs, w->threads),
-                          WF_COPY(w->arena, w->values, end_cell), end_cell};
+                          WF_COPY(w->arena, w->sieve.values, end), end};
   close_goal(w->arena, w->out, first, question);
   return w->out->questions.count <= WF_MAX_QUESTIONS;
-}
-
-// Keeps, at the next depth, the outcomes that agree on these slots.
-static int narrow(walk *w, int depth, int count, wf_range slots) {
-  if (count && !w->matching[depth + 1])
-    w->matching[depth + 1] = WF_NEW(w->arena, int, w->allowed->count);
-  int kept = 0;
-  for (int i = 0; i < count; i++) {
-    int index = w->matching[depth][i];
-    const wf_outcome *outcome = &w->allowed->items[index];
-    int slot = slots.first;
-    while (slot < slots.end &&
-           (outcome->values[slot] == w->values[slot] ||
-            (outcome->undefined && outcome->undefined[slot])))
-      slot++;
-    if (slot == slots.end)
-      w->matching[depth + 1][kept++] = index;
-  }
-  return kept;
-}
-
-static bool all_undefined(const walk *w, int depth, int count, int cell) {
-  for (int i = 0; i < count; i++) {
-    const bool *undefined = w->allowed->items[w->matching[depth][i]].undefined;
-    if (!undefined || !undefined[cell])
-      return false;
-  }
-  return count > 0;
 }
 
 // Whether the cell's write number `index` is the first with its value.
@@ -147,49 +133,186 @@ static bool is_new_value(const walk *w, const indices *writes, int index) {
   return true;
 }
 
-static bool pick_last_values(walk *w, int cell, int depth, int count) {
-  if (w->allowed ? count == 0 : cell == w->slots)
-    return add_goal(w, cell);
-  if (cell == w->slots)
-    return ++w->candidates <= WF_MAX_CANDIDATES;
-  w->fixed[cell] = false;
-  if (all_undefined(w, depth, count, cell))
-    return pick_last_values(w, cell + 1, depth, count);
+static bool pick_values(walk *w, int slot);
+
+static bool pick_last_value(walk *w, int cell) {
   const indices *writes = &w->writes[cell];
   for (int i = 1; i < writes->count; i++)
     w->fixed[cell] |=
         value_of(w, writes->items[i]) != value_of(w, writes->items[0]);
-  for (int i = 0; i < writes->count || i == 0; i++) {
+  bool within_limits = true;
+  for (int i = 0; within_limits && (i < writes->count || i == 0); i++) {
     if (!is_new_value(w, writes, i))
       continue;
-    w->values[cell] =
+    w->sieve.values[cell] =
         writes->count ? value_of(w, writes->items[i]) : initial_value(w, cell);
-    int kept = narrow(w, depth, count, (wf_range){cell, cell + 1});
-    if (!pick_last_values(w, cell + 1, depth + 1, kept))
-      return false;
+    w->sieve.picked[cell] = true;
+    wf_push_slots(&w->sieve, cell, cell + 1);
+    within_limits = pick_values(w, cell + 1);
+    wf_pop_slots(&w->sieve, cell, cell + 1);
+  }
+  w->fixed[cell] = false;
+  return within_limits;
+}
+
+// Makes `run` the thread's, and takes in each slot that it decides.
+static void push_run(walk *w, int thread, const wf_lane_run *run) {
+  const wf_launch *launch = w->subject->launch;
+  int first = launch->first_slot[thread], end = launch->first_slot[thread + 1];
+  w->runs[thread] = run;
+  for (int slot = first; slot < end; slot++) {
+    w->sieve.values[slot] = run->slots[slot - first];
+    w->sieve.picked[slot] =
+        !run->open || wf_open_step(launch, w->runs, slot) < 0;
+  }
+  wf_push_slots(&w->sieve, first, end);
+}
+
+static bool close_read(walk *w, int slot, int step, uint32_t value) {
+  const wf_launch *launch = w->subject->launch;
+  int thread = launch->slots.items[slot].thread;
+  int first = launch->first_slot[thread];
+  int count = launch->first_slot[thread + 1] - first;
+  const wf_lane_run *run = w->runs[thread];
+  int steps = path_of(w, thread)->steps.count;
+  uint32_t *read = WF_COPY(w->arena, run->read, steps);
+  uint32_t *slots = WF_COPY(w->arena, run->slots, count);
+  bool *open = WF_COPY(w->arena, run->open, steps);
+  read[step] = value;
+  open[step] = false;
+  for (int i = 0; i < count; i++)
+    slots[i] = run->shown[i] == step ? value : slots[i];
+  wf_lane_run closed = {read, run->written, slots, open, run->shown};
+  push_run(w, thread, WF_COPY(w->arena, &closed, 1));
+  bool within_limits =
+      ++w->candidates <= WF_MAX_QUESTIONS && pick_values(w, slot + 1);
+  wf_pop_slots(&w->sieve, 0, 0);
+  w->runs[thread] = run;
+  for (int i = 0; i < count; i++)
+    w->sieve.picked[first + i] &= run->shown[i] != step;
+  return within_limits;
+}
+
+static bool pick_open_value(walk *w, int slot) {
+  const wf_launch *launch = w->subject->launch;
+  int step = wf_open_step(launch, w->runs, slot);
+  int cell =
+      path_of(w, launch->slots.items[slot].thread)->steps.items[step].cell;
+  const indices *writes = &w->writes[cell];
+  bool within_limits = close_read(w, slot, step, initial_value(w, cell));
+  for (int i = 0; within_limits && i < writes->count; i++)
+    if (is_new_value(w, writes, i) &&
+        value_of(w, writes->items[i]) != initial_value(w, cell))
+      within_limits = close_read(w, slot, step, value_of(w, writes->items[i]));
+  return within_limits;
+}
+
+static bool pick_values(walk *w, int slot) {
+  wf_sifting sifting = wf_sift(&w->sieve);
+  if (sifting == WF_SOUGHT)
+    return add_goal(w, slot);
+  while (slot < w->slots &&
+         (w->sieve.picked[slot] || !wf_slot_matters(&w->sieve, slot)))
+    slot++;
+  if (slot == w->slots && !w->sieve.sought.allowed && !w->sieve.sought.state)
+    return add_goal(w, slot);
+  if (slot == w->slots || sifting == WF_NOT_SOUGHT)
+    return ++w->candidates <= WF_MAX_CANDIDATES;
+  return slot < w->first_cell ? pick_open_value(w, slot)
+                              : pick_last_value(w, slot);
+}
+
+static bool is_nothing_left_to_seek(const walk *w, int thread) {
+  const wf_sieve *sieve = &w->sieve;
+  for (int i = 0; w->admits_from && i < sieve->matching[sieve->depth].count;
+       i++)
+    if (w->admits_from[sieve->matching[sieve->depth].items[i]] <= thread)
+      return true;
+  return sieve->sought.state && w->out->has_candidate &&
+         wf_sift(sieve) == WF_NOT_SOUGHT;
+}
+
+static bool pick_runs(walk *w, int thread) {
+  if (thread == w->threads) {
+    bool agree = every_read_has_a_source(w);
+    w->out->has_candidate |= agree;
+    return ++w->candidates <= WF_MAX_CANDIDATES &&
+           (!agree || pick_values(w, 0));
+  }
+  if (is_nothing_left_to_seek(w, thread)) {
+    w->out->has_candidate = true;
+    return true;
+  }
+  const wf_path *path = path_of(w, thread);
+  const int *first_slot = w->subject->launch->first_slot;
+  bool within_limits = true;
+  for (int i = 0; within_limits && i < path->runs.count; i++) {
+    if (w->only && thread == w->only_thread && &path->runs.items[i] != w->only)
+      continue;
+    push_run(w, thread, &path->runs.items[i]);
+    within_limits = pick_runs(w, thread + 1);
+    wf_pop_slots(&w->sieve, first_slot[thread], first_slot[thread + 1]);
+  }
+  return within_limits;
+}
+
+// By the axioms `issue`, `arrival`, `fifo` and `lds`, a wave's instructions
+// write a cell in order, unless one is a DMA.
+static bool is_overwritten(const walk *w, const indices *writes, int index) {
+  if (index + 1 == writes->count || w->subject->machine.dropped_axioms)
+    return false;
+  const wf_event *write = event_of(w, writes->items[index]);
+  const wf_event *later = event_of(w, writes->items[index + 1]);
+  return write->thread == later->thread && write->first != later->first &&
+         write->kind != WF_EVENT_DMA && later->kind != WF_EVENT_DMA;
+}
+
+static bool admits_every_end(const walk *w, const wf_outcome *outcome,
+                             int cell) {
+  const indices *writes = &w->writes[cell];
+  for (int i = 0; i < writes->count; i++) {
+    const wf_event *write = event_of(w, writes->items[i]);
+    const wf_path *path = path_of(w, write->thread);
+    for (int r = 0; r < path->runs.count && !is_overwritten(w, writes, i); r++)
+      if (!wf_admits(outcome, cell, path->runs.items[r].written[write->step]))
+        return false;
+  }
+  return writes->count || wf_admits(outcome, cell, initial_value(w, cell));
+}
+
+static bool admits_every_run(const walk *w, const wf_outcome *outcome,
+                             int thread) {
+  const int *first_slot = &w->subject->launch->first_slot[thread];
+  const wf_path *path = path_of(w, thread);
+  for (int slot = first_slot[0]; slot < first_slot[1]; slot++) {
+    if (outcome->undefined && outcome->undefined[slot])
+      continue;
+    for (const wf_lane_run *run = path->runs.items;
+         run < path->runs.items + path->runs.count; run++)
+      if (run->slots[slot - first_slot[0]] != outcome->values[slot] ||
+          (run->open && run->shown[slot - first_slot[0]] >= 0))
+        return false;
   }
   return true;
 }
 
-static bool pick_runs(walk *w, int thread, int count) {
-  if (thread == w->threads)
-    return ++w->candidates <= WF_MAX_CANDIDATES &&
-           (!every_read_has_a_source(w) ||
-            pick_last_values(w, w->first_cell, thread, count));
-  const wf_path *path =
-      &w->subject->traces->threads[thread].items[w->paths[thread]];
-  const int *first_slot = w->subject->launch->first_slot;
-  wf_range slots = {first_slot[thread], first_slot[thread + 1]};
-  for (int i = 0; i < path->runs.count; i++) {
-    w->runs[thread] = &path->runs.items[i];
-    if (w->only && thread == w->only_thread && w->runs[thread] != w->only)
-      continue;
-    for (int slot = slots.first; slot < slots.end; slot++)
-      w->values[slot] = w->runs[thread]->slots[slot - slots.first];
-    if (!pick_runs(w, thread + 1, narrow(w, thread, count, slots)))
-      return false;
+static void prepare_pruning(walk *w) {
+  const wf_outcomes *allowed = w->sieve.sought.allowed;
+  double combinations = 1;
+  for (int t = 0; t < w->threads; t++)
+    combinations *= path_of(w, t)->runs.count;
+  if (!allowed || combinations <= COMBINATIONS_BEFORE_PRUNING)
+    return;
+  w->admits_from = WF_NEW(w->arena, int, allowed->count);
+  for (int i = 0; i < allowed->count; i++) {
+    int cell = w->first_cell, thread = w->threads;
+    while (cell < w->slots && admits_every_end(w, &allowed->items[i], cell))
+      cell++;
+    while (cell == w->slots && thread > 0 &&
+           admits_every_run(w, &allowed->items[i], thread - 1))
+      thread--;
+    w->admits_from[i] = thread;
   }
-  return true;
 }
 
 // A read of a cell that these paths never write needs no claim, unless one of
@@ -198,8 +321,7 @@ static bool needs_a_source(const walk *w, const wf_cell_access *read) {
   if (w->writes[read->cell].count)
     return true;
   const wf_event *event = &w->events->events.items[read->event];
-  const wf_path *path = &w->subject->traces->threads[event->thread]
-                             .items[w->paths[event->thread]];
+  const wf_path *path = path_of(w, event->thread);
   for (int i = 0; i < path->runs.count; i++)
     if (path->runs.items[i].read[event->step] != initial_value(w, read->cell))
       return true;
@@ -222,34 +344,31 @@ static void index_accesses(walk *w) {
   }
 }
 
-static bool ask(walk w) {
+static bool ask(walk w, wf_sought sought) {
   const wf_launch *launch = w.subject->launch;
-  int count = w.allowed ? w.allowed->count : 0;
   w.threads = launch->thread_count;
   w.first_cell = launch->first_slot[w.threads];
   w.slots = launch->slots.count;
+  w.sieve = wf_start_sieve(w.arena, sought, w.slots);
   w.writes = WF_NEW(w.arena, indices, w.slots);
-  w.values = WF_NEW(w.arena, uint32_t, w.slots);
   w.fixed = WF_NEW(w.arena, bool, w.slots);
-  w.matching = WF_NEW(w.arena, int *, w.threads + w.slots + 1);
   index_accesses(&w);
-  w.matching[0] = WF_NEW(w.arena, int, count);
-  for (int i = 0; i < count; i++)
-    w.matching[0][i] = i;
-  return pick_runs(&w, 0, count);
+  prepare_pruning(&w);
+  return pick_runs(&w, 0);
 }
 
 bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                          const int *paths, const wf_events *events,
-                         const wf_outcomes *allowed, wf_questions *questions) {
-  return ask((walk){arena, subject, paths, events, allowed, .out = questions});
+                         wf_sought sought, wf_questions *questions) {
+  return ask((walk){arena, subject, paths, events, .out = questions}, sought);
 }
 
 bool wf_ask_for_run(wf_arena *arena, const wf_traced_launch *subject,
                     const int *paths, const wf_events *events, int thread,
                     const wf_lane_run *run, wf_questions *questions) {
-  return ask((walk){arena, subject, paths, events, &(wf_outcomes){0}, run,
-                    thread, .out = questions});
+  return ask(
+      (walk){arena, subject, paths, events, run, thread, .out = questions},
+      (wf_sought){.allowed = &(wf_outcomes){0}});
 }
 
 static void add_claim(wf_arena *arena, wf_questions *questions,

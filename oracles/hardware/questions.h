@@ -4,6 +4,7 @@
 #define WF_HARDWARE_QUESTIONS_H
 
 #include "hardware/events.h"
+#include "hardware/sieve.h"
 #include "solver/order.h"
 
 // What an option of the solver's problem means. `read` and `write` are
@@ -27,7 +28,8 @@ typedef struct wf_question {
   const wf_lane_run *const
       *runs; // of each thread; NULL if no outcome is in question
   // The outcome, as far as the slot that makes it forbidden. Cells before that
-  // one count only if a claim names their last write.
+  // one count only if a claim names their last write, and registers only if
+  // they show no read that is still open.
   const uint32_t *values;
   int value_count;
 } wf_question;
@@ -36,16 +38,17 @@ typedef struct wf_questions {
   wf_goals goals;
   WF_LIST(wf_question) questions; // one for each goal
   WF_LIST(wf_claim) claims;       // one for each option
+  bool has_candidate; // some runs, sought or not, agree on their values
 } wf_questions;
 
 enum { WF_MAX_CANDIDATES = 1 << 22, WF_MAX_QUESTIONS = 1 << 17 };
 
-// Adds a goal for each way to combine the paths' runs, and then the final
-// writes, that matches nothing in `allowed`. With no `allowed`, lists every
-// outcome. False if that passes one of the two limits.
+// Adds a goal for each way to a sought outcome, by the paths' runs, the values
+// of their open reads and the final writes. False if that passes one of the two
+// limits.
 bool wf_ask_for_outcomes(wf_arena *arena, const wf_traced_launch *subject,
                          const int *paths, const wf_events *events,
-                         const wf_outcomes *allowed, wf_questions *questions);
+                         wf_sought sought, wf_questions *questions);
 // The same for every execution in which the thread has this run.
 bool wf_ask_for_run(wf_arena *arena, const wf_traced_launch *subject,
                     const int *paths, const wf_events *events, int thread,
@@ -64,6 +67,23 @@ static inline uint32_t wf_access_value(const wf_events *events,
   const wf_event *event = &events->events.items[it->event];
   const wf_lane_run *run = runs[event->thread];
   return (it->writes ? run->written : run->read)[event->step];
+}
+
+static inline bool wf_is_open_read(const wf_events *events,
+                                   const wf_lane_run *const *runs, int read) {
+  const wf_event *event =
+      &events->events.items[events->accesses.items[read].event];
+  return runs[event->thread]->open && runs[event->thread]->open[event->step];
+}
+
+// The step of the open read that a slot of the outcome shows, or -1.
+static inline int wf_open_step(const wf_launch *launch,
+                               const wf_lane_run *const *runs, int slot) {
+  const wf_slot *it = &launch->slots.items[slot];
+  if (it->kind != WF_SLOT_REGISTER || !runs[it->thread]->open)
+    return -1;
+  int step = runs[it->thread]->shown[slot - launch->first_slot[it->thread]];
+  return step >= 0 && runs[it->thread]->open[step] ? step : -1;
 }
 
 #endif

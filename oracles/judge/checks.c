@@ -44,7 +44,8 @@ static void list_volatile(lister *l, wf_node_site site, bool follows_another) {
   tie(l, site)->level = l->machine->root;
   wf_add_obligation(l->arena, &l->checks.list, WF_OBLIGATION_VOLATILE_NUMBER,
                     site, nowhere);
-  if (follows_another || wf_node_at(l->launch->graph, site)->in_loop)
+  const wf_node *node = wf_node_at(l->launch->graph, site);
+  if ((follows_another || node->in_loop) && !node->continues)
     wf_add_obligation(l->arena, &l->checks.list, WF_OBLIGATION_VOLATILE_ORDER,
                       site, nowhere);
 }

@@ -37,7 +37,9 @@ static bool falls_short(const asker *a, const wf_event *write,
                         const wf_event *read) {
   const wf_traced_launch *subject = a->tied->subject;
   const wf_events *events = a->tied->events;
-  if (write->write < 0 || read->read < 0 || write->lds)
+  if (write->write < 0 || read->read < 0 || write->lds ||
+      events->accesses.items[write->write].cell !=
+          events->accesses.items[read->read].cell)
     return false;
   int needed = wf_meeting_level(events, a->farthest, write->write, read->read);
   if (needed == subject->machine.root &&
@@ -84,8 +86,8 @@ static void ask_for_volatile_order(asker *a, wf_node_site site, int index) {
       continue;
     const wf_event *earlier = event_of(a, site.thread, tie->awaited);
     const wf_event *later = event_of(a, site.thread, tie->step);
-    if (earlier->done == WF_NO_EVENT ||
-        earlier->done > later - a->tied->events->events.items)
+    if (earlier->first != later->first &&
+        (earlier->done == WF_NO_EVENT || earlier->done > later->first))
       wf_ask_for_claim(a->arena,
                        (wf_claim){WF_CLAIM_OVERTAKES, any_access(later),
                                   any_access(earlier), index},

@@ -97,9 +97,10 @@ static const char *print_outcome(const wf_repairer *repairer) {
   const wf_question *question = &repairer->question.questions.items[0];
   wf_text text = {.arena = repairer->arena};
   for (int slot = 0; slot < question->value_count; slot++) {
-    if (launch->slots.items[slot].kind == WF_SLOT_MEMORY &&
-        slot + 1 < question->value_count &&
-        !has_last_write_claim(search, &repairer->question, slot))
+    if (launch->slots.items[slot].kind == WF_SLOT_MEMORY
+            ? slot + 1 < question->value_count &&
+                  !has_last_write_claim(search, &repairer->question, slot)
+            : wf_open_step(launch, question->runs, slot) >= 0)
       continue;
     wf_append(&text, text.length ? " " : "");
     wf_print_slot(&text, launch, slot);
@@ -166,7 +167,10 @@ static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
   wf_suspect suspect = wf_find_suspect(arena, &search->subject, search->paths,
                                        &search->events, &repairer->question);
   fault.place = suspect.place;
-  if (hopeless && fault.outcome) {
+  if (hopeless && fault.kind == WF_FAULT_REACHED_CONDITION) {
+    fault.signature = "condition";
+    fault.summary = "No wait or cache action keeps the code from this state.";
+  } else if (hopeless && fault.outcome) {
     fault.kind = WF_FAULT_WRONG_CODE;
     fault.signature = wf_format(arena, "wrong-code:%s", suspect.word);
     fault.summary =
@@ -182,6 +186,16 @@ static void add_unrepaired(wf_repairer *repairer, wf_fault fault, bool hopeless,
   wf_add_fault(repairer->arena, verdict, &fault);
 }
 
+static wf_fault_kind kind_of_fault(const wf_repairer *repairer) {
+  const wf_questions *question = &repairer->question;
+  if (question->questions.items[0].runs)
+    return repairer->search->sought.state ? WF_FAULT_REACHED_CONDITION
+                                          : WF_FAULT_FORBIDDEN_OUTCOME;
+  return question->claims.items[0].kind == WF_CLAIM_MISSES
+             ? WF_FAULT_INVISIBLE_WRITE
+             : WF_FAULT_WAIT_HAZARD;
+}
+
 bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
                              wf_arena *scratch, bool with_witness,
                              wf_verdict *verdict) {
@@ -189,14 +203,10 @@ bool wf_add_execution_faults(wf_search *search, wf_arena *arena,
   wf_answer answer = wf_find_repair(&repairer, search, arena, scratch);
   search->query.queries = repairer.query.queries;
   search->query.own_bug |= repairer.query.own_bug;
-  wf_fault common = {.kind = WF_FAULT_FORBIDDEN_OUTCOME,
+  wf_fault common = {.kind = kind_of_fault(&repairer),
                      .obligation = wf_breached_check(search)};
   if (repairer.question.questions.items[0].runs)
     common.outcome = print_outcome(&repairer);
-  else if (repairer.question.claims.items[0].kind == WF_CLAIM_MISSES)
-    common.kind = WF_FAULT_INVISIBLE_WRITE;
-  else
-    common.kind = WF_FAULT_WAIT_HAZARD;
   if (answer != WF_UNSATISFIABLE) {
     add_unrepaired(&repairer, common, answer == WF_SATISFIABLE, with_witness,
                    verdict);

@@ -111,23 +111,51 @@ static uint64_t hash_judgement(const wf_judgement *j) {
   return XXH3_64bits_withSeed(hashes, (size_t)count * sizeof *hashes, seed);
 }
 
+static wf_judgement start_judgement(wf_judge *judge, wf_arena *arena,
+                                    wf_launches launches,
+                                    const wf_target *target,
+                                    const wf_code *threads, wf_depth depth) {
+  const wf_judge_options *options = &judge->options;
+  return (wf_judgement){.tools = &judge->tools,
+                        .arena = arena,
+                        .launches = launches,
+                        .target = target,
+                        .threads = threads,
+                        .assumptions = options->assumptions,
+                        .dropped_axioms = options->dropped_axioms,
+                        .native = options->solver == WF_SOLVER_NATIVE,
+                        .stops_at_first = depth == WF_DEPTH_SCREEN,
+                        .finds_faults = depth != WF_DEPTH_SCREEN,
+                        .tells_stories = depth == WF_DEPTH_FULL,
+                        .started = wf_wall_seconds(),
+                        .seconds = options->seconds};
+}
+
+wf_verdict wf_judge_state(wf_judge *judge, wf_arena *arena,
+                          wf_launches launches, const wf_target *target,
+                          const wf_code *threads, const wf_proposition *state) {
+  wf_judgement j =
+      start_judgement(judge, arena, launches, target, threads, WF_DEPTH_FULL);
+  j.state = state;
+  j.z3 = true;
+  wf_verdict verdict = wf_make_judgement(&j);
+  complete_verdict(&j, &verdict);
+  for (int i = 0; i < verdict.checks.count; i++) {
+    wf_obligation *check = &verdict.checks.items[i];
+    if (check->kind != WF_OBLIGATION_OUTCOMES)
+      continue;
+    check->kind = WF_OBLIGATION_CONDITION;
+    check->subject = "no run ends in the state that the test asks about";
+  }
+  return verdict;
+}
+
 wf_verdict wf_judge_code(wf_judge *judge, wf_arena *arena, wf_launches launches,
                          const wf_target *target, const wf_code *threads,
                          wf_depth depth) {
   const wf_judge_options *options = &judge->options;
-  wf_judgement j = {.tools = &judge->tools,
-                    .arena = arena,
-                    .launches = launches,
-                    .target = target,
-                    .threads = threads,
-                    .assumptions = options->assumptions,
-                    .dropped_axioms = options->dropped_axioms,
-                    .native = options->solver == WF_SOLVER_NATIVE,
-                    .stops_at_first = depth == WF_DEPTH_SCREEN,
-                    .finds_faults = depth != WF_DEPTH_SCREEN,
-                    .tells_stories = depth == WF_DEPTH_FULL,
-                    .started = wf_wall_seconds(),
-                    .seconds = options->seconds};
+  wf_judgement j =
+      start_judgement(judge, arena, launches, target, threads, depth);
   uint64_t key = hash_judgement(&j);
   wf_verdict verdict;
   if (depth != WF_DEPTH_FULL &&

@@ -3,6 +3,7 @@
 #ifndef WF_JUDGE_JUDGE_H
 #define WF_JUDGE_JUDGE_H
 
+#include "graph/proposition.h"
 #include "solver/solver.h"
 #include "verdict/verdict.h"
 
@@ -33,5 +34,11 @@ void wf_free_judge(wf_judge *judge);
 wf_verdict wf_judge_code(wf_judge *judge, wf_arena *arena, wf_launches launches,
                          const wf_target *target, const wf_code *threads,
                          wf_depth depth);
+
+// The same at WF_DEPTH_FULL, but the outcomes that the code must not have are
+// those of which `state` is true, whatever the source allows.
+wf_verdict wf_judge_state(wf_judge *judge, wf_arena *arena,
+                          wf_launches launches, const wf_target *target,
+                          const wf_code *threads, const wf_proposition *state);
 
 #endif

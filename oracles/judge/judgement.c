@@ -3,12 +3,12 @@
 // What is broken is then repaired, to name its faults.
 #include "judge/judgement.h"
 
+#include "hardware/combinations.h"
 #include "judge/faults.h"
 #include "judge/hazards.h"
 #include "judge/vacuity.h"
 
 #include <assert.h>
-#include <string.h>
 #include <xxhash.h>
 
 enum { MOST_REPAIR_ROUNDS = 48, MOST_LAUNCHES = 2 };
@@ -140,20 +140,19 @@ static bool search_launch(progress *p, int index) {
   const wf_judgement *j = p->asked;
   const wf_launch *launch = &j->launches.items[index];
   wf_search *search = &p->searches[index];
-  *search = (wf_search){.arena = j->tools->search_arena,
-                        .query = {.solver = j->tools->solver,
-                                  .scratch = j->tools->query_arena,
-                                  .native = j->native,
-                                  .z3 = j->z3,
-                                  .deadline = j->started + j->seconds},
-                        .subject = {launch, j->threads, &p->traces, p->machine},
-                        .allowed = &p->allowed[index].outcomes,
-                        .checks = &p->checks,
-                        .ties = &p->ties};
-  if (!wf_list_placements(j->arena, &p->machine, launch, &search->placements))
-    return give_up(p,
-                   "the threads have more placements than the limit of 20000");
-  if (!find_allowed(p, launch, &p->allowed[index]))
+  *search = (wf_search){
+      .arena = j->tools->search_arena,
+      .query = {.solver = j->tools->solver,
+                .scratch = j->tools->query_arena,
+                .native = j->native,
+                .z3 = j->z3,
+                .deadline = j->started + j->seconds},
+      .subject = {launch, j->threads, &p->traces, p->machine},
+      .sought = {j->state ? NULL : &p->allowed[index].outcomes, j->state},
+      .checks = &p->checks,
+      .ties = &p->ties};
+  wf_list_placements(j->arena, &p->machine, launch, &search->placements);
+  if (!j->state && !find_allowed(p, launch, &p->allowed[index]))
     return false;
   p->search_count++;
   p->verdict.placements += search->placements.count;
@@ -162,6 +161,10 @@ static bool search_launch(progress *p, int index) {
   note_own_bug(p, search);
   if (answer == WF_UNKNOWN)
     give_up(p, search->query.reason);
+  else if (!search->ends && p->allowed[index].outcomes.count)
+    wf_doubt_obligation(
+        wf_thread_check(&p->checks, WF_OBLIGATION_OUTCOMES, 0),
+        "no run of the code ends, though one of the source does");
   return answer == WF_UNSATISFIABLE;
 }
 
@@ -180,7 +183,7 @@ static void repair_executions(progress *p) {
   const wf_judgement *j = p->asked;
   for (wf_search *search = p->searches; search < p->searches + p->search_count;
        search++) {
-    memset(search->paths, 0, sizeof search->paths);
+    wf_first_paths(&search->subject, false, search->paths);
     search->query.reason = NULL;
     search->edits = wf_collect_repairs(j->arena, &p->verdict, NULL);
     bool repaired = true;
@@ -216,6 +219,8 @@ static void check_waits(progress *p) {
 
 static bool is_vacuous(const progress *p) {
   const wf_launch *launch = p->asked->launches.items;
+  if (p->verdict.endless || p->asked->state)
+    return p->verdict.endless;
   return !p->searches[0].forbids && !wf_asks_of_any_node(&p->checks, launch) &&
          !wf_orders_own_accesses(launch, &p->allowed[0].outcomes);
 }
@@ -231,6 +236,9 @@ static wf_verdict conclude(progress *p) {
   verdict->soundness = has_state(p, WF_BROKEN) ? WF_UNSOUND
                        : has_state(p, WF_OPEN) ? WF_INCONCLUSIVE
                                                : WF_SOUND;
+  verdict->endless =
+      verdict->soundness == WF_SOUND &&
+      (p->asked->state ? !p->searches[0].ends : !p->allowed[0].outcomes.count);
   verdict->vacuous = verdict->soundness == WF_SOUND && is_vacuous(p);
   for (int i = 0; verdict->soundness == WF_INCONCLUSIVE && !verdict->reason;
        i++) {

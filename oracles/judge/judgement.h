@@ -21,6 +21,8 @@ typedef struct wf_judgement {
   wf_launches launches;
   const wf_target *target;
   const wf_code *threads;
+  const wf_proposition
+      *state; // that it must not reach, or NULL to ask the source
   wf_assumptions assumptions;
   uint32_t dropped_axioms;
   bool native, z3; // with both, Z3 decides and the screen must agree

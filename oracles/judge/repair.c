@@ -69,7 +69,7 @@ static bool is_ruled_out(wf_repairer *r) {
                            &r->placements, &execution) == WF_UNSATISFIABLE;
 }
 
-static wf_wait wait_for_everything(wf_family family) {
+static wf_wait wait_for_everything(wf_family family, const wf_event *site) {
   static const wf_counter counters[] = {WF_VMCNT,   WF_VSCNT,    WF_LGKMCNT,
                                         WF_LOADCNT, WF_STORECNT, WF_DSCNT,
                                         WF_KMCNT};
@@ -80,6 +80,10 @@ static wf_wait wait_for_everything(wf_family family) {
         wf_counter_limit(family, counters[i]))
       wait.counters |= (uint16_t)(1U << counters[i]);
   }
+  if (site->in_flight & (WF_IN(ASYNC_LOAD) | WF_IN(ASYNC_STORE)))
+    wait.counters |= 1U << WF_ASYNCCNT;
+  if (site->in_flight & WF_IN(TENSOR))
+    wait.counters |= 1U << WF_TENSORCNT;
   return wait;
 }
 
@@ -107,7 +111,7 @@ static bool strongest_fix(const wf_repairer *r, wf_fix *fix) {
     return global && !site->scalar && site->level < machine->root;
   }
   if (fix->kind != WF_FIX_INVALIDATE)
-    fix->wait = wait_for_everything(machine->device.target.family);
+    fix->wait = wait_for_everything(machine->device.target.family, site);
   if (fix->kind == WF_FIX_WAIT)
     return true;
   fix->cache = cache_instructions_for(r, fix->kind, site);

@@ -3,6 +3,7 @@
 #include "judge/search.h"
 
 #include "base/clock.h"
+#include "hardware/combinations.h"
 #include "hardware/precautions.h"
 
 static const char too_many[] =
@@ -42,17 +43,19 @@ static wf_answer find_breach(wf_search *search, bool of_broken_too) {
 
 static wf_answer find_forbidden_outcome(wf_search *search) {
   search->questions = (wf_questions){0};
+  if (!wf_paths_end(&search->subject, search->paths))
+    return WF_UNSATISFIABLE;
   if (!wf_ask_for_outcomes(search->arena, &search->subject, search->paths,
-                           &search->events, search->allowed,
-                           &search->questions))
+                           &search->events, search->sought, &search->questions))
     return give_up(search, too_many);
+  search->ends |= search->questions.has_candidate;
   search->forbids |= search->questions.questions.count > 0;
   return ask(search);
 }
 
 // False at the end, or with a reason.
-static bool go_on(wf_search *search) {
-  if (!wf_next_paths(&search->subject, search->paths))
+static bool go_on(wf_search *search, bool with_spins) {
+  if (!wf_next_paths(&search->subject, with_spins, search->paths))
     return false;
   if (wf_wall_seconds() > search->query.deadline)
     give_up(search, "the time limit was passed");
@@ -66,7 +69,7 @@ wf_answer wf_find_bad_execution(wf_search *search) {
       answer = find_forbidden_outcome(search);
     if (answer != WF_UNSATISFIABLE)
       return answer;
-  } while (go_on(search));
+  } while (go_on(search, false));
   return search->query.reason ? WF_UNKNOWN : WF_UNSATISFIABLE;
 }
 
@@ -81,6 +84,8 @@ int wf_breached_check(const wf_search *search) {
 
 static void check_precautions(wf_search *search) {
   const wf_target *target = &search->subject.machine.device.target;
+  if (!wf_has_precautions(target))
+    return;
   for (int e = 0; e < search->events.events.count; e++) {
     const wf_event *event = &search->events.events.items[e];
     const char *doubt =
@@ -150,8 +155,7 @@ static wf_answer decide_paths(wf_search *search, bool stop_at_first,
   wf_obligation *checks = search->checks->list.items;
   if (!decode(search))
     return WF_UNKNOWN;
-  if (wf_has_precautions(&search->subject.machine.device.target))
-    check_precautions(search);
+  check_precautions(search);
   wf_answer answer;
   while ((answer = find_breach(search, false)) == WF_SATISFIABLE) {
     wf_break_obligation(&checks[wf_breached_check(search)]);
@@ -172,12 +176,40 @@ static wf_answer decide_paths(wf_search *search, bool stop_at_first,
   return answer == WF_SATISFIABLE && !stop_at_first ? WF_UNSATISFIABLE : answer;
 }
 
+// Ties every path, if some spin. Those must join the search if any path has a
+// defect, since a thread may only come to it while others spin. False, with the
+// reason, if they cannot be decoded.
+static bool look_at_spins(wf_search *search, bool *with_spins) {
+  const wf_paths *threads = search->subject.traces->threads;
+  int count = search->subject.launch->thread_count, most = 0;
+  bool spins = false;
+  for (int t = 0; t < count; t++) {
+    most = threads[t].count > most ? threads[t].count : most;
+    for (int i = 0; i < threads[t].count; i++)
+      spins |= threads[t].items[i].spins;
+  }
+  for (int i = 0; spins && i < most; i++) {
+    for (int t = 0; t < count; t++)
+      search->paths[t] = i < threads[t].count ? i : 0;
+    if (!decode(search))
+      return false;
+    check_precautions(search);
+    for (int t = 0; t < count; t++)
+      *with_spins |= search->tied.threads[t]->defects.count > 0;
+  }
+  return true;
+}
+
 wf_answer wf_decide_checks(wf_search *search, bool stop_at_first,
                            wf_defects *defects) {
+  bool with_spins = false;
+  if (!look_at_spins(search, &with_spins))
+    return WF_UNKNOWN;
+  wf_first_paths(&search->subject, with_spins, search->paths);
   do {
     wf_answer answer = decide_paths(search, stop_at_first, defects);
     if (answer != WF_UNSATISFIABLE)
       return answer;
-  } while (go_on(search));
+  } while (go_on(search, with_spins));
   return search->query.reason ? WF_UNKNOWN : WF_UNSATISFIABLE;
 }

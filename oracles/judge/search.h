@@ -12,13 +12,14 @@ typedef struct wf_search {
   wf_hardware_query query;
   wf_traced_launch subject;
   wf_placements placements;
-  const wf_outcomes *allowed;
+  wf_sought sought;
   wf_checks *checks;
   wf_ties *ties;
   wf_edits edits; // the repairs so far
 
-  int paths[WF_MAX_THREADS]; // the current combination; all zeros to start
-  bool forbids;              // some candidate outcome was forbidden
+  int paths[WF_MAX_THREADS]; // the current combination
+  bool forbids;              // some candidate outcome was sought
+  bool ends;                 // there was a candidate outcome
 
   // The bad execution, until the search goes on.
   wf_events events;

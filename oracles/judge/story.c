@@ -30,17 +30,24 @@ static const char *level_name(const teller *t, int level) {
 }
 
 static const char *location_name(const teller *t, int access) {
-  return wf_object_of_cell(t->subject->launch,
-                           t->events->accesses.items[access].cell)
-      ->name;
+  const wf_launch *launch = t->subject->launch;
+  int cell = t->events->accesses.items[access].cell;
+  const wf_object *object = wf_object_of_cell(launch, cell);
+  return object->is_array
+             ? wf_format(t->arena, "%s[%d]", object->name,
+                         launch->slots.items[cell].offset / WF_WORD_BYTES)
+             : object->name;
 }
 
 // "data=1", or "data" where no value is in question.
 static const char *value_text(const teller *t, int access) {
   if (!t->runs)
     return location_name(t, access);
-  return wf_format(t->arena, "%s=%d", location_name(t, access),
-                   (int32_t)wf_access_value(t->events, t->runs, access));
+  uint32_t value =
+      t->events->accesses.items[access].writes
+          ? wf_access_value(t->events, t->runs, access)
+          : wf_value_seen(t->subject->launch, t->execution, access);
+  return wf_format(t->arena, "%s=%d", location_name(t, access), (int32_t)value);
 }
 
 // Whether `access` comes before a rival write that had been issued by then.
@@ -150,7 +157,7 @@ static void tell_access(teller *t, const wf_event *event) {
       wf_appendf(sentence, ", and writes %s", write);
   }
   wf_append(sentence, ".");
-  if (read && !event->lds)
+  if (read && !t->events->accesses.items[event->read].lds)
     tell_staleness(t, event->read);
   if (write)
     tell_lateness(t, event->write);
@@ -179,12 +186,11 @@ static void tell_cache_action(teller *t, wf_cache_action action) {
 static void tell_pending(teller *t, int index) {
   const wf_event *events = t->events->events.items;
   const wf_event_points *points = t->points->events;
-  if (index + 1 == t->events->events.count ||
-      events[index + 1].thread != events[index].thread)
+  if (events[index].next == WF_NO_EVENT)
     return;
   for (int f = 0; f < points[index].finish_count; f++) {
     if (time_of(t, points[index].finish[f]) <
-        time_of(t, points[index + 1].issue))
+        time_of(t, points[events[index].next].start))
       continue;
     const char *pending = wf_format(t->arena, "still counted in %s",
                                     wf_counter_name(events[index].counter));
@@ -208,14 +214,20 @@ wf_telling wf_tell_event(wf_arena *arena, const wf_traced_launch *subject,
       .runs = encoding->questions->questions.items[execution->order.goal].runs,
       .sentence = {.arena = arena}};
   const wf_event *event = &t.events->events.items[index];
+  if (wf_lane_count(subject->launch, event->thread) > 1 &&
+      (event->read >= 0 || event->write >= 0) && !event->scalar)
+    wf_appendf(&t.sentence, "Lane %d of ", event->lane);
   wf_appendf(&t.sentence, "P%d ", event->thread);
   if (event->kind == WF_EVENT_CACHE) {
     tell_cache_action(&t, event->action);
   } else if (event->kind == WF_EVENT_SIGNAL || event->kind == WF_EVENT_LEAVE) {
     bool signals = event->kind == WF_EVENT_SIGNAL;
     t.telling.label = signals ? "arrive at barrier" : "leave barrier";
-    wf_append(&t.sentence,
-              signals ? "arrives at the barrier." : "leaves the barrier.");
+    wf_appendf(&t.sentence, "%s the %sbarrier.",
+               signals ? "arrives at" : "leaves",
+               event->barrier == WF_WORKGROUP_BARRIER ? ""
+               : event->barrier == WF_CLUSTER_BARRIER ? "cluster's "
+                                                      : "named ");
   } else {
     tell_access(&t, event);
   }
@@ -227,6 +239,14 @@ wf_telling wf_tell_event(wf_arena *arena, const wf_traced_launch *subject,
 const char *wf_tell_placement(wf_arena *arena, const wf_machine *machine,
                               wf_placement placement) {
   wf_text text = {.arena = arena};
+  bool alike = placement.threads > 4;
+  for (int a = 0; a < placement.threads; a++)
+    for (int b = 0; b < a; b++)
+      alike &=
+          wf_shared_level(placement, a, b) == wf_shared_level(placement, 0, 1);
+  if (alike)
+    return wf_format(arena, "Each two threads first meet in %s.",
+                     machine->level_names[wf_shared_level(placement, 0, 1)]);
   for (int a = 0; a < placement.threads; a++)
     for (int b = a + 1; b < placement.threads; b++)
       wf_appendf(&text, "%sP%d and P%d %s %s", text.length ? "; " : "", a, b,

@@ -19,9 +19,11 @@ static bool is_asked_about(const wf_events *events,
 static bool could_be(const wf_launch *launch, const wf_events *events,
                      const wf_event *event, const wf_node *node) {
   int access = event->read >= 0 ? event->read : event->write;
-  return wf_node_accesses(node) &&
-         wf_cell_at(launch, event->thread, node->address) ==
-             events->accesses.items[access].cell &&
+  const wf_slot *cell =
+      &launch->slots.items[events->accesses.items[access].cell];
+  return wf_node_accesses(node) && node->address.object == cell->index &&
+         (node->address.offset == cell->offset ||
+          node->operands[WF_ADDRESS_INDEX] != WF_NO_NODE) &&
          (node->kind == WF_NODE_STORE) == (event->kind == WF_EVENT_STORE) &&
          (node->kind == WF_NODE_COPY) == (event->kind == WF_EVENT_DMA);
 }
@@ -51,7 +53,8 @@ static bool is_in_question(const wf_events *events,
          is_asked_about(events, question, event->write);
 }
 
-// Threads with loops are left out: there, each trip starts the order again.
+// Threads with loops or lanes are left out: there, each trip or lane starts the
+// order again.
 static const wf_event *find_moved(const wf_traced_launch *subject,
                                   const wf_events *events,
                                   const wf_questions *question) {
@@ -60,7 +63,8 @@ static const wf_event *find_moved(const wf_traced_launch *subject,
     const wf_event *event = &events->events.items[e];
     const wf_graph_thread *thread =
         &subject->launch->graph->threads.items[event->thread];
-    if (!is_in_question(events, question, event) || has_loop(thread))
+    if (!is_in_question(events, question, event) || has_loop(thread) ||
+        wf_lane_count(subject->launch, event->thread) > 1)
       continue;
     next[event->thread] =
         find_node(subject->launch, events, event, next[event->thread]);

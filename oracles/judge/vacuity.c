@@ -1,15 +1,17 @@
 // Finding a defined read of a cell that the same thread writes.
 #include "judge/vacuity.h"
 
-static bool writes_cell(const wf_launch *launch, int thread, int cell) {
-  const wf_graph_thread *body = &launch->graph->threads.items[thread];
-  for (const wf_node *node = body->nodes.items;
-       node < body->nodes.items + body->nodes.count; node++)
-    if (node->kind == WF_NODE_COPY
-            ? wf_cell_at(launch, thread, node->destination) == cell
-            : wf_node_writes(node) &&
-                  wf_cell_at(launch, thread, node->address) == cell)
+static bool may_write_word(const wf_graph_thread *body, const wf_node *read) {
+  for (int n = 0; n < body->nodes.count; n++) {
+    wf_node write = body->nodes.items[n];
+    if (write.kind == WF_NODE_COPY) {
+      write.address = write.destination;
+      write.operands[WF_ADDRESS_INDEX] = write.operands[WF_DESTINATION_INDEX];
+    }
+    if ((write.kind == WF_NODE_COPY || wf_node_writes(&write)) &&
+        wf_may_share_word(&write, read))
       return true;
+  }
   return false;
 }
 
@@ -46,7 +48,7 @@ bool wf_orders_own_accesses(const wf_launch *launch,
     for (int n = 0; n < launch->graph->threads.items[t].nodes.count; n++) {
       const wf_node *node = wf_node_at(launch->graph, (wf_node_site){t, n});
       if (wf_node_reads(node) &&
-          writes_cell(launch, t, wf_cell_at(launch, t, node->address)) &&
+          may_write_word(&launch->graph->threads.items[t], node) &&
           (node->kind == WF_NODE_COPY
                ? is_always_defined(allowed,
                                    wf_cell_at(launch, t, node->destination))

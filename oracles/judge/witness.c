@@ -62,10 +62,8 @@ static void add_control(builder *b) {
     last = e;
     for (int l = 0;
          events[e].kind == WF_EVENT_SIGNAL && l < b->events->events.count; l++)
-      if (events[l].kind == WF_EVENT_LEAVE &&
-          events[l].thread != events[e].thread &&
-          events[l].workgroup == events[e].workgroup &&
-          events[l].barrier == events[e].barrier)
+      if (wf_awaits_signal(&events[l], &events[e]) &&
+          events[l].thread != events[e].thread)
         add_edge(b, (wf_witness_edge){.kind = WF_EDGE_BARRIER}, e, l);
   }
 }
@@ -131,7 +129,9 @@ wf_witness wf_build_witness(wf_arena *arena, const wf_traced_launch *subject,
     b.shown[e] = b.witness.events.count;
     *WF_PUSH(arena, &b.witness.events) =
         (wf_witness_event){event->place, telling.label, telling.cache};
-    by_time[execution->order.rank[points->issue]] = telling.sentence;
+    const char **told = &by_time[execution->order.rank[points->issue]];
+    *told = *told ? wf_format(arena, "%s %s", *told, telling.sentence)
+                  : telling.sentence;
   }
   for (int time = 0; time < encoding->points.count; time++)
     if (by_time[time])

@@ -133,7 +133,8 @@ static bool record_run(wf_explorer *explorer) {
   }
   explorer->work += steps;
   wf_path *path = current_path(explorer);
-  *WF_PUSH(machine->arena, &path->runs) = (wf_lane_run){read, written, slots};
+  *WF_PUSH(machine->arena, &path->runs) =
+      (wf_lane_run){read, written, slots, NULL, NULL};
   return true;
 }
 

@@ -49,7 +49,8 @@ static void ask_axioms(comparison *c, wf_tracer *tracer) {
   wf_traced_launch subject = {c->launch, threads, &traces,
                               wf_describe_machine(&target, c->assumptions)};
   assert_true(wf_list_hardware_outcomes(
-      c->arena, &subject, (wf_placement){c->made.placement, count},
+      c->arena, &subject,
+      (wf_placement){.levels = c->made.placement, .threads = count},
       &c->axiomatic));
 }
 

@@ -13,6 +13,7 @@ const char *wf_obligation_kind_name(wf_obligation_kind kind) {
       [WF_OBLIGATION_REGISTER_WAITS] = "register-waits",
       [WF_OBLIGATION_PRECAUTIONS] = "precautions",
       [WF_OBLIGATION_OUTCOMES] = "outcomes",
+      [WF_OBLIGATION_CONDITION] = "condition",
       [WF_OBLIGATION_VISIBILITY] = "visibility",
       [WF_OBLIGATION_VOLATILE_NUMBER] = "volatile-number",
       [WF_OBLIGATION_VOLATILE_ORDER] = "volatile-order",

@@ -14,6 +14,7 @@ typedef enum wf_obligation_kind {
   WF_OBLIGATION_PRECAUTIONS, // it has the waits that no axiom can judge
   // Of the whole launch.
   WF_OBLIGATION_OUTCOMES,
+  WF_OBLIGATION_CONDITION, // in its place: the state in question is not reached
   // Of the nodes `first` and `second`.
   WF_OBLIGATION_VISIBILITY,      // of a write to a read
   WF_OBLIGATION_VOLATILE_NUMBER, // it is performed exactly as often

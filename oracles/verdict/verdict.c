@@ -7,6 +7,7 @@ const char *wf_fault_kind_name(wf_fault_kind kind) {
       [WF_FAULT_INVISIBLE_WRITE] = "invisible-write",
       [WF_FAULT_WAIT_HAZARD] = "wait-hazard",
       [WF_FAULT_WRONG_CODE] = "wrong-code",
+      [WF_FAULT_REACHED_CONDITION] = "reached-condition",
       [WF_FAULT_BROKEN_PROMISE] = "broken-promise",
   };
   return names[kind];

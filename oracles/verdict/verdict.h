@@ -69,6 +69,7 @@ typedef enum wf_fault_kind {
   WF_FAULT_INVISIBLE_WRITE,
   WF_FAULT_WAIT_HAZARD,
   WF_FAULT_WRONG_CODE, // wrong even if memory were sequentially consistent
+  WF_FAULT_REACHED_CONDITION, // the state that the test itself names
   WF_FAULT_BROKEN_PROMISE,
 } wf_fault_kind;
 
@@ -101,6 +102,7 @@ typedef enum wf_soundness {
 typedef struct wf_verdict {
   wf_soundness soundness;
   bool vacuous;       // the source forbids nothing
+  bool endless;       // it is vacuous because no run ends
   const char *reason; // why it is inconclusive
   // The native solver and Z3 disagreed, or a witness failed its check. A bug of
   // ours: the verdict is inconclusive, and a search must stop.
