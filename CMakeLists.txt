@@ -67,7 +67,7 @@ function(wavefence_room name folder)
 endfunction()
 
 # The layering. Oracles and reports never see how the engine lowers.
-wavefence_room(base engine/base PkgConfig::xxhash PkgConfig::icu m)
+wavefence_room(base engine/base PkgConfig::xxhash PkgConfig::icu m stdc++)
 wavefence_room(isa engine/isa wf_base)
 wavefence_room(graph engine/graph wf_isa)
 wavefence_room(program engine/program wf_graph)

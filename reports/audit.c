@@ -126,11 +126,15 @@ void wf_finish_audit_log(wf_audit_log *log) {
     for (int i = 0; i < log->targets.count; i++)
       json_array_append_new(targets, totals_json(&log->targets.items[i]));
     json_object_set_new(log->document, "targets", targets);
+    json_object_set_new(log->document, "fences_judged", json_false());
     json_object_set_new(log->document, "totals", totals_json(&log->totals));
   }
   if (log->document) {
     wf_print_json(log->document);
   } else {
+    if (log->totals.functions)
+      puts("note: fences were not judged; 'wavefence validate' judges them, "
+           "given IR or source");
     for (int i = 0; i < log->targets.count; i++)
       print_totals(log->arena, log->targets.items[i].target,
                    &log->targets.items[i]);

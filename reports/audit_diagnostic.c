@@ -1,49 +1,13 @@
 // Puts a hazard into words, and those into text, JSON and SARIF.
 #include "reports/audit_diagnostic.h"
 
+#include "reports/audit_wording.h"
 #include "reports/code.h"
 #include "reports/escape.h"
 #include "reports/sarif.h"
 #include "reports/terminal.h"
 
 #include <stdio.h>
-
-// The message is: resource, `before`, the producer, `after`.
-static const struct {
-  const char *before, *after, *consumer, *summary;
-} wordings[WF_HAZARD_KIND_COUNT] = {
-    [WF_HAZARD_READ_AFTER_WRITE] = {"is read while", "may still write it",
-                                    "reads it",
-                                    "A register is read before its result "
-                                    "arrives"},
-    [WF_HAZARD_WRITE_AFTER_WRITE] = {"is overwritten while",
-                                     "may still write it", "overwrites it",
-                                     "A late result may overwrite a newer "
-                                     "value"},
-    [WF_HAZARD_WRITE_AFTER_READ] = {"is overwritten while", "may still read it",
-                                    "overwrites it",
-                                    "A source register is overwritten before "
-                                    "it is read"},
-    [WF_HAZARD_LDS_AFTER_DMA] = {"is accessed while", "may still write it",
-                                 "accesses LDS",
-                                 "LDS is accessed before a DMA has filled it"},
-    [WF_HAZARD_PENDING_AT_RETURN] = {"is handed back while",
-                                     "may still be in flight", "returns",
-                                     "A function returns with an access in "
-                                     "flight"},
-    [WF_HAZARD_REPLAY] = {"gets an atomic while",
-                          "may still be replayed, and the atomic with it",
-                          "is the atomic",
-                          "An atomic is issued while xcnt is not zero"},
-    [WF_HAZARD_USE_AFTER_DEALLOC] = {"is used after", "has freed the VGPRs",
-                                     "uses it",
-                                     "A register is used after the wave has "
-                                     "given it up"},
-    [WF_HAZARD_SCRATCH_AT_DEALLOC] = {"is freed while", "may still write it",
-                                      "frees it",
-                                      "Scratch is given up with a store to it "
-                                      "in flight"},
-};
 
 static wf_audit_step step_at(wf_arena *arena, const wf_function *function,
                              int at, const char *role) {
@@ -64,38 +28,21 @@ static const char *repair_text(wf_arena *arena, wf_family family,
   return wf_text_string(&text);
 }
 
-static const char *doubt_of(const wf_hazard *hazard) {
-  if (!hazard->possible)
-    return "";
-  if (hazard->kind == WF_HAZARD_SCRATCH_AT_DEALLOC)
-    return ", if it stores there";
-  return hazard->kind == WF_HAZARD_LDS_AFTER_DMA
-             ? ", if their addresses overlap"
-             : " from inline assembly, which gets no waits";
-}
-
 wf_audit_diagnostic wf_describe_hazard(wf_arena *arena,
                                        const wf_audit_source *source,
                                        const wf_function *function,
                                        const wf_hazard *hazard, bool strict) {
-  const char *producer =
-      hazard->producer < 0
-          ? "an access of the caller"
-          : function->instructions.items[hazard->producer].opcode->name;
+  wf_hazard_words words = wf_word_hazard(arena, function, hazard);
   wf_audit_diagnostic diagnostic = {
       .source = source,
       .function = function->name,
       .hazard = hazard,
       .is_error = strict || !hazard->possible,
       .rule = wf_hazard_kind_name(hazard->kind),
-      .rule_summary = wordings[hazard->kind].summary,
-      .message = wf_format(
-          arena, "%s%s %s %s %s%s", hazard->possible ? "possible: " : "",
-          hazard->resource, wordings[hazard->kind].before, producer,
-          wordings[hazard->kind].after, doubt_of(hazard)),
+      .rule_summary = words.summary,
+      .message = words.message,
       .repair = repair_text(arena, source->target.family, hazard->repair),
-      .place = step_at(arena, function, hazard->consumer,
-                       wordings[hazard->kind].consumer)};
+      .place = step_at(arena, function, hazard->consumer, words.consumer)};
   for (int i = 0; i + 1 < hazard->path.count; i++)
     *WF_PUSH(arena, &diagnostic.path) = step_at(
         arena, function, hazard->path.items[i],

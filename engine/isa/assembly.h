@@ -35,6 +35,10 @@ typedef struct wf_function {
   bool has_workitem_y; // a kernel that is given more than the work-item's X
   unsigned user_sgprs, stated_modes;
   int lds_bytes;
+  bool is_whole; // its text or its symbol says where it ends
+  // From the metadata, which only `audit` reads; 0 if it does not say.
+  int workgroup_size[3]; // .reqd_workgroup_size
+  int workgroup_limit;   // .max_flat_workgroup_size
 } wf_function;
 
 // The code of one thread: its kernel first, then the functions that it calls.

@@ -76,6 +76,12 @@ static void deepen(copier *with, wf_instruction *instruction) {
   instruction->opcode = copy_opcode(with, instruction->opcode);
   instruction->hint = copy_string(with->arena, instruction->hint);
   instruction->modifiers = copy_string(with->arena, instruction->modifiers);
+  if (instruction->source) {
+    wf_source_line source = {
+        copy_string(with->arena, instruction->source->path),
+        instruction->source->line};
+    instruction->source = WF_COPY(with->arena, &source, 1);
+  }
   wf_operand *operands =
       WF_NEW(with->arena, wf_operand, instruction->operand_count);
   for (int i = 0; i < instruction->operand_count; i++) {
@@ -145,8 +151,8 @@ static void add_operand(hasher *state, const wf_operand *operand) {
     add_string(state, text);
 }
 
-// Each field is hashed below, but for the line and the address.
-static_assert(sizeof(wf_instruction) == 88 || sizeof(void *) != 8,
+// Each field is hashed below, but for those that say where it is.
+static_assert(sizeof(wf_instruction) == 96 || sizeof(void *) != 8,
               "a new field of wf_instruction must be hashed");
 
 static void add_instruction(hasher *state, const wf_instruction *instruction) {

@@ -136,6 +136,12 @@ typedef struct wf_wait {
   uint8_t count[WF_COUNTER_COUNT];
 } wf_wait;
 
+// Where debug information says that an instruction came from.
+typedef struct wf_source_line {
+  const char *path;
+  int line;
+} wf_source_line;
+
 typedef struct wf_instruction {
   const wf_opcode *opcode;
   const wf_operand *operands; // in the order written; [v0, v2] gives two
@@ -150,6 +156,7 @@ typedef struct wf_instruction {
   const struct wf_instruction *dual; // the half after "::"
   int line;                          // in the text that was read, or 0
   uint32_t address;                  // in a listing, or 0
+  const wf_source_line *source;      // or NULL
 } wf_instruction;
 
 const char *wf_counter_name(wf_counter counter);

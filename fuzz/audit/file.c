@@ -1,5 +1,6 @@
 // Tells the kinds of file apart, and hands each to its reader.
 #include "audit/session.h"
+#include "base/language.h"
 
 #include "reports/prose.h"
 
@@ -18,12 +19,16 @@ static bool audit_extent(wf_audit_session *session, wf_extent file) {
   const char *path = session->source.path;
   if (is_binary(file))
     return wf_audit_binary(session, file);
-  if (wf_extent_has(file, 0, "BC\xc0\xde"))
-    return wf_fail_at(session->error, path, 0, 0,
-                      "this is bitcode; turn it into a .ll file with llvm-dis");
-  size_t length = strlen(path);
-  if ((length > 3 && strcasecmp(path + length - 3, ".ll") == 0) ||
-      wf_extent_has(file, 0, "; ModuleID") || wf_extent_has(file, 0, "target "))
+  wf_language language = wf_extent_has(file, 0, "BC\xc0\xde")
+                             ? WF_LANGUAGE_BITCODE
+                             : wf_language_of(path);
+  if (language != WF_LANGUAGE_UNKNOWN && language != WF_LANGUAGE_IR)
+    return wf_fail_at(
+        session->error, path, 0, 0,
+        "this is yet to be compiled; 'wavefence validate' compiles it, and "
+        "judges its fences as well as its waits");
+  if (language == WF_LANGUAGE_IR || wf_extent_has(file, 0, "; ModuleID") ||
+      wf_extent_has(file, 0, "target "))
     return wf_audit_ir(session, file);
   return wf_audit_assembly(session, file);
 }

@@ -177,8 +177,10 @@ static bool compile(wf_audit_session *session, const char *ir,
 bool wf_audit_ir(wf_audit_session *session, wf_extent file) {
   const char *path = session->source.path;
   if (!session->auditor->llc)
-    return wf_fail_at(session->error, path, 0, 0,
-                      "IR needs a compiler: add --llc llc-22");
+    return wf_fail_at(
+        session->error, path, 0, 0,
+        "IR needs a compiler: add --llc llc-22, or run 'wavefence validate', "
+        "which judges its fences as well as its waits");
   if (file.size > WF_ASSEMBLY_SIZE_LIMIT)
     return wf_fail_at(session->error, path, 0, 0,
                       "it is over the limit of %d MB for IR",

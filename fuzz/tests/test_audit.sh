@@ -86,6 +86,14 @@ exits 2 "$wavefence" audit "$scratch/long.s"
 complains "long.s:1: error: this line is over the limit of 1 MB"
 exits 2 "$wavefence" audit $cases/dma_phantom_lgkm.ll
 complains "--llc"
+complains "wavefence validate"
+for ending in bc mir HIP cl; do
+  echo 'kernel void k() {}' >"$scratch/source.$ending"
+  exits 2 "$wavefence" audit "$scratch/source.$ending"
+  complains "wavefence validate"
+done
+exits 0 "$wavefence" audit $cases/gfx12_load_waw.good.s
+prints "fences were not judged"
 
 # One bad file does not stop the rest, and a finding outranks it.
 exits 1 "$wavefence" audit "$scratch/absent.s" $bad
