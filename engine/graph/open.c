@@ -26,7 +26,7 @@ const char *wf_describe_effect(wf_arena *arena, const wf_effect *effect) {
                wf_ordering_name(effect->ordering));
   if (wf_is_access(effect) && effect->spaces == WF_LOCAL)
     wf_append(&text, "LDS ");
-  wf_append(&text, nouns[effect->kind]);
+  wf_append(&text, effect->is_async_mark ? "mark" : nouns[effect->kind]);
   if (effect->kind == WF_EFFECT_CALL && effect->name)
     wf_appendf(&text, " to %s", effect->name);
   return text.data;

@@ -61,8 +61,10 @@ static void read_orderings(const wf_ir_reading *r, LLVMValueRef instruction,
   } else {
     effect->ordering = ordering_of(llvm->GetOrdering(instruction));
   }
-  if (effect->ordering != WF_PLAIN)
-    read_scope(r, instruction, effect);
+  if (effect->ordering == WF_PLAIN)
+    return;
+  read_scope(r, instruction, effect);
+  effect->av_none = wf_ir_lacks_availability(r, instruction);
 }
 
 // Its value is undefined where the target or the calling convention lacks it.

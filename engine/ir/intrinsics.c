@@ -4,6 +4,7 @@
 #include "ir/intrinsics.h"
 
 #include "base/text.h"
+#include "ir/metadata.h"
 #include "ir/offsets.h"
 #include "ir/pointers.h"
 
@@ -59,6 +60,12 @@ static void read_wait(call_site *c) {
   c->effect.wait_immediate = (unsigned)number(c, 0) & UINT16_MAX;
   c->effect.optional = false;
   append(c);
+}
+
+static void read_mark(call_site *c) {
+  c->effect.awaits_marks = wf_starts_with(c->name, "wait.");
+  c->effect.is_async_mark = !c->effect.awaits_marks;
+  read_wait(c);
 }
 
 static bool is_local(const call_site *c, int index) {
@@ -141,6 +148,12 @@ static void read_access(call_site *c) {
       pointer);
 }
 
+static void read_available_access(call_site *c) {
+  c->effect.available = true;
+  c->effect.scope = wf_ir_named_scope(c->r, argument(c, c->count - 1));
+  read_access(c);
+}
+
 // The first row that matches decides.
 static const struct {
   const char *names; // for fnmatch's FNM_EXTMATCH
@@ -150,6 +163,8 @@ static const struct {
     {"s.?(cluster.)barrier|s.barrier.@(signal*|wait)|ds.gws.barrier", false,
      read_barrier},
     {"s.wait?(.*)cnt", false, read_wait},
+    {"?(wait.)asyncmark", false, read_mark},
+    {"av.@(load|store).*", false, read_available_access},
     {"*prefetch*|s.*|ds.@(gws|ordered|bvh|add.gs|sub.gs)*|lds.@(direct|param)."
      "load*|*barrier*",
      false, NULL},

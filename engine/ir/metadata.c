@@ -46,6 +46,32 @@ unsigned wf_ir_fence_tags(const wf_ir_reading *r, LLVMValueRef fence) {
   return spaces;
 }
 
+static bool is_av_none(const wf_ir_reading *r, LLVMValueRef tag) {
+  wf_ir_values words = operands_of(r, tag);
+  return words.count == 2 && is_word(r, words.items[0], "amdgcn-av") &&
+         is_word(r, words.items[1], "none");
+}
+
+bool wf_ir_lacks_availability(const wf_ir_reading *r,
+                              LLVMValueRef instruction) {
+  LLVMValueRef node = wf_ir_metadata(r, instruction, "mmra");
+  wf_ir_values tags = operands_of(r, node);
+  bool found = is_av_none(r, node);
+  for (int i = 0; i < tags.count; i++)
+    found |= is_av_none(r, tags.items[i]);
+  return found;
+}
+
+wf_scope wf_ir_named_scope(const wf_ir_reading *r, LLVMValueRef argument) {
+  wf_ir_values words = operands_of(r, argument);
+  for (wf_scope scope = WF_SYSTEM; words.count && scope > WF_SINGLETHREAD;
+       scope--)
+    if (is_word(r, words.items[0],
+                scope == WF_SYSTEM ? "" : wf_scope_name(scope)))
+      return scope;
+  return WF_SINGLETHREAD;
+}
+
 static wf_alias_scopes read_scopes(const wf_ir_reading *r, LLVMValueRef list) {
   wf_alias_scopes scopes = {0};
   wf_ir_values nodes = operands_of(r, list);

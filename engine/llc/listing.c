@@ -229,6 +229,7 @@ wf_verb wf_memory_verb_named(const char *opcode) {
 }
 
 bool wf_is_counter_wait_named(const char *opcode) {
-  return wf_starts_with(opcode, "s_wait") &&
-         fnmatch("s_wait@(cnt|*_*cnt)?(_soft)", opcode, FNM_EXTMATCH) == 0;
+  return wf_ends_with(opcode, "asyncmark") ||
+         (wf_starts_with(opcode, "s_wait") &&
+          fnmatch("s_wait@(cnt|*_*cnt)?(_soft)", opcode, FNM_EXTMATCH) == 0);
 }

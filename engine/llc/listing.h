@@ -55,6 +55,7 @@ wf_ordering wf_listed_ordering(const wf_listed_instruction *instruction,
 // What a name says, in machine IR and in assembly alike.
 wf_unit wf_memory_unit_named(const char *opcode); // or WF_UNIT_UNKNOWN
 wf_verb wf_memory_verb_named(const char *opcode);
+// Marks and their waits count as such.
 bool wf_is_counter_wait_named(const char *opcode);
 
 #endif

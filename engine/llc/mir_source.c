@@ -87,7 +87,9 @@ static bool read_wait(wf_arena *arena, const wf_listed_instruction *listed,
       strlen(listed->opcode) - (wf_ends_with(listed->opcode, "_soft") ? 5 : 0));
   count = count && strchr(listed->operands, '$') ? count + 1 : listed->operands;
   effect->wait_immediate = (unsigned)strtol(count, &end, 10) & UINT16_MAX;
-  return end > count;
+  effect->is_async_mark = strcmp(listed->opcode, "asyncmark") == 0;
+  effect->awaits_marks = strcmp(listed->opcode, "wait_asyncmark") == 0;
+  return end > count || effect->is_async_mark;
 }
 
 static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,

@@ -62,6 +62,15 @@ json_holds '[.results[0].functions[].verdict] == ["inconclusive", "sound"]'
 breaks /S_WAITCNT/d kept_wait unprintable.mir
 finds "wait wait:lds"
 
+# A newer llc leaves out the cache actions of these orderings, and keeps their waits.
+breaks '/buffer_(wbl2|inv)/d' untagged availability.ll --mcpu gfx942
+breaks '/buffer_(wbl2|inv)|vmcnt/d' "atomic_data atomic_reader untagged" availability.ll --mcpu gfx942
+
+for count in 1 2; do
+  COUNT=$count "$wavefence" validate marks.ll --mcpu gfx1250 --llc ./with-marks.sh --json >"$scratch/out" || true
+  json_holds ".obligations.open == 0 and ([.findings[] | select(.obligation == \"wait\")] | length) == $count - 1"
+done
+
 # The IR of a litmus test shows llc 22's fault without the test.
 cd ../..
 while read -r test target obligation signature; do

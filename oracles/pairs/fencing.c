@@ -59,6 +59,16 @@ static uint8_t scope_of_order(const wf_fence_rules *rules,
   return (uint8_t)ordering->scope;
 }
 
+// The scope at which a global access is available or visible by itself.
+static uint8_t own_scope(const wf_effect *effect) {
+  if (!wf_is_access(effect))
+    return 0;
+  return wf_is_atomic_access(effect) || effect->available
+             ? (uint8_t)effect->scope
+         : effect->is_volatile ? WF_SYSTEM
+                               : 0;
+}
+
 static void acquire(const wf_fence_rules *rules, const wf_effect *ordering,
                     wf_fencing *fencing) {
   for (wf_side_of_pair data = WF_IN_GLOBAL; data <= WF_IN_LOCAL; data++) {
@@ -66,7 +76,9 @@ static void acquire(const wf_fence_rules *rules, const wf_effect *ordering,
         scope_of_order(rules, ordering, data, fencing->side), fencing->reach);
     if (scope < rules->narrowest)
       continue;
-    if (fencing->role == WF_ROLE_FLAG)
+    if (ordering->av_none && data == WF_IN_GLOBAL)
+      fencing->unseen = wider(fencing->unseen, scope);
+    else if (fencing->role == WF_ROLE_FLAG)
       fencing->scopes[data] = wider(fencing->scopes[data], scope);
     else if (data == WF_IN_GLOBAL)
       fencing->acquired = wider(fencing->acquired, scope);
@@ -82,6 +94,8 @@ static void release(const wf_fence_rules *rules, const wf_effect *fence,
     scope = narrower(scope, flag == WF_IN_LOCAL ? WF_WORKGROUP
                             : relays            ? WF_SYSTEM
                                                 : fencing->reach);
+    if (fence->av_none && (relays || fencing->side == WF_IN_GLOBAL))
+      scope = narrower(scope, fencing->own);
     if (scope < rules->narrowest || scope < fencing->scopes[flag])
       continue;
     fencing->scopes[flag] = scope;
@@ -118,7 +132,7 @@ int wf_start_fencings(const wf_fence_rules *rules, const wf_effect *first,
                                           (copies && first->spaces & WF_GLOBAL)
                                       ? WF_SYSTEM
                                       : WF_WORKGROUP,
-                                  .is_copy = copies};
+                                  .own = own_scope(first), .is_copy = copies};
     wf_fencing flag = {.side = (uint8_t)side,
                        .reach = scope_as_flag(rules, first, side, false)};
     if (flag.reach >= rules->narrowest)
@@ -222,8 +236,10 @@ wf_demand_of_pair wf_demand_between(const wf_fence_rules *rules,
   if (first->role == WF_ROLE_DATA || first->role == WF_ROLE_RELAY)
     demand = demand_of_release(rules, first, second, side);
   else if (first->role == WF_ROLE_FLAG && side != WF_IN_BARRIER)
-    demand.scope = narrower(first->scopes[side],
-                            side == WF_IN_LOCAL ? WF_WORKGROUP : WF_SYSTEM);
+    demand.scope = side == WF_IN_LOCAL
+                       ? narrower(first->scopes[side], WF_WORKGROUP)
+                       : wider(first->scopes[side],
+                               narrower(first->unseen, own_scope(second)));
   else if (first->role == WF_ROLE_SEQ_CST && side != WF_IN_BARRIER)
     demand = (wf_demand_of_pair){WF_OBLIGATION_SEQ_CST,
                                  scope_of_seq_cst(rules, first, second, side),

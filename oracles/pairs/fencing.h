@@ -35,6 +35,10 @@ typedef struct wf_fencing {
   uint8_t scopes[WF_SIDE_COUNT]; // by the side of the second end
   uint8_t acquired, relayed;     // a relay's so far, and at its release
   uint8_t released;              // of LDS, by anything, for a later DMA
+  // Where an ordering has av(none), only an access with a scope of its own is
+  // ordered: this is the first end's, and what such acquires order.
+  uint8_t own, unseen;
+  uint8_t marks; // that a pending asynchronous copy has passed
   bool is_copy, is_seq_cst, one_as;
 } wf_fencing;
 
@@ -50,7 +54,7 @@ typedef struct wf_fence_rules {
   bool has_lds;
 } wf_fence_rules;
 
-enum { WF_MOST_FENCINGS = 12 };
+enum { WF_MOST_FENCINGS = 12, WF_MOST_MARKS = 64 };
 
 // Those of the four roles that need a fence. The entry, and the end of a call,
 // stand for whatever another function may have done.

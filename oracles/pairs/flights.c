@@ -27,7 +27,8 @@ wf_flight wf_new_flight(wf_fencing fencing, wf_end first, wf_queues queues,
 // A pair is at its worst with the fewest younger accesses, since a wait is then
 // least likely to complete it. A wait that was asked for covers most with most.
 static bool is_no_better(const wf_flight *a, const wf_flight *b) {
-  bool oldest_counts = a->shape.fencing.role == WF_ROLE_PENDING;
+  bool oldest_counts =
+      a->shape.fencing.role == WF_ROLE_PENDING && !a->shape.fencing.is_copy;
   for (int slot = 0; slot < WF_FLIGHT_SLOTS; slot++)
     if (oldest_counts ? a->ages[slot] < b->ages[slot]
                       : a->ages[slot] > b->ages[slot])

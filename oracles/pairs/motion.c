@@ -200,7 +200,10 @@ void wf_check_motion(wf_inquiry *q) {
                     a->kind == WF_EFFECT_FENCE ? first : second,
                     a->kind == WF_EFFECT_FENCE);
     check_fenced_pair(q, first, second);
-    if (a->kind == WF_EFFECT_WAIT && wf_is_access(b))
+    if (a->asynchronous && b->is_async_mark)
+      wf_doubt(q, WF_OBLIGATION_WAIT, second, "%s has moved behind it",
+               wf_name_effect(q, first));
+    if (a->kind == WF_EFFECT_WAIT && !a->is_async_mark && wf_is_access(b))
       check_awaited_copy(q, first, second);
     if (wf_is_access(a) && wf_is_access(b)) {
       check_own_pair(q, first, first, second);

@@ -135,6 +135,11 @@ static void start_pending(builder *b, wf_station *station) {
       (station->action.number >= 0 && station->action.action.writes_back_to))
     start(b, station, fencing, (wf_end){0}, station->counting.joins,
           station->instruction + 1);
+  fencing.is_copy = true; // for the marks
+  if (accesses && site->effects.count &&
+      b->q->effects[site->effects.items[0]].asynchronous)
+    start(b, station, fencing, (wf_end){0}, station->counting.joins,
+          station->instruction + 1);
 }
 
 static wf_numbered_action number_action(builder *b,
@@ -257,6 +262,10 @@ void wf_pass(const wf_inquiry *q, const wf_station *station, bool active,
     wf_age_flight(station->counting.ages, flight);
     if (effect && wf_effect_orders(effect))
       wf_pass_effect(&q->source.rules, effect, &flight->shape.fencing);
+    if (before.role == WF_ROLE_PENDING && before.is_copy &&
+        before.marks < WF_MOST_MARKS && site && site->effects.count &&
+        q->effects[site->effects.items[0]].is_async_mark)
+      flight->shape.fencing.marks++;
     if ((station->action.number >= 0 &&
          wf_add_action(station->action, station->counting.joins, flight)) ||
         memcmp(&before, &flight->shape.fencing, sizeof before) != 0)

@@ -104,16 +104,36 @@ static wf_wait missing_wait(const wf_device *device, wf_wait wait,
   return missing;
 }
 
+// What a wait of the source asks of the flight, and the code has not done.
+static wf_wait unmet_part(const wf_device *device, const wf_effect *asked,
+                          const wf_flight *flight) {
+  const wf_fencing *fencing = &flight->shape.fencing;
+  wf_family family = device->target.family;
+  if (asked->is_async_mark || asked->awaits_marks != fencing->is_copy)
+    return (wf_wait){0};
+  if (!asked->awaits_marks)
+    return missing_wait(
+        device, wf_decode_wait(family, asked->name, asked->wait_immediate),
+        flight);
+  wf_wait missing = {0};
+  uint8_t queue = flight->shape.queues[0];
+  if (fencing->marks > asked->wait_immediate && queue != WF_EMPTY_SLOT) {
+    wf_counter counter = wf_queue_counter(family, queue);
+    int most = wf_counter_limit(family, counter) - 1;
+    missing.counters = (uint16_t)(1U << counter);
+    missing.count[counter] =
+        (uint8_t)(flight->ages[0] < most ? flight->ages[0] : most);
+  }
+  return missing;
+}
+
 static void check_wait(const wf_airspace *air, const wf_station *station,
                        const wf_flight *flight) {
   wf_inquiry *q = air->q;
   wf_family family = q->subject->target.family;
   int owner = station->site->effects.items[0],
       name = wf_next_bit(flight->firsts, 0);
-  const wf_effect *asked = &q->effects[owner];
-  wf_wait missing = missing_wait(
-      &q->machine.device,
-      wf_decode_wait(family, asked->name, asked->wait_immediate), flight);
+  wf_wait missing = unmet_part(&q->machine.device, &q->effects[owner], flight);
   if (!missing.counters)
     return;
   wf_traffic traffic =
