@@ -88,6 +88,16 @@ static inline int wf_cell_at(const wf_launch *launch, int thread,
          address.offset / WF_WORD_BYTES;
 }
 
+// Whether a node that accesses memory can do so at this cell.
+static inline bool wf_may_access_cell(const wf_launch *launch, int thread,
+                                      const wf_node *node, int cell) {
+  int within = cell - wf_cell_at(launch, thread, node->address);
+  return node->operands[WF_ADDRESS_INDEX] == WF_NO_NODE
+             ? within == 0
+             : within >= 0 && node->address.offset + within * WF_WORD_BYTES <
+                                  launch->objects[node->address.object].bytes;
+}
+
 static inline const wf_object *wf_object_of_cell(const wf_launch *launch,
                                                  int cell) {
   return &launch->graph->objects.items[launch->slots.items[cell].index];

@@ -26,16 +26,15 @@ static uint32_t extreme(float_word a, float_word b, bool greatest) {
 
 // Denormals are kept, and every NaN that is made is the one quiet NaN.
 static uint32_t apply_float(wf_rmw rmw, float_word old, float_word operand) {
-  const uint32_t nan = 0x7fc00000;
   if (rmw == WF_RMW_FADD || rmw == WF_RMW_FSUB) {
     float_word sum = {.value = rmw == WF_RMW_FADD ? old.value + operand.value
                                                   : old.value - operand.value};
-    return isnan(sum.value) ? nan : sum.bits;
+    return isnan(sum.value) ? WF_QUIET_NAN : sum.bits;
   }
   if (!isnan(old.value) && !isnan(operand.value))
     return extreme(old, operand, rmw == WF_RMW_FMAX || rmw == WF_RMW_FMAXIMUM);
   if (rmw >= WF_RMW_FMAXIMUM || (isnan(old.value) && isnan(operand.value)))
-    return nan;
+    return WF_QUIET_NAN;
   return isnan(old.value) ? operand.bits : old.bits;
 }
 

@@ -59,6 +59,7 @@ typedef enum wf_rmw {
 
 // The first updates are those that every family does in one instruction.
 enum { WF_BASIC_RMW_COUNT = WF_RMW_NAND };
+enum { WF_QUIET_NAN = 0x7fc00000 };
 
 static inline bool wf_is_float_rmw(wf_rmw rmw) {
   return rmw >= WF_RMW_FADD;

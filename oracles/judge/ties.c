@@ -12,6 +12,8 @@ typedef struct tier {
   const wf_path *path;
   const wf_lane_run *run;
   wf_path_ties *out;
+  wf_barrier_counts passed;
+  int last_signal;
 } tier;
 
 static const wf_node *node_at(const tier *t, int node) {
@@ -69,15 +71,16 @@ static void note_events(tier *t, const wf_match *match) {
     if (event->step == WF_NO_STEP)
       continue;
     wf_tie tie = {event->node, last_step = event->step, WF_NO_STEP};
-    if (node->is_volatile && last_volatile) {
+    if (node->is_volatile && last_volatile && !node->continues &&
+        !t->path->spins) {
       if (event->step < last_volatile->step)
         add_defect(t, WF_OBLIGATION_VOLATILE_ORDER, event->node, event->step,
                    "order",
                    sentence_about(t, "", event->node,
                                   " is issued before the volatile access that "
                                   "it follows in the source."));
-      else if (wf_awaits_earlier_volatile(
-                   t->subject->launch, node_at(t, last_volatile->node), node))
+      else if (wf_awaits_earlier_volatile(t->subject->launch, t->thread,
+                                          last_volatile, event))
         tie.awaited = last_volatile->step;
     }
     last_volatile = node->is_volatile ? event : last_volatile;
@@ -89,8 +92,8 @@ static void note_extra_step(tier *t, int step) {
   const wf_launch *launch = t->subject->launch;
   int node = 0;
   while (!node_at(t, node)->is_volatile ||
-         wf_cell_at(launch, t->thread, node_at(t, node)->address) !=
-             t->path->steps.items[step].cell)
+         !wf_may_access_cell(launch, t->thread, node_at(t, node),
+                             t->path->steps.items[step].cell))
     node++;
   add_defect(t, WF_OBLIGATION_VOLATILE_NUMBER, node, step, "extra-access",
              sentence_about(
@@ -99,32 +102,61 @@ static void note_extra_step(tier *t, int step) {
                  node, "."));
 }
 
-// Returns how many barriers the path passes. A wave that waits before it has
-// signalled waits for itself, and one that signals twice is counted as two.
-static int count_barriers(tier *t) {
-  int passed = 0, signal = WF_NO_STEP;
-  for (int s = 0; s <= t->path->steps.count; s++) {
-    bool ends = s == t->path->steps.count;
-    bool leaves = !ends && t->path->steps.items[s].kind == WF_STEP_LEAVE;
-    if (!ends && !leaves && t->path->steps.items[s].kind != WF_STEP_SIGNAL)
-      continue;
-    if (leaves == (signal == WF_NO_STEP)) {
-      add_defect(
-          t, WF_OBLIGATION_PROGRESS, WF_NO_NODE, leaves ? s : signal, "barrier",
-          wf_format(t->arena,
-                    leaves ? "P%d waits at a barrier that it has not "
-                             "signalled, so it never goes on."
-                           : "P%d signals a barrier, and does not wait for it.",
-                    t->thread));
-      return INT_MAX;
-    }
-    passed += leaves;
-    signal = leaves ? WF_NO_STEP : s;
-  }
-  return passed;
+static void add_barrier_defect(tier *t, int step, const char *deed) {
+  add_defect(t, WF_OBLIGATION_PROGRESS, WF_NO_NODE, step, "barrier",
+             wf_format(t->arena, "P%d%s", t->thread, deed));
 }
 
-static void note_match(tier *t, const wf_match *match, int barriers) {
+// One wave signals a cluster's barrier for its workgroup.
+static bool must_signal(const tier *t, int barrier) {
+  return barrier != WF_CLUSTER_BARRIER ||
+         wf_first_of_workgroup(t->subject->launch, t->thread) == t->thread;
+}
+
+// A wave that waits before it has signalled waits for itself, and one that
+// signals twice is counted as two. False if the path does either.
+static bool count_barriers(tier *t) {
+  wf_barrier_counts *passed = &t->passed;
+  for (int s = 0; s < t->path->steps.count; s++) {
+    const wf_step *step = &t->path->steps.items[s];
+    bool leaves = step->kind == WF_STEP_LEAVE;
+    if (!leaves && step->kind != WF_STEP_SIGNAL)
+      continue;
+    bool signalled =
+        passed->signals[step->barrier] > passed->waits[step->barrier];
+    if (must_signal(t, step->barrier) ? leaves != signalled : !leaves) {
+      add_barrier_defect(t, leaves || !signalled ? s : t->last_signal,
+                         leaves ? " waits at a barrier that it has not "
+                                  "signalled, so it never goes on."
+                         : signalled
+                             ? " signals a barrier, and does not wait for it."
+                             : " signals its cluster's barrier, as another "
+                               "wave of its workgroup does.");
+      return false;
+    }
+    (leaves ? passed->waits : passed->signals)[step->barrier]++;
+    t->last_signal = leaves ? t->last_signal : s;
+  }
+  return true;
+}
+
+static void compare_barriers(tier *t, const wf_barrier_counts *source) {
+  const wf_barrier_counts *code = &t->passed;
+  for (int b = 0; b < WF_MAX_BARRIERS; b++)
+    if (code->signals[b] > code->waits[b] &&
+        source->signals[b] == source->waits[b])
+      add_barrier_defect(t, t->last_signal,
+                         " signals a barrier, and does not wait for it.");
+    else if (code->waits[b] < source->waits[b] ||
+             (code->signals[b] < source->signals[b] && must_signal(t, b)))
+      add_barrier_defect(
+          t, WF_NO_STEP,
+          wf_format(t->arena,
+                    "'s code passes %d of the %d barriers of its source.",
+                    code->waits[b], source->signals[b]));
+}
+
+static void note_match(tier *t, const wf_match *match) {
   if (!match->fits || match->exhausted) {
     add_defect(
         t, WF_OBLIGATION_MEANING, WF_NO_NODE, WF_NO_STEP, NULL,
@@ -138,12 +170,40 @@ static void note_match(tier *t, const wf_match *match, int barriers) {
   note_events(t, match);
   if (match->extra_step != WF_NO_STEP)
     note_extra_step(t, match->extra_step);
-  if (barriers < match->barriers)
-    add_defect(
-        t, WF_OBLIGATION_PROGRESS, WF_NO_NODE, WF_NO_STEP, "barrier",
-        wf_format(t->arena,
-                  "P%d's code passes %d of the %d barriers of its source.",
-                  t->thread, barriers, match->barriers));
+}
+
+// Each lane is matched by itself. One that has left a loop waits for the
+// others.
+static void match_run(tier *t, wf_matcher **matchers, bool barriers_pair) {
+  int lanes = wf_lane_count(t->subject->launch, t->thread), ended = 0;
+  for (int lane = 0; lane < lanes; lane++) {
+    const wf_match *match = wf_match_run(matchers[lane], t->run);
+    bool usable = match->fits && !match->exhausted;
+    // Where it is held up for ever, what it has yet to do is not lost.
+    if (t->path->spins && (lanes > 1 || match->ends))
+      ended += usable && match->ends;
+    else
+      note_match(t, match);
+    if (usable && barriers_pair && !lane && !t->path->spins)
+      compare_barriers(t, &match->barriers);
+  }
+  if (ended == lanes)
+    add_defect(t, WF_OBLIGATION_PROGRESS, WF_NO_NODE, t->path->trip_start,
+               "loop",
+               wf_format(t->arena,
+                         "P%d's code goes round a loop for ever, on values on "
+                         "which its source leaves it.",
+                         t->thread));
+}
+
+static void note_cut_runs(tier *t) {
+  for (t->run = t->path->runs.items;
+       t->run < t->path->runs.items + t->path->runs.count; t->run++)
+    add_defect(t, WF_OBLIGATION_MEANING, WF_NO_NODE, WF_NO_STEP, NULL,
+               wf_format(t->arena,
+                         "P%d: a spin loop changes something on more trips "
+                         "than are followed",
+                         t->thread));
 }
 
 // Which accesses would be hazards if they could not be replayed.
@@ -209,16 +269,29 @@ const wf_path_ties *wf_tie_path(wf_ties *ties, const wf_traced_launch *subject,
   t.out->made = true;
   if (!all->made++ && has_node(&t, needs, true))
     all->replayable = find_replayable(&t);
-  int barriers = count_barriers(&t);
-  if (!needs && !has_node(&t, needs, false))
+  bool barriers_pair = count_barriers(&t);
+  if (t.path->cut) {
+    note_cut_runs(&t);
     return t.out;
-  wf_match_subject matched = {subject->launch, thread, t.path, needs,
+  }
+  if (!needs && !has_node(&t, needs, false) && !t.path->spins) {
+    if (barriers_pair)
+      compare_barriers(&t, &(wf_barrier_counts){0});
+    return t.out;
+  }
+  wf_match_subject matched = {subject->launch,
+                              thread,
+                              0,
+                              t.path,
+                              needs,
                               needs ? rate_steps(&t, events, all->replayable)
                                     : NULL};
-  wf_matcher *matcher = wf_new_matcher(t.arena, &matched);
+  wf_matcher *matchers[WF_MAX_LANES];
+  for (; matched.lane < wf_lane_count(subject->launch, thread); matched.lane++)
+    matchers[matched.lane] = wf_new_matcher(t.arena, &matched);
   for (t.run = t.path->runs.items;
        t.run < t.path->runs.items + t.path->runs.count; t.run++)
-    note_match(&t, wf_match_run(matcher, t.run), barriers);
+    match_run(&t, matchers, barriers_pair);
   return t.out;
 }
 

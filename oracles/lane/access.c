@@ -14,7 +14,7 @@
 #include "lane/registers.h"
 
 static const wf_pending_access *pending(const wf_explorer *explorer) {
-  return &explorer->machine.state.pending[0];
+  return &explorer->machine.pending[explorer->machine.state.served];
 }
 
 static bool others_write(const wf_explorer *explorer, int cell) {
@@ -123,14 +123,15 @@ static bool write_location(wf_explorer *explorer, int cell, int step,
 // execution, and one is enough to follow. Failures of the source's own cmpxchg
 // statements come on top of that.
 static bool is_needless_retry(wf_explorer *explorer, int cell) {
-  if (++explorer->progress.failed_swaps <= explorer->thread->own_failures + 1)
+  if (++explorer->progress.failed_swaps <=
+      (explorer->thread->own_failures + 1) * explorer->thread->kernel.lanes)
     return false;
   const wf_launch *launch = explorer->machine.launch;
   int number = explorer->thread->kernel.thread;
   const wf_graph_thread *thread = &launch->graph->threads.items[number];
   for (int i = 0; i < thread->nodes.count; i++)
     if (thread->nodes.items[i].kind == WF_NODE_UPDATE &&
-        wf_cell_at(launch, number, thread->nodes.items[i].address) == cell)
+        wf_may_access_cell(launch, number, &thread->nodes.items[i], cell))
       return true;
   return false;
 }
@@ -146,16 +147,64 @@ static wf_word value_written(const wf_pending_access *access, wf_word read) {
   return wf_compute(meaning->first, meaning->type, read, access->data);
 }
 
+static void deliver(wf_lane_machine *machine, const wf_pending_access *access,
+                    wf_word read) {
+  if (access->bits) {
+    wf_history history = read.history;
+    read = wf_extract_field(
+        (wf_type){32, access->meaning->traits & WF_TRAIT_EXTENDS_SIGN}, read,
+        wf_known_word(access->shift), wf_known_word(access->bits));
+    read.history = history;
+  }
+  wf_fill_register(machine, access->result, access->step.lane, access->half,
+                   read);
+}
+
+// Whether another thread may write other bytes of the cell than this access.
+static bool has_other_widths(const wf_explorer *explorer,
+                             const wf_pending_access *access) {
+  const wf_launch *launch = explorer->machine.launch;
+  int cell = access->step.cell;
+  for (int t = 0; t < launch->thread_count; t++) {
+    const wf_graph_thread *thread = &launch->graph->threads.items[t];
+    for (const wf_node *node = thread->nodes.items;
+         t != explorer->thread->kernel.thread &&
+         node < thread->nodes.items + thread->nodes.count;
+         node++)
+      if (node->kind == WF_NODE_COPY
+              ? wf_cell_at(launch, t, node->destination) == cell
+              : wf_node_writes(node) &&
+                    wf_may_access_cell(launch, t, node, cell) &&
+                    (access->shift || 8 * node->address.width != access->bits))
+        return true;
+  }
+  return false;
+}
+
+// The other bytes are those that the wave last wrote, as in graph/graph.h.
+static bool widen_store(wf_explorer *explorer, wf_pending_access *access) {
+  int cell = access->step.cell, last = explorer->cells[cell].last_write - 1;
+  if (has_other_widths(explorer, access))
+    return wf_give_up(&explorer->machine,
+                      "threads write one word at different widths");
+  uint32_t old = last < 0 ? wf_initial_value(explorer->machine.launch, cell)
+                          : explorer->written[last];
+  uint64_t mask = wf_low_bits(access->bits) << access->shift;
+  access->data.bits = (old & ~mask) | access->data.bits << access->shift;
+  return true;
+}
+
 bool wf_perform_access(wf_explorer *explorer, wf_word read) {
   wf_lane_machine *machine = &explorer->machine;
   wf_pending_access access = *pending(explorer);
-  machine->state.pending[0] = machine->state.pending[1];
-  machine->state.pending_count--;
+  access.step.second = machine->state.served++ > 0;
   if (access.result >= 0)
-    wf_set_register(&machine->registers[access.result], read);
+    deliver(machine, &access, read);
   if (machine->finding_lds)
     return true;
-
+  if (access.bits && access.step.kind == WF_STEP_STORE &&
+      !widen_store(explorer, &access))
+    return false;
   wf_step *step = &access.step;
   bool fails = access.meaning->shape == WF_SHAPE_COMPARE_SWAP &&
                read.bits != access.expected.bits;

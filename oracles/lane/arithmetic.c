@@ -16,20 +16,55 @@ typedef struct execution {
   int count;
   wf_type type;
   bool scalar;
+  wf_word *mask; // that the lanes run so far have made
 } execution;
 
 static const wf_word junk;
+
+// The text after `name` among the modifiers, or NULL.
+static const char *modifier(const execution *e, const char *name) {
+  const char *all = e->instruction->modifiers;
+  const char *found = all ? strstr(all, name) : NULL;
+  return found ? found + strlen(name) : NULL;
+}
+
+// SDWA selects a byte or a half of each of two sources, which come last but for
+// a mask.
+static wf_word select_part(const execution *e, int index, wf_word word) {
+  int last =
+      e->count - 1 - (e->meaning->shape == WF_SHAPE_SELECT || e->count > 4);
+  bool is_second = index == last && modifier(e, "src1_sel:");
+  const char *part = modifier(e, is_second ? "src1_sel:" : "src0_sel:");
+  if (!part || index > last || wf_starts_with(part, "DWORD"))
+    return word;
+  unsigned bits = *part == 'B' ? 8 : 16;
+  unsigned number = (unsigned)strtoul(part + strcspn(part, "0123"), NULL, 10);
+  return wf_extract_field(WF_U32, word, wf_known_word((uint64_t)number * bits),
+                          wf_known_word(bits));
+}
 
 static wf_word source_of_width(const execution *e, int index, unsigned width) {
   if (index < 0 || index >= e->count) {
     wf_not_followed(e->machine);
     return junk;
   }
+  if (e->instruction->modifiers && width <= 32)
+    return wf_narrow(
+        select_part(e, index,
+                    wf_read_operand(e->machine, &e->operands[index], 32)),
+        width);
   wf_word word = wf_read_operand(e->machine, &e->operands[index], width);
   if (!(e->meaning->traits & WF_TRAIT_SHORT) || index < e->count - 1)
     return word;
   return e->type.is_signed ? wf_compute(WF_ALU_EXTEND_16, WF_U32, word, word)
                            : wf_narrow(word, 16);
+}
+
+// This lane's bit of a mask, as the lowest.
+static wf_word lane_bit(const execution *e, wf_word mask) {
+  mask.bits >>= e->machine->lane;
+  mask.known >>= e->machine->lane;
+  return wf_narrow(mask, 1);
 }
 
 static wf_word source(const execution *e, int index) {
@@ -59,33 +94,37 @@ static void set_result(const execution *e, wf_word result) {
 }
 
 // A vector instruction writes 0 to a mask for each lane that is not active.
+// Lane 0 runs last, and only then is the mask written.
 static wf_word lane_mask(const execution *e, wf_word bit) {
-  wf_word lanes = {.bits = bit.bits & 1, .known = bit.known & 1};
-  return wf_compute(WF_ALU_AND, WF_U64, lanes, wf_exec(e->machine));
+  e->mask->bits |= (bit.bits & 1) << e->machine->lane;
+  e->mask->known |= (bit.known & 1) << e->machine->lane;
+  return wf_compute(WF_ALU_AND, WF_U64, *e->mask, wf_exec(e->machine));
 }
 
 static void set_mask(const execution *e, int index, wf_word mask) {
-  wf_write_operand(e->machine, &e->operands[index],
-                   e->machine->kernel->wave_size, mask);
+  if (!e->machine->lane)
+    wf_write_operand(e->machine, &e->operands[index],
+                     e->machine->kernel->wave_size, mask);
+}
+
+static void set_named_mask(const execution *e, int sgpr, wf_word mask) {
+  if (!e->machine->lane)
+    wf_write_sgprs(e->machine, sgpr, e->machine->kernel->wave_size, mask);
 }
 
 static void move(const execution *e) {
   const wf_operand *to = &e->operands[0], *from = &e->operands[e->count - 1];
-  if (e->type.width != 32 || !wf_is_vector(to) || !wf_is_vector(from)) {
+  if (e->type.width != 32 || !wf_is_vector(to) || !wf_is_vector(from) ||
+      e->instruction->modifiers) {
     set_result(e, source(e, 1));
     return;
   }
+  if (e->machine->lane)
+    return;
   wf_lane_register *registers = e->machine->registers;
   wf_move_active_lanes(e->machine,
                        &registers[wf_register_of(e->machine, to, 0)],
                        registers[wf_register_of(e->machine, from, 0)]);
-}
-
-// The text after `name` among the modifiers, or NULL.
-static const char *modifier(const execution *e, const char *name) {
-  const char *all = e->instruction->modifiers;
-  const char *found = all ? strstr(all, name) : NULL;
-  return found ? found + strlen(name) : NULL;
 }
 
 // op_sel picks the word of each source.
@@ -112,13 +151,19 @@ static void choose(const execution *e) {
   }
   wf_word mask = e->count > 3 ? source_of_width(e, 3, 32)
                               : wf_read_sgprs(e->machine, WF_SGPR_VCC, 32);
-  set_result(e, wf_select_word(mask, source(e, 2), source(e, 1)));
+  set_result(e, wf_select_word(lane_bit(e, mask), source(e, 2), source(e, 1)));
 }
 
 static void compute(const execution *e) {
   bool unary = e->meaning->first < WF_ALU_AND;
   wf_word result =
       apply(e, e->type, source(e, 1), unary ? wf_known_word(0) : source(e, 2));
+  if (e->machine->lane &&
+      wf_has_trait(e->instruction, WF_CLASS_COUNTS_LOW_LANES))
+    result = wf_compute(WF_ALU_ADD, WF_U32, result,
+                        wf_compute(WF_ALU_COUNT_ONES, WF_U32,
+                                   wf_narrow(source(e, 1), e->machine->lane),
+                                   wf_known_word(0)));
   if (e->meaning->second)
     result = wf_compute(e->meaning->second, e->type, result, source(e, 3));
   set_result(e, result);
@@ -129,7 +174,7 @@ static void sum(const execution *e) {
   int first = e->count > 3 ? 2 : 1;
   wf_word total = apply(e, WF_U64, source(e, first), source(e, first + 1));
   if (e->count > 4 || e->meaning->traits & WF_TRAIT_CARRY_IN) {
-    wf_word carry = e->scalar ? scc(e) : source_of_width(e, 4, 32);
+    wf_word carry = e->scalar ? scc(e) : lane_bit(e, source_of_width(e, 4, 32));
     total = wf_compute(e->meaning->first, WF_U64, total, wf_narrow(carry, 1));
   }
   wf_word carry = wf_compute(WF_ALU_BIT_IS_1, WF_U64, total, wf_known_word(32));
@@ -139,8 +184,7 @@ static void sum(const execution *e) {
   else if (!e->scalar &&
            wf_roles_of(e->machine->family, e->instruction).writes &
                WF_IMPLICIT_VCC)
-    wf_write_sgprs(e->machine, WF_SGPR_VCC, e->machine->kernel->wave_size,
-                   lane_mask(e, carry));
+    set_named_mask(e, WF_SGPR_VCC, lane_mask(e, carry));
   else if (e->scalar && e->type.width == 32) // signed overflow is not followed
     set_scc(e, e->type.is_signed ? junk : carry);
 }
@@ -185,13 +229,12 @@ static void compare(const execution *e) {
     return;
   }
   wf_word mask = lane_mask(e, bit);
-  unsigned lanes = e->machine->kernel->wave_size;
   if (e->count > 2)
     set_mask(e, 0, mask);
   if (e->meaning->shape == WF_SHAPE_COMPARE_TO_EXEC)
-    wf_write_sgprs(e->machine, WF_SGPR_EXEC, lanes, mask);
+    set_named_mask(e, WF_SGPR_EXEC, mask);
   else if (e->count == 2)
-    wf_write_sgprs(e->machine, WF_SGPR_VCC, lanes, mask);
+    set_named_mask(e, WF_SGPR_VCC, mask);
 }
 
 static void save_exec(const execution *e) {
@@ -209,7 +252,7 @@ static void access_lane(const execution *e) {
   wf_word number = wf_known_word(0);
   if (e->count > 2)
     number = source(e, 2);
-  else if (!wf_lane_is_active(machine) && wf_exec(machine).bits)
+  else if (!(wf_active_lanes(machine) & 1) && wf_exec(machine).bits)
     number = wf_compute(WF_ALU_FIRST_ONE, WF_U64, wf_exec(machine), number);
   if (e->count < 2 || !wf_is_vector(&e->operands[reads])) {
     wf_not_followed(machine);
@@ -269,19 +312,43 @@ static void (*const handlers[])(const execution *) = {
     [WF_SHAPE_GET_REGISTER] = get_register,
 };
 
+// Of SDWA, only the selection of sources is followed.
+static bool follows_modifiers(const wf_instruction *instruction,
+                              wf_shape shape) {
+  if (!strstr(instruction->opcode->name, "_sdwa"))
+    return !instruction->modifiers || shape == WF_SHAPE_PACKED_MOVE ||
+           shape == WF_SHAPE_TRUTH_TABLE;
+  for (const char *at = instruction->modifiers; at && *(at += strspn(at, " "));
+       at += strcspn(at, " "))
+    if (!wf_starts_with(at, "src") && !wf_starts_with(at, "dst_unused:") &&
+        !wf_starts_with(at, "dst_sel:DWORD"))
+      return false;
+  return true;
+}
+
 bool wf_execute_arithmetic(wf_lane_machine *machine,
                            const wf_instruction *instruction,
                            const wf_meaning *meaning) {
   wf_shape shape = meaning->shape;
-  bool takes_modifiers =
-      shape == WF_SHAPE_PACKED_MOVE || shape == WF_SHAPE_TRUTH_TABLE;
   if ((int)shape >= WF_COUNT(handlers) || !handlers[shape] ||
       instruction->operand_count < 1 ||
-      (instruction->modifiers && !takes_modifiers))
+      (instruction->modifiers && !follows_modifiers(instruction, shape)))
     return wf_not_followed(machine);
-  handlers[shape](&(execution){machine, instruction, meaning,
-                               instruction->operands,
-                               instruction->operand_count, meaning->type,
-                               instruction->opcode->name[0] == 's'});
+  wf_word mask = junk;
+  execution e = {machine,
+                 instruction,
+                 meaning,
+                 instruction->operands,
+                 instruction->operand_count,
+                 meaning->type,
+                 instruction->opcode->name[0] == 's',
+                 &mask};
+  bool runs_once =
+      e.scalar || shape == WF_SHAPE_READ_LANE || shape == WF_SHAPE_WRITE_LANE;
+  for (unsigned left = runs_once ? 1 : machine->kernel->lanes; left > 0;
+       left--) {
+    machine->lane = left - 1;
+    handlers[shape](&e);
+  }
   return !wf_failed(machine);
 }

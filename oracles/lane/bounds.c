@@ -17,7 +17,7 @@ bool wf_find_cell(wf_lane_machine *machine, wf_word address, int *cell) {
   unsigned offset = (unsigned)address.bits;
   if (*cell != WF_NO_CELL)
     return !kernel->is_kernel || !wf_is_allocated_by_kernel(address.bits) ||
-           (int)offset + WF_WORD_BYTES <= kernel->lds_bytes ||
+           (int)(offset & ~3U) + WF_WORD_BYTES <= kernel->lds_bytes ||
            wf_wrong_code(machine, WF_OBLIGATION_BOUNDS,
                          "out of range: LDS address %u, where the kernel's "
                          "descriptor allocates %d bytes",
@@ -83,7 +83,7 @@ static bool check_descriptor(wf_lane_machine *machine,
       (uint64_t)words[SIZE]
       << (wf_wave_facts_of(machine->family)->wide_descriptors ? 7 : 0);
   return !is_buffer || in->bits & WF_BIT_ADDR64 ||
-         r->address.bits - base + WF_WORD_BYTES <= size ||
+         r->address.bits - base + (uint64_t)r->bytes <= size ||
          wf_wrong_code(machine, WF_OBLIGATION_BOUNDS,
                        "out of range: the buffer's descriptor gives it %" PRIu64
                        " bytes",

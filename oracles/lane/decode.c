@@ -13,7 +13,9 @@ static const wf_meaning *look_up(wf_dictionary *dictionary,
   // The hash is of the stem, which the DPP and SDWA forms share with the rest.
   if (opcode->unit == WF_UNIT_VALU) {
     const char *suffix = opcode->name + strlen(opcode->stem);
-    if (*suffix && strcmp(suffix, "_e32") != 0 && strcmp(suffix, "_e64") != 0)
+    // The selections of SDWA are followed as the instruction runs.
+    if (*suffix && strcmp(suffix, "_sdwa") != 0 &&
+        strcmp(suffix, "_e32") != 0 && strcmp(suffix, "_e64") != 0)
       return &unknown;
   }
   wf_meaning *meaning =
@@ -24,7 +26,9 @@ static const wf_meaning *look_up(wf_dictionary *dictionary,
     return &unknown;
   meaning = WF_MAP_ADD(dictionary->arena, &dictionary->meanings, &opcode->hash,
                        sizeof opcode->hash, wf_meaning);
-  *meaning = wf_meaning_of(opcode);
+  wf_opcode plain = *opcode;
+  plain.name = opcode->stem;
+  *meaning = wf_meaning_of(&plain);
   return meaning;
 }
 
@@ -101,6 +105,15 @@ static void decode_function(wf_lane_machine *machine, wf_dictionary *dictionary,
   }
 }
 
+static void number_loops(wf_kernel *kernel) {
+  for (int i = 0; i < kernel->entries[kernel->code->count]; i++) {
+    const wf_decoded *branch = &kernel->instructions[i];
+    if (branch->meaning->shape == WF_SHAPE_BRANCH && branch->target <= i &&
+        !kernel->instructions[branch->target].loop)
+      kernel->instructions[branch->target].loop = ++kernel->loops;
+  }
+}
+
 bool wf_decode_kernel(wf_lane_machine *machine, wf_dictionary *dictionary) {
   wf_kernel *kernel = machine->kernel;
   const wf_code *code = kernel->code;
@@ -119,6 +132,9 @@ bool wf_decode_kernel(wf_lane_machine *machine, wf_dictionary *dictionary) {
   kernel->first_agpr = WF_SGPR_COUNT + (int)counts.vgprs;
   kernel->first_scratch = kernel->first_agpr + (int)counts.agprs;
   kernel->wave_size = code->functions[0].wave32 ? 32 : 64;
+  kernel->lanes = (unsigned)wf_lane_count(machine->launch, kernel->thread);
+  if (wf_thread_spins(&machine->launch->graph->threads.items[kernel->thread]))
+    number_loops(kernel);
   int objects = machine->launch->graph->objects.count;
   kernel->lds_address = WF_NEW(machine->arena, uint32_t, objects);
   for (int i = 0; i < objects; i++)

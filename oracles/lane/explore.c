@@ -4,54 +4,27 @@
 
 #include "lane/access.h"
 #include "lane/machine.h"
-#include "lane/registers.h"
+#include "lane/snapshot.h"
+#include "lane/spinning.h"
 #include "lane/world.h"
 
 #include <string.h>
 
-enum { RUNS_BEFORE_IN_ORDER = 64, LOOPS_BEFORE_WATCHING = 32 };
-
-static void save(wf_explorer *explorer, wf_snapshot *snapshot) {
-  const wf_lane_machine *machine = &explorer->machine;
-  int count = machine->state.register_count;
-  if (snapshot->capacity < count) {
-    snapshot->capacity = count + count / 4;
-    snapshot->registers =
-        WF_NEW(machine->arena, wf_lane_register, snapshot->capacity);
-  }
-  snapshot->state = machine->state;
-  snapshot->progress = explorer->progress;
-  memcpy(snapshot->registers, machine->registers,
-         (size_t)count * sizeof(wf_lane_register));
-}
-
-static void restore(wf_explorer *explorer, const wf_snapshot *snapshot) {
-  wf_lane_machine *machine = &explorer->machine;
-  wf_undo_accesses(explorer, snapshot->state.step_count);
-  machine->state = snapshot->state;
-  machine->current = &machine->kernel->instructions[machine->state.next - 1];
-  explorer->progress = snapshot->progress;
-  memcpy(machine->registers, snapshot->registers,
-         (size_t)machine->state.register_count * sizeof(wf_lane_register));
-}
-
-static bool same_register(wf_lane_register a, wf_lane_register b) {
-  return a.bits == b.bits && a.known == b.known;
-}
+enum {
+  RUNS_BEFORE_IN_ORDER = 64,
+  LOOPS_BEFORE_WATCHING = 32,
+  BRANCHES_IN_A_TRIP = 7
+};
 
 static bool is_back_at(const wf_lane_machine *machine,
                        const wf_snapshot *snapshot) {
   if (snapshot->state.next != machine->state.next ||
       snapshot->state.register_count != machine->state.register_count)
     return false;
-  for (int i = 0; i < machine->state.register_count; i++) {
-    wf_lane_register now = machine->registers[i], then = snapshot->registers[i];
-    unsigned lanes = now.other_lanes == then.other_lanes ? 1 : WF_LANES;
-    for (unsigned lane = 0; lane < lanes; lane++)
-      if (!same_register(wf_read_lane(machine, now, lane),
-                         wf_read_lane(machine, then, lane)))
-        return false;
-  }
+  for (int i = 0; i < machine->state.register_count; i++)
+    if (!wf_same_register(machine, machine->registers[i],
+                          snapshot->registers[i]))
+      return false;
   return true;
 }
 
@@ -67,7 +40,7 @@ static bool watch_loop(wf_explorer *explorer, int loops, int *accesses) {
     return wf_wrong_code(machine, WF_OBLIGATION_PROGRESS,
                          "endless loop: no register changes");
   if (loops >= LOOPS_BEFORE_WATCHING && !(loops & (loops - 1))) {
-    save(explorer, &explorer->loop);
+    wf_save_run(explorer, &explorer->loop);
     *accesses = 0;
   }
   return true;
@@ -77,10 +50,12 @@ static bool same_step(const wf_step *a, const wf_step *b) {
   return a->kind == b->kind && a->function == b->function &&
          a->instruction == b->instruction && a->cell == b->cell &&
          a->destination == b->destination && a->writes == b->writes &&
-         a->inactive == b->inactive && a->second == b->second;
+         a->inactive == b->inactive && a->second == b->second &&
+         a->lane == b->lane && a->barrier == b->barrier;
 }
 
-static wf_path *current_path(wf_explorer *explorer) {
+// `like` says how the run stops.
+static wf_path *current_path(wf_explorer *explorer, wf_path like) {
   wf_lane_machine *machine = &explorer->machine;
   wf_paths *paths = &machine->traces->threads[machine->kernel->thread];
   int count = machine->state.step_count;
@@ -91,7 +66,8 @@ static wf_path *current_path(wf_explorer *explorer) {
   for (int i = paths->count - 1; i >= 0; i--) {
     wf_path *path = &paths->items[i];
     bool same = explorer->thread->path_hashes.items[i] == hash &&
-                path->steps.count == count;
+                path->steps.count == count && path->spins == like.spins &&
+                path->cut == like.cut && path->trip_start == like.trip_start;
     for (int step = 0; same && step < count; step++)
       same = same_step(&path->steps.items[step], &machine->steps[step]);
     if (same)
@@ -99,12 +75,13 @@ static wf_path *current_path(wf_explorer *explorer) {
   }
   *WF_PUSH(machine->arena, &explorer->thread->path_hashes) = hash;
   wf_path *path = WF_PUSH(machine->arena, paths);
-  *path = (wf_path){
-      .steps = {WF_COPY(machine->arena, machine->steps, count), count, count}};
+  *path = like;
+  path->steps.items = WF_COPY(machine->arena, machine->steps, count);
+  path->steps.count = path->steps.capacity = count;
   return path;
 }
 
-static bool record_run(wf_explorer *explorer) {
+static bool record_run(wf_explorer *explorer, wf_path like) {
   wf_lane_machine *machine = &explorer->machine;
   int thread = machine->kernel->thread, steps = machine->state.step_count;
   int first = machine->launch->first_slot[thread];
@@ -124,17 +101,17 @@ static bool record_run(wf_explorer *explorer) {
     if (slot->kind == WF_SLOT_CHOICE)
       slots[i] = machine->choices >> slot->index & 1;
     else if (machine->state.reported[slot->index / 64] >> slot->index % 64 & 1)
-      slots[i] = machine->state.outputs[slot->index];
-    else
+      slots[i] = machine->outputs[slot->lane][slot->index];
+    else if (!like.spins)
       return wf_wrong_code(machine, WF_OBLIGATION_OUTCOMES,
                            "missing output: the thread ends with no "
                            "'; out r%d REGISTER'",
                            slot->index);
   }
   explorer->work += steps;
-  wf_path *path = current_path(explorer);
+  wf_path *path = current_path(explorer, like);
   *WF_PUSH(machine->arena, &path->runs) =
-      (wf_lane_run){read, written, slots, NULL, NULL};
+      (wf_lane_run){.read = read, .written = written, .slots = slots};
   return true;
 }
 
@@ -152,20 +129,25 @@ static wf_word candidate(const wf_candidates *candidates, int index) {
 
 static void follow(wf_explorer *explorer);
 
-static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
-                     bool own_cell) {
-  wf_lane_machine *machine = &explorer->machine;
-  if (candidates->overflowed || explorer->progress.forks == WF_MAX_FORKS) {
-    wf_give_up(machine,
+static wf_snapshot *start_fork(wf_explorer *explorer, bool overflowed) {
+  if (overflowed || explorer->progress.forks == WF_MAX_FORKS) {
+    wf_give_up(&explorer->machine,
                "a read has over %d values, or a run over %d such reads",
                WF_MAX_VALUES, WF_MAX_FORKS);
-    return;
+    return NULL;
   }
   wf_snapshot *snapshot = &explorer->forks[explorer->progress.forks++];
-  save(explorer, snapshot);
-  for (int i = 0; i < candidates->count && !must_stop(explorer); i++) {
+  wf_save_run(explorer, snapshot);
+  return snapshot;
+}
+
+static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
+                     bool own_cell) {
+  const wf_snapshot *snapshot = start_fork(explorer, candidates->overflowed);
+  for (int i = 0; snapshot && i < candidates->count && !must_stop(explorer);
+       i++) {
     if (i > 0)
-      restore(explorer, snapshot);
+      wf_restore_run(explorer, snapshot);
     explorer->progress.strayed |= own_cell && i > 0;
     if (wf_perform_access(explorer, candidate(candidates, i)))
       follow(explorer);
@@ -174,7 +156,7 @@ static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
 
 // False when this line of the search is over.
 static bool serve_access(wf_explorer *explorer) {
-  const wf_pending_access *access = &explorer->machine.state.pending[0];
+  const wf_pending_access *access = wf_next_pending(&explorer->machine);
   if (access->step.kind == WF_STEP_STORE)
     return wf_perform_access(explorer, wf_known_word(0));
   if (explorer->machine.finding_lds) // every compare-and-swap succeeds
@@ -186,6 +168,54 @@ static bool serve_access(wf_explorer *explorer) {
     return wf_perform_access(explorer, candidate(&candidates, 0));
   fork_run(explorer, &candidates, own_cell);
   return false;
+}
+
+// Two lanes of one instruction that write one cell may do so in either order.
+static bool are_rivals(const wf_pending_access *a, const wf_pending_access *b) {
+  return a->step.kind != WF_STEP_LOAD && a->step.kind != WF_STEP_DMA &&
+         a->step.cell == b->step.cell && a->step.lane != b->step.lane &&
+         !a->step.untorn && !a[1].step.untorn &&
+         (a->result >= 0 || a->data.bits != b->data.bits ||
+          a->expected.bits != b->expected.bits);
+}
+
+static bool serve_some_lane(wf_explorer *explorer) {
+  wf_lane_machine *machine = &explorer->machine;
+  int next = machine->state.served, count = machine->state.pending_count;
+  unsigned rivals = 0;
+  for (int i = next + 1; i < count && !machine->finding_lds; i++)
+    rivals |=
+        (unsigned)are_rivals(&machine->pending[next], &machine->pending[i])
+        << i;
+  if (!rivals)
+    return serve_access(explorer);
+  const wf_snapshot *snapshot = start_fork(explorer, false);
+  for (int i = next; snapshot && i < count && !must_stop(explorer); i++) {
+    if (i > next && !(rivals >> i & 1))
+      continue;
+    wf_restore_run(explorer, snapshot);
+    machine->pending[next] = snapshot->pending[i];
+    machine->pending[i] = snapshot->pending[next];
+    if (serve_access(explorer))
+      follow(explorer);
+  }
+  return false;
+}
+
+static bool pass_checkpoint(wf_explorer *explorer) {
+  wf_path like = {.spins = true,
+                  .trip_start = explorer->machine.state.step_count};
+  wf_trip trip = wf_end_trip(explorer, &like.trip_start);
+  if (trip != WF_TRIP_USEFUL && explorer->machine.finding_lds) {
+    wf_machine_state *state = &explorer->machine.state;
+    if (!state->defied_branch)
+      state->defied_branch = 1 + state->defiances++ % BRANCHES_IN_A_TRIP;
+    return true;
+  }
+  like.cut = trip == WF_TRIP_TOO_MANY;
+  if (trip != WF_TRIP_USEFUL)
+    record_run(explorer, like);
+  return trip == WF_TRIP_USEFUL;
 }
 
 static void follow(wf_explorer *explorer) {
@@ -202,8 +232,9 @@ static void follow(wf_explorer *explorer) {
     }
     accesses += pause == WF_PAUSE_ACCESS;
     if (pause == WF_PAUSE_END && !machine->finding_lds)
-      record_run(explorer);
-    goes_on = pause == WF_PAUSE_ACCESS ? serve_access(explorer)
+      record_run(explorer, (wf_path){0});
+    goes_on = pause == WF_PAUSE_ACCESS       ? serve_some_lane(explorer)
+              : pause == WF_PAUSE_CHECKPOINT ? pass_checkpoint(explorer)
               : pause == WF_PAUSE_LOOP
                   ? watch_loop(explorer, ++loops, &accesses)
                   : false;
@@ -217,6 +248,9 @@ static void run_from_start(wf_explorer *explorer, unsigned choices) {
          (size_t)explorer->machine.launch->slots.count *
              sizeof *explorer->cells);
   wf_start_kernel(&explorer->machine);
+  if (explorer->machine.liveness)
+    memset(explorer->machine.liveness->settled, 0,
+           sizeof explorer->machine.liveness->settled);
   follow(explorer);
 }
 
@@ -241,6 +275,10 @@ bool wf_explore_thread(wf_explorer *explorer) {
     return false;
   if (must_stop(explorer))
     thread->in_order = thread->stale = true;
+  if (thread->liveness && thread->liveness->outgrown) {
+    thread->liveness->outgrown = false;
+    thread->stale = true;
+  }
   return thread->run_count > 0 ||
          wf_wrong_code(machine, WF_OBLIGATION_PROGRESS,
                        "endless loop: the retries never end");

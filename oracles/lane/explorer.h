@@ -2,7 +2,7 @@
 #ifndef WF_LANE_EXPLORER_H
 #define WF_LANE_EXPLORER_H
 
-#include "lane/state.h"
+#include "lane/liveness.h"
 #include "lane/values.h"
 
 enum {
@@ -24,8 +24,17 @@ typedef struct wf_snapshot {
   wf_machine_state state;
   wf_progress progress;
   wf_lane_register *registers;
+  uint16_t *settled; // of the machine's liveness
   int capacity;
+  wf_pending_access pending[WF_MAX_PENDING];
+  uint32_t outputs[WF_MAX_LANES][WF_MAX_OUTPUTS];
 } wf_snapshot;
+
+// The registers with which a run came to the start of a loop.
+typedef struct wf_checkpoint {
+  wf_lane_register *registers;
+  int capacity, register_count, step_count;
+} wf_checkpoint;
 
 typedef struct wf_explored_thread {
   wf_kernel kernel;
@@ -34,6 +43,8 @@ typedef struct wf_explored_thread {
   bool in_order;       // see access.c
   bool stale;          // its reads may have more values to try
   bool cut_chain;
+  wf_liveness *liveness; // NULL unless it spins
+  int most_trips;        // of one loop in one run, if it spins
   int run_count;
   WF_LIST(uint64_t) path_hashes;
 } wf_explored_thread;
@@ -50,6 +61,7 @@ typedef struct wf_explorer {
   wf_progress progress;
   int64_t work; // instructions run, and steps recorded, for this program
   wf_snapshot forks[WF_MAX_FORKS], loop;
+  wf_checkpoint checkpoints[WF_MAX_CHECKPOINTS];
   // For each step of the current run.
   uint32_t read[WF_MAX_STEPS], written[WF_MAX_STEPS];
   wf_history history[WF_MAX_STEPS]; // of what it wrote

@@ -3,6 +3,7 @@
 
 #include "lane/arithmetic.h"
 #include "lane/explained.h"
+#include "lane/liveness.h"
 #include "lane/memory.h"
 #include "lane/registers.h"
 #include "lane/world.h"
@@ -27,6 +28,8 @@ static bool branch(wf_lane_machine *machine) {
                                wf_known_word(0));
     if (!wf_require_known(machine, taken, "the branch condition"))
       return false;
+    taken.bits ^= machine->state.defied_branch == 1;
+    machine->state.defied_branch -= machine->state.defied_branch > 0;
     if (!taken.bits)
       return true;
     if (meaning->tested == WF_SGPR_EXEC && meaning->first == WF_ALU_EQUAL)
@@ -56,16 +59,42 @@ static bool jump(wf_lane_machine *machine, bool calls) {
   return true;
 }
 
-// Barrier -1 is the workgroup's; named and cluster barriers are not followed.
+// Barrier -1 is the workgroup's, and -3 the cluster's. Any wave may be the
+// first to signal, and here it is the one with the lowest number.
 static bool split_barrier(wf_lane_machine *machine, wf_lane_step_kind kind) {
   const wf_instruction *instruction = machine->current->instruction;
   if (instruction->operand_count != 1 ||
-      instruction->operands[0].kind != WF_OPERAND_NUMBER ||
-      (uint16_t)instruction->operands[0].number != UINT16_MAX)
+      instruction->operands[0].kind != WF_OPERAND_NUMBER)
     return wf_not_followed(machine);
-  if (machine->current->meaning->traits & WF_TRAIT_JUNKS_SCC)
-    wf_write_sgprs(machine, WF_SGPR_SCC, 32, wf_narrow((wf_word){0}, 1));
-  return add_plain_step(machine, kind);
+  int number = (int16_t)instruction->operands[0].number;
+  bool asks = machine->current->meaning->traits & WF_TRAIT_IS_FIRST;
+  if (number != -1 && (number != -3 || asks ||
+                       !wf_family_has(machine->family, WF_HAS_CLUSTERS)))
+    return wf_not_followed(machine);
+  int thread = machine->kernel->thread;
+  if (asks)
+    wf_write_sgprs(machine, WF_SGPR_SCC, 32,
+                   wf_known_word(wf_first_of_workgroup(machine->launch,
+                                                       thread) == thread));
+  wf_step step = wf_plain_step(machine, kind);
+  step.barrier = number == -1 ? WF_WORKGROUP_BARRIER : WF_CLUSTER_BARRIER;
+  return wf_add_step(machine, step);
+}
+
+static bool report_output(wf_lane_machine *machine, const char *name) {
+  char *end = NULL;
+  unsigned long number = name[0] == 'r' ? strtoul(name + 1, &end, 10) : 0;
+  if (!end || end == name + 1 || *end || number >= WF_MAX_OUTPUTS)
+    return wf_give_up(machine, "'%s' is no register of the program", name);
+  for (unsigned left = machine->kernel->lanes; left > 0; left--) {
+    machine->lane = left - 1;
+    wf_word value = wf_read_operand(
+        machine, &machine->current->instruction->operands[1], 32);
+    wf_require_known(machine, value, name);
+    machine->outputs[machine->lane][number] = (uint32_t)value.bits;
+  }
+  machine->state.reported[number / 64] |= UINT64_C(1) << number % 64;
+  return !wf_failed(machine);
 }
 
 // "; out rN REGISTER" and "; lds NAME REGISTER".
@@ -74,17 +103,12 @@ static bool marker(wf_lane_machine *machine, bool is_output) {
   if (instruction->operand_count != 2 || !instruction->operands[0].text)
     return wf_not_followed(machine);
   const char *name = instruction->operands[0].text;
+  if (is_output)
+    return report_output(machine, name);
   wf_word value = wf_read_operand(machine, &instruction->operands[1], 32);
   if (!wf_require_known(machine, value, name))
     return false;
-  if (is_output) {
-    char *end = NULL;
-    unsigned long number = name[0] == 'r' ? strtoul(name + 1, &end, 10) : 0;
-    if (!end || end == name + 1 || *end || number >= WF_MAX_OUTPUTS)
-      return wf_give_up(machine, "'%s' is no register of the program", name);
-    machine->state.outputs[number] = (uint32_t)value.bits;
-    machine->state.reported[number / 64] |= UINT64_C(1) << number % 64;
-  } else if (machine->finding_lds) {
+  if (machine->finding_lds) {
     const wf_graph *graph = machine->launch->graph;
     int object = wf_object_named(graph, name, strlen(name));
     if (object < 0 || graph->objects.items[object].space != WF_LOCAL)
@@ -181,11 +205,20 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
 
 wf_pause wf_run_machine(wf_lane_machine *machine) {
   wf_machine_state *state = &machine->state;
+  if (state->served == state->pending_count)
+    state->served = state->pending_count = 0;
   while (!state->pending_count) {
+    if (machine->liveness) {
+      const wf_decoded *next = &machine->kernel->instructions[state->next];
+      state->at_loop = next->loop && !state->at_loop;
+      if (state->at_loop)
+        return WF_PAUSE_CHECKPOINT;
+      wf_note_uses(machine, next);
+    }
     int at = state->next++;
     machine->current = &machine->kernel->instructions[at];
     state->executed++;
-    if (state->skipping && wf_lane_is_active(machine))
+    if (state->skipping && wf_active_lanes(machine))
       state->skipping = false;
     wf_shape shape = machine->current->meaning->shape;
     if (shape == WF_SHAPE_END)

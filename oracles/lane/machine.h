@@ -5,8 +5,9 @@
 #include "lane/state.h"
 
 typedef enum wf_pause {
-  WF_PAUSE_ACCESS, // see state.pending
-  WF_PAUSE_LOOP,   // it has just jumped backwards
+  WF_PAUSE_ACCESS,     // see wf_next_pending
+  WF_PAUSE_LOOP,       // it has just jumped backwards
+  WF_PAUSE_CHECKPOINT, // a loop starts next, in a kernel that spins
   WF_PAUSE_END,
   WF_PAUSE_FAILED,
 } wf_pause;

@@ -29,8 +29,9 @@ typedef struct wf_step {
   // A further access of the instruction in the step before: another word, or
   // another lane. All of them count once on a counter.
   bool second;
-  bool untorn;     // it is done at one time with the word in the step before
-  uint8_t lane;    // that makes the access
+  bool untorn;  // it is done at one time with the word in the step before
+  uint8_t lane; // that makes the access; 0 for a scalar one
+  bool scalar;
   uint8_t barrier; // of a signal or a leave, numbered as in graph.h
 } wf_step;
 
@@ -51,6 +52,8 @@ typedef struct wf_path {
   // Its runs have no end and no outcome: they stop after a trip that changed
   // nothing, and go round for as long as they read the same.
   bool spins;
+  int trip_start; // the first step of that trip
+  bool cut; // they stop instead after too many trips that changed something
 } wf_path;
 
 typedef WF_LIST(wf_path) wf_paths;

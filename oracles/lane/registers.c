@@ -1,5 +1,6 @@
-// Reading and writing operands. Lane 0 is computed; the other lanes of a vector
-// register only keep what v_writelane put there, through moves and spills.
+// Reading and writing operands. The launch's lanes are computed; the others of
+// a vector register only keep what v_writelane put there, through moves and
+// spills.
 #include "lane/registers.h"
 
 #include "lane/world.h"
@@ -66,8 +67,9 @@ wf_word wf_exec(const wf_lane_machine *machine) {
   return wf_read_sgprs(machine, WF_SGPR_EXEC, machine->kernel->wave_size);
 }
 
-bool wf_lane_is_active(const wf_lane_machine *machine) {
-  return machine->registers[WF_SGPR_EXEC].bits & 1;
+uint32_t wf_active_lanes(const wf_lane_machine *machine) {
+  return machine->registers[WF_SGPR_EXEC].bits &
+         (uint32_t)wf_low_bits(machine->kernel->lanes);
 }
 
 // An inline constant such as 1.0 stands for its bits.
@@ -103,8 +105,14 @@ wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
   int held = wf_register_of(machine, operand, 0);
   if (held < 0)
     return read_constant(machine, operand, width);
-  wf_word word = read_registers(&machine->registers[held],
-                                operand->width > 1 ? width : 32);
+  const wf_lane_register *registers = &machine->registers[held];
+  wf_lane_register of_lane[2] = {0};
+  if (machine->lane && wf_is_vector(operand)) {
+    for (int part = 0; part < 2 && part < operand->width; part++)
+      of_lane[part] = wf_read_lane(machine, registers[part], machine->lane);
+    registers = of_lane;
+  }
+  wf_word word = read_registers(registers, operand->width > 1 ? width : 32);
   if (operand->half == WF_HIGH_HALF) {
     word.bits >>= 16;
     word.known >>= 16;
@@ -142,26 +150,37 @@ void wf_write_lane(wf_lane_machine *machine, wf_lane_register *held,
   wf_set_register(lane ? &own_lanes(machine, held)[lane] : held, word);
 }
 
-void wf_move_active_lanes(wf_lane_machine *machine, wf_lane_register *to,
-                          wf_lane_register from) {
+// The active lanes from `first` on, which is not 0.
+static void move_other_lanes(wf_lane_machine *machine, wf_lane_register *to,
+                             wf_lane_register from, unsigned first) {
   wf_word exec = wf_exec(machine);
-  if (!(exec.known & 1))
-    wf_require_known(machine, exec, "EXEC");
-  if (exec.bits & 1)
-    wf_set_register(to, wf_register_word(from));
-  uint64_t others = wf_low_bits(machine->kernel->wave_size) - 1;
-  uint64_t touched = (exec.bits | ~exec.known) & others;
+  uint64_t all = wf_low_bits(machine->kernel->wave_size);
+  uint64_t touched = (exec.bits | ~exec.known) & all & ~wf_low_bits(first);
   if (!touched || to->other_lanes == from.other_lanes)
     return;
-  if ((exec.bits & others) == others) {
+  if ((exec.bits & touched) == all - 1) {
     to->other_lanes = from.other_lanes;
     return;
   }
   wf_lane_register *lanes = own_lanes(machine, to);
-  for (unsigned lane = 1; lane < WF_LANES; lane++)
+  for (unsigned lane = first; lane < WF_LANES; lane++)
     if (touched >> lane & 1)
       lanes[lane] = exec.bits >> lane & 1 ? wf_read_lane(machine, from, lane)
                                           : (wf_lane_register){0};
+}
+
+static bool is_active(wf_lane_machine *machine, unsigned lane) {
+  wf_lane_register exec = machine->registers[WF_SGPR_EXEC];
+  if (!(exec.known >> lane & 1))
+    wf_require_known(machine, wf_exec(machine), "EXEC");
+  return exec.bits >> lane & 1;
+}
+
+void wf_move_active_lanes(wf_lane_machine *machine, wf_lane_register *to,
+                          wf_lane_register from) {
+  if (is_active(machine, 0))
+    wf_set_register(to, wf_register_word(from));
+  move_other_lanes(machine, to, from, 1);
 }
 
 // What a 16-bit result leaves in the rest of a whole register depends on the
@@ -174,20 +193,36 @@ static wf_word place_half(wf_lane_register old, wf_half half, wf_word word) {
   return word;
 }
 
+void wf_fill_register(wf_lane_machine *machine, int index, unsigned lane,
+                      wf_half half, wf_word word) {
+  wf_lane_register *held = &machine->registers[index];
+  if (half != WF_WHOLE)
+    word = place_half(wf_read_lane(machine, *held, lane), half, word);
+  wf_write_lane(machine, held, lane, word);
+}
+
+// Lane 0 also stands for the lanes that are not computed, which get junk.
 void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                       unsigned width, wf_word word) {
+  unsigned lane = machine->lane;
   for (int part = 0; part < (width > 32 ? 2 : 1); part++) {
     int index = wf_register_of(machine, operand, part);
     if (index < 0)
       return;
     wf_lane_register *held = &machine->registers[index];
     if (width == 16)
-      word = place_half(*held, operand->half, word);
-    wf_lane_register value = {0};
-    wf_set_register(&value, part ? high_part(word) : word);
-    if (wf_is_vector(operand))
-      wf_move_active_lanes(machine, held, value);
-    else
-      *held = value;
+      word =
+          place_half(wf_read_lane(machine, *held, lane), operand->half, word);
+    wf_word value = part ? high_part(word) : word;
+    if (!wf_is_vector(operand)) {
+      *held = (wf_lane_register){0};
+      wf_set_register(held, value);
+      continue;
+    }
+    if (is_active(machine, lane))
+      wf_write_lane(machine, held, lane, value);
+    if (!lane)
+      move_other_lanes(machine, held, (wf_lane_register){0},
+                       machine->kernel->lanes);
   }
 }

@@ -16,10 +16,15 @@ wf_word wf_read_sgprs(const wf_lane_machine *machine, int first,
 void wf_write_sgprs(wf_lane_machine *machine, int first, unsigned width,
                     wf_word word);
 wf_word wf_exec(const wf_lane_machine *machine);
-bool wf_lane_is_active(const wf_lane_machine *machine);
+// Those of the launch's lanes that EXEC names.
+uint32_t wf_active_lanes(const wf_lane_machine *machine);
 wf_word wf_read_operand(wf_lane_machine *machine, const wf_operand *operand,
                         unsigned width);
-// A vector register changes only in the lanes that EXEC names.
+// A register that a load fills, or a half of it, whatever EXEC is.
+void wf_fill_register(wf_lane_machine *machine, int index, unsigned lane,
+                      wf_half half, wf_word word);
+// Operands are those of the machine's lane. A vector register changes only if
+// EXEC names the lane.
 void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                       unsigned width, wf_word word);
 void wf_move_active_lanes(wf_lane_machine *machine, wf_lane_register *to,

@@ -28,8 +28,10 @@ static wf_word descriptor_base(wf_lane_machine *machine,
 static wf_word index_operand(wf_lane_machine *machine,
                              const wf_operand *operand) {
   wf_word index = wf_read_operand(machine, operand, 64);
-  if (machine->current->instruction->bits & WF_BIT_SCALE_OFFSET)
-    return wf_compute(WF_ALU_SHIFT_LEFT, WF_U64, index, wf_known_word(2));
+  const wf_instruction *in = machine->current->instruction;
+  if (in->bits & WF_BIT_SCALE_OFFSET)
+    return wf_compute(WF_ALU_MULTIPLY, WF_U64, index,
+                      wf_known_word((uint64_t)in->opcode->bytes));
   return index;
 }
 
@@ -72,7 +74,10 @@ static bool flat_request(wf_lane_machine *machine, const wf_instruction *in,
   wf_word base = wf_known_word(0);
   if (end > next && !wf_is_vector(end - 1))
     base = wf_read_operand(machine, --end, 64);
+  unsigned traits = machine->current->meaning->traits;
   bool has_data = r->shape != WF_SHAPE_LOAD && r->shape != WF_SHAPE_DMA;
+  if (traits & WF_TRAIT_OUTWARD && end > next) // its LDS address comes second
+    r->result.operand = --end;
   if (has_data && end > next)
     r->data.operand = --end;
   if (end - next == 2)
@@ -85,7 +90,7 @@ static bool flat_request(wf_lane_machine *machine, const wf_instruction *in,
   r->address = offset_by(plus(base, index_operand(machine, next)), in->offset);
   if (in->opcode->unit == WF_UNIT_SCRATCH)
     r->address = in_region(WF_REGION_SCRATCH_APERTURE, r->address);
-  if (machine->current->meaning->traits & WF_TRAIT_ASYNC && r->result.operand)
+  if (traits & WF_TRAIT_ASYNC && r->result.operand)
     r->lds_address = wf_read_operand(machine, r->result.operand, 32);
   return true;
 }
@@ -134,14 +139,14 @@ static bool lds_request(wf_lane_machine *machine, const wf_instruction *in,
       in->bits & WF_BIT_GDS)
     return false;
   if (address == 1)
-    r->result = (wf_operand_part){&in->operands[0], half};
+    r->result = (wf_operand_part){&in->operands[0], half * r->bytes / 4};
   if (data)
     r->data.operand = &in->operands[address + 1 + half];
   if (r->shape == WF_SHAPE_COMPARE_SWAP)
     r->second_data.operand = &in->operands[address + 2];
   int64_t offset = half ? in->offset1 : in->offset;
   if (pair)
-    offset *= traits & WF_TRAIT_STRIDE_64 ? 4 * 64 : 4;
+    offset *= (int64_t)r->bytes * (traits & WF_TRAIT_STRIDE_64 ? 64 : 1);
   r->address = in_region(
       WF_REGION_LDS_APERTURE,
       offset_by(wf_read_operand(machine, &in->operands[address], 32), offset));
@@ -174,7 +179,10 @@ static bool fill_request(wf_lane_machine *machine, int half,
   bool transfers = r->shape != WF_SHAPE_ATOMIC &&
                    r->shape != WF_SHAPE_COMPARE_SWAP &&
                    in->opcode->unit != WF_UNIT_IMAGE;
-  r->words = transfers ? in->opcode->bytes / 4 : 1;
+  r->bytes = transfers ? in->opcode->bytes : 4;
+  if (r->shape == WF_SHAPE_DMA) // A lane's data has its own place after M0.
+    r->lds_address =
+        offset_by(r->lds_address, (int64_t)machine->lane * r->bytes);
   wf_unit unit = in->opcode->unit;
   return unit == WF_UNIT_SMEM     ? scalar_request(machine, in, r)
          : unit == WF_UNIT_BUFFER ? buffer_request(machine, in, r)
@@ -184,11 +192,16 @@ static bool fill_request(wf_lane_machine *machine, int half,
 }
 
 bool wf_make_request(wf_lane_machine *machine, int half, wf_lane_request *r) {
-  if (!fill_request(machine, half, r))
+  if (!fill_request(machine, half, r) || r->bytes < 1)
     return false;
   if (r->shape == WF_SHAPE_DMA)
     r->lds_address = in_region(
         WF_REGION_LDS_APERTURE,
         offset_by(r->lds_address, machine->current->instruction->offset));
   return true;
+}
+
+int wf_register_of_part(const wf_lane_machine *machine, wf_operand_part of,
+                        int word) {
+  return of.operand ? wf_register_of(machine, of.operand, of.word + word) : -1;
 }

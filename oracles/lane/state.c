@@ -73,7 +73,8 @@ wf_step wf_plain_step(const wf_lane_machine *machine, wf_lane_step_kind kind) {
                    .instruction = machine->current->index,
                    .cell = WF_NO_CELL,
                    .destination = WF_NO_CELL,
-                   .inactive = !(machine->registers[WF_SGPR_EXEC].bits & 1)};
+                   .inactive = !(machine->registers[WF_SGPR_EXEC].bits &
+                                 wf_low_bits(machine->kernel->lanes))};
 }
 
 bool wf_add_step(wf_lane_machine *machine, wf_step step) {

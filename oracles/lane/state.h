@@ -1,6 +1,6 @@
-// The state of the machine that runs lane 0 of one wave. It knows nothing of
-// memory contents: it stops at each access to a cell, and its driver supplies
-// the value. Private to this room.
+// The state of the machine that runs the first lanes of one wave. It knows
+// nothing of memory contents: it stops at each access to a cell, and its driver
+// supplies the value. Private to this room.
 #ifndef WF_LANE_STATE_H
 #define WF_LANE_STATE_H
 
@@ -15,13 +15,14 @@ enum {
   WF_MAX_LANE_REGISTERS =
       WF_SGPR_COUNT + 2 * WF_MAX_VGPRS + WF_MAX_SCRATCH_WORDS,
   WF_MAX_STEPS = 30000, // of one run
+  WF_MAX_PENDING = 16,  // words that one instruction accesses
 };
 
 // A register or a word of scratch. All zeros is junk in every lane.
 typedef struct wf_lane_register {
   uint32_t bits, known;
   wf_history history;
-  // Scalars are spilled to the other lanes of vector registers. This is 0, or
+  // For the lanes after lane 0, where scalars are spilled too. This is 0, or
   // one more than an index into the machine's `lanes`.
   uint16_t other_lanes;
 } wf_lane_register;
@@ -35,6 +36,7 @@ typedef struct wf_decoded {
   const wf_meaning *meaning, *dual;
   int function, index;
   int target; // of a branch, among the decoded instructions
+  int loop;   // in a kernel that spins, 1 more than the loop that starts here
 } wf_decoded;
 
 // An access to a cell that has been issued and awaits its value.
@@ -43,20 +45,28 @@ typedef struct wf_pending_access {
   const wf_meaning *meaning;
   wf_word data, expected;
   int result; // the register that gets what is read, or -1
+  // Of an access to a part of the word: its size and its place, in bits, and
+  // the half of `result` that it fills.
+  uint8_t bits, shift;
+  wf_half half;
   // It does not queue behind the wave's other accesses to the cell.
   bool bypasses_queue;
 } wf_pending_access;
 
-// With the first `register_count` registers, all that a fork must save.
+// With the first `register_count` registers, the pending accesses and the
+// outputs, all that a fork must save.
 typedef struct wf_machine_state {
   int next; // instruction
   int register_count, lane_set_count, step_count, executed;
-  wf_pending_access pending[2];
-  int pending_count;
+  int served, pending_count;
   bool skipping;    // EXEC has been 0 since an s_cbranch_execz was taken
   int missed_spill; // one more than the first spill or reload lost that way
   uint64_t reported[WF_MAX_OUTPUTS / 64]; // registers that had their `out`
-  uint32_t outputs[WF_MAX_OUTPUTS];
+  bool at_loop; // it has paused for the loop that starts at `next`
+  // To get past a spin loop while `finding_lds`: this many conditional branches
+  // from now, one goes the other way.
+  int defied_branch, defiances;
+  int checkpoints; // see liveness.h
 } wf_machine_state;
 
 // One thread's code, made ready to run.
@@ -67,6 +77,8 @@ typedef struct wf_kernel {
   int *entries;                  // of each function, and then their end
   int first_agpr, first_scratch; // registers
   unsigned wave_size;
+  unsigned lanes; // that the launch starts
+  int loops;      // 0 unless the source spins
   bool has_lds_markers;
   // Of each object, as the markers gave it, or WF_NO_LDS_ADDRESS.
   uint32_t *lds_address;
@@ -83,13 +95,21 @@ typedef struct wf_lane_machine {
   // A run only to reach the `lds` markers: LDS addresses mean nothing yet.
   bool finding_lds;
   const wf_decoded *current;
+  unsigned lane; // whose operands are read and written; 0 between instructions
   wf_machine_state state;
+  wf_pending_access pending[WF_MAX_PENDING];
+  uint32_t outputs[WF_MAX_LANES][WF_MAX_OUTPUTS];
+  struct wf_liveness *liveness; // NULL unless the kernel has `loops`
 
   WF_LIST(wf_lane_set) lanes; // never changed once made
   wf_step steps[WF_MAX_STEPS];
   wf_lane_register
       registers[WF_MAX_LANE_REGISTERS]; // SGPRs, VGPRs, AGPRs, scratch
 } wf_lane_machine;
+
+static inline wf_pending_access *wf_next_pending(wf_lane_machine *machine) {
+  return &machine->pending[machine->state.served];
+}
 
 bool wf_add_step(wf_lane_machine *machine, wf_step step);
 // A step of the current instruction that has no cell.

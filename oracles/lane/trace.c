@@ -1,5 +1,6 @@
 // Explores each thread again until no read has a new value to try.
 #include "lane/explore.h"
+#include "lane/spinning.h"
 
 #include "lane/trace.h"
 
@@ -32,6 +33,7 @@ void wf_free_tracer(wf_tracer *tracer) {
 static void switch_to(wf_explorer *explorer, int thread) {
   explorer->thread = &explorer->threads[thread];
   explorer->machine.kernel = &explorer->thread->kernel;
+  explorer->machine.liveness = explorer->thread->liveness;
 }
 
 static void start(wf_tracer *tracer, const wf_launch *launch) {
@@ -43,7 +45,11 @@ static void start(wf_tracer *tracer, const wf_launch *launch) {
   memset(&machine->lanes, 0, sizeof machine->lanes);
   for (int i = 0; i < WF_MAX_FORKS && explorer->forks[i].capacity; i++)
     explorer->forks[i].capacity = 0;
+  for (int i = 0; i < WF_MAX_CHECKPOINTS && explorer->checkpoints[i].capacity;
+       i++)
+    explorer->checkpoints[i].capacity = 0;
   explorer->loop.capacity = 0;
+  machine->lane = 0;
   explorer->work = 0;
   explorer->cells =
       WF_NEW(tracer->results, wf_cell_history, launch->slots.count);
@@ -65,9 +71,13 @@ static bool prepare_thread(wf_tracer *tracer, int thread, const wf_code *code) {
         WF_NODE_COMPARE_SWAP)
       explorer->thread->own_failures +=
           wf_most_runs(launch, (wf_node_site){thread, n});
-  return wf_decode_kernel(&explorer->machine, &tracer->dictionary) &&
-         (!explorer->thread->kernel.has_lds_markers ||
-          wf_find_lds_addresses(explorer));
+  if (!wf_decode_kernel(&explorer->machine, &tracer->dictionary))
+    return false;
+  if (explorer->thread->kernel.loops)
+    wf_prepare_spinning(explorer);
+  switch_to(explorer, thread);
+  return !explorer->thread->kernel.has_lds_markers ||
+         wf_find_lds_addresses(explorer);
 }
 
 void wf_trace_launch(wf_tracer *tracer, wf_arena *arena,

@@ -1,4 +1,4 @@
-// Running one lane of each thread's code on concrete values, for every choice
+// Running the lanes of each thread's code on concrete values, for every choice
 // and every value that its reads could return.
 #ifndef WF_LANE_TRACE_H
 #define WF_LANE_TRACE_H

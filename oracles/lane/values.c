@@ -12,10 +12,12 @@ static void assign_groups(wf_value_sets *sets, const wf_launch *launch) {
       const wf_node *node = &thread->nodes.items[i];
       if (!wf_node_accesses(node))
         continue;
-      int cell = wf_cell_at(launch, t, node->address);
-      threads[cell] |= 1U << t;
-      computed[cell] |=
-          node->kind == WF_NODE_UPDATE && node->rmw != WF_RMW_XCHG;
+      for (int cell = wf_cell_at(launch, t, node->address);
+           wf_may_access_cell(launch, t, node, cell); cell++) {
+        threads[cell] |= 1U << t;
+        computed[cell] |=
+            node->kind == WF_NODE_UPDATE && node->rmw != WF_RMW_XCHG;
+      }
     }
   }
   for (int cell = 0, next = 0; cell < launch->slots.count; cell++)

@@ -2,6 +2,7 @@
 // and the addresses of symbols and objects.
 #include "lane/world.h"
 
+#include "lane/registers.h"
 #include "opcodes/families.h"
 
 #include <assert.h>
@@ -64,7 +65,11 @@ void wf_start_kernel(wf_lane_machine *machine) {
   clear_registers(machine, WF_SGPR_TTMP, WF_SGPR_M0 - WF_SGPR_TTMP);
   clear_registers(machine, WF_SGPR_COUNT, 3); // the work-item ids
   clear_registers(machine, WF_SGPR_EXEC, 2);
-  machine->registers[WF_SGPR_EXEC].bits = 1;
+  machine->registers[WF_SGPR_EXEC].bits = (uint32_t)wf_low_bits(kernel->lanes);
+  for (unsigned lane = 1; lane < kernel->lanes; lane++)
+    for (int axis = 0; axis < 3; axis++)
+      wf_write_lane(machine, &machine->registers[WF_SGPR_COUNT + axis], lane,
+                    wf_known_word(axis ? 0 : lane));
 }
 
 static uint64_t object_address(const wf_launch *launch, int object) {
@@ -76,8 +81,7 @@ static uint64_t object_address(const wf_launch *launch, int object) {
 
 static int cell_within(const wf_lane_machine *machine, int object,
                        uint64_t offset) {
-  if (offset % WF_WORD_BYTES ||
-      offset >= (uint64_t)machine->launch->objects[object].bytes)
+  if (offset >= (uint64_t)machine->launch->objects[object].bytes)
     return WF_NO_CELL;
   return wf_cell_at(machine->launch, machine->kernel->thread,
                     (wf_address){object, (int)offset, WF_WORD_BYTES});

@@ -26,7 +26,8 @@ bool wf_symbol_value(const wf_lane_machine *machine, const char *text,
                      uint64_t *value);
 // Or -1.
 int wf_object_named(const wf_graph *graph, const char *name, size_t length);
-// The cell at a global address or at one in the LDS aperture, or WF_NO_CELL.
+// The cell that holds a global address or at one in the LDS aperture, or
+// WF_NO_CELL.
 int wf_cell_at_address(const wf_lane_machine *machine, uint64_t address);
 // False for an address that an argument gave, which is in no kernel's own LDS.
 bool wf_is_allocated_by_kernel(uint64_t address);

@@ -6,11 +6,15 @@
 
 #include <limits.h>
 #include <string.h>
+#include <xxhash.h>
 
 // Nodes that may be run, once some match has been found.
 enum { PATIENCE = 1 << 15 };
 
-static const uint64_t any_value = UINT64_C(1) << 32;
+// Of spin loops, in one run of the source.
+enum { MOST_TRIPS = 256 };
+static const uint64_t any_value = UINT64_C(1) << 32, has_written = UINT64_C(1)
+                                                                   << 33;
 
 typedef WF_LIST(uint64_t) saved_values;
 
@@ -33,7 +37,7 @@ static void mark_steering(const wf_graph_thread *thread, bool *steers,
   if (node == WF_NO_NODE || steers[node])
     return;
   steers[node] = true;
-  for (int i = 0; i < 2; i++)
+  for (int i = 0; i < WF_NODE_OPERANDS; i++)
     mark_steering(thread, steers, thread->nodes.items[node].operands[i]);
 }
 
@@ -41,8 +45,8 @@ static bool *find_steering(wf_arena *arena, const wf_graph_thread *thread) {
   bool *steers = WF_NEW(arena, bool, thread->nodes.count);
   for (int n = 0; n < thread->nodes.count; n++) {
     const wf_node *node = &thread->nodes.items[n];
-    for (int i = 0;
-         i < 2 && node->kind != WF_NODE_PHI && node->kind != WF_NODE_OUTPUT;
+    for (int i = 0; i < WF_NODE_OPERANDS && node->kind != WF_NODE_PHI &&
+                    node->kind != WF_NODE_OUTPUT;
          i++)
       mark_steering(thread, steers, node->operands[i]);
     if (wf_node_reads(node) && wf_node_writes(node))
@@ -71,18 +75,21 @@ wf_matcher *wf_new_matcher(wf_arena *arena, const wf_match_subject *subject) {
          (size_t)launch->slots.count * sizeof(int));
   memset(so_far->slots, -1, (size_t)thread->nodes.count * sizeof(int));
   for (int s = steps - 1; s >= 0; s--) {
-    int cell = subject->path->steps.items[s].cell;
-    if (cell == WF_NO_CELL)
+    const wf_step *step = &subject->path->steps.items[s];
+    int cell = step->cell;
+    if (cell == WF_NO_CELL || (step->lane != subject->lane && !step->scalar &&
+                               step->kind != WF_STEP_ATOMIC))
       continue;
     so_far->next_step[s] = so_far->first_step[cell];
     so_far->first_step[cell] = s;
   }
   for (const wf_node *node = thread->nodes.items;
        node < thread->nodes.items + thread->nodes.count; node++)
-    if (node->kind == WF_NODE_OUTPUT &&
+    if (node->kind == WF_NODE_OUTPUT && !subject->path->spins &&
         !thread->nodes.items[node->operands[0]].in_loop)
       so_far->slots[node->operands[0]] =
-          wf_register_slot(launch, subject->thread, 0, (int)node->number) -
+          wf_register_slot(launch, subject->thread, subject->lane,
+                           (int)node->number) -
           launch->first_slot[subject->thread];
   return matcher;
 }
@@ -127,7 +134,7 @@ static int find_extra_step(const wf_partial_match *so_far, int cell) {
     may_read |=
         wf_node_reads(node) &&
         (!node->is_volatile || node->kind == WF_NODE_UPDATE) &&
-        wf_cell_at(subject->launch, subject->thread, node->address) == cell;
+        wf_may_access_cell(subject->launch, subject->thread, node, cell);
   }
   for (int i = 0; i < so_far->match.events.count; i++) {
     const wf_matched_event *event = &so_far->match.events.items[i];
@@ -137,7 +144,7 @@ static int find_extra_step(const wf_partial_match *so_far, int cell) {
   for (int s = so_far->first_step[cell]; s != WF_NO_STEP;
        s = so_far->next_step[s]) {
     const wf_step *step = &subject->path->steps.items[s];
-    if (!so_far->takers[s] &&
+    if (!so_far->takers[s] && (step->scalar || step->lane == subject->lane) &&
         (step->writes && step->kind != WF_STEP_DMA ? spare_writes-- <= 0
                                                    : !may_read))
       return s;
@@ -145,24 +152,39 @@ static int find_extra_step(const wf_partial_match *so_far, int cell) {
   return WF_NO_STEP;
 }
 
-static void finish(wf_matcher *matcher, int64_t cost) {
+static int find_any_extra_step(const wf_partial_match *so_far) {
+  const wf_match_subject *subject = &so_far->subject;
+  const wf_graph_thread *thread = so_far->walk.thread;
+  int extra = WF_NO_STEP;
+  for (const wf_node *node = thread->nodes.items;
+       node < thread->nodes.items + thread->nodes.count; node++) {
+    if (!node->is_volatile)
+      continue;
+    for (int cell = wf_cell_at(subject->launch, subject->thread, node->address);
+         extra == WF_NO_STEP &&
+         wf_may_access_cell(subject->launch, subject->thread, node, cell);
+         cell++)
+      extra = find_extra_step(so_far, cell);
+  }
+  return extra;
+}
+
+// The source's run has ended, or it spins.
+static void finish(wf_matcher *matcher, int64_t cost, bool ends) {
   wf_partial_match *so_far = &matcher->so_far;
   const wf_match_subject *subject = &so_far->subject;
-  int extra = WF_NO_STEP;
-  for (int n = 0; subject->needs && extra == WF_NO_STEP &&
-                  n < so_far->walk.thread->nodes.count;
-       n++) {
-    const wf_node *node = &so_far->walk.thread->nodes.items[n];
-    if (node->is_volatile)
-      extra = find_extra_step(
-          so_far, wf_cell_at(subject->launch, subject->thread, node->address));
-  }
+  bool spins = subject->path->spins;
+  int extra =
+      subject->needs && !spins ? find_any_extra_step(so_far) : WF_NO_STEP;
+  if (ends == spins)
+    cost += ends ? WF_COST_ENDED : WF_COST_MISFIT;
   cost += extra == WF_NO_STEP ? 0 : WF_COST_LOST;
   if (cost >= matcher->best_cost)
     return;
   matcher->best_cost = cost;
   wf_match *best = &matcher->best;
-  best->barriers = so_far->match.barriers;
+  best->barriers = so_far->progress.barriers;
+  best->ends = ends && spins;
   best->extra_step = extra;
   best->fits = cost < WF_COST_MISFIT;
   best->events.count = 0;
@@ -180,7 +202,8 @@ static void take(wf_partial_match *so_far, const wf_node *node,
   event.lost = option.step == WF_NO_STEP && so_far->subject.needs &&
                so_far->subject.needs[event.node].tied;
   *WF_PUSH(so_far->arena, &so_far->match.events) = event;
-  so_far->walk.values[event.node] = option.any ? any_value : option.read;
+  so_far->walk.values[event.node] =
+      (option.any ? any_value : option.read) | (event.writes ? has_written : 0);
   if (option.step != WF_NO_STEP)
     so_far->takers[option.step]++;
 }
@@ -206,6 +229,15 @@ static int run_node(wf_partial_match *so_far, const wf_node *node) {
         &launch->threads[thread].arguments.items[node->number];
     *value = given->kind == WF_GIVEN_CHOICE ? so_far->run->slots[given->value]
                                             : given->value;
+  } else if (node->kind == WF_NODE_LANE) {
+    *value = (uint64_t)so_far->subject.lane;
+  } else if (node->kind == WF_NODE_SUCCESS) {
+    *value = !!(walk->values[node->operands[0]] & has_written);
+  } else if (node->kind == WF_NODE_BARRIER) {
+    so_far->progress.barriers.signals[node->number] +=
+        node->half != WF_WAIT_HALF;
+    so_far->progress.barriers.waits[node->number] +=
+        node->half != WF_SIGNAL_HALF;
   } else if (node->kind == WF_NODE_COMPUTE) {
     *value = wf_apply_rmw(node->rmw, wf_operand_value(walk, node, 0),
                           wf_operand_value(walk, node, 1));
@@ -213,16 +245,34 @@ static int run_node(wf_partial_match *so_far, const wf_node *node) {
     wf_take_branch(walk,
                    wf_test_holds(node->test, wf_operand_value(walk, node, 0),
                                  wf_operand_value(walk, node, 1)));
-  } else if (node->kind == WF_NODE_OUTPUT) {
-    int slot = wf_register_slot(launch, thread, 0, (int)node->number) -
+  } else if (node->kind == WF_NODE_OUTPUT && !so_far->subject.path->spins) {
+    int slot = wf_register_slot(launch, thread, so_far->subject.lane,
+                                (int)node->number) -
                launch->first_slot[thread];
     uint64_t output = walk->values[node->operands[0]];
-    return output == any_value || output == so_far->run->slots[slot]
+    return output & any_value || (uint32_t)output == so_far->run->slots[slot]
                ? 0
                : WF_COST_MISFIT;
   }
-  so_far->match.barriers += node->kind == WF_NODE_BARRIER;
   return 0;
+}
+
+// After a spin loop's back edge: whether the next trip can be just like this
+// one.
+static bool spins_for_ever(wf_partial_match *so_far) {
+  wf_match_progress *progress = &so_far->progress;
+  uint64_t hash =
+      XXH3_64bits(so_far->walk.values,
+                  (size_t)so_far->walk.thread->nodes.count * sizeof(uint64_t));
+  bool repeats = hash == progress->trip_hash;
+  for (int i = progress->trip_events; i < so_far->match.events.count; i++) {
+    int step = so_far->match.events.items[i].step;
+    repeats &=
+        step == WF_NO_STEP || wf_step_repeats(so_far->subject.path, step);
+  }
+  progress->trip_hash = hash;
+  progress->trip_events = so_far->match.events.count;
+  return repeats || ++progress->trips == MOST_TRIPS;
 }
 
 static bool is_worth_going_on(const wf_matcher *matcher, int64_t cost) {
@@ -235,7 +285,8 @@ static void try_each(wf_matcher *matcher, const wf_node *node,
                      const wf_match_options *options, int64_t cost) {
   wf_partial_match *so_far = &matcher->so_far;
   wf_walk walk = so_far->walk;
-  int events = so_far->match.events.count, barriers = so_far->match.barriers;
+  wf_match_progress progress = so_far->progress;
+  int events = so_far->match.events.count;
   int first = matcher->saved.count, count = walk.thread->nodes.count;
   for (int n = 0; n < count; n++)
     *WF_PUSH(so_far->arena, &matcher->saved) = walk.values[n];
@@ -244,7 +295,7 @@ static void try_each(wf_matcher *matcher, const wf_node *node,
        i++) {
     take_back(so_far, events);
     so_far->walk = walk;
-    so_far->match.barriers = barriers;
+    so_far->progress = progress;
     memcpy(walk.values, matcher->saved.items + first,
            (size_t)count * sizeof *walk.values);
     take(so_far, node, options->items[i]);
@@ -259,11 +310,17 @@ static void search(wf_matcher *matcher, int64_t cost) {
     const wf_node *node = wf_next_node(&so_far->walk);
     matcher->patience -= matcher->best_cost < INT64_MAX;
     if (!node) {
-      finish(matcher, cost);
+      finish(matcher, cost, true);
       return;
     }
     if (!wf_node_accesses(node)) {
+      int back_edges = so_far->walk.back_edges;
       cost += run_node(so_far, node);
+      if (node->spins && so_far->walk.back_edges > back_edges &&
+          spins_for_ever(so_far)) {
+        finish(matcher, cost, false);
+        return;
+      }
       continue;
     }
     wf_match_options options;
@@ -288,7 +345,7 @@ const wf_match *wf_match_run(wf_matcher *matcher, const wf_lane_run *run) {
   for (int round = 0; round < 2; round++) {
     int64_t bound = matcher->best_cost = round ? INT64_MAX : 1;
     take_back(so_far, 0);
-    so_far->match.barriers = 0;
+    so_far->progress = (wf_match_progress){0};
     so_far->walk =
         (wf_walk){.thread = so_far->walk.thread, .values = so_far->walk.values};
     search(matcher, 0);

@@ -1,6 +1,7 @@
 // What can implement what. A compiler may turn an update into a loop round a
 // compare-and-swap, one that changes nothing into a load, and an exchange whose
-// result is unused into a store; and it may merge neighbouring atomic loads.
+// result is unused into a store; and it may merge neighbouring atomic loads, or
+// the updates of a wave's lanes.
 #include "match/options.h"
 
 #include <assert.h>
@@ -24,18 +25,22 @@ static const wf_node *node_of(const lister *l, const wf_matched_event *event) {
   return &l->so_far->walk.thread->nodes.items[event->node];
 }
 
+static int cell_of(const wf_partial_match *so_far, const wf_node *node) {
+  return wf_cell_at(so_far->subject.launch, so_far->subject.thread,
+                    wf_walked_address(&so_far->walk, node, WF_ADDRESS_INDEX));
+}
+
 wf_matched_event wf_event_reading(const wf_partial_match *so_far,
                                   const wf_node *node, uint32_t read) {
   const wf_walk *walk = &so_far->walk;
   wf_matched_event event = {.node = wf_node_number(walk, node),
-                            .cell = wf_cell_at(so_far->subject.launch,
-                                               so_far->subject.thread,
-                                               node->address),
+                            .cell = cell_of(so_far, node),
                             .step = WF_NO_STEP,
                             .back_edges = walk->back_edges,
                             .writes = wf_node_writes(node)};
   if (event.writes)
-    event.written = wf_operand_value(walk, node, 0);
+    event.written =
+        wf_operand_value(walk, node, 0) & wf_address_mask(node->address);
   if (node->kind == WF_NODE_UPDATE)
     event.written = wf_apply_rmw(node->rmw, read, event.written);
   if (node->kind == WF_NODE_COMPARE_SWAP)
@@ -63,6 +68,7 @@ static void look_back(lister *l) {
 static void add(lister *l, int step, uint32_t read, int cost) {
   const wf_partial_match *so_far = l->so_far;
   int slot = so_far->slots[wf_node_number(&so_far->walk, l->node)];
+  read &= wf_address_mask(l->node->address);
   if (slot >= 0 && so_far->run->slots[slot] != read)
     cost += WF_COST_MISFIT;
   wf_match_options *options = l->options;
@@ -72,7 +78,10 @@ static void add(lister *l, int step, uint32_t read, int cost) {
     const wf_match_option *other = &options->items[i];
     if (other->read == read && other->cost == cost &&
         (step == WF_NO_STEP || other->step == WF_NO_STEP ||
-         step_at(l, step)->instruction == step_at(l, other->step)->instruction))
+         (step_at(l, step)->instruction ==
+              step_at(l, other->step)->instruction &&
+          wf_step_repeats(so_far->subject.path, step) ==
+              wf_step_repeats(so_far->subject.path, other->step))))
       return;
   }
   if (options->count == WF_MAX_MATCH_OPTIONS) {
@@ -124,9 +133,11 @@ static bool can_implement(const lister *l, int index) {
   const wf_step *step = step_at(l, index);
   const wf_node *node = l->node;
   uint32_t read = l->so_far->run->read[index],
-           written = l->so_far->run->written[index];
+           written =
+               l->so_far->run->written[index] & wf_address_mask(node->address);
   wf_matched_event event = wf_event_reading(l->so_far, node, read);
-  if (step->kind == WF_STEP_DMA)
+  if (step->kind == WF_STEP_DMA ||
+      (!step->scalar && step->lane != l->so_far->subject.lane))
     return false;
   if (step->kind == WF_STEP_STORE)
     return written == event.written &&
@@ -146,12 +157,13 @@ static bool is_plain_and_global(const wf_launch *launch, const wf_node *node) {
          launch->graph->objects.items[node->address.object].space == WF_GLOBAL;
 }
 
-bool wf_awaits_earlier_volatile(const wf_launch *launch, const wf_node *earlier,
-                                const wf_node *later) {
-  return is_plain_and_global(launch, earlier) &&
-         is_plain_and_global(launch, later) &&
-         (earlier->address.object != later->address.object ||
-          earlier->address.offset != later->address.offset);
+bool wf_awaits_earlier_volatile(const wf_launch *launch, int thread,
+                                const wf_matched_event *earlier,
+                                const wf_matched_event *later) {
+  const wf_node *nodes = launch->graph->threads.items[thread].nodes.items;
+  return is_plain_and_global(launch, &nodes[earlier->node]) &&
+         is_plain_and_global(launch, &nodes[later->node]) &&
+         !nodes[later->node].continues && earlier->cell != later->cell;
 }
 
 static int cost_of(const lister *l, int step) {
@@ -159,12 +171,16 @@ static int cost_of(const lister *l, int step) {
   int wanted = l->need.level < l->best_level ? l->need.level : l->best_level;
   int cost = (qualities[step].level < wanted) +
              (l->need.unreplayable && qualities[step].replayable);
+  if (wf_step_repeats(l->so_far->subject.path, step))
+    return cost * WF_COST_WEAK;
   int swapped = l->last_tied && step < l->last_tied->step ? WF_COST_SWAPPED : 0;
-  if (!l->node->is_volatile || !l->last_volatile)
+  if (!l->node->is_volatile || !l->last_volatile || l->node->continues)
     return cost * WF_COST_WEAK + swapped;
   int last = l->last_volatile->step;
+  wf_matched_event event = wf_event_reading(l->so_far, l->node, 0);
   cost += wf_awaits_earlier_volatile(l->so_far->subject.launch,
-                                     node_of(l, l->last_volatile), l->node) &&
+                                     l->so_far->subject.thread,
+                                     l->last_volatile, &event) &&
           qualities[last].done > step;
   return cost * WF_COST_WEAK + (step < last ? WF_COST_OUT_OF_ORDER : swapped);
 }
@@ -188,7 +204,7 @@ static void add_steps(lister *l) {
   for (int usual = 1; usual >= 0; usual--)
     for (int s = so_far->first_step[l->cell]; s != WF_NO_STEP;
          s = so_far->next_step[s])
-      if (!so_far->takers[s] &&
+      if ((!so_far->takers[s] || wf_step_repeats(so_far->subject.path, s)) &&
           is_usual_kind(l->node, step_at(l, s)) == usual &&
           can_implement(l, s)) {
         add(l, s, wf_node_reads(l->node) ? so_far->run->read[s] : 0,
@@ -202,13 +218,31 @@ static void add_steps(lister *l) {
         cost_of(l, l->last_tied->step));
 }
 
+// One lane may update for all. The others then work out what they would have
+// read, had they come after it.
+static void add_joint_updates(lister *l) {
+  const wf_partial_match *so_far = l->so_far;
+  int slot = so_far->slots[wf_node_number(&so_far->walk, l->node)];
+  int lanes = wf_lane_count(so_far->subject.launch, so_far->subject.thread);
+  for (int s = so_far->first_step[l->cell]; s != WF_NO_STEP;
+       s = so_far->next_step[s]) {
+    if (!step_at(l, s)->writes || step_at(l, s)->kind != WF_STEP_ATOMIC ||
+        (so_far->takers[s] && !wf_step_repeats(so_far->subject.path, s)))
+      continue;
+    uint32_t read = slot >= 0 ? so_far->run->slots[slot] : so_far->run->read[s];
+    for (int lane = 0; lane < (slot >= 0 ? 1 : lanes); lane++) {
+      add(l, s, read, cost_of(l, s));
+      read = wf_event_reading(so_far, l->node, read).written;
+    }
+  }
+}
+
 void wf_list_match_options(const wf_partial_match *so_far, const wf_node *node,
                            wf_match_options *options) {
   const wf_match_subject *subject = &so_far->subject;
   lister l = {.so_far = so_far,
               .node = node,
-              .cell =
-                  wf_cell_at(subject->launch, subject->thread, node->address),
+              .cell = cell_of(so_far, node),
               .options = options};
   if (subject->needs)
     l.need = subject->needs[wf_node_number(&so_far->walk, node)];
@@ -217,6 +251,9 @@ void wf_list_match_options(const wf_partial_match *so_far, const wf_node *node,
   look_back(&l);
   if (l.need.tied)
     add_steps(&l);
+  if (l.need.tied && node->kind == WF_NODE_UPDATE &&
+      wf_lane_count(subject->launch, subject->thread) > 1)
+    add_joint_updates(&l);
   add_values(&l, l.need.tied ? WF_COST_LOST : 0);
   assert(options->count > 0);
 }

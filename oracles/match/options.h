@@ -12,8 +12,18 @@ enum {
   WF_COST_WEAK = 1 << 6,
   WF_COST_OUT_OF_ORDER = 1 << 12, // among the volatile accesses
   WF_COST_LOST = 1 << 18,
+  WF_COST_ENDED = 1 << 17, // though the code spins
   WF_COST_MISFIT = 1 << 28,
 };
+
+// What a choice must save, beside the walk.
+typedef struct wf_match_progress {
+  wf_barrier_counts barriers;
+  // At the last back edge of a spin loop: a hash of the values, and the count
+  // of events.
+  uint64_t trip_hash;
+  int trip_events, trips;
+} wf_match_progress;
 
 // A match under construction.
 typedef struct wf_partial_match {
@@ -22,8 +32,9 @@ typedef struct wf_partial_match {
   const wf_lane_run *run;
   wf_walk walk;
   wf_match match;
+  wf_match_progress progress;
   int *takers;     // for each step, how many events it implements
-  int *next_step;  // to the same cell, or WF_NO_STEP
+  int *next_step;  // to the same cell, that may be this lane's, or WF_NO_STEP
   int *first_step; // to each cell
   bool *steers;    // for each node, whether a branch or a write depends on it
   int *slots;      // for each node, the one that its value ends in, or -1
@@ -44,6 +55,11 @@ typedef struct wf_match_options {
   int count;
   bool overflowed;
 } wf_match_options;
+
+// Whether the step is in the trip that a spinning path makes for ever.
+static inline bool wf_step_repeats(const wf_path *path, int step) {
+  return path->spins && step >= path->trip_start;
+}
 
 // There is always at least one.
 void wf_list_match_options(const wf_partial_match *so_far, const wf_node *node,

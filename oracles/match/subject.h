@@ -30,18 +30,24 @@ typedef struct wf_matched_event {
   bool lost; // it needs a step, and has none
 } wf_matched_event;
 
+// How often a thread signals each barrier, and waits at it.
+typedef struct wf_barrier_counts {
+  int signals[WF_MAX_BARRIERS], waits[WF_MAX_BARRIERS];
+} wf_barrier_counts;
+
 typedef struct wf_match {
   WF_LIST(wf_matched_event) events; // in program order
-  int barriers;                     // that the source passes
+  wf_barrier_counts barriers;       // of the source
   // An access to a volatile cell that nothing in the source accounts for.
   int extra_step;
   bool fits;      // the source's run ends with the registers of the code's
+  bool ends;      // the source's run does, though the code's spins
   bool exhausted; // the search passed its limit, so a kinder match may exist
 } wf_match;
 
 typedef struct wf_match_subject {
   const wf_launch *launch;
-  int thread;
+  int thread, lane;
   const wf_path *path;
   const wf_node_need *needs;        // of each node; NULL ties none
   const wf_step_quality *qualities; // of each step, if there are needs
@@ -49,7 +55,8 @@ typedef struct wf_match_subject {
 
 // The manual has a wave wait for a volatile load or store of global memory
 // before its next one, since hardware keeps the order only for one address.
-bool wf_awaits_earlier_volatile(const wf_launch *launch, const wf_node *earlier,
-                                const wf_node *later);
+bool wf_awaits_earlier_volatile(const wf_launch *launch, int thread,
+                                const wf_matched_event *earlier,
+                                const wf_matched_event *later);
 
 #endif

@@ -55,8 +55,11 @@ enum {
   WF_TRAIT_SHORT = 1 << 4, // the last operand is a 16-bit immediate
   WF_TRAIT_PAIR = 1 << 5,  // two LDS accesses
   WF_TRAIT_STRIDE_64 = 1 << 6,
-  WF_TRAIT_DESCRIPTOR = 1 << 7, // a scalar load through one
-  WF_TRAIT_ASYNC = 1 << 8,      // a DMA whose LDS address is an operand
+  WF_TRAIT_DESCRIPTOR = 1 << 7,    // a scalar load through one
+  WF_TRAIT_ASYNC = 1 << 8,         // a DMA whose LDS address is an operand
+  WF_TRAIT_OUTWARD = 1 << 9,       // a DMA from LDS
+  WF_TRAIT_EXTENDS_SIGN = 1 << 10, // a narrow load
+  WF_TRAIT_IS_FIRST = 1 << 11, // a signal sets SCC if it is the barrier's first
 };
 
 typedef struct wf_meaning {

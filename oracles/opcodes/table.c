@@ -53,6 +53,10 @@ enum {
 #define V(verbs) "v_?(dual_)@(" verbs ")" INTEGER
 #define VECTOR(verbs, ...) ROW(V(verbs), RESULT(EXEC, 0), __VA_ARGS__)
 
+// A function of floats, in either ALU.
+#define SINGLE(verbs, function, flags) \
+  ROW("s_@(" verbs ")_f32", RESULT(0, 0), ALU(COMPUTE, function, flags)), \
+  ROW("v_?(dual_)@(" verbs ")_f32", RESULT(EXEC, 0), ALU(COMPUTE, function, flags))
 // A function of bits, and its form that saves EXEC.
 #define SAVE_EXEC(verbs, function, flags) ROW("s_@(" verbs ")_saveexec" INTEGER, \
   RESULT(EXEC, EXEC | SCC), ALU(SAVE_EXEC, function, SETS_SCC | (flags)))
@@ -81,7 +85,6 @@ enum {
 #define WIDE_PAIR (PAIR | TRAIT(STRIDE_64))
 #define HIDDEN TRAIT(LDS_ADDRESS_HIDDEN)
 #define MEMORY "@(?(t)buffer|global|flat|scratch)"
-// The lane executor follows only whole words, since every location is one.
 #define WORDS "_@(dword?(x+([0-9]))|b32|b64|b96|b128|b256|b512)"
 
 // An atomic, where it has a result of its own, where it returns into its data,
@@ -139,7 +142,7 @@ const wf_opcode_class wf_opcode_classes[] = {
   // ---- Barriers, which wait for nothing (#154970). Their results come late (#157843).
   ACCESS("s_barrier", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(BARRIER, 0)),
   ACCESS("s_barrier_signal", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(SIGNAL, 0)),
-  ACCESS("s_barrier_signal_isfirst", BARRIER, TRAIT(DRAINS_XCNT), SOURCES(0, SCC), MEANS(SIGNAL, JUNKS_SCC)),
+  ACCESS("s_barrier_signal_isfirst", BARRIER, TRAIT(DRAINS_XCNT), SOURCES(0, SCC), MEANS(SIGNAL, WF_TRAIT_IS_FIRST)),
   ACCESS("s_barrier_wait", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(LEAVE, 0)),
   ACCESS("s_barrier_init", NONE, TRAIT(DRAINS_XCNT), SOURCES(M0, 0)),
   ACCESS("s_barrier_join", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0)),
@@ -178,9 +181,28 @@ const wf_opcode_class wf_opcode_classes[] = {
   COMPARISON("ge", AT_LEAST),
   ROW(S("bitcmp0"), SOURCES(0, SCC), ALU(COMPARE, BIT_IS_0, 0)),
   ROW(S("bitcmp1"), SOURCES(0, SCC), ALU(COMPARE, BIT_IS_1, 0)),
+  ROW("s_cmp_o_f32", SOURCES(0, SCC), ALU(COMPARE, ORDERED, 0)),
+  ROW("s_cmp_u_f32", SOURCES(0, SCC), ALU(COMPARE, UNORDERED, 0)),
+  ROW("v_cmp_o_f32", TO_MASK, ALU(COMPARE, ORDERED, 0)),
+  ROW("v_cmp_u_f32", TO_MASK, ALU(COMPARE, UNORDERED, 0)),
   ROW("s_cmp_*" FLOAT, SOURCES(0, SCC)),
   ROW("v_cmp?(s)_*", TO_MASK),
   ROW("v_cmp?(s)x_*", TO_EXEC),
+
+  // ---- What float atomics are expanded to.
+  SINGLE("add", FLOAT_ADD, 0),
+  SINGLE("sub", FLOAT_SUBTRACT, 0),
+  SINGLE("mul", FLOAT_MULTIPLY, 0),
+  SINGLE("max?(_num)", FLOAT_MAXIMUM_NUMBER, 0),
+  SINGLE("min?(_num)", FLOAT_MINIMUM_NUMBER, 0),
+  SINGLE("maximum", FLOAT_MAXIMUM, 0),
+  SINGLE("minimum", FLOAT_MINIMUM, 0),
+  ROW("v_?(dual_)subrev_f32", RESULT(EXEC, 0), ALU(COMPUTE, FLOAT_SUBTRACT, SWAPPED)),
+  ROW("v_maximum3_f32", RESULT(EXEC, 0), FUSED(FLOAT_MAXIMUM, FLOAT_MAXIMUM)),
+  ROW("v_minimum3_f32", RESULT(EXEC, 0), FUSED(FLOAT_MINIMUM, FLOAT_MINIMUM)),
+  ROW("v_cvt_f32_ubyte0", RESULT(EXEC, 0), ALU(COMPUTE, BYTE_TO_FLOAT, 0)),
+  ROW("v_cvt_f32_u32", RESULT(EXEC, 0), ALU(COMPUTE, TO_FLOAT, 0)),
+  ROW("s_cvt_f32_u32", RESULT(0, 0), ALU(COMPUTE, TO_FLOAT, 0)),
 
   // ---- The scalar ALU.
   ROW(S("mov"), RESULT(0, 0), TYPED(MOVE, 0)),
@@ -267,7 +289,7 @@ const wf_opcode_class wf_opcode_classes[] = {
   VECTOR("bfm", ALU(COMPUTE, MASK, 0)),
   VECTOR("bfrev", ALU(COMPUTE, REVERSE, 0)),
   VECTOR("bfi|bitop[23]", TYPED(TRUTH_TABLE, 0)),
-  // No lane lies below lane 0, so there the count adds nothing.
+  // The meaning is that in lane 0, below which no lane lies.
   VECTOR("mbcnt_lo_u32", .traits = TRAIT(COUNTS_LOW_LANES), ALU(COMPUTE, SECOND, 0)),
   VECTOR("mbcnt_hi_u32", .traits = TRAIT(COUNTS_HIGH_LANES), ALU(COMPUTE, SECOND, 0)),
   VECTOR("add3", FUSED(ADD, ADD)),
@@ -305,7 +327,9 @@ const wf_opcode_class wf_opcode_classes[] = {
   // ---- Scalar memory.
   ACCESS("s_load" WORDS, SCALAR, READS, RESULT(0, 0), MEANS(LOAD, 0)),
   ACCESS("s_buffer_load" WORDS, SCALAR, READS, RESULT(0, 0), MEANS(LOAD, WF_TRAIT_DESCRIPTOR)),
-  ACCESS("s_?(buffer_)load_[iu]@(8|16)|s_scratch_load" WORDS, SCALAR, READS, RESULT(0, 0)),
+  ACCESS("s_load_[iu]@(8|16)", SCALAR, READS, RESULT(0, 0), MEANS(LOAD, 0)),
+  ACCESS("s_buffer_load_[iu]@(8|16)", SCALAR, READS, RESULT(0, 0), MEANS(LOAD, WF_TRAIT_DESCRIPTOR)),
+  ACCESS("s_scratch_load" WORDS, SCALAR, READS, RESULT(0, 0)),
   ACCESS("s_?(buffer_|scratch_)store" WORDS, SCALAR, WRITES, SOURCES(0, 0)),
   ACCESS("s_?(buffer_)atomic_*", SCALAR, ATOMIC, UPDATE(0, 0)),
   ACCESS("s_dcache_@(inv|wb)?(_vol)|s_dcache_discard?(_x2)|s_gl1_inv", SCALAR, CACHE, SOURCES(0, 0), MEANS(CACHE, 0)),
@@ -329,22 +353,24 @@ const wf_opcode_class wf_opcode_classes[] = {
   ACCESS("global_load_async_to_lds_b8", ASYNC_LOAD, READS | TRAIT(LDS_ADDRESS_FIRST), SOURCES(EXEC, 0)),
   ACCESS("cluster_load_async_to_lds" WORDS, ASYNC_LOAD, READS | TRAIT(LDS_ADDRESS_FIRST), SOURCES(EXEC | M0, 0), MEANS(DMA, WF_TRAIT_ASYNC)),
   ACCESS("cluster_load_async_to_lds_b8", ASYNC_LOAD, READS | TRAIT(LDS_ADDRESS_FIRST), SOURCES(EXEC | M0, 0)),
-  ACCESS("global_store_async_from_lds_b*", ASYNC_STORE, WRITES | HIDDEN, SOURCES(EXEC, 0)),
+  ACCESS("global_store_async_from_lds_b*", ASYNC_STORE, WRITES | HIDDEN, SOURCES(EXEC, 0), MEANS(DMA, WF_TRAIT_ASYNC | WF_TRAIT_OUTWARD)),
   ACCESS("tensor_load_to_lds", TENSOR, READS | HIDDEN, SOURCES(0, 0)),
   ACCESS("tensor_store_from_lds", TENSOR, WRITES | HIDDEN, SOURCES(0, 0)),
 
   // ---- Vector loads and stores.
   ACCESS("@(buffer|global|scratch)_load" WORDS, LOAD, READS | TRAIT(TAKES_LDS_BIT), RESULT(EXEC, 0), MEANS(LOAD, 0)),
-  ACCESS("@(buffer|global|scratch)_load_@([su]byte|[su]short|format_x)", LOAD, READS | TRAIT(TAKES_LDS_BIT), RESULT(EXEC, 0)),
+  ACCESS("@(buffer|global|scratch)_load_[su]@(byte|short)", LOAD, READS | TRAIT(TAKES_LDS_BIT), RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS("@(buffer|global|scratch)_load_format_x", LOAD, READS | TRAIT(TAKES_LDS_BIT), RESULT(EXEC, 0)),
   ACCESS("@(flat_load|@(flat|global)_load_monitor)" WORDS, LOAD, READS, RESULT(EXEC, 0), MEANS(LOAD, 0)),
   ACCESS("cluster_load" WORDS, LOAD, READS, RESULT(EXEC | M0, 0), MEANS(LOAD, 0)),
-  ACCESS(MEMORY "_load_*d16_hi*", LOAD, READS | TRAIT(HIGH_HALF), RESULT(EXEC, 0)),
-  ACCESS(MEMORY "_load_@(d16_[biu]@(8|16)|@([su]byte|short)_d16|d16_format_x|format_d16_x)", LOAD, READS | TRAIT(LOW_HALF), RESULT(EXEC, 0)),
+  ACCESS(MEMORY "_load_*d16_hi*", LOAD, READS | TRAIT(HIGH_HALF), RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS(MEMORY "_load_@(d16_[biu]@(8|16)|@([su]byte|short)_d16|d16_format_x|format_d16_x)", LOAD, READS | TRAIT(LOW_HALF), RESULT(EXEC, 0), MEANS(LOAD, 0)),
   ACCESS(MEMORY "_load_block", LOAD, READS, RESULT(EXEC | M0, 0)),
-  ACCESS(MEMORY "_load_@([su]byte|[su]short|[iu]8|[iu]16|?(d16_)format_*|addtid_b32|dword_addtid|tr*_b*)", LOAD, READS, RESULT(EXEC, 0)),
+  ACCESS(MEMORY "_load_@([su]byte|[su]short|[iu]8|[iu]16)", LOAD, READS, RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS(MEMORY "_load_@(?(d16_)format_*|addtid_b32|dword_addtid|tr*_b*)", LOAD, READS, RESULT(EXEC, 0)),
   ACCESS(MEMORY "_store" WORDS, STORE, WRITES, SOURCES(EXEC, 0), MEANS(STORE, 0)),
-  ACCESS(MEMORY "_store_*d16_hi*", STORE, WRITES | TRAIT(HIGH_HALF), SOURCES(EXEC, 0)),
-  ACCESS(MEMORY "_store_@(byte|short|b8|b16|d16_format_x|format_d16_x)", STORE, WRITES | TRAIT(LOW_HALF), SOURCES(EXEC, 0)),
+  ACCESS(MEMORY "_store_*d16_hi*", STORE, WRITES | TRAIT(HIGH_HALF), SOURCES(EXEC, 0), MEANS(STORE, 0)),
+  ACCESS(MEMORY "_store_@(byte|short|b8|b16|d16_format_x|format_d16_x)", STORE, WRITES | TRAIT(LOW_HALF), SOURCES(EXEC, 0), MEANS(STORE, 0)),
   ACCESS(MEMORY "_store_block", STORE, WRITES, SOURCES(EXEC | M0, 0)),
   ACCESS(MEMORY "_store_@(?(d16_)format_*|addtid_b32|dword_addtid)", STORE, WRITES, SOURCES(EXEC, 0)),
 
@@ -367,15 +393,16 @@ const wf_opcode_class wf_opcode_classes[] = {
   ACCESS("ds_@(read|load)" WORDS, LDS, READS, RESULT(EXEC, 0), MEANS(LOAD, 0)),
   ACCESS("ds_@(read2|load_2addr)" WORDS, LDS, READS | PAIR, RESULT(EXEC, 0), MEANS(LOAD, WF_TRAIT_PAIR)),
   ACCESS("ds_@(read2st64|load_2addr_stride64)" WORDS, LDS, READS | WIDE_PAIR, RESULT(EXEC, 0), MEANS(LOAD, WF_TRAIT_PAIR | WF_TRAIT_STRIDE_64)),
-  ACCESS("ds_@(read|load)_*_d16_hi", LDS, READS | TRAIT(HIGH_HALF), RESULT(EXEC, 0)),
-  ACCESS("ds_@(read|load)_*_d16", LDS, READS | TRAIT(LOW_HALF), RESULT(EXEC, 0)),
-  ACCESS("ds_@(read|load)_@([iu]8|[iu]16|*tr*_b*)", LDS, READS, RESULT(EXEC, 0)),
+  ACCESS("ds_@(read|load)_*_d16_hi", LDS, READS | TRAIT(HIGH_HALF), RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS("ds_@(read|load)_*_d16", LDS, READS | TRAIT(LOW_HALF), RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS("ds_@(read|load)_[iu]@(8|16)", LDS, READS, RESULT(EXEC, 0), MEANS(LOAD, 0)),
+  ACCESS("ds_@(read|load)_*tr*_b*", LDS, READS, RESULT(EXEC, 0)),
   ACCESS("ds_@(read|load)_addtid_b32", LDS, READS | HIDDEN, RESULT(EXEC | M0, 0)),
   ACCESS("ds_@(write|store)" WORDS, LDS, WRITES, SOURCES(EXEC, 0), MEANS(STORE, 0)),
   ACCESS("ds_@(write2|store_2addr)" WORDS, LDS, WRITES | PAIR, SOURCES(EXEC, 0), MEANS(STORE, WF_TRAIT_PAIR)),
   ACCESS("ds_@(write2st64|store_2addr_stride64)" WORDS, LDS, WRITES | WIDE_PAIR, SOURCES(EXEC, 0), MEANS(STORE, WF_TRAIT_PAIR | WF_TRAIT_STRIDE_64)),
-  ACCESS("ds_@(write|store)_b@(8|16)_d16_hi", LDS, WRITES | TRAIT(HIGH_HALF), SOURCES(EXEC, 0)),
-  ACCESS("ds_@(write|store)_b@(8|16)", LDS, WRITES | TRAIT(LOW_HALF), SOURCES(EXEC, 0)),
+  ACCESS("ds_@(write|store)_b@(8|16)_d16_hi", LDS, WRITES | TRAIT(HIGH_HALF), SOURCES(EXEC, 0), MEANS(STORE, 0)),
+  ACCESS("ds_@(write|store)_b@(8|16)", LDS, WRITES | TRAIT(LOW_HALF), SOURCES(EXEC, 0), MEANS(STORE, 0)),
   ACCESS("ds_@(write|store)_addtid_b32", LDS, WRITES | HIDDEN, SOURCES(EXEC | M0, 0)),
   ACCESS("ds_*_src2_*", LDS, READS | WRITES | HIDDEN, SOURCES(EXEC | M0, 0)),
   ACCESS("ds_@(wrxchg2|storexchg_2addr)_rtn" WORDS, LDS, READS | WRITES | PAIR, RESULT(EXEC, 0)),
@@ -406,6 +433,12 @@ const wf_opcode_class wf_opcode_classes[] = {
   FLAT_ATOMIC("smax", SIGNED(MAXIMUM)),
   FLAT_ATOMIC("swap?(_b32)", ALU(ATOMIC, SECOND, 0)),
   FLAT_ATOMIC("cmpswap?(_b32)", MEANS(COMPARE_SWAP, 0)),
+  FLAT_ATOMIC("add_f32", ALU(ATOMIC, FLOAT_ADD, 0)),
+  FLAT_ATOMIC("@(fmax|max?(_num)_f32)", ALU(ATOMIC, FLOAT_MAXIMUM_NUMBER, 0)),
+  FLAT_ATOMIC("@(fmin|min?(_num)_f32)", ALU(ATOMIC, FLOAT_MINIMUM_NUMBER, 0)),
+  LDS_ATOMIC("add", "_f32", ALU(ATOMIC, FLOAT_ADD, 0)),
+  LDS_ATOMIC("max?(_num)", "_f32", ALU(ATOMIC, FLOAT_MAXIMUM_NUMBER, 0)),
+  LDS_ATOMIC("min?(_num)", "_f32", ALU(ATOMIC, FLOAT_MINIMUM_NUMBER, 0)),
   FLAT_ATOMIC("*", ),
   ACCESS("ds_@(wrxchg|storexchg)_rtn_b32", LDS, READS | WRITES, RESULT(EXEC, 0), ALU(ATOMIC, SECOND, 0)),
   LDS_ATOMIC("rsub", "_u32", ALU(ATOMIC, SUBTRACT, SWAPPED)),

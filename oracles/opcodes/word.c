@@ -2,7 +2,10 @@
 // products are known below their lowest junk bit; the rest need every bit.
 #include "opcodes/word.h"
 
+#include "graph/memory.h"
+
 #include <assert.h>
+#include <math.h>
 
 static const wf_word junk;
 
@@ -96,6 +99,11 @@ static uint64_t reverse(uint64_t bits, unsigned width) {
   return reversed;
 }
 
+// All ones if there is none.
+static uint64_t first_one(uint64_t bits) {
+  return (uint64_t)(__builtin_ffsll((long long)bits) - 1);
+}
+
 // The result of a function that needs every bit of both operands.
 static wf_word exactly(uint64_t bits, wf_word a, wf_word b) {
   return wf_is_known(a) && wf_is_known(b) ? wf_known_word(bits) : junk;
@@ -107,6 +115,38 @@ static wf_word truth(bool holds, wf_word a, wf_word b) {
 
 static bool is_less(wf_type type, uint64_t a, uint64_t b) {
   return type.is_signed ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static_assert(WF_ALU_FLOAT_MINIMUM - WF_ALU_FLOAT_ADD ==
+                  WF_RMW_FMINIMUM - WF_RMW_FADD,
+              "they are in one order");
+
+typedef union single {
+  uint32_t bits;
+  float value;
+} single;
+
+static float float_of(uint64_t bits) {
+  return (single){.bits = (uint32_t)bits}.value;
+}
+
+// Denormals are kept, and a NaN is the one that wf_apply_rmw makes.
+static uint64_t bits_of(float value) {
+  return isnan(value) ? WF_QUIET_NAN : (single){.value = value}.bits;
+}
+
+static wf_word apply_to_floats(wf_alu function, wf_word a, wf_word b) {
+  float x = float_of(a.bits), y = float_of(b.bits);
+  if (function == WF_ALU_BYTE_TO_FLOAT)
+    a = wf_narrow(a, 8);
+  if (function <= WF_ALU_TO_FLOAT)
+    return exactly(bits_of((float)a.bits), a, b);
+  if (function == WF_ALU_FLOAT_MULTIPLY)
+    return exactly(bits_of(x * y), a, b);
+  if (function >= WF_ALU_ORDERED)
+    return truth(!isunordered(x, y) == (function == WF_ALU_ORDERED), a, b);
+  wf_rmw rmw = (wf_rmw)(function - WF_ALU_FLOAT_ADD + WF_RMW_FADD);
+  return exactly(wf_apply_rmw(rmw, (uint32_t)a.bits, (uint32_t)b.bits), a, b);
 }
 
 static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
@@ -124,10 +164,7 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
     return exactly(
         (uint64_t)__builtin_popcountll(wf_narrow(a, type.width).bits), a, b);
   case WF_ALU_FIRST_ONE:
-    return exactly(
-        (uint64_t)(__builtin_ffsll((long long)wf_narrow(a, type.width).bits) -
-                   1),
-        a, b);
+    return exactly(first_one(wf_narrow(a, type.width).bits), a, b);
   case WF_ALU_EXTEND_8:
     return extend(a, (wf_type){8, true});
   case WF_ALU_EXTEND_16:
@@ -176,6 +213,18 @@ static wf_word apply(wf_alu function, wf_type type, wf_word a, wf_word b) {
     return exactly(is_less(type, x, y) ? x : x - y, a, b);
   case WF_ALU_SUBTRACT_TO_ZERO:
     return exactly(is_less(type, x, y) ? 0 : x - y, a, b);
+  case WF_ALU_BYTE_TO_FLOAT:
+  case WF_ALU_TO_FLOAT:
+  case WF_ALU_FLOAT_ADD:
+  case WF_ALU_FLOAT_SUBTRACT:
+  case WF_ALU_FLOAT_MAXIMUM_NUMBER:
+  case WF_ALU_FLOAT_MINIMUM_NUMBER:
+  case WF_ALU_FLOAT_MAXIMUM:
+  case WF_ALU_FLOAT_MINIMUM:
+  case WF_ALU_FLOAT_MULTIPLY:
+  case WF_ALU_ORDERED:
+  case WF_ALU_UNORDERED:
+    return apply_to_floats(function, a, b);
   case WF_ALU_MASK:
     return exactly(wf_low_bits((unsigned)x & (type.width - 1U))
                        << (y & (type.width - 1U)),

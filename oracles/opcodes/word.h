@@ -31,6 +31,8 @@ typedef enum wf_alu {
   WF_ALU_FIRST_ONE,
   WF_ALU_EXTEND_8,
   WF_ALU_EXTEND_16,
+  WF_ALU_BYTE_TO_FLOAT,
+  WF_ALU_TO_FLOAT,
   // Of both.
   WF_ALU_AND,
   WF_ALU_OR,
@@ -57,6 +59,13 @@ typedef enum wf_alu {
   WF_ALU_MASK, // `a` ones, shifted left by `b`
   WF_ALU_SET_BIT,
   WF_ALU_CLEAR_BIT,
+  WF_ALU_FLOAT_ADD,
+  WF_ALU_FLOAT_SUBTRACT,
+  WF_ALU_FLOAT_MAXIMUM_NUMBER, // these two pass over a NaN
+  WF_ALU_FLOAT_MINIMUM_NUMBER,
+  WF_ALU_FLOAT_MAXIMUM,
+  WF_ALU_FLOAT_MINIMUM,
+  WF_ALU_FLOAT_MULTIPLY,
   WF_ALU_SECOND, // gives `b`
   // These give 0 or 1.
   WF_ALU_EQUAL,
@@ -67,6 +76,8 @@ typedef enum wf_alu {
   WF_ALU_AT_LEAST,
   WF_ALU_BIT_IS_0,
   WF_ALU_BIT_IS_1,
+  WF_ALU_ORDERED, // neither float is a NaN
+  WF_ALU_UNORDERED,
 } wf_alu;
 
 typedef struct wf_type {

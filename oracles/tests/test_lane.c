@@ -125,6 +125,28 @@ static void computes(void **state) {
       {"gfx1100",
        "v_mov_b32 v2, 6\nv_dual_mov_b32 v2, 7 :: v_dual_mov_b32 v1, v2", 6},
       {"gfx950", "v_bitop3_b32 v1, 12, 10, 1 bitop3:0x3c", 6},
+      {"gfx900",
+       "v_cvt_f32_ubyte0 v1, 3\nv_mul_f32 v1, 0.5, v1\nv_subrev_f32 v1, 0.5, "
+       "v1",
+       0x3f800000},
+      {"gfx900", "v_mov_b32 v1, 0x7fc00000\nv_max_f32 v1, 2.0, v1", 0x40000000},
+      {"gfx1200", "v_mov_b32 v1, 0x7fc00000\nv_maximum_f32 v1, 2.0, v1",
+       0x7fc00000},
+      {"gfx900",
+       "v_mov_b32 v2, 0x1234\nv_add_u32_sdwa v1, v2, v2 dst_sel:DWORD "
+       "dst_unused:UNUSED_PAD src0_sel:BYTE_1 src1_sel:BYTE_0",
+       0x46},
+      // x starts as 5.
+      {"gfx900",
+       "v_mov_b32 v2, -1\nglobal_store_byte v0, v2, s[4:5] "
+       "offset:1\nglobal_load_dword v1, v0, s[4:5]",
+       0xff05},
+      {"gfx900",
+       "v_mov_b32 v2, -2\nglobal_store_short v0, v2, s[4:5]\nglobal_load_sbyte "
+       "v1, v0, s[4:5]",
+       0xfffffffe},
+      {"gfx900", "v_mov_b32 v1, 7\nglobal_load_short_d16_hi v1, v0, s[4:5]",
+       0x50007},
       // Scalar offsets count words on gfx7.
       {"gfx700",
        "s_sub_u32 s4, s4, 8\ns_load_dword s8, s[4:5], 2\n"
@@ -148,11 +170,13 @@ static void refuses(void **state) {
     bool wrong;
     const char *reason, *code;
   } cases[] = {
-      {false, "unknown instruction", "v_add_f32 v1, v0, v0"},
+      {false, "unknown instruction", "v_sqrt_f32 v1, v0"},
       {false, "unknown instruction", "v_made_up_b32 v1, v0"},
       {false, "unknown instruction", "v_add_u32_e64 v1, v0, v0 clamp"},
       {false, "unknown instruction", "v_mov_b32_dpp v1, v0 row_shl:1"},
-      {false, "unknown instruction", "global_load_ubyte v1, v0, s[4:5]"},
+      {false, "unknown instruction",
+       "buffer_load_format_d16_x v1, off, s[4:7], 0"},
+      {false, "unknown instruction", "v_or_b32_sdwa v1, v0, v0 dst_sel:WORD_1"},
       {false, "unknown instruction", "global_store_dword v0"},
       {false, "wider", "global_load_dwordx2 v[2:3], v0, s[4:5]"},
       {false, "r0 depends on an undefined", "; out r0 v9"},
@@ -234,6 +258,51 @@ static void private_reads_do_not_multiply(void **state) {
   assert_int_equal(runs, 61);
 }
 
+static int count_paths(const fixture *f, bool spins, bool cut) {
+  int count = 0;
+  assert_int_equal(f->traces.status, WF_TRACED);
+  for (int p = 0; p < f->traces.threads[0].count; p++)
+    count += f->traces.threads[0].items[p].spins == spins &&
+             f->traces.threads[0].items[p].cut == cut;
+  return count;
+}
+
+static const char poll[] = "do {\nr0 = load monotonic agent x\n} while r0 != "
+                           "1\nstore monotonic agent x, 1";
+
+static void an_idle_trip_ends_its_run(void **state) {
+  trace(*state, "gfx900", 2,
+        "store monotonic agent x, 1\ndo {\nr0 = atomicrmw xchg monotonic agent "
+        "x, 5\n} while r0 != 1",
+        "v_mov_b32 v2, 1\nglobal_store_dword v0, v2, s[4:5]\nv_mov_b32 v2, "
+        "5\na:\n"
+        "global_atomic_swap v1, v0, v2, s[4:5] glc\nv_cmp_ne_u32 vcc, 1, "
+        "v1\ns_cbranch_vccnz a\n; out r0 v1");
+  assert_int_equal(count_paths(*state, false, false), 1);
+  assert_int_equal(count_paths(*state, true, false), 1);
+  assert_int_equal(count_paths(*state, true, true), 0);
+}
+
+// v3 is read only after the loop, so its change shows only in a run that ends.
+static void a_trip_that_changes_a_live_register_is_followed(void **state) {
+  int runs;
+  trace(*state, "gfx900", 2, poll,
+        "v_mov_b32 v1, 0\nv_mov_b32 v2, 1\nglobal_store_dword v0, v2, "
+        "s[4:5]\na:\nv_mov_b32 v3, v1\n"
+        "global_load_dword v1, v0, s[4:5]\nv_cmp_ne_u32 vcc, 1, "
+        "v1\ns_cbranch_vccnz a\n; out r0 v3");
+  assert_int_equal(first_slot_values(*state, &runs), 1U | 1U << 5);
+}
+
+static void a_loop_that_counts_is_cut(void **state) {
+  trace(*state, "gfx900", 1, poll,
+        "v_mov_b32 v3, 0\na:\nv_add_u32 v3, 1, v3\nglobal_load_dword v1, v0, "
+        "s[4:5]\n"
+        "v_cmp_ne_u32 vcc, 1, v1\ns_cbranch_vccnz a\n; out r0 v3");
+  assert_int_equal(count_paths(*state, true, true), 1);
+  assert_int_equal(count_paths(*state, false, false), 0);
+}
+
 static wf_word partly_known(wf_random *random) {
   uint64_t known = wf_random_next(random);
   known |= wf_random_next(random);
@@ -250,7 +319,7 @@ static void known_bits_hold_whatever_the_junk_is(void **state) {
   (void)state;
   wf_random random = {1};
   for (int i = 0; i < 200000; i++) {
-    wf_alu function = 1 + (wf_alu)wf_random_below(&random, WF_ALU_BIT_IS_1);
+    wf_alu function = 1 + (wf_alu)wf_random_below(&random, WF_ALU_UNORDERED);
     wf_type type = {(uint8_t)(16 << wf_random_below(&random, 3)),
                     wf_random_percent(&random, 50)};
     wf_word a = partly_known(&random), b = partly_known(&random);
@@ -270,6 +339,9 @@ int main(void) {
       cmocka_unit_test(a_swap_loop_retries_once),
       cmocka_unit_test(only_scalar_loads_see_old_values_of_their_own),
       cmocka_unit_test(private_reads_do_not_multiply),
+      cmocka_unit_test(an_idle_trip_ends_its_run),
+      cmocka_unit_test(a_trip_that_changes_a_live_register_is_followed),
+      cmocka_unit_test(a_loop_that_counts_is_cut),
       cmocka_unit_test(known_bits_hold_whatever_the_junk_is),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
