@@ -10,6 +10,7 @@
 enum {
   WF_SOURCE_MAX_PATHS = 1 << 18, // ways through all branches of all threads
   WF_SOURCE_MAX_OUTCOMES = 1 << 18,
+  WF_SOURCE_MAX_TRIPS = 16, // failed trips of a spin loop that change something
   WF_SOURCE_MAX_Z3_EVENTS = 128,
   WF_SOURCE_DEFAULT_SECONDS = 60,
 };
@@ -26,7 +27,8 @@ typedef struct wf_source_options {
 typedef WF_LIST(wf_node_site) wf_node_sites;
 
 typedef struct wf_allowed {
-  // Over every value of the choices. None is a special case of another.
+  // Over every value of the choices. None is a special case of another. There
+  // are none if no run ends.
   wf_outcomes outcomes;
   bool races; // some execution has a read that is undefined
   wf_node_sites racing_reads;
@@ -38,6 +40,7 @@ typedef struct wf_allowed {
 
 // How often a proposition holds.
 typedef enum wf_observation {
+  WF_NO_RUN_ENDS,
   WF_ALWAYS = 1,
   WF_NEVER = 2,
   WF_SOMETIMES = WF_ALWAYS | WF_NEVER

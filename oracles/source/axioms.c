@@ -26,6 +26,9 @@ typedef struct derived {
   wf_relation *monotonic_pairs;
   wf_relation *hb_both, *hb_global, *hb_local;
   wf_relation *hb; // between accesses to one cell, in the view of its space
+  // The parts of that which order a write before a write, and before a read.
+  // Without av and av(none), each is all of it.
+  wf_relation *before_write, *before_read;
   wf_relation *may_see, *fr, *eco;
 } derived;
 
@@ -62,27 +65,77 @@ static void derive_happens_before(derived *d, wf_assumptions assumptions) {
   d->hb = AND(hb, ground->same_cell);
 }
 
+// From a write to each operation that makes it available in the instance of
+// that operation's scope, and in the narrower ones that hold the write. A
+// release that is no wider than an earlier one adds nothing to it.
+static wf_relation *made_available(const wf_ground *ground, wf_relation *hb) {
+  const wf_availability *sets = &ground->availability;
+  wf_relation *own =
+      SEQ(ground->writes,
+          OR(sets->scoped, SEQ(AND(hb, ground->same_thread), sets->releases)));
+  wf_relation *widens = SEQ(AND(hb, sets->within), sets->releases);
+  return SEQ(own, MAYBE(PLUS(widens)));
+}
+
+// From a write to each operation that makes it visible to its own thread. What
+// is visible in one instance can be passed on within each narrower one.
+static wf_relation *made_visible(const wf_ground *ground, wf_relation *hb,
+                                 wf_relation *available) {
+  const wf_availability *sets = &ground->availability;
+  wf_relation *can = OR(wf_product(ground->writes, sets->acquires),
+                        SEQ(ground->same_cell, sets->scoped, ground->reads));
+  wf_relation *visible = ground->algebra->nothing;
+  for (int scope = WF_SYSTEM; scope >= WF_SINGLETHREAD; scope--) {
+    wf_relation *wide = sets->at_least[scope];
+    wf_relation *same = sets->same_instance[scope];
+    wf_relation *reached =
+        OR(AND(SEQ(available, wide, hb), same), SEQ(visible, AND(hb, same)));
+    visible = OR(visible, AND(reached, SEQ(can, wide)));
+  }
+  return visible;
+}
+
+// After AMDGPUMemoryModel, "Availability and Visibility".
+static void derive_location_order(derived *d) {
+  const wf_ground *ground = d->ground;
+  const wf_availability *sets = &ground->availability;
+  d->before_write = d->before_read = d->hb;
+  if (!sets->exempt)
+    return;
+  wf_relation *hb = ground->spaces_differ ? d->hb_global : d->hb_both;
+  wf_relation *available = made_available(ground, hb);
+  wf_relation *given =
+      OR(SEQ(sets->exempt, d->hb), AND(d->hb, ground->same_thread));
+  d->before_write = PLUS(
+      AND(OR(given, SEQ(available, AND(hb, sets->holds))), d->write_pairs));
+  d->before_read = AND(d->hb, OR(given, SEQ(made_visible(ground, hb, available),
+                                            MAYBE(ground->po))));
+}
+
 // What a read may see, and when that makes it, or a final value, undefined.
 static void derive_races(derived *d, wf_source_model *model) {
   const wf_ground *ground = d->ground;
   wf_relation *hb_inverse = INVERSE(d->hb);
-  wf_relation *hidden = SEQ(AND(d->hb, d->write_pairs), d->hb);
+  wf_relation *after_write =
+      d->before_write == d->hb ? hb_inverse : INVERSE(d->before_write);
+  wf_relation *hidden =
+      SEQ(AND(d->before_write, d->write_pairs), d->before_read);
   d->may_see = MINUS(d->write_read_pairs, hidden, hb_inverse);
-  wf_relation *concurrent = MINUS(d->write_pairs, d->hb, hb_inverse);
+  wf_relation *concurrent = MINUS(d->write_pairs, d->before_write, after_write);
   wf_relation *foreign = MINUS(d->may_see, ground->inclusive);
   // It may see a write that is not inclusive with it, and is concurrent with it
   // or with another such write; or two writes that race with each other.
   model->racing = RANGE(OR(
-      MINUS(foreign, d->hb), AND(foreign, SEQ(concurrent, d->may_see)),
+      MINUS(foreign, d->before_read), AND(foreign, SEQ(concurrent, d->may_see)),
       AND(d->may_see, SEQ(MINUS(concurrent, ground->inclusive), d->may_see))));
 
-  wf_relation *visible = AND(d->may_see, d->hb);
+  wf_relation *visible = AND(d->may_see, d->before_read);
   wf_relation *latest = MINUS(visible, SEQ(ground->earlier, visible));
   model->source =
       OR(model->rf, SEQ(latest, MINUS(ground->reads, RANGE(model->rf))));
 
   wf_relation *last =
-      MINUS(ground->writes, RANGE(AND(hb_inverse, d->write_pairs)));
+      MINUS(ground->writes, RANGE(AND(after_write, d->write_pairs)));
   wf_relation *unordered =
       MINUS(d->write_pairs, AND(d->monotonic_pairs, ground->inclusive));
   model->contested = RANGE(SEQ(last, unordered, last));
@@ -145,6 +198,16 @@ static wf_relation *coherence(const derived *d) {
   return OR(d->hb, SEQ(d->hb, d->eco));
 }
 
+// The words of a wide atomic are read together, and written together.
+static wf_relation *no_tearing(const derived *d) {
+  wf_relation *twin = d->ground->same_access, *mo = d->model->mo;
+  if (RANGE(twin) == d->ground->algebra->nothing)
+    return d->ground->algebra->nothing;
+  wf_relation *rf = AND(d->model->rf, d->ground->inclusive);
+  return OR(SEQ(rf, twin, INVERSE(d->model->rf), mo, twin),
+            SEQ(mo, twin, mo, twin));
+}
+
 static wf_relation *seq_cst(const derived *d) {
   return psc(d, &d->ground->both, d->hb_both);
 }
@@ -173,6 +236,7 @@ static const struct {
     {"modification-order", WF_IRREFLEXIVE, modification_order},
     {"atomicity", WF_IRREFLEXIVE, atomicity},
     {"coherence", WF_IRREFLEXIVE, coherence},
+    {"no-tearing", WF_IRREFLEXIVE, no_tearing},
     {"seq-cst", WF_ACYCLIC, seq_cst},
     {"seq-cst-global", WF_ACYCLIC, seq_cst_global},
     {"seq-cst-local", WF_ACYCLIC, seq_cst_local},
@@ -200,6 +264,7 @@ wf_source_model wf_path_model(const wf_launch *launch,
   model.co = wf_variable_relation(
       AND(d.write_pairs, d.monotonic_pairs, ground.inclusive));
   derive_happens_before(&d, options->assumptions);
+  derive_location_order(&d);
   derive_races(&d, &model);
   derive_coherence(&d, &model);
   for (int i = 0; i < WF_COUNT(axioms); i++) {

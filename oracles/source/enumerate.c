@@ -44,8 +44,8 @@ static bool is_consistent(search *state, unsigned open_variables) {
   state->effort += (unsigned)state->count;
   if (++state->steps % STEPS_BETWEEN_CLOCKS == 0)
     wf_query_has_time(state->query);
-  state->stopped |=
-      state->query->failed || (state->may_give_up && state->effort > PATIENCE);
+  state->stopped |= state->query->failed || state->query->reached ||
+                    (state->may_give_up && state->effort > PATIENCE);
   for (int i = 0; !state->stopped && i < state->model->axioms.count; i++) {
     const wf_constraint *axiom = &state->model->axioms.items[i];
     if (!(axiom->relation->falls & open_variables) &&
@@ -113,7 +113,8 @@ static bool guards_may_hold(search *state) {
     value right = evaluate(state, guard->right);
     bool undefined = left.undefined || right.undefined;
     state->branches_on_undef |= undefined && guard->is_branch;
-    if (left.known && right.known && (guard->is_branch || !undefined) &&
+    if (left.known && right.known &&
+        (guard->is_branch || guard->is_exact || !undefined) &&
         wf_test_holds(guard->test, left.number, right.number) != guard->holds)
       return false;
   }
@@ -144,7 +145,9 @@ static bool races(const search *state, const wf_path_read *read) {
 
 static bool may_bring_news(search *state) {
   wf_source_query *query = state->query;
-  if (wf_state_is_news(query, state->state) ||
+  if (wf_state_is_news(query, state->path, state->state,
+                       state->branches_on_undef) ||
+      (state->sources_open && state->path->ending >= WF_PATH_IS_CUT) ||
       (state->branches_on_undef && !query->allowed.undefined_control &&
        (query->allowed.races || !state->sources_open)))
     return true;
@@ -157,8 +160,8 @@ static bool may_bring_news(search *state) {
 }
 
 static void record(search *state) {
-  wf_record_state(state->query, state->state);
-  state->query->allowed.undefined_control |= state->branches_on_undef;
+  wf_record_state(state->query, state->path, state->state,
+                  state->branches_on_undef);
   for (int i = 0; i < state->path->reads.count; i++)
     if (races(state, &state->path->reads.items[i]))
       wf_record_race(state->query, &state->path->reads.items[i]);
@@ -208,7 +211,8 @@ static void make_last(search *state, const int *rivals, int count, int last,
 // The cells are numbered by their initial writes, which are the first events.
 static void choose_last_writes(search *state, int initial) {
   const wf_source_model *model = state->model;
-  if (state->branches_on_undef || initial == state->count ||
+  if (state->branches_on_undef || state->path->ending != WF_PATH_ENDS ||
+      initial == state->count ||
       state->events[initial].thread != WF_NO_THREAD) {
     if (may_bring_news(state) && can_order_writes(state))
       record(state);
@@ -242,7 +246,7 @@ static void choose_last_writes(search *state, int initial) {
 static bool is_promising(search *state) {
   if (!guards_may_hold(state))
     return false;
-  if (state->query->proposition) {
+  if (state->query->proposition || state->path->ending != WF_PATH_ENDS) {
     fill_state(state);
     if (!may_bring_news(state))
       return false;
@@ -317,5 +321,5 @@ bool wf_enumerate_executions(wf_source_query *query, const wf_source_path *path,
                   .state = wf_new_state(arena, query)};
   index_events(&state);
   choose_sources(&state, 0);
-  return !state.stopped || query->failed;
+  return !state.stopped || query->failed || query->reached;
 }

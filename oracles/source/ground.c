@@ -1,6 +1,8 @@
 // Scopes, address spaces, barriers and DMA, as relations between events.
 #include "source/ground.h"
 
+#include "source/survey.h"
+
 enum { BOTH = WF_GLOBAL | WF_LOCAL };
 
 typedef struct grounder {
@@ -38,18 +40,15 @@ static wf_scope widened_scope(const grounder *state, int index) {
     const wf_source_event *fence = &state->events[i];
     bool pairs = i < index ? event->writes && releases(fence)
                            : event->reads && acquires(fence);
-    if (pairs && fence->is_fence && fence->thread == event->thread &&
+    if (pairs && fence->is_fence && fence->lane == event->lane &&
         fence->scope > scope)
       scope = fence->scope;
   }
   return scope;
 }
 
-// The threads in an event's instance of its scope, a bit for each.
-static uint32_t reach(const grounder *state, int index) {
+static wf_scope effective_scope(const grounder *state, int index) {
   const wf_source_event *event = &state->events[index];
-  if (event->ordering == WF_PLAIN)
-    return 0;
   wf_scope scope = event->scope;
   if (event->ordering >= WF_MONOTONIC &&
       assumes(state, WF_ASSUME_NARROW_FLAG_PAIRS_FENCES))
@@ -57,11 +56,16 @@ static uint32_t reach(const grounder *state, int index) {
   if (!event->is_fence && event->spaces == WF_LOCAL && scope > WF_WORKGROUP &&
       !assumes(state, WF_ASSUME_LDS_FLAG_KEEPS_SCOPE))
     scope = WF_WORKGROUP;
-  uint32_t threads = 0;
-  for (int i = 0; i < state->launch->thread_count; i++)
-    if (wf_scope_includes(state->launch, scope, event->thread, i))
-      threads |= 1U << i;
-  return threads;
+  return scope;
+}
+
+// The lanes in an atomic event's instance of its scope, a bit for each.
+static uint32_t reach(const grounder *state, int index) {
+  const wf_source_event *event = &state->events[index];
+  if (event->ordering == WF_PLAIN)
+    return 0;
+  return wf_lanes_in_scope(state->launch, effective_scope(state, index),
+                           event->thread, event->lane);
 }
 
 static bool releases_local(const wf_source_event *event) {
@@ -72,7 +76,7 @@ static bool releases_local(const wf_source_event *event) {
 // Whether `event` is ordered before the later DMA half `dma` of its thread.
 static bool precedes_dma(const grounder *state, const wf_source_event *event,
                          const wf_source_event *dma) {
-  if (dma->reads)
+  if (dma->spaces == WF_GLOBAL || (dma->reads && event->writes))
     return assumes(state, WF_ASSUME_DMA_AFTER_STORE) || releases(event);
   if (assumes(state, WF_ASSUME_DMA_AFTER_LDS_PO))
     return true;
@@ -102,6 +106,11 @@ static bool follows_dma(const grounder *state, const wf_source_event *dma,
 
 static bool is_sequenced(const grounder *state, const wf_source_event *first,
                          const wf_source_event *second) {
+  // Nothing but a wait for a mark completes an asynchronous copy. Two copies
+  // are related only within a cell, or they would get round dma-after-lds.
+  if (first->is_async)
+    return first->completion && second - state->events >= first->completion &&
+           (!second->is_dma || first->cell == second->cell);
   if (first->is_dma && second->is_dma)
     return first->writes && first->cell == second->cell &&
            assumes(state, WF_ASSUME_DMA_AFTER_DMA);
@@ -128,9 +137,9 @@ static void relate_pair(const grounder *state, const uint32_t *reaches, int a,
   }
   if (first->thread == WF_NO_THREAD)
     return;
-  if (reaches[a] >> second->thread & reaches[b] >> first->thread & 1)
+  if (reaches[a] >> second->lane & reaches[b] >> first->lane & 1)
     relate_both_ways(ground->inclusive, a, b);
-  if (first->thread != second->thread)
+  if (first->lane != second->lane)
     return;
   relate_both_ways(ground->same_thread, a, b);
   wf_relate(ground->po, a, b);
@@ -175,6 +184,8 @@ static void relate_events(const grounder *state) {
     include_if(ground->inclusive, i, reaches[i]);
     for (int j = 0; j < i; j++)
       relate_pair(state, reaches, j, i);
+    if (event->continues)
+      relate_both_ways(ground->same_access, i - 1, i);
     if (event->writes)
       relate_data(state, visited_for, i, event->written);
     ground->spaces_differ |= event->one_as || named_spaces(event) != BOTH;
@@ -203,17 +214,14 @@ static void relate_flag(const grounder *state, wf_view *view, unsigned spaces,
   }
 }
 
-// Barriers pair by count, so the first one after the release must be one that
-// the acquire's thread has left.
 static bool pairs_by_barrier(const grounder *state, unsigned spaces,
                              const wf_source_event *release,
                              const wf_source_event *acquire) {
   return acquire->is_fence && acquires(acquire) && releases(release) &&
          !release->one_as && !acquire->one_as && !(spaces & ~acquire->spaces) &&
-         release->barriers < state->path->barriers[release->thread] &&
-         release->barriers < acquire->barriers &&
-         wf_scope_includes(state->launch, WF_WORKGROUP, release->thread,
-                           acquire->thread);
+         wf_barriers_lead(&state->path->barriers, release->lane,
+                          release->next_barrier, acquire->lane,
+                          acquire->next_barrier);
 }
 
 static void fill_constants(wf_algebra *algebra, wf_relation **const *relations,
@@ -240,13 +248,65 @@ static wf_view make_view(const grounder *state, unsigned spaces) {
       relate_flag(state, &view, spaces, i, i);
     for (int j = 0; event->is_fence && j < state->count; j++) {
       const wf_source_event *other = &state->events[j];
-      if (other->thread == event->thread)
+      if (other->lane == event->lane)
         relate_flag(state, &view, spaces, i, j);
       else if (pairs_by_barrier(state, spaces, event, other))
         wf_relate(view.barrier, i, j);
     }
   }
   return view;
+}
+
+// Whether a release or an acquire writes back or invalidates global memory.
+static bool acts_on_globals(const wf_source_event *event) {
+  unsigned spaces = event->one_as ? event->spaces : named_spaces(event);
+  return !event->av_none && (spaces & WF_GLOBAL);
+}
+
+static void relate_instances(const grounder *state, wf_availability *sets,
+                             int index) {
+  const wf_source_event *event = &state->events[index];
+  wf_scope own = effective_scope(state, index);
+  for (wf_scope scope = 0; scope < WF_SCOPE_COUNT; scope++) {
+    uint32_t lanes =
+        wf_lanes_in_scope(state->launch, scope, event->thread, event->lane);
+    include_if(sets->at_least[scope], index, own >= scope);
+    for (int i = 0; i < state->count; i++) {
+      int other = state->events[i].lane;
+      if (other == WF_NO_THREAD || !(lanes >> other & 1))
+        continue;
+      wf_relate(sets->same_instance[scope], index, i);
+      if (scope == own)
+        wf_relate(sets->holds, index, i);
+      if (scope == own && effective_scope(state, i) >= own)
+        wf_relate(sets->within, index, i);
+    }
+  }
+}
+
+static wf_availability make_availability(const grounder *state) {
+  wf_algebra *algebra = state->ground->algebra;
+  wf_availability sets;
+  wf_relation **const relations[] = {&sets.exempt,   &sets.scoped,
+                                     &sets.releases, &sets.acquires,
+                                     &sets.holds,    &sets.within};
+  fill_constants(algebra, relations, WF_COUNT(relations));
+  for (wf_scope scope = 0; scope < WF_SCOPE_COUNT; scope++) {
+    sets.at_least[scope] = wf_constant_relation(algebra);
+    sets.same_instance[scope] = wf_constant_relation(algebra);
+  }
+  for (int i = 0; i < state->count; i++) {
+    const wf_source_event *event = &state->events[i];
+    include_if(sets.exempt, i,
+               event->thread == WF_NO_THREAD || event->spaces == WF_LOCAL);
+    if (event->thread == WF_NO_THREAD)
+      continue;
+    include_if(sets.scoped, i, event->ordering != WF_PLAIN || event->available);
+    include_if(sets.releases, i, releases(event) && acts_on_globals(event));
+    include_if(sets.acquires, i, acquires(event) && acts_on_globals(event));
+    relate_instances(state, &sets, i);
+  }
+  return sets;
 }
 
 wf_ground wf_path_ground(const wf_launch *launch, const wf_source_path *path,
@@ -257,10 +317,11 @@ wf_ground wf_path_ground(const wf_launch *launch, const wf_source_path *path,
       launch,      path,   path->events.items, path->events.count,
       assumptions, &ground};
   wf_relation **const relations[] = {
-      &ground.reads,     &ground.writes,    &ground.fences,
-      &ground.atomic,    &ground.monotonic, &ground.po,
-      &ground.sequenced, &ground.same_cell, &ground.same_thread,
-      &ground.inclusive, &ground.earlier,   &ground.data};
+      &ground.reads,      &ground.writes,    &ground.fences,
+      &ground.atomic,     &ground.monotonic, &ground.po,
+      &ground.sequenced,  &ground.same_cell, &ground.same_thread,
+      &ground.inclusive,  &ground.earlier,   &ground.data,
+      &ground.same_access};
   fill_constants(ground.algebra, relations, WF_COUNT(relations));
   relate_events(&state);
   ground.both = make_view(&state, BOTH);
@@ -268,5 +329,7 @@ wf_ground wf_path_ground(const wf_launch *launch, const wf_source_path *path,
     ground.global = make_view(&state, WF_GLOBAL);
     ground.local = make_view(&state, WF_LOCAL);
   }
+  if (path->has_availability)
+    ground.availability = make_availability(&state);
   return ground;
 }

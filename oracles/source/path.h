@@ -1,45 +1,42 @@
 // One way through every branch of a program, as events and symbolic values.
 //
-// A cell is one word of memory, named by its slot in the outcome. A cell that
-// one thread has to itself, or that nobody writes, is worked out on the way and
-// gives no events.
+// A cell that one lane has to itself, or that nobody writes, is worked out on
+// the way and gives no events. A failed trip of a spin loop is idle if it
+// changes no memory and no register that matters. A run that ends can do
+// without those.
 #ifndef WF_SOURCE_PATH_H
 #define WF_SOURCE_PATH_H
 
 #include "graph/outcome.h"
+#include "source/barriers.h"
+#include "source/expression.h"
 
 enum { WF_NO_SOURCE_EVENT = -1 };
 
-typedef struct wf_expression {
-  enum {
-    WF_EXPRESSION_NUMBER,
-    WF_EXPRESSION_UNDEF, // `number` if nothing had raced
-    WF_EXPRESSION_READ,  // what the event `left` reads
-    WF_EXPRESSION_RMW,   // of two earlier expressions
-  } kind;
-  uint32_t number;
-  wf_rmw rmw;
-  int left, right;
-} wf_expression;
-
-// An RMW is one event that reads and writes, and a DMA is two. A thread's
-// events are consecutive and in program order, after all the initial writes.
+// An RMW is one event that reads and writes, and a DMA is two. A lane's events
+// are consecutive and in program order, after all the initial writes.
 typedef struct wf_source_event {
   int thread, cell;
-  bool reads, writes, is_fence, is_dma, one_as;
+  int lane; // numbered over the launch
+  bool reads, writes, is_fence, is_dma, is_async, one_as, av_none;
+  bool available; // a plain access that is available or visible at `scope`
+  bool continues; // it is the second word of the atomic before it
   wf_ordering ordering;
   wf_scope scope;
-  unsigned spaces; // an access's own, or those that a fence's tag names
-  int barriers;    // how many its thread has passed
-  int written;     // an expression
+  unsigned spaces;  // an access's own, or those that a fence's tag names
+  int next_barrier; // the number of the barrier step that follows it
+  int completion;   // the first event that an asynchronous one precedes, or 0
+  int written;      // an expression
 } wf_source_event;
 
-// What must be true of two expressions for the path to be taken.
+// What must be true of two expressions for the path to be taken. A cmpxchg's is
+// neither a branch nor exact, and may go either way on undef.
 typedef struct wf_path_guard {
   int left, right;
   wf_test test;
   bool holds;
-  bool is_branch; // otherwise a cmpxchg, which may go either way on undef
+  bool is_branch; // or an index: on undef, anything may happen
+  bool is_exact;  // it only tells an idle trip from another
 } wf_path_guard;
 
 // A read that races if `event` does, or always if there is no event.
@@ -48,20 +45,39 @@ typedef struct wf_path_read {
   wf_node_site site;
 } wf_path_read;
 
+// Only the first has outcomes. The last three are the prefixes of runs.
+typedef enum wf_path_ending {
+  WF_PATH_ENDS,
+  WF_PATH_STALLS,   // some lane is idle, and there is nothing to learn from it
+  WF_PATH_MAY_RACE, // the same, but it may show a race or a branch on undef
+  WF_PATH_IS_CUT,   // some loop passes the bound on its trips
+  WF_PATH_DEADLOCKS,
+} wf_path_ending;
+
 typedef struct wf_source_path {
   wf_arena *arena;
+  wf_path_ending ending;
   WF_LIST(wf_source_event) events;
-  WF_LIST(wf_expression) expressions;
+  wf_expressions expressions;
   WF_LIST(wf_path_guard) guards;
   WF_LIST(wf_path_read) reads;
-  int barriers[WF_MAX_THREADS]; // that each thread passes in all
+  wf_barrier_steps barriers;
+  bool has_availability;
   int *slots; // the expression that each ends as, or -1 for a cell with events
 } wf_source_path;
 
 typedef struct wf_unroller wf_unroller;
 
+// It starts as after wf_restart_unroller(unroller, 1, false).
 wf_unroller *wf_new_unroller(wf_arena *arena, const wf_launch *launch);
+// A spin loop may have `bound` failed trips that are not idle. With `prefixes`
+// the other lanes go on when one stalls or is cut; without, the path is left
+// there, as WF_PATH_STALLS.
+void wf_restart_unroller(wf_unroller *unroller, int bound, bool prefixes);
 // The next path, in `scratch`, or NULL after the last.
 wf_source_path *wf_unroll_next_path(wf_unroller *unroller, wf_arena *scratch);
+bool wf_unroller_spins(const wf_unroller *unroller);
+// Whether the paths since the start say that the prefixes must be searched too.
+bool wf_unroller_needs_prefixes(const wf_unroller *unroller);
 
 #endif

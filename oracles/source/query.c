@@ -36,7 +36,7 @@ bool wf_query_has_time(wf_source_query *query) {
     query->failed =
         !wf_fail(query->reason, "the source model passed its limit of %g s",
                  time_limit(query));
-  return !query->failed;
+  return !query->failed && !query->reached;
 }
 
 static unsigned observe_term(const wf_source_query *query, wf_state state,
@@ -73,13 +73,22 @@ static bool is_known(const wf_source_query *query, wf_state state) {
   return wf_map_find(&query->known, state.values, state_size(query));
 }
 
-bool wf_state_is_news(wf_source_query *query, wf_state state) {
+bool wf_state_is_news(wf_source_query *query, const wf_source_path *path,
+                      wf_state state, bool branches_on_undef) {
+  if (path->ending != WF_PATH_ENDS && !branches_on_undef)
+    return path->ending >= WF_PATH_IS_CUT;
   if (!query->proposition)
     return !is_known(query, state);
   return wf_observe_state(query, state) & ~query->observation;
 }
 
-void wf_record_state(wf_source_query *query, wf_state state) {
+void wf_record_state(wf_source_query *query, const wf_source_path *path,
+                     wf_state state, bool branches_on_undef) {
+  query->allowed.undefined_control |= branches_on_undef;
+  if (path->ending != WF_PATH_ENDS && !branches_on_undef) {
+    query->reached |= path->ending >= WF_PATH_IS_CUT;
+    return;
+  }
   if (query->proposition) {
     query->observation |= wf_observe_state(query, state);
     return;

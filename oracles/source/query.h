@@ -13,6 +13,7 @@ typedef struct wf_source_query {
   double deadline;
   wf_error *reason;
   bool failed;
+  bool reached; // some execution takes a path that is cut, or that deadlocks
 
   wf_allowed allowed;
   unsigned observation; // a wf_observation, or 0 before the first execution
@@ -38,8 +39,12 @@ bool wf_query_has_time(wf_source_query *query);
 wf_state wf_new_state(wf_arena *arena, const wf_source_query *query);
 // With undefined slots free to take any value.
 unsigned wf_observe_state(wf_source_query *query, wf_state state);
-bool wf_state_is_news(wf_source_query *query, wf_state state);
-void wf_record_state(wf_source_query *query, wf_state state);
+// Of an execution of the path. A prefix has an outcome only by a branch on
+// undef, after which anything may happen.
+bool wf_state_is_news(wf_source_query *query, const wf_source_path *path,
+                      wf_state state, bool branches_on_undef);
+void wf_record_state(wf_source_query *query, const wf_source_path *path,
+                     wf_state state, bool branches_on_undef);
 // After a branch on undef, only the choices are left defined.
 void wf_undefine_state(const wf_source_query *query, wf_state state);
 bool wf_known_to_race(const wf_source_query *query, const wf_path_read *read);

@@ -18,7 +18,7 @@ bool wf_source_observe(wf_arena *arena, const wf_launch *launch,
 const char *wf_observation_name(wf_observation observation);
 
 // Whether the source promises that a thread which keeps repeating `read` comes
-// to see `write`: they share a cell, and each is either at least monotonic,
+// to see `write`: they may share a cell, and each is either at least monotonic,
 // with a scope that holds the other thread, or volatile and not atomic.
 bool wf_source_promises_visibility(const wf_launch *launch, wf_node_site write,
                                    wf_node_site read);

@@ -60,7 +60,7 @@ static void require_execution(encoder *state) {
 
 static wf_formula *apply_rmw(wf_query *query, wf_rmw rmw, wf_formula *old,
                              wf_formula *change) {
-  static const wf_word_operator operators[WF_RMW_COUNT] = {
+  static const wf_word_operator operators[WF_BASIC_RMW_COUNT] = {
       [WF_RMW_ADD] = WF_WORD_ADD,
       [WF_RMW_SUB] = WF_WORD_SUBTRACT,
       [WF_RMW_AND] = WF_WORD_AND,
@@ -70,6 +70,8 @@ static wf_formula *apply_rmw(wf_query *query, wf_rmw rmw, wf_formula *old,
       [WF_RMW_MIN] = WF_WORD_SIGNED_LESS,
       [WF_RMW_UMAX] = WF_WORD_UNSIGNED_LESS,
       [WF_RMW_UMIN] = WF_WORD_UNSIGNED_LESS};
+  if ((int)rmw >= WF_BASIC_RMW_COUNT)
+    return wf_unknown_word(query); // see mend_updates
   wf_formula *result = wf_word_operation(query, operators[rmw], old, change);
   if (rmw == WF_RMW_MAX || rmw == WF_RMW_UMAX)
     return wf_if_else(query, result, change, old);
@@ -147,8 +149,9 @@ static void require_guards(encoder *state) {
     if (guard->is_branch)
       state->branches_on_undef =
           wf_or(query, state->branches_on_undef, undefined);
-    wf_require(query,
-               guard->is_branch ? holds : wf_or(query, holds, undefined));
+    wf_require(query, guard->is_branch || guard->is_exact
+                          ? holds
+                          : wf_or(query, holds, undefined));
   }
 }
 
@@ -244,12 +247,48 @@ static void require_news(encoder *state) {
     news = wf_or(query, news, state->may_hold);
   if (asked->proposition && !(asked->observation & WF_NEVER))
     news = wf_or(query, news, state->may_fail);
+  if (state->path->ending != WF_PATH_ENDS)
+    news = wf_if_else(query, state->branches_on_undef, news,
+                      wf_truth(query, state->path->ending >= WF_PATH_IS_CUT));
   if (!asked->allowed.undefined_control)
     news = wf_or(query, news, state->branches_on_undef);
   for (int i = 0; i < state->path->reads.count; i++)
     if (!wf_known_to_race(asked, &state->path->reads.items[i]))
       news = wf_or(query, news, races(state, &state->path->reads.items[i]));
   wf_require(query, news);
+}
+
+static wf_formula *has_value(encoder *state, int expression, uint32_t value) {
+  return equal(state, state->expressions[expression].word,
+               wf_word(state->query, value));
+}
+
+// Z3 guesses the result of an update that is not basic, such as fadd. For each
+// guess that is wrong, it is told the result on those operands. Each value
+// comes from the program's numbers in finitely many steps, so this ends.
+static bool mend_updates(encoder *state) {
+  wf_query *query = state->query;
+  wf_formula *facts = wf_truth(query, true);
+  for (int i = 0; i < state->path->expressions.count; i++) {
+    const wf_expression *update = &state->path->expressions.items[i];
+    if (update->kind != WF_EXPRESSION_RMW ||
+        (int)update->rmw < WF_BASIC_RMW_COUNT)
+      continue;
+    uint32_t old = wf_word_found(query, state->expressions[update->left].word);
+    uint32_t change =
+        wf_word_found(query, state->expressions[update->right].word);
+    uint32_t result = wf_apply_rmw(update->rmw, old, change);
+    if (wf_word_found(query, state->expressions[i].word) == result)
+      continue;
+    wf_formula *given = wf_and(query, has_value(state, update->left, old),
+                               has_value(state, update->right, change));
+    facts = wf_and(query, facts,
+                   wf_implies(query, given, has_value(state, i, result)));
+  }
+  if (facts == wf_truth(query, true))
+    return false;
+  wf_require(query, facts);
+  return true;
 }
 
 static void record_solution(encoder *state, wf_state found) {
@@ -260,9 +299,8 @@ static void record_solution(encoder *state, wf_state found) {
     found.values[i] =
         found.undefined[i] ? 0 : wf_word_found(query, state->slots[i].word);
   }
-  wf_record_state(asked, found);
-  asked->allowed.undefined_control |=
-      wf_truth_found(query, state->branches_on_undef);
+  wf_record_state(asked, state->path, found,
+                  wf_truth_found(query, state->branches_on_undef));
   for (int i = 0; i < state->path->reads.count; i++)
     if (wf_truth_found(query, races(state, &state->path->reads.items[i])))
       wf_record_race(asked, &state->path->reads.items[i]);
@@ -297,7 +335,8 @@ void wf_solve_executions(wf_source_query *asked, const wf_source_path *path,
                    wf_why_unknown(asked->options->solver));
     if (answer != WF_SATISFIABLE)
       break;
-    record_solution(&state, found);
+    if (!mend_updates(&state))
+      record_solution(&state, found);
   }
   wf_end_query(query);
 }

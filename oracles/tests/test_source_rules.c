@@ -48,6 +48,29 @@ typedef struct rule {
 #define BEFORE_DMA(between)                                                    \
   P0("r0 = load l;" between "; dma l, one"), "0:r0=1"
 
+#define IN(n, cluster, wg, body)                                               \
+  "P" #n " @ agent 0, cluster " #cluster ", wg " #wg " {" body "}"
+#define LANES(body) "P0 @ agent 0, wg 0, lanes 2 {" body "}"
+#define AWAIT(how, flag) "do { r0 = load " how " " flag " } while r0 = 0;"
+#define LOCKED(scope)                                                          \
+  "do { r0 = atomicrmw xchg acquire " scope " y, 1 } while r0 != 0;"           \
+  "r1 = load x; r2 = r1 + 1; store x, r2; store release " scope " y, 0"
+#define SWAP_LOOP(weak)                                                        \
+  "r0 = load monotonic x; do { r1 = r0 + 1; r0, r2 = cmpxchg " weak            \
+  " monotonic monotonic x, r0, r1 } while r2 = 0"
+#define TWO_MARKS "dma async l, one; asyncmark; dma async m, one; asyncmark;"
+#define DONE "asyncmark; wait asyncmark(0);"
+#define AV_MP(store, release, acquire, load)                                   \
+  P0("store " store " x, 1; store release agent " release " y, 1")             \
+  FAR(1, "r0 = load acquire agent " acquire " y; r1 = load " load " x"), STALE
+#define NONE "av(none)"
+#define SPLIT "barrier signal; barrier wait;"
+#define CLUSTER_SYNC(scope)                                                    \
+  "fence release " scope "; barrier cluster; fence acquire " scope ";"
+#define RELAY(from, to, scope, acquire, release)                               \
+  "r0 = load acquire " scope " " acquire " " from ";"                          \
+  "if r0 = 1 { store release " release " " to ", 1 }"
+
 static const rule rules[] = {
   // Orderings.
   {"release to acquire", WF_NEVER, MP(REMOTE, "x", "y", "", ""), 0},
@@ -269,16 +292,190 @@ static const rule rules[] = {
   {"a DMA of racing data", WF_SOMETIMES,
    P0("dma l, x; r0 = load l") FAR(1, "store monotonic x, 1"),
    UNDEF("0:r0"), 0},
+
+  // Spin loops.
+  {"a spin ends on the flag", WF_ALWAYS,
+   P0("store x, 1; store release y, 1")
+   FAR(1, AWAIT("acquire", "y") "r1 = load x"), "1:r0=1 /\\ 1:r1=1", 0},
+  {"a relaxed spin orders nothing", WF_SOMETIMES,
+   P0("store x, 1; store release y, 1")
+   FAR(1, AWAIT("monotonic", "y") "r1 = load x"), "1:r1=1", 0},
+  {"a spin on a plain flag branches on undef", WF_SOMETIMES,
+   P0("store y, 1") FAR(1, AWAIT("", "y")), UNDEF("z"), 0},
+  {"undef may let another thread's spin end", WF_SOMETIMES,
+   P0(AWAIT("acquire", "y"))
+   FAR(1, "r0 = load x; if r0 = 1 { store release y, 1 }")
+   FAR(2, "store x, 1"), UNDEF("z"), 0},
+  {"a spin that never ends", WF_NO_RUN_ENDS,
+   P0(AWAIT("acquire", "y")), "true", 0},
+  {"a thread waits at a barrier for one that spins", WF_ALWAYS,
+   P0("store x, 1;" AWAIT("acquire", "y") SYNC)
+   NEAR(1, SYNC "r0 = load x; if r0 = 1 { store z, 1 }")
+   FAR(2, "store release y, 1"), "z=1", 0},
+  {"a lock", WF_ALWAYS,
+   P0(LOCKED("")) FAR(1, LOCKED("")) REMOTE(2, LOCKED("")), "x=3", 0},
+  {"a lock of too narrow a scope", WF_SOMETIMES,
+   P0(LOCKED("workgroup")) FAR(1, LOCKED("workgroup")), "x=2", 0},
+  {"compare-and-swap loops", WF_ALWAYS,
+   P0(SWAP_LOOP("")) FAR(1, SWAP_LOOP("weak")), "x=2", 0},
+  {"a failed trip that changes memory", WF_SOMETIMES,
+   P0("do { r0 = atomicrmw add monotonic x, 1 } while r0 < 3")
+   FAR(1, "r0 = load monotonic x"), "1:r0=3", 0},
+  {"the trips that another thread waits for", WF_ALWAYS,
+   P0(AWAIT("acquire", "y") "r1 = load monotonic x")
+   FAR(1, "do { r0 = atomicrmw add monotonic x, 1 } while r0 < 3;"
+          "store release y, 1"), "0:r1=4", 0},
+  {"a failed trip that leaves a register", WF_SOMETIMES,
+   P0("do { r0 = load monotonic y; if r0 = 0 { r1 = 5 } } while r0 = 0")
+   FAR(1, "store monotonic y, 1"), "0:r1=5", 0},
+  {"a loop that counts", WF_ALWAYS,
+   P0("do { r0 = r0 + 1; store x, r0 } while r0 <= 39"), "x=40", 0},
+
+  // Values, arrays and widths.
+  {"unsigned tests", WF_ALWAYS,
+   P0("r0 = load monotonic x; r1 = r0 - 1; if r1 > 5 { r2 = 1 }")
+   FAR(1, "store monotonic x, 1"), "0:r0=0 /\\ 0:r2=1 \\/ 0:r0=1 /\\ 0:r2=0", 0},
+  {"a false dependency", WF_SOMETIMES,
+   P0("r0 = load monotonic x; r1 = r0 ^ r0; r2 = r1 + 1; store monotonic y, r2")
+   FAR(1, "r0 = load monotonic y; store monotonic x, r0"), "0:r0=1", 0},
+  {"an index is cut down to the array", WF_ALWAYS,
+   P0("r0 = load monotonic x; store a[r0], 1") FAR(1, "store monotonic x, 9"),
+   "0:r0=0 /\\ a[0]=1 /\\ a[3]=0 \\/ 0:r0=9 /\\ a[0]=0 /\\ a[3]=1", 0},
+  {"narrow stores keep the other bytes", WF_ALWAYS,
+   P0("store x, 0x11223344; store b16 x, 0x75566; store b8 x, 0x177;"
+      "r0 = load b16 x"), "x=0x11225577 /\\ 0:r0=0x5577", 0},
+  {"a narrow flag", WF_NEVER,
+   P0("store x, 1; store b8 release y, 0x101")
+   FAR(1, "r0 = load b8 acquire y; r1 = load x"), STALE " \\/ y=0x101", 0},
+  {"a wide atomic is not torn", WF_NEVER,
+   P0("store b64 monotonic a[0], 1") FAR(1, "r0 = load b64 monotonic a[0]"),
+   STALE " \\/ 1:r0=0 /\\ 1:r1=1", 0},
+  {"wide atomic stores have one order", WF_NEVER,
+   P0("store b64 monotonic a[0], 1") FAR(1, "store b64 monotonic a[0], 2"),
+   "a[0]=1 /\\ a[1]=2", 0},
+  {"float updates", WF_ALWAYS,
+   P0("atomicrmw fadd monotonic x, 1.5") FAR(1, "atomicrmw fsub monotonic x, 0.25")
+   FAR(2, "atomicrmw fadd monotonic x, 1.0"), "x=2.25", 0},
+  {"a counter that wraps", WF_ALWAYS,
+   P0("repeat 2 { atomicrmw uinc_wrap monotonic x, 2 }")
+   FAR(1, "repeat 2 { atomicrmw uinc_wrap monotonic x, 2 }"), "x=1", 0},
+  {"a weak cmpxchg may fail", WF_SOMETIMES,
+   P0("r0, r1 = cmpxchg weak seq_cst seq_cst x, 0, 1"), "0:r1=0 /\\ x=0", 0},
+  {"a strong one may not", WF_ALWAYS,
+   P0("r0, r1 = cmpxchg seq_cst seq_cst x, 0, 1"), "0:r1=1 /\\ x=1", 0},
+
+  // Lanes.
+  {"lanes draw different numbers", WF_NEVER,
+   LANES("r0 = atomicrmw add monotonic wavefront x, 1"),
+   "0.0:r0=0 /\\ 0.1:r0=0", 0},
+  {"singlethread holds one lane", WF_SOMETIMES,
+   LANES("r0 = atomicrmw add monotonic singlethread x, 1"), UNDEF("0.1:r0"), 0},
+  {"lanes race", WF_SOMETIMES,
+   LANES("if lane = 0 { store x, 1 }; r0 = load x"), UNDEF("0.1:r0"), 0},
+  {"lanes meet at a barrier", WF_ALWAYS,
+   LANES("store t[lane], lane;" SYNC "r1 = lane ^ 1; r0 = load t[r1]"),
+   "0.0:r0=1 /\\ 0.1:r0=0", 0},
+
+  // Marks and asynchronous copies.
+  {"the older mark is removed", WF_ALWAYS,
+   P0(TWO_MARKS "wait asyncmark(1); r0 = load l"), "0:r0=1", 0},
+  {"the newer mark stays", WF_SOMETIMES,
+   P0(TWO_MARKS "wait asyncmark(1); r0 = load m"), UNDEF("0:r0"), 0},
+  {"a mark with no copy", WF_ALWAYS,
+   P0("dma async l, one; asyncmark;" DONE "r0 = load l"), "0:r0=1", 0},
+  {"a wait with no mark", WF_SOMETIMES,
+   P0("dma async l, one; wait asyncmark(0); r0 = load l"), UNDEF("0:r0"), 0},
+  {"no fence completes a copy", WF_SOMETIMES,
+   P0("dma async l, one;" SYNC) NEAR(1, SYNC "r0 = load l"), UNDEF("1:r0"), 0},
+  {"a copy is completed and then released", WF_ALWAYS,
+   P0("dma async l, one;" DONE SYNC) NEAR(1, SYNC "r0 = load l"), "1:r0=1", 0},
+  {"the author's wait promises nothing", WF_SOMETIMES,
+   P0("dma async l, one; wait asynccnt(0); r0 = load l"), UNDEF("0:r0"), 0},
+  {"a copy out reads until it completes", WF_SOMETIMES,
+   P0("dma async x, l; store l, 2"), UNDEF("x"), 0},
+  {"a store, a copy out, a wait and a store", WF_ALWAYS,
+   P0("store l, 1; dma async x, l;" DONE "store l, 2"), "x=1",
+   "no-dma-after-store"},
+  {"a copy in, and then out", WF_ALWAYS,
+   P0("dma async l, one;" DONE "dma async x, l"), "x=1", 0},
+  {"two copies to one word", WF_SOMETIMES,
+   P0("dma async l, x; dma async l, one"), UNDEF("l"), 0},
+  {"a read, and a copy over it", WF_SOMETIMES,
+   P0("r0 = load l; dma async m, x;" DONE "dma async l, one"), "0:r0=1",
+   "dma-after-lds=po"},
+
+  // Availability and visibility.
+  {"av on both sides", WF_NEVER, AV_MP("av agent", NONE, NONE, "av agent"), 0},
+  {"a plain store", WF_SOMETIMES, AV_MP("", NONE, NONE, "av agent"), 0},
+  {"a plain load", WF_SOMETIMES, AV_MP("av agent", NONE, NONE, ""), 0},
+  {"a narrow av store", WF_SOMETIMES,
+   AV_MP("av workgroup", NONE, NONE, "av agent"), 0},
+  {"which a release widens", WF_NEVER,
+   AV_MP("av workgroup", "", NONE, "av agent"), 0},
+  {"a narrow av load", WF_SOMETIMES,
+   AV_MP("av agent", NONE, NONE, "av workgroup"), 0},
+  {"an acquire makes visible", WF_NEVER, AV_MP("av agent", NONE, "", ""), 0},
+  {"volatile is av", WF_NEVER, AV_MP("volatile", NONE, NONE, "volatile"), 0},
+  {"LDS needs no av", WF_NEVER, MP(NEAR, "l", "y", NONE, NONE), 0},
+  {"a write that is not available races with a later one", WF_SOMETIMES,
+   P0("store x, 1; store release " NONE " y, 1")
+   FAR(1, AWAIT("acquire", "y") "store x, 2"), "x=1", 0},
+  {"another wave's release makes available", WF_NEVER,
+   P0("store av workgroup x, 1; store release workgroup " NONE " z, 1")
+   FAR(1, "r0 = load acquire agent y; r1 = load x")
+   NEAR(2, RELAY("z", "y", "workgroup", NONE, "agent")), STALE, 0},
+  {"but not what its workgroup lacks", WF_SOMETIMES,
+   P0("store x, 1; store release workgroup " NONE " z, 1")
+   FAR(1, "r0 = load acquire agent y; r1 = load x")
+   NEAR(2, RELAY("z", "y", "workgroup", NONE, "agent")), STALE, 0},
+  {"another wave's acquire makes visible", WF_NEVER,
+   P0("store x, 1; store release agent z, 1")
+   FAR(1, "r0 = load acquire workgroup " NONE " y; r1 = load av workgroup x")
+   FAR(2, RELAY("z", "y", "agent", "", "workgroup " NONE)), STALE, 0},
+
+  // Split barriers and clusters.
+  {"a store before the signal", WF_ALWAYS,
+   P0("store l, 1; fence release workgroup; barrier signal")
+   NEAR(1, SPLIT "fence acquire workgroup; r0 = load l"), "1:r0=1", 0},
+  {"a store after the signal", WF_SOMETIMES,
+   P0("barrier signal; store l, 1; fence release workgroup; barrier wait")
+   NEAR(1, SPLIT "fence acquire workgroup; r0 = load l"), UNDEF("1:r0"), 0},
+  {"an acquire before the wait", WF_SOMETIMES,
+   P0("store l, 1;" SYNC)
+   NEAR(1, "barrier signal; fence acquire workgroup; barrier wait; r0 = load l"),
+   UNDEF("1:r0"), 0},
+  {"a cluster's barrier", WF_ALWAYS,
+   IN(0, 0, 0, "store x, 1;" CLUSTER_SYNC("cluster"))
+   IN(1, 0, 1, CLUSTER_SYNC("cluster") "r0 = load x"), "1:r0=1", 0},
+  {"with workgroup fences", WF_SOMETIMES,
+   IN(0, 0, 0, "store x, 1;" CLUSTER_SYNC("workgroup"))
+   IN(1, 0, 1, CLUSTER_SYNC("workgroup") "r0 = load x"), UNDEF("1:r0"), 0},
+  {"in two clusters", WF_SOMETIMES,
+   IN(0, 0, 0, "store x, 1;" CLUSTER_SYNC("agent"))
+   IN(1, 1, 1, CLUSTER_SYNC("agent") "r0 = load x"), UNDEF("1:r0"), 0},
+  {"a chain of barriers", WF_ALWAYS,
+   IN(0, 0, 0, "store x, 1; fence release cluster; barrier")
+   IN(1, 0, 1, "barrier cluster; fence acquire cluster; r0 = load x")
+   IN(2, 0, 0, "barrier; barrier cluster"), "1:r0=1", 0},
+  {"cluster scope within a cluster", WF_NEVER,
+   MP(FAR, "x", "y", "cluster", "cluster"), 0},
+  {"and between two", WF_SOMETIMES,
+   IN(0, 0, 0, "store x, 1; store release cluster y, 1")
+   IN(1, 1, 1, "r0 = load acquire cluster y; r1 = load x"), STALE, 0},
+  {"and relayed", WF_NEVER,
+   IN(0, 0, 0, "store x, 1; store release cluster z, 1")
+   IN(1, 1, 1, "r0 = load acquire agent y; r1 = load x")
+   IN(2, 0, 2, RELAY("z", "y", "cluster", "", "agent")), STALE, 0},
 };
 // clang-format on
 
 static wf_program *read_threads(wf_arena *arena, const char *name,
                                 const char *threads, const char *condition) {
   wf_error error;
-  const char *text = wf_format(
-      arena,
-      "AMDGPU t\n{ global x, y, z, one = 1; local l, m }\n%s exists (%s)",
-      threads, condition);
+  const char *text = wf_format(arena,
+                               "AMDGPU t\n{ global x, y, z, one = 1, a[4]; "
+                               "local l, m, t[2] }\n%s exists (%s)",
+                               threads, condition);
   wf_program *program = wf_read_litmus(arena, name, text, &error);
   if (!program)
     fail_msg("%s", error.message);
@@ -297,7 +494,8 @@ static wf_observation observe(const rule *test, wf_source_options options) {
   if (!wf_source_observe(arena, launch, &proposition, &options, &allowed,
                          &observation, &error))
     fail_msg("%s: %s", test->name, error.message);
-  assert_int_equal(allowed.used_z3, options.kind == WF_SOLVER_Z3);
+  if (observation != WF_NO_RUN_ENDS)
+    assert_int_equal(allowed.used_z3, options.kind == WF_SOLVER_Z3);
   wf_arena_free(arena);
   return observation;
 }
@@ -404,12 +602,35 @@ static void the_native_solver_hands_over_to_z3(void **unused) {
   wf_arena_free(arena);
 }
 
+static void what_cannot_be_unrolled_is_inconclusive(void **unused) {
+  (void)unused;
+  static const char *const cases[][2] = {
+      {P0("do { r1 = r1 + 1; r0 = load monotonic y } while r0 = 0")
+           FAR(1, "store monotonic y, 1"),
+       "limit of 16 failed trips"},
+      {P0("do { r0 = r0 + 2 } while r0 != 1"), "failed trips"},
+      {P0("barrier; barrier cluster") NEAR(1, "barrier cluster; barrier"),
+       "at different barriers"}};
+  wf_arena *arena = wf_arena_new();
+  for (int i = 0; i < WF_COUNT(cases); i++) {
+    const wf_launch *launch =
+        wf_launch_program(arena, read_threads(arena, "t", cases[i][0], "true"));
+    wf_allowed allowed;
+    wf_error error;
+    assert_false(wf_source_outcomes(arena, launch, &(wf_source_options){0},
+                                    &allowed, &error));
+    assert_non_null(strstr(error.message, cases[i][1]));
+  }
+  wf_arena_free(arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_native_solver_keeps_every_rule),
       cmocka_unit_test(z3_keeps_every_rule),
       cmocka_unit_test(dropping_any_axiom_flips_a_test),
       cmocka_unit_test(visibility_is_promised_to_inclusive_pairs),
+      cmocka_unit_test(what_cannot_be_unrolled_is_inconclusive),
       cmocka_unit_test(the_native_solver_hands_over_to_z3),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
