@@ -121,6 +121,7 @@ static int read_comparison(condition_reader *state) {
   bool differs = wf_scan_if(scanner, "!=");
   if (!differs && !wf_scan_if(scanner, "=="))
     wf_scan_expect(scanner, "=");
+  term.line = scanner->token.line;
   term.value = wf_scan_number(scanner);
   int index = add(state, term);
   return differs ? negate(state, index) : index;

@@ -28,6 +28,7 @@ typedef struct wf_term {
   int left, right;  // earlier terms
   const char *name; // of a register that a C test does not call rN, or NULL
   int part;         // a register's lane, or the index of an array's word
+  int line;
 } wf_term;
 
 // All zeros is `exists (true)`.

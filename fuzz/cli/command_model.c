@@ -3,6 +3,7 @@
 #include "cli/command.h"
 
 #include "base/clock.h"
+#include "cli/source_warnings.h"
 #include "program/litmus.h"
 #include "program/states.h"
 #include "reports/escape.h"
@@ -17,6 +18,8 @@ typedef struct answer {
   const wf_launch *launch;
   wf_observation observation;
   wf_allowed allowed;
+  wf_racing_statements races;
+  wf_strings warnings;
   wf_strings states; // if they were asked for
 } answer;
 
@@ -36,6 +39,12 @@ static bool ask(const modeller *model, wf_arena *arena, answer *result,
   if (!wf_source_observe(arena, launch, &proposition, &options,
                          &result->allowed, &result->observation, reason))
     return false;
+  result->races =
+      wf_list_racing_statements(arena, program, launch, &result->allowed);
+  result->warnings = wf_condition_warnings(arena, program, result->path);
+  if (result->observation == WF_NO_RUN_ENDS)
+    *WF_PUSH(arena, &result->warnings) =
+        wf_format(arena, "%s: warning: " WF_NO_RUN_WARNING, result->path);
   if (!model->wants_states)
     return true;
   if (!wf_source_outcomes(arena, launch, &options, &result->allowed, reason))
@@ -50,11 +59,7 @@ static wf_quantifier quantifier_of(const wf_program *program) {
 }
 
 static bool condition_holds(const answer *result) {
-  wf_quantifier quantifier = quantifier_of(result->program);
-  if (quantifier == WF_EXISTS)
-    return result->observation != WF_NEVER;
-  return result->observation ==
-         (quantifier == WF_FORALL ? WF_ALWAYS : WF_NEVER);
+  return wf_condition_holds(result->program, result->observation);
 }
 
 static const char *condition_text(wf_arena *arena, const wf_program *program) {
@@ -62,18 +67,6 @@ static const char *condition_text(wf_arena *arena, const wf_program *program) {
   wf_text text = {.arena = arena};
   wf_print_condition(&text, program,
                      program->condition ? program->condition : &none);
-  return wf_text_string(&text);
-}
-
-static const char *statement_text(wf_arena *arena, const answer *result,
-                                  wf_node_site read, int *line) {
-  const wf_program *program = result->program;
-  int origin = wf_node_at(result->launch->graph, read)->origin;
-  const wf_statement *statement =
-      &program->threads.items[read.thread].statements.items[origin];
-  wf_text text = {.arena = arena};
-  wf_print_statement(&text, program, statement);
-  *line = statement->line;
   return wf_text_string(&text);
 }
 
@@ -88,11 +81,9 @@ static void print_states(wf_arena *arena, const answer *result,
   for (int i = 0; i < result->states.count; i++)
     puts(result->states.items[i]);
   puts(condition_holds(result) ? "Ok" : "No");
-  for (int i = 0; i < result->allowed.racing_reads.count; i++) {
-    wf_node_site read = result->allowed.racing_reads.items[i];
-    int line;
-    const char *text = statement_text(arena, result, read, &line);
-    printf("Race P%d line %d: %s\n", read.thread, line, text);
+  for (int i = 0; i < result->races.count; i++) {
+    const wf_racing_statement *race = &result->races.items[i];
+    printf("Race P%d line %d: %s\n", race->thread, race->line, race->text);
   }
   if (result->allowed.undefined_control)
     puts("Flag branch-on-undef");
@@ -102,12 +93,11 @@ static void print_states(wf_arena *arena, const answer *result,
 static json_t *answer_json(const modeller *model, wf_arena *arena,
                            const answer *result) {
   json_t *races = json_array();
-  for (int i = 0; i < result->allowed.racing_reads.count; i++) {
-    wf_node_site read = result->allowed.racing_reads.items[i];
-    int line;
-    const char *text = statement_text(arena, result, read, &line);
-    json_array_append_new(races, json_pack("{si,si,ss}", "thread", read.thread,
-                                           "line", line, "statement", text));
+  for (int i = 0; i < result->races.count; i++) {
+    const wf_racing_statement *race = &result->races.items[i];
+    json_array_append_new(races, json_pack("{si,si,ss}", "thread", race->thread,
+                                           "line", race->line, "statement",
+                                           race->text));
   }
   json_t *test = json_pack(
       "{so,so,ss,ss,sb,so,sb,ss}", "file", wf_json_text(result->path), "name",
@@ -116,6 +106,7 @@ static json_t *answer_json(const modeller *model, wf_arena *arena,
       condition_text(arena, result->program), "holds", condition_holds(result),
       "races", races, "branches_on_undef", result->allowed.undefined_control,
       "solver", result->allowed.used_z3 ? "z3" : "native");
+  json_object_set_new(test, "warnings", wf_json_strings(&result->warnings));
   if (model->wants_states)
     json_object_set_new(test, "states", wf_json_strings(&result->states));
   return test;
@@ -144,6 +135,10 @@ static wf_exit model_file(const modeller *model, wf_arena *arena,
     return fail(model, path,
                 wf_format(arena, "%s: inconclusive: %s", path, error.message),
                 WF_EXIT_INCONCLUSIVE);
+  for (int i = 0; i < result.warnings.count; i++) {
+    fflush(stdout);
+    fprintf(stderr, "%s\n", wf_one_line(arena, result.warnings.items[i]));
+  }
   if (model->tests) {
     json_array_append_new(model->tests, answer_json(model, arena, &result));
     return WF_EXIT_SOUND;

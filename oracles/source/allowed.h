@@ -32,6 +32,9 @@ typedef struct wf_allowed {
   wf_outcomes outcomes;
   bool races; // some execution has a read that is undefined
   wf_node_sites racing_reads;
+  // Two writes leave their cell undefined. Only wf_source_observe looks for
+  // that.
+  bool writes_race;
   // Some execution branches on undef, so that its choices allow anything: there
   // is an outcome with all else undefined.
   bool undefined_control;

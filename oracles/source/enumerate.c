@@ -143,6 +143,17 @@ static bool races(const search *state, const wf_path_read *read) {
          wf_related(state->model->racing, read->event, read->event);
 }
 
+// While sources are open, whether it may turn out so.
+static bool finds_racing_writes(const search *state) {
+  const wf_source_query *query = state->query;
+  if (!wf_seeks_racing_writes(query, state->path))
+    return false;
+  for (int i = 0; i < state->count; i++)
+    if (wf_related(state->model->contested, i, i))
+      return true;
+  return false;
+}
+
 static bool may_bring_news(search *state) {
   wf_source_query *query = state->query;
   if (wf_state_is_news(query, state->path, state->state,
@@ -156,10 +167,11 @@ static bool may_bring_news(search *state) {
     if (races(state, read) && !wf_known_to_race(query, read))
       return true;
   }
-  return false;
+  return finds_racing_writes(state);
 }
 
 static void record(search *state) {
+  state->query->allowed.writes_race |= finds_racing_writes(state);
   wf_record_state(state->query, state->path, state->state,
                   state->branches_on_undef);
   for (int i = 0; i < state->path->reads.count; i++)

@@ -47,6 +47,13 @@ void wf_record_state(wf_source_query *query, const wf_source_path *path,
                      wf_state state, bool branches_on_undef);
 // After a branch on undef, only the choices are left defined.
 void wf_undefine_state(const wf_source_query *query, wf_state state);
+
+static inline bool wf_seeks_racing_writes(const wf_source_query *query,
+                                          const wf_source_path *path) {
+  return query->proposition && path->ending == WF_PATH_ENDS &&
+         !query->allowed.writes_race;
+}
+
 bool wf_known_to_race(const wf_source_query *query, const wf_path_read *read);
 void wf_record_race(wf_source_query *query, const wf_path_read *read);
 

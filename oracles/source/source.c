@@ -2,6 +2,7 @@
 #include "source/source.h"
 
 #include "source/search.h"
+#include "source/unroller.h"
 
 static void search_path(wf_source_query *query, const wf_source_path *path) {
   const wf_source_options *options = query->options;

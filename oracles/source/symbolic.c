@@ -17,6 +17,7 @@ typedef struct encoder {
   wf_relation_terms *terms;
   symbol *expressions, *slots;
   wf_formula *branches_on_undef;
+  wf_formula *racing_writes;       // false once that is no news
   wf_formula *may_hold, *may_fail; // the proposition
   wf_formula *new_outcome;         // true if no known outcome covers this one
 } encoder;
@@ -239,6 +240,15 @@ static wf_formula *races(encoder *state, const wf_path_read *read) {
              : pair(state, state->model->racing, read->event, read->event);
 }
 
+static wf_formula *finds_racing_writes(encoder *state) {
+  wf_formula *any = wf_truth(state->query, false);
+  if (wf_seeks_racing_writes(state->asked, state->path))
+    for (int i = 0; i < state->path->events.count; i++)
+      any =
+          wf_or(state->query, any, pair(state, state->model->contested, i, i));
+  return any;
+}
+
 static void require_news(encoder *state) {
   wf_query *query = state->query;
   const wf_source_query *asked = state->asked;
@@ -255,7 +265,7 @@ static void require_news(encoder *state) {
   for (int i = 0; i < state->path->reads.count; i++)
     if (!wf_known_to_race(asked, &state->path->reads.items[i]))
       news = wf_or(query, news, races(state, &state->path->reads.items[i]));
-  wf_require(query, news);
+  wf_require(query, wf_or(query, news, state->racing_writes));
 }
 
 static wf_formula *has_value(encoder *state, int expression, uint32_t value) {
@@ -299,6 +309,7 @@ static void record_solution(encoder *state, wf_state found) {
     found.values[i] =
         found.undefined[i] ? 0 : wf_word_found(query, state->slots[i].word);
   }
+  asked->allowed.writes_race |= wf_truth_found(query, state->racing_writes);
   wf_record_state(asked, state->path, found,
                   wf_truth_found(query, state->branches_on_undef));
   for (int i = 0; i < state->path->reads.count; i++)
@@ -327,6 +338,7 @@ void wf_solve_executions(wf_source_query *asked, const wf_source_path *path,
   for (int ruled_out = 0; wf_query_has_time(asked);) {
     while (ruled_out < asked->allowed.outcomes.count)
       rule_out(&state, asked->allowed.outcomes.items[ruled_out++]);
+    state.racing_writes = finds_racing_writes(&state);
     require_news(&state);
     wf_answer answer = wf_solve_query(query, asked->deadline);
     if (answer == WF_UNKNOWN)

@@ -1,4 +1,4 @@
-// The state in which a path is unrolled. path.c follows each lane's control
+// The state in which a path is unrolled. unroller.c follows each lane's control
 // flow, and path_memory.c its accesses.
 #ifndef WF_SOURCE_WALKER_H
 #define WF_SOURCE_WALKER_H
@@ -24,7 +24,7 @@ enum { WF_UNKNOWN_VALUE = -1 };
 // A copy that a wait for a mark has yet to complete.
 typedef struct wf_pending_copy {
   int first, end; // its events
-  int marks; // that came before it
+  int marks;      // that came before it
 } wf_pending_copy;
 
 // What a lane last gave the bytes of a cell that a narrow store keeps.

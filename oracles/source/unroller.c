@@ -1,5 +1,5 @@
 // Unrolls a launch along each of its paths in turn.
-#include "source/path.h"
+#include "source/unroller.h"
 
 #include "source/walker.h"
 
