@@ -1,109 +1,32 @@
-// Makes cycles of accesses with random cache bits, and puts random waits,
-// invalidates and write-backs between them. What each spelling does is restated
-// here from AMDGPUUsage, "Memory Model", and not taken from oracles/hardware.
+// Makes cycles of accesses with random paths and cache bits, and puts random
+// waits, invalidates and write-backs between them.
 #include "oracles/tests/simulated_case.h"
 
 #include "base/text.h"
+#include "oracles/tests/simulated_processors.h"
+#include <assert.h>
 
-typedef struct spelling {
-  const char *text;
-  int level; // for an invalidate, a set of levels
-} spelling;
-
-enum { SPELLINGS = 4 };
-enum { LOADS, STORES, LDS, COUNTERS };
-
-typedef struct processor {
-  const char *name;
-  int memory_level, workgroup_level, agent_level;
-  bool completes_in_order, no_lds, split_barriers, new_names;
-  const char *waits[COUNTERS]; // stores count as loads if theirs is NULL
-  const char *returns;         // what makes an atomic return the old value
-  spelling loads[SPELLINGS], stores[SPELLINGS], swaps[SPELLINGS];
-  spelling invalidates[SPELLINGS], write_backs[SPELLINGS];
-} processor;
-
-#define GFX9_WAITS {"s_waitcnt vmcnt(%)", NULL, "s_waitcnt lgkmcnt(%)"}
-#define GFX10_WAITS                                                            \
-  {"s_waitcnt vmcnt(%)", "s_waitcnt_vscnt null, %", "s_waitcnt lgkmcnt(%)"}
-#define GFX10(processor_name, workgroup)                                       \
-  .name = (processor_name), .memory_level = 2, .workgroup_level = (workgroup), \
-  .agent_level = 2, .waits = GFX10_WAITS, .returns = "glc",                    \
-  .stores = {{"", 2}}, .swaps = {{"", 2}},                                     \
-  .invalidates = {{"buffer_gl0_inv", 1}, {"buffer_gl1_inv", 2}}
-#define GFX942(processor_name, workgroup)                                      \
-  .name = (processor_name), .memory_level = 3, .workgroup_level = (workgroup), \
-  .agent_level = 2, .waits = GFX9_WAITS, .returns = "sc0",                     \
-  .loads = {{"", 0}, {"sc0", workgroup}, {"sc1", 2}, {"sc0 sc1", 3}},          \
-  .stores = {{"", 1}, {"sc0", 1}, {"sc1", 2}, {"sc0 sc1", 3}},                 \
-  .swaps = {{"", 2}, {"sc1", 3}},                                              \
-  .invalidates = {{"buffer_inv sc0", 1},                                       \
-                  {"buffer_inv sc1", 3},                                       \
-                  {"buffer_inv sc0 sc1", 7}},                                  \
-  .write_backs = {{"buffer_wbl2 sc1", 2}, {"buffer_wbl2 sc0 sc1", 3}}
-#define GFX12(processor_name, workgroup)                                       \
-  .name = (processor_name), .memory_level = 3, .workgroup_level = (workgroup), \
-  .agent_level = 2, .split_barriers = true, .new_names = true,                 \
-  .waits = {"s_wait_loadcnt %", "s_wait_storecnt %", "s_wait_dscnt %"},        \
-  .returns = "th:TH_ATOMIC_RETURN",                                            \
-  .loads = {{"", 0},                                                           \
-            {"scope:SCOPE_SE", 1},                                             \
-            {"scope:SCOPE_DEV", 2},                                            \
-            {"scope:SCOPE_SYS", 3}},                                           \
-  .stores = {{"", 2}, {"scope:SCOPE_DEV", 2}, {"scope:SCOPE_SYS", 3}},         \
-  .swaps = {{"", 2}, {"scope:SCOPE_SYS", 3}},                                  \
-  .invalidates = {{"global_inv scope:SCOPE_SE", 1},                            \
-                  {"global_inv scope:SCOPE_DEV", 3},                           \
-                  {"global_inv scope:SCOPE_SYS", 7}},                          \
-  .write_backs = {{"global_wb scope:SCOPE_DEV", 2},                            \
-                  {"global_wb scope:SCOPE_SYS", 3}}
-
-static const processor processors[] = {
-    {.name = "gfx900",
-     .memory_level = 1,
-     .agent_level = 1,
-     .completes_in_order = true,
-     .waits = GFX9_WAITS,
-     .returns = "glc",
-     .loads = {{"", 0}, {"glc", 1}},
-     .stores = {{"", 1}},
-     .swaps = {{"", 1}},
-     .invalidates = {{"buffer_wbinvl1_vol", 1}}},
-    {.name = "gfx90a",
-     .memory_level = 2,
-     .agent_level = 1,
-     .completes_in_order = true,
-     .waits = GFX9_WAITS,
-     .returns = "glc",
-     .loads = {{"", 0}, {"glc", 1}},
-     .stores = {{"", 1}},
-     .swaps = {{"", 1}},
-     .invalidates = {{"buffer_wbinvl1_vol", 1}, {"buffer_invl2", 2}},
-     .write_backs = {{"buffer_wbl2", 2}}},
-    {GFX942("gfx942", 0), .completes_in_order = true},
-    {GFX942("gfx942+tgsplit", 1), .no_lds = true},
-    {GFX10("gfx1030", 1), .loads = {{"", 0}, {"glc", 1}, {"glc dlc", 2}}},
-    {GFX10("gfx1030+cumode", 0),
-     .loads = {{"", 0}, {"glc", 1}, {"glc dlc", 2}}},
-    {GFX10("gfx1100", 1), .new_names = true, .loads = {{"", 0}, {"glc", 2}}},
-    {GFX12("gfx1200", 1)},
-    {GFX12("gfx1200+cumode", 0)},
-};
+enum { WORDS = SIM_GLOBALS + SIM_LOCALS };
+static const char word_names[WORDS] = {'x', 'y', 'l', 'm'};
+// v0 is 0, and v30 is 4. v1 holds the value to write, and v[26:27] a flat
+// address. Operation N reads into v(N+2) or s(N+20).
+static const char *const lds_addresses[SIM_LOCALS] = {"v0", "v30"};
 
 typedef struct writer {
   wf_random *random;
-  const processor *processor;
+  const sim_processor *processor;
+  sim_case *made;
   sim_program *program;
   wf_text litmus, assembly;
-  uint8_t last_value[SIM_GLOBALS + 1];
+  unsigned paths;  // that this case may use, a bit for each
+  int words;       // likewise, how many
+  bool hands_over; // it passes a message, and its fences lack little
+  uint8_t last_value[WORDS];
   int agents[SIM_WAVES];
   // Of the wave being written:
   int wave;
   int argument_of[SIM_GLOBALS], arguments;
-  struct {
-    int operations[SIM_INSTRUCTIONS]; // -1 for one that is done at once
-    int count;
-  } counted[COUNTERS];
+  unsigned streams; // that it has used
 } writer;
 
 static int below(writer *w, int bound) {
@@ -111,9 +34,9 @@ static int below(writer *w, int bound) {
 }
 
 // Half of the picks are the strongest, or few programs would forbid anything.
-static const spelling *pick(writer *w, const spelling *choices) {
+static const sim_spelling *pick(writer *w, const sim_spelling *choices) {
   int count = 0;
-  while (count < SPELLINGS && choices[count].text)
+  while (count < SIM_SPELLINGS && choices[count].text)
     count++;
   if (!count)
     return NULL;
@@ -122,67 +45,76 @@ static const spelling *pick(writer *w, const spelling *choices) {
 
 static void add_instruction(writer *w, sim_instruction instruction) {
   int *count = &w->program->waves[w->wave].count;
+  assert(*count < SIM_INSTRUCTIONS);
   w->program->waves[w->wave].instructions[(*count)++] = instruction;
 }
 
-static void count_on(writer *w, int counter, int operation) {
-  if (!w->processor->waits[counter])
-    counter = LOADS;
-  w->counted[counter].operations[w->counted[counter].count++] = operation;
-}
-
-static int add_operation(writer *w, sim_operation operation, int counter) {
+// The second half of a swap or a copy issues with the first.
+static int add_operation(writer *w, sim_operation operation) {
   int number = w->program->operation_count++;
+  assert(number < SIM_OPERATIONS);
   operation.wave = w->wave;
   w->program->operations[number] = operation;
-  if (operation.kind != SIM_WRITE || !operation.swaps) {
-    add_instruction(w, (sim_instruction){SIM_ISSUE, (unsigned)number});
-    count_on(w, counter, number);
-  }
+  w->streams |= 1U << operation.stream | 1U << operation.idle_stream;
+  if (operation.kind != SIM_WRITE ||
+      !(operation.swaps || operation.path == SIM_COPY))
+    add_instruction(w, (sim_instruction){SIM_ISSUE, (unsigned)number, 0});
   return number;
 }
 
+static sim_stream store_stream(const writer *w) {
+  return w->processor->counts_stores_apart ? SIM_STORES : SIM_LOADS;
+}
+
 static void add_wait(writer *w, int counter, int left) {
-  const char *text = w->processor->waits[counter];
-  if (!text || !w->counted[counter].count)
+  unsigned streams = w->processor->counters[counter].streams & w->streams;
+  if (!streams)
     return;
-  for (; *text; text++)
-    wf_appendf(&w->assembly, "%c", *text == '%' ? '0' + left : *text);
+  for (const char *at = w->processor->counters[counter].wait; *at; at++)
+    wf_appendf(&w->assembly, "%c", *at == '%' ? '0' + left : *at);
   wf_append(&w->assembly, "\n");
-  unsigned completed = 0;
-  for (int i = 0; i < w->counted[counter].count - left; i++)
-    if (w->counted[counter].operations[i] >= 0)
-      completed |= 1U << w->counted[counter].operations[i];
-  add_instruction(w, (sim_instruction){SIM_WAIT, completed});
+  add_instruction(w, (sim_instruction){SIM_WAIT, streams, left});
+  if (left && (streams & (streams - 1) || streams == 1U << SIM_SCALARS))
+    w->made->is_loose = true;
 }
 
 static void add_waits(writer *w, int percent) {
-  for (int counter = 0; counter < COUNTERS; counter++)
+  for (int counter = 0; counter < SIM_COUNTERS; counter++)
     if (wf_random_percent(w->random, percent))
-      add_wait(w, counter, below(w, 8) == 0);
+      add_wait(w, counter, below(w, 6) == 0);
 }
 
 static void add_invalidate(writer *w) {
-  const spelling *invalidate = pick(w, w->processor->invalidates);
+  static const sim_spelling of_scalars = {"s_dcache_inv", 1};
+  bool scalar = w->paths >> SIM_SCALAR & 1 && below(w, 2);
+  const sim_spelling *invalidate =
+      scalar ? &of_scalars : pick(w, w->processor->invalidates);
+  bool counted = wf_starts_with(invalidate->text, "global_inv") ||
+                 wf_starts_with(invalidate->text, "buffer_inv ");
   wf_appendf(&w->assembly, "%s\n", invalidate->text);
-  add_instruction(
-      w, (sim_instruction){SIM_INVALIDATE, (unsigned)invalidate->level});
-  if (wf_starts_with(invalidate->text, "global_inv") ||
-      wf_starts_with(invalidate->text, "buffer_inv "))
-    count_on(w, LOADS, -1);
+  add_operation(w,
+                (sim_operation){.kind = SIM_INVALIDATE,
+                                .path = scalar ? SIM_SCALAR : SIM_USUAL,
+                                .level = invalidate->level,
+                                .stream = counted ? SIM_LOADS : SIM_UNCOUNTED});
 }
 
 static void add_fence(writer *w) {
-  const spelling *write_back = pick(w, w->processor->write_backs);
-  if (write_back && below(w, 3) == 0) {
+  const sim_spelling *write_back = pick(w, w->processor->write_backs);
+  if (write_back && below(w, 3) <= w->hands_over) {
+    if (w->processor->has_wgp_cache)
+      add_waits(w, 50);
     wf_appendf(&w->assembly, "%s\n", write_back->text);
-    add_operation(
-        w, (sim_operation){.kind = SIM_WRITE_BACK, .level = write_back->level},
-        STORES);
+    add_operation(w, (sim_operation){.kind = SIM_WRITE_BACK,
+                                     .level = write_back->level,
+                                     .stream = store_stream(w)});
   }
-  add_waits(w, 80);
-  for (int count = below(w, 3); count > 0; count--)
+  add_waits(w, w->hands_over ? 95 : 75);
+  int count = w->hands_over ? 1 + below(w, 2) : below(w, 3);
+  for (int i = 0; i < count; i++)
     add_invalidate(w);
+  if (count && w->processor->has_wgp_cache)
+    add_waits(w, 50);
 }
 
 static void add_barrier(writer *w) {
@@ -190,63 +122,159 @@ static void add_barrier(writer *w) {
   wf_append(&w->assembly, w->processor->split_barriers
                               ? "s_barrier_signal -1\ns_barrier_wait -1\n"
                               : "s_barrier\n");
-  add_instruction(w, (sim_instruction){SIM_SIGNAL, 0});
-  add_instruction(w, (sim_instruction){SIM_LEAVE, 1});
+  add_instruction(w, (sim_instruction){SIM_SIGNAL, 0, 0});
+  add_instruction(w, (sim_instruction){SIM_LEAVE, 1, 0});
+}
+
+// The first of the two SGPRs that hold a global's address.
+static int base_of(writer *w, int word) {
+  if (!w->argument_of[word])
+    w->argument_of[word] = ++w->arguments;
+  return 2 + 2 * w->argument_of[word];
+}
+
+static void add_copy(writer *w, int from, int to) {
+  const sim_processor *p = w->processor;
+  bool in = from < SIM_GLOBALS;
+  int local = (in ? to : from) - SIM_GLOBALS, base = base_of(w, in ? from : to);
+  const sim_spelling *bits = pick(w, in ? p->loads : p->stores);
+  add_operation(w, (sim_operation){SIM_READ, SIM_COPY, .word = from,
+                                   .level = bits->level});
+  add_operation(w, (sim_operation){SIM_WRITE, SIM_COPY, .word = to,
+                                   .level = bits->level,
+                                   .stream = !p->copy_out ? SIM_LOADS
+                                             : in         ? SIM_COPIES_IN
+                                                          : SIM_COPIES_OUT});
+  wf_appendf(&w->assembly, "s_mov_b32 m0, %d\n", 4 * local);
+  for (const char *at = in ? p->copy_in : p->copy_out; *at; at++)
+    if (*at == '#')
+      wf_appendf(&w->assembly, "s[%d:%d]", base, base + 1);
+    else if (*at == '@')
+      wf_append(&w->assembly, lds_addresses[local]);
+    else
+      wf_append_bytes(&w->assembly, at, 1);
+  wf_appendf(&w->assembly, " %s\n", bits->text);
+  wf_appendf(&w->litmus, "dma %s%c, %c\n", p->copy_out ? "async " : "",
+             word_names[to], word_names[from]);
 }
 
 typedef enum access_kind { LOAD, STORE, SWAP } access_kind;
 
-// v0 is 0, v1 holds the value to write, and operation N reads into v(N+2).
-static void spell_access(writer *w, access_kind kind, int word, int number,
+static void spell_flat_address(writer *w, int word) {
+  if (word >= SIM_GLOBALS)
+    wf_appendf(&w->assembly,
+               "s_mov_b64 s[8:9], src_shared_base\nv_mov_b32 v26, "
+               "%s\nv_mov_b32 v27, s9\n",
+               lds_addresses[word - SIM_GLOBALS]);
+  else
+    wf_appendf(&w->assembly, "v_mov_b32 v26, s%d\nv_mov_b32 v27, s%d\n",
+               base_of(w, word), base_of(w, word) + 1);
+}
+
+static void spell_access(writer *w, access_kind kind, int number,
                          const char *bits) {
   static const char *const names[2][2][3] = {
-      {{"global_load_dword", "global_store_dword", "global_atomic_swap"},
-       {"global_load_b32", "global_store_b32", "global_atomic_swap_b32"}},
-      {{"ds_read_b32", "ds_write_b32", "ds_wrxchg_rtn_b32"},
-       {"ds_load_b32", "ds_store_b32", "ds_storexchg_rtn_b32"}}};
-  bool lds = word == SIM_LDS_WORD;
+      {{"load_dword", "store_dword", "atomic_swap"},
+       {"load_b32", "store_b32", "atomic_swap_b32"}},
+      {{"read_b32", "write_b32", "wrxchg_rtn_b32"},
+       {"load_b32", "store_b32", "storexchg_rtn_b32"}}};
+  const sim_operation *o = &w->program->operations[number];
+  bool flat = o->path == SIM_FLAT, ds = !flat && o->word >= SIM_GLOBALS;
+  const char *name = names[ds][w->processor->new_names][kind];
+  int base = o->word < SIM_GLOBALS ? base_of(w, o->word) : 0;
   wf_text *text = &w->assembly;
-  wf_appendf(text, "%s ", names[lds][w->processor->new_names][kind]);
+  if (o->path == SIM_SCALAR) {
+    wf_appendf(text, "s_%s s%d, s[%d:%d], 0 %s\n", name, number + 20, base,
+               base + 1, bits);
+    return;
+  }
+  if (flat)
+    spell_flat_address(w, o->word);
+  wf_appendf(text, "%s_%s ", flat ? "flat" : ds ? "ds" : "global", name);
   if (kind != STORE)
     wf_appendf(text, "v%d, ", number + 2);
-  wf_append(text, kind == LOAD ? "v0" : "v0, v1");
-  if (!lds) {
-    if (!w->argument_of[word])
-      w->argument_of[word] = ++w->arguments;
-    int first = 2 + 2 * w->argument_of[word];
-    wf_appendf(text, ", s[%d:%d] %s %s", first, first + 1,
-               kind == SWAP ? w->processor->returns : "", bits);
-  }
+  wf_append(text, flat ? "v[26:27]"
+                  : ds ? lds_addresses[o->word - SIM_GLOBALS]
+                       : "v0");
+  wf_append(text, kind == LOAD ? "" : ", v1");
+  if (!flat && !ds)
+    wf_appendf(text, ", s[%d:%d]", base, base + 1);
+  if (!ds)
+    wf_appendf(text, " %s %s", kind == SWAP ? w->processor->returns : "", bits);
   wf_append(text, "\n");
 }
 
+static void state_access(writer *w, access_kind kind, int number) {
+  const sim_operation *o = &w->program->operations[number];
+  char name = word_names[o->word];
+  if (kind == LOAD)
+    wf_appendf(&w->litmus, "r%d = load %c\n", number, name);
+  else if (kind == STORE)
+    wf_appendf(&w->litmus, "store %c, %d\n", name, o->value);
+  else
+    wf_appendf(&w->litmus, "r%d = atomicrmw xchg monotonic agent %c, %d\n",
+               number, name, o->value);
+}
+
+static sim_path pick_path(writer *w, access_kind kind, bool lds) {
+  bool copies_in = (kind == STORE) == lds;
+  if (w->paths >> SIM_COPY & 1 && kind != SWAP &&
+      (copies_in || w->processor->copy_out) && below(w, 5) < 3)
+    return SIM_COPY;
+  if (w->paths >> SIM_SCALAR & 1 && kind == LOAD && !lds && below(w, 4))
+    return SIM_SCALAR;
+  return w->paths >> SIM_FLAT & 1 && below(w, 2) ? SIM_FLAT : SIM_USUAL;
+}
+
+static void choose_streams(const writer *w, sim_operation *o) {
+  sim_stream vector = o->kind == SIM_WRITE ? store_stream(w) : SIM_LOADS;
+  bool lds = o->word >= SIM_GLOBALS;
+  o->stream = lds ? SIM_LDS : o->path == SIM_SCALAR ? SIM_SCALARS : vector;
+  if (o->path == SIM_FLAT && w->processor->flat_counts_in_turn)
+    o->idle_stream = lds ? vector : SIM_LDS;
+}
+
+static void note_scalar_read(writer *w, int word) {
+  const sim_program *program = w->program;
+  for (int i = 0; i < program->operation_count; i++) {
+    const sim_operation *o = &program->operations[i];
+    w->made->is_loose |=
+        o->kind == SIM_READ && o->path == SIM_SCALAR && o->word == word &&
+        program->cache[o->wave][0] == program->cache[w->wave][0];
+  }
+}
+
 static void add_access(writer *w, access_kind kind, int word) {
-  const processor *p = w->processor;
-  const spelling *bits = pick(w, kind == LOAD    ? p->loads
-                                 : kind == STORE ? p->stores
-                                                 : p->swaps);
-  sim_operation operation = {.kind = kind == STORE ? SIM_WRITE : SIM_READ,
-                             .word = word,
-                             .level = bits->level,
+  const sim_processor *p = w->processor;
+  sim_path path = pick_path(w, kind, word >= SIM_GLOBALS);
+  w->made->paths |= 1U << path;
+  if (path == SIM_COPY) {
+    int other = word < SIM_GLOBALS ? SIM_GLOBALS + (below(w, 5) == 0)
+                                   : below(w, SIM_GLOBALS);
+    add_copy(w, kind == LOAD ? word : other, kind == LOAD ? other : word);
+    return;
+  }
+  if (path == SIM_SCALAR)
+    note_scalar_read(w, word);
+  const sim_spelling *bits = pick(w, path == SIM_SCALAR ? p->scalar_loads
+                                     : kind == LOAD     ? p->loads
+                                     : kind == STORE    ? p->stores
+                                                        : p->swaps);
+  sim_operation operation = {kind == STORE ? SIM_WRITE : SIM_READ, path,
+                             .word = word, .level = bits->level,
                              .swaps = kind == SWAP};
+  choose_streams(w, &operation);
   if (kind != LOAD) {
     operation.value = ++w->last_value[word];
     wf_appendf(&w->assembly, "v_mov_b32 v1, %d\n", operation.value);
   }
-  int counter = word == SIM_LDS_WORD ? LDS : kind == STORE ? STORES : LOADS;
-  int number = add_operation(w, operation, counter);
+  int number = add_operation(w, operation);
   operation.kind = SIM_WRITE;
+  operation.stream = operation.idle_stream = SIM_UNCOUNTED;
   if (kind == SWAP)
-    add_operation(w, operation, counter);
-  spell_access(w, kind, word, number, bits->text);
-  char name = "xyl"[word];
-  if (kind == LOAD)
-    wf_appendf(&w->litmus, "r%d = load %c\n", number, name);
-  else if (kind == STORE)
-    wf_appendf(&w->litmus, "store %c, %d\n", name, operation.value);
-  else
-    wf_appendf(&w->litmus, "r%d = atomicrmw xchg monotonic agent %c, %d\n",
-               number, name, operation.value);
+    add_operation(w, operation);
+  spell_access(w, kind, number, bits->text);
+  state_access(w, kind, number);
 }
 
 static access_kind random_kind(writer *w) {
@@ -257,37 +285,43 @@ static access_kind random_kind(writer *w) {
 static void begin_wave(writer *w, int wave) {
   w->wave = wave;
   w->arguments = w->argument_of[0] = w->argument_of[1] = 0;
-  for (int counter = 0; counter < COUNTERS; counter++)
-    w->counted[counter].count = 0;
+  w->streams = 0;
   wf_appendf(&w->litmus, "P%d @ agent %d, wg %d {\n", wave, w->agents[wave],
              w->program->waves[wave].workgroup);
-  wf_appendf(&w->assembly, "P%d:\ns_load_%s s[4:7], s[0:1], 0\n%s\n", wave,
-             w->processor->new_names ? "b128" : "dwordx4",
-             w->processor->split_barriers ? "s_wait_kmcnt 0"
-                                          : "s_waitcnt lgkmcnt(0)");
+  wf_appendf(
+      &w->assembly, "P%d:\ns_load_%s s[4:7], s[0:1], 0\n%s\nv_mov_b32 v30, 4\n",
+      wave, w->processor->new_names ? "b128" : "dwordx4",
+      w->processor->split_barriers ? "s_wait_kmcnt 0" : "s_waitcnt lgkmcnt(0)");
 }
 
 static void end_wave(writer *w) {
-  add_wait(w, LOADS, 0);
-  add_wait(w, LDS, 0);
-  for (int i = 0; i < w->program->operation_count; i++)
-    if (w->program->operations[i].wave == w->wave &&
-        w->program->operations[i].kind == SIM_READ)
-      wf_appendf(&w->assembly, "; out r%d v%d\n", i, i + 2);
+  for (int counter = 0; counter < SIM_COUNTERS; counter++)
+    add_wait(w, counter, 0);
+  for (int i = 0; i < w->program->operation_count; i++) {
+    const sim_operation *o = &w->program->operations[i];
+    bool scalar = o->path == SIM_SCALAR;
+    if (o->wave == w->wave && o->kind == SIM_READ && o->path != SIM_COPY)
+      wf_appendf(&w->assembly, "; out r%d %c%d\n", i, scalar ? 's' : 'v',
+                 i + (scalar ? 20 : 2));
+  }
   wf_append(&w->litmus, "}\n");
   wf_appendf(&w->assembly,
-             "; lds l v0\ns_endpgm\n.amdhsa_kernel P%d\n"
-             ".amdhsa_group_segment_fixed_size 4\n"
+             "; lds l v0\n; lds m v30\ns_endpgm\n.amdhsa_kernel P%d\n"
+             ".amdhsa_group_segment_fixed_size 8\n"
              ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n.end_amdhsa_kernel\n",
              w->wave);
 }
 
-// Each wave joins the caches of an earlier one from some level on.
-static void place_waves(writer *w, sim_case *made) {
-  const processor *p = w->processor;
+// Each wave joins the caches of an earlier one from some level on. Waves that
+// share a CU share its scalar cache too.
+static void place_waves(writer *w) {
+  const sim_processor *p = w->processor;
   sim_program *program = w->program;
   for (int wave = 1; wave < program->wave_count; wave++) {
-    int mate = below(w, wave), distance = below(w, 3);
+    int mate = below(w, wave);
+    bool relays = w->hands_over && wave == 1 && program->wave_count == 3;
+    int distance =
+        (relays || w->words > SIM_GLOBALS) && below(w, 2) ? 0 : below(w, 3);
     int level = distance == 0   ? below(w, p->workgroup_level + 1)
                 : distance == 1 ? below(w, p->agent_level + 1)
                                 : p->memory_level;
@@ -295,28 +329,29 @@ static void place_waves(writer *w, sim_case *made) {
     program->waves[wave].workgroup =
         distance == 0 ? program->waves[mate].workgroup : wave;
     for (int k = 0; k < SIM_LEVELS; k++)
-      program->waves[wave].cache[k] =
-          k >= level ? program->waves[mate].cache[k] : wave;
+      program->cache[wave][k] = k >= level ? program->cache[mate][k] : wave;
   }
-  for (int a = 0; a < program->wave_count; a++)
+  for (int a = 0; a < program->wave_count; a++) {
+    for (int k = 0; k < SIM_LEVELS; k++)
+      program->cache[SIM_WAVES + a][k] =
+          program->cache[a][k] + (k ? 0 : SIM_WAVES);
     for (int b = 0; b < program->wave_count; b++)
       for (int k = 0; k < p->memory_level; k++)
-        if (program->waves[a].cache[k] != program->waves[b].cache[k])
-          made->placement[a * program->wave_count + b]++;
+        if (program->cache[a][k] != program->cache[b][k])
+          w->made->placement[a * program->wave_count + b]++;
+  }
 }
 
 // A wave begins on the word that the one before it ended on, and the last ends
 // on the first's word. Two neighbours on one word do not both only read.
 static void write_waves(writer *w) {
   int waves = w->program->wave_count, spare = 6 - waves;
-  int words =
-      w->processor->no_lds || below(w, 3) ? SIM_GLOBALS : SIM_GLOBALS + 1;
   bool barrier = !w->processor->no_lds && below(w, 8) == 0;
-  int word = 0;
+  int first = below(w, w->words), word = first;
   access_kind kind = STORE;
   for (int wave = 0; wave < waves; wave++) {
     begin_wave(w, wave);
-    int more = waves == 2 ? 1 + (below(w, 5) == 0) : below(w, 4) > 0;
+    int more = waves == 2 ? 1 + (below(w, 4) == 0) : below(w, 4) > 0;
     more = more < spare ? more : spare;
     spare -= more;
     kind = kind == LOAD ? STORE : random_kind(w);
@@ -326,11 +361,12 @@ static void write_waves(writer *w) {
       add_barrier(w);
     }
     for (; more > 0; more--) {
-      add_fence(w);
       if (below(w, 8))
+        add_fence(w);
+      if (below(w, 6))
         word = wave == waves - 1 && more == 1
-                   ? 0
-                   : (word + 1 + below(w, words - 1)) % words;
+                   ? first
+                   : (word + 1 + below(w, w->words - 1)) % w->words;
       kind = random_kind(w);
       add_access(w, kind, word);
     }
@@ -338,21 +374,56 @@ static void write_waves(writer *w) {
   }
 }
 
+// Message passing, or with three waves, write-to-read causality. Few random
+// cycles are ordered well enough for one missing step to show.
+static void write_handover(writer *w) {
+  int waves = w->program->wave_count;
+  for (int wave = 0; wave < waves; wave++) {
+    bool last = wave == waves - 1;
+    begin_wave(w, wave);
+    add_access(w, wave ? LOAD : STORE, last);
+    if (wave || waves == 2) {
+      add_fence(w);
+      add_access(w, last ? LOAD : STORE, !last);
+    }
+    end_wave(w);
+  }
+}
+
+static void choose_paths(writer *w) {
+  const sim_processor *p = w->processor;
+  bool copies = p->copy_in && below(w, 5) < 2, flat = below(w, 4) == 0;
+  w->paths = (unsigned)copies << SIM_COPY | (unsigned)flat << SIM_FLAT |
+             (unsigned)(below(w, 4) == 0) << SIM_SCALAR;
+  w->words =
+      !p->no_lds && !w->hands_over && below(w, 4) < (copies || flat ? 3 : 1)
+          ? WORDS
+          : SIM_GLOBALS;
+}
+
+// No two words ever hold the same value, unless a copy makes them.
 void sim_random_case(wf_arena *arena, wf_random *random, sim_case *made) {
-  const processor *p =
-      &processors[wf_random_below(random, WF_COUNT(processors))];
-  *made = (sim_case){.target = p->name};
+  const sim_processor *p = sim_random_processor(random);
+  *made = (sim_case){.target = p->name,
+                     .program = {.memory_level = p->memory_level,
+                                 .completes_in_order = p->completes_in_order,
+                                 .has_wgp_cache = p->has_wgp_cache,
+                                 .initial = {10, 20}}};
   writer w = {.random = random,
               .processor = p,
+              .made = made,
               .program = &made->program,
               .litmus = {.arena = arena},
-              .assembly = {.arena = arena}};
-  made->program.memory_level = p->memory_level;
-  made->program.completes_in_order = p->completes_in_order;
-  made->program.wave_count = 2 + below(&w, 2) + (below(&w, 10) == 0);
-  place_waves(&w, made);
-  wf_append(&w.litmus, "AMDGPU simulated\n{ global x, y; local l; }\n");
-  write_waves(&w);
+              .assembly = {.arena = arena},
+              .last_value = {10, 20, 30, 40}};
+  w.hands_over = below(&w, 5) < 1 + p->has_wgp_cache;
+  made->program.wave_count =
+      2 + (below(&w, 5) < 2) + (!w.hands_over && below(&w, 12) == 0);
+  choose_paths(&w);
+  place_waves(&w);
+  wf_append(&w.litmus,
+            "AMDGPU simulated\n{ global x = 10, y = 20; local l, m; }\n");
+  (w.hands_over ? write_handover : write_waves)(&w);
   made->litmus = wf_text_string(&w.litmus);
   made->assembly = wf_text_string(&w.assembly);
 }

@@ -59,8 +59,9 @@ static wf_outcome in_layout(const comparison *c, const sim_outcome *outcome) {
   for (int i = 0; i < c->launch->slots.count; i++) {
     const wf_slot *slot = &c->launch->slots.items[i];
     values[i] = slot->kind == WF_SLOT_REGISTER ? outcome->read[slot->index]
-                : slot->index == SIM_LDS_WORD  ? outcome->lds[slot->thread]
-                                               : outcome->globals[slot->index];
+                : slot->index >= SIM_GLOBALS
+                    ? outcome->lds[slot->thread][slot->index - SIM_GLOBALS]
+                    : outcome->globals[slot->index];
   }
   return (wf_outcome){.values = values};
 }
@@ -94,38 +95,87 @@ static void print_case(const sim_case *made) {
     print_message("%.*s\n", (int)strcspn(line, "\n"), line);
 }
 
+// The comparison can fail: each of these changes to the axioms shows in it.
+static const struct {
+  wf_assumption assumption;
+  bool on;
+} changes[] = {{WF_ASSUME_ISSUE_ORDER, false},
+               {WF_ASSUME_ISSUE_ORDER, true},
+               {WF_ASSUME_WRITEBACK_COVERS_STORES, false},
+               {WF_ASSUME_WRITEBACK_COVERS_STORES, true},
+               {WF_ASSUME_CU_COMPLETION, false},
+               {WF_ASSUME_STORE_ACK_AT_L2, false},
+               {WF_ASSUME_BYPASS_NO_FORWARDING, false},
+               {WF_ASSUME_BYPASS_REFRESHES, false},
+               {WF_ASSUME_DMA_IN_ORDER, false},
+               {WF_ASSUME_INVALIDATE_IN_ORDER, true},
+               {WF_ASSUME_CU_REQUESTS_IN_ORDER, true},
+               {WF_ASSUME_PENDING_STORES_UNSEEN, false},
+               {WF_ASSUME_WRITEBACK_FOLLOWS_READS, true},
+               {WF_ASSUME_LDS_IN_ORDER, true}};
+
 typedef struct tally {
   int compared, too_large, differing, outcomes;
+  int loose; // besides those compared
+  int with_path[SIM_COPY + 1], on_gfx1250;
+  bool shown[WF_COUNT(changes)];
 } tally;
 
-// With other assumptions than the defaults, it stops at the first difference.
-static tally compare(long programs, wf_assumptions assumptions) {
+static void count_case(tally *t, const comparison *c) {
+  if (c->made.is_loose) {
+    t->loose++;
+    return;
+  }
+  t->compared++;
+  t->outcomes += c->operational.count;
+  t->on_gfx1250 += c->made.program.has_wgp_cache;
+  for (int path = 0; path < WF_COUNT(t->with_path); path++)
+    t->with_path[path] += (int)(c->made.paths >> path & 1);
+}
+
+static bool differs(const comparison *c) {
+  int extra = count_extra(c, &c->operational, &c->axiomatic, "simulator");
+  if (!c->made.is_loose)
+    extra += count_extra(c, &c->axiomatic, &c->operational, "axioms");
+  return extra > 0;
+}
+
+static void compare_one(tally *t, comparison *c, wf_tracer *tracer) {
+  sim_outcomes simulated = {0};
+  if (!sim_explore(c->arena, &c->made.program, STATE_LIMIT, &simulated)) {
+    t->too_large++;
+    return;
+  }
+  assert_true(simulated.count > 0);
+  ask_axioms(c, tracer);
+  for (int i = 0; i < simulated.count; i++)
+    *WF_PUSH(c->arena, &c->operational) = in_layout(c, &simulated.items[i]);
+  count_case(t, c);
+  if (differs(c)) {
+    print_case(&c->made);
+    t->differing++;
+  }
+  c->quiet = true;
+  for (int i = 0; i < WF_COUNT(changes); i++) {
+    if (t->shown[i])
+      continue;
+    c->assumptions =
+        wf_assuming((wf_assumptions){0}, changes[i].assumption, changes[i].on);
+    ask_axioms(c, tracer);
+    t->shown[i] = differs(c);
+  }
+}
+
+static tally compare(long programs) {
   wf_arena *arena = wf_arena_new();
   wf_tracer *tracer = wf_new_tracer();
   wf_random random = {1};
   tally t = {0};
-  bool quiet = assumptions.on || assumptions.off;
-  while (t.compared < programs && !(quiet && t.differing)) {
+  while (t.compared < programs) {
     wf_arena_reset(arena);
-    comparison c = {.arena = arena, .assumptions = assumptions, .quiet = quiet};
+    comparison c = {.arena = arena};
     sim_random_case(arena, &random, &c.made);
-    sim_outcomes simulated = {0};
-    if (!sim_explore(arena, &c.made.program, STATE_LIMIT, &simulated)) {
-      t.too_large++;
-      continue;
-    }
-    ask_axioms(&c, tracer);
-    for (int i = 0; i < simulated.count; i++)
-      *WF_PUSH(arena, &c.operational) = in_layout(&c, &simulated.items[i]);
-    assert_true(c.operational.count > 0);
-    if (count_extra(&c, &c.axiomatic, &c.operational, "axioms") +
-        count_extra(&c, &c.operational, &c.axiomatic, "simulator")) {
-      if (!quiet)
-        print_case(&c.made);
-      t.differing++;
-    }
-    t.compared++;
-    t.outcomes += c.operational.count;
+    compare_one(&t, &c, tracer);
   }
   wf_free_tracer(tracer);
   wf_arena_free(arena);
@@ -135,32 +185,26 @@ static tally compare(long programs, wf_assumptions assumptions) {
 static void outcome_sets_are_equal(void **state) {
   (void)state;
   const char *wanted = getenv("WAVEFENCE_SIMULATED_PROGRAMS");
-  tally t = compare(wanted ? strtol(wanted, NULL, 10) : PROGRAMS,
-                    (wf_assumptions){0});
+  tally t = compare(wanted ? strtol(wanted, NULL, 10) : PROGRAMS);
   print_message("%d programs with %d outcomes, of which %d programs differ; %d "
                 "more had over %d states\n",
                 t.compared, t.outcomes, t.differing, t.too_large, STATE_LIMIT);
+  print_message(
+      "%d have a flat access, %d a scalar one and %d a copy; %d are for "
+      "gfx1250. In %d more the axioms may allow more, but not less\n",
+      t.with_path[SIM_FLAT], t.with_path[SIM_SCALAR], t.with_path[SIM_COPY],
+      t.on_gfx1250, t.loose);
   assert_int_equal(t.differing, 0);
-  assert_true(t.too_large <= t.compared / 10);
-}
-
-// The comparison can fail: each of these changes to the axioms shows.
-static void other_axioms_differ(void **state) {
-  (void)state;
-  static const wf_assumption changes[] = {
-      WF_ASSUME_ISSUE_ORDER,          WF_ASSUME_WRITEBACK_COVERS_STORES,
-      WF_ASSUME_CU_COMPLETION,        WF_ASSUME_STORE_ACK_AT_L2,
-      WF_ASSUME_BYPASS_NO_FORWARDING, WF_ASSUME_BYPASS_REFRESHES};
-  for (int i = 0; i < WF_COUNT(changes); i++) {
-    tally t =
-        compare(PROGRAMS, wf_assuming((wf_assumptions){0}, changes[i], false));
-    if (!t.differing)
-      fail_msg("no program needs %s", wf_assumption_name(changes[i]));
-  }
+  assert_true(t.too_large <= t.compared / 10 && t.loose <= t.compared / 10);
+  for (int path = 0; path < WF_COUNT(t.with_path); path++)
+    assert_true(t.with_path[path] >= t.compared / 20);
+  for (int i = 0; i < WF_COUNT(changes); i++)
+    if (!t.shown[i])
+      fail_msg("no program shows %s%s", changes[i].on ? "" : "no-",
+               wf_assumption_name(changes[i].assumption));
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(outcome_sets_are_equal),
-                                     cmocka_unit_test(other_axioms_differ)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(outcome_sets_are_equal)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
