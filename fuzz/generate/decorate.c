@@ -59,16 +59,32 @@ static void add_fence(wf_picker picker, wf_cursor gap) {
   wf_put_action(&gap, &fence, 0);
 }
 
-static void add_softwait(wf_picker picker, wf_cursor gap) {
+static void add_wait(wf_picker picker, wf_cursor gap, wf_operation operation) {
   wf_counter counter;
   do
     counter = (wf_counter)wf_random_below(picker.random, WF_XCNT);
   while (!wf_counter_limit(picker.swarm->target.family, counter));
-  wf_statement *wait = wf_put_keyword(&gap, WF_SOFTWAIT);
+  wf_statement *wait = wf_put_keyword(&gap, operation);
   wait->counter = counter;
   wait->count = wf_random_percent(picker.random, 70)
                     ? 0
                     : 1 + wf_random_below(picker.random, 2);
+}
+
+static void add_softwait(wf_picker picker, wf_cursor gap) {
+  add_wait(picker, gap, WF_SOFTWAIT);
+}
+
+static void add_own_wait(wf_picker picker, wf_cursor gap) {
+  add_wait(picker, gap, WF_WAIT);
+}
+
+// Another mark, or a copy that nobody waits for, moves the counts of the rest.
+static void add_async(wf_picker picker, wf_cursor gap) {
+  if (wf_random_percent(picker.random, 50))
+    wf_put_unrelated(&gap, &(wf_action){WF_DMA_ASYNC, .space = WF_LOCAL});
+  else
+    wf_put_keyword(&gap, WF_ASYNCMARK);
 }
 
 // A random statement before the gap that has a result, or NULL.
@@ -100,6 +116,11 @@ static void add_guard(wf_picker picker, wf_cursor gap) {
       wf_users_of(gap.sketch.program, read->location) != 1U << gap.thread;
   test.negated = shared && wf_random_percent(picker.random, 30);
   test.value.number = shared && !test.negated;
+  // The same test of a value that is 0 or 1, as `> 0` or `>= 1`.
+  if (shared && wf_picks(picker, WF_FEATURE_ARITHMETIC, 50)) {
+    test.comparison = test.negated ? WF_IS_LESS : WF_IS_GREATER;
+    test.value.number = test.negated;
+  }
   wf_cursor end = {gap.sketch, gap.thread, wf_half_end(&gap)};
   wf_put_keyword(&end, WF_END);
   wf_put(&gap, test);
@@ -277,6 +298,8 @@ static const struct {
     {saturate, WF_FEATURE_SATURATION, 6},
     {add_fence, WF_FEATURE_FENCE, 8},
     {add_softwait, WF_FEATURE_SOFTWAIT, 15},
+    {add_own_wait, WF_FEATURE_OWN_WAIT, 12},
+    {add_async, WF_FEATURE_ASYNC, 10},
     {add_guard, WF_FEATURE_VALUE_BRANCH, 25},
     {add_branch, WF_FEATURE_CHOICE, 35},
     {add_loop, WF_FEATURE_LOOP, 35},

@@ -3,14 +3,10 @@
 
 #include "generate/decorate.h"
 #include "generate/flow.h"
+#include "generate/rewrite.h"
+#include "program/registers.h"
 
 #include <string.h>
-
-// Each edit is given the gap before a statement.
-static wf_statement *statement_at(const wf_cursor *gap) {
-  assert(gap->index < wf_cursor_thread(gap)->statements.count);
-  return &wf_cursor_thread(gap)->statements.items[gap->index];
-}
 
 static bool is_control(const wf_statement *statement) {
   return wf_does(statement->operation,
@@ -32,8 +28,9 @@ static bool communicates(const wf_program *program,
           is_shared(program, statement->destination));
 }
 
+// Each edit is given the gap before a statement.
 static void tweak(wf_picker picker, wf_cursor gap) {
-  wf_statement *statement = statement_at(&gap), old = *statement;
+  wf_statement *statement = wf_statement_at(&gap), old = *statement;
   wf_tweak(picker, gap.sketch.program, statement);
   bool weaker = statement->scope < old.scope ||
                 wf_acquires(statement->ordering) < wf_acquires(old.ordering) ||
@@ -45,8 +42,8 @@ static void tweak(wf_picker picker, wf_cursor gap) {
 
 // Another operation in the place of a load or a store.
 static void restyle(wf_picker picker, wf_cursor gap) {
-  wf_statement old = *statement_at(&gap);
-  if (!wf_is_load_or_store(old.operation))
+  wf_statement old = *wf_statement_at(&gap);
+  if (!wf_is_load_or_store(old.operation) || old.width)
     return;
   wf_action action = wf_restyle(
       picker,
@@ -60,6 +57,8 @@ static void restyle(wf_picker picker, wf_cursor gap) {
   if (action.fenced && old.operation == WF_STORE)
     wf_put_fence(&gap, &action);
   wf_statement *access = wf_put_action(&gap, &action, old.location);
+  *(access->location == old.location ? &access->index
+                                     : &access->destination_index) = old.index;
   if (old.operation == WF_STORE &&
       wf_takes(access->operation, WF_TAKES_VALUE)) {
     access->value = old.value;
@@ -71,7 +70,7 @@ static void restyle(wf_picker picker, wf_cursor gap) {
     wf_put_fence(&gap, &action);
 }
 
-// Takes away the `if` or `repeat` at the gap, and keeps its first block.
+// Takes away the branch or the loop at the gap, and keeps its first block.
 static void unwrap(wf_cursor gap) {
   wf_thread *thread = wf_cursor_thread(&gap);
   int end = wf_matching_end(thread, gap.index), kept = gap.index + 1;
@@ -80,7 +79,7 @@ static void unwrap(wf_cursor gap) {
                     ? wf_matching_end(thread, kept)
                     : kept);
   for (int i = gap.index + 1;
-       statement_at(&gap)->operation == WF_REPEAT && i < kept; i++)
+       wf_statement_at(&gap)->operation == WF_REPEAT && i < kept; i++)
     if (thread->statements.items[i].value.kind == WF_VALUE_TRIP)
       thread->statements.items[i].value =
           (wf_program_value){WF_VALUE_NUMBER, 1};
@@ -89,7 +88,7 @@ static void unwrap(wf_cursor gap) {
 }
 
 static void drop(wf_picker picker, wf_cursor gap) {
-  const wf_statement *statement = statement_at(&gap);
+  const wf_statement *statement = wf_statement_at(&gap);
   if (wf_does(statement->operation, WF_DOES_CLOSE))
     return;
   if (is_control(statement))
@@ -101,7 +100,7 @@ static void drop(wf_picker picker, wf_cursor gap) {
 
 // Moves a statement anywhere in its thread, also into or out of a block.
 static void move(wf_picker picker, wf_cursor gap) {
-  wf_statement statement = *statement_at(&gap);
+  wf_statement statement = *wf_statement_at(&gap);
   wf_thread *thread = wf_cursor_thread(&gap);
   if (is_control(&statement) || (communicates(gap.sketch.program, &statement) &&
                                  wf_random_percent(picker.random, 85)))
@@ -113,7 +112,7 @@ static void move(wf_picker picker, wf_cursor gap) {
 
 // An earlier look at a location warms the caches; a later one meets the first.
 static void read_again(wf_picker picker, wf_cursor gap) {
-  const wf_statement *access = statement_at(&gap);
+  const wf_statement *access = wf_statement_at(&gap);
   if (!wf_accesses_memory(access) || wf_is_image_access(access->operation))
     return;
   int location = wf_does(access->operation, WF_DOES_COPY) ? access->destination
@@ -124,9 +123,11 @@ static void read_again(wf_picker picker, wf_cursor gap) {
                     .ordering = access->ordering ? WF_MONOTONIC : WF_PLAIN,
                     .scope = access->scope};
   load.pointer = wf_pick_pointer(picker, &load);
+  wf_program_value index =
+      location == access->location ? access->index : access->destination_index;
   gap.index = wf_random_below(picker.random,
                               wf_cursor_thread(&gap)->statements.count + 1);
-  wf_put_action(&gap, &load, location);
+  wf_put_action(&gap, &load, location)->index = index;
 }
 
 // Hands the second half of a thread to a new wave of its workgroup.
@@ -144,6 +145,8 @@ static void add_relay(wf_picker picker, wf_cursor gap) {
                       .ordering = WF_ACQUIRE,
                       .scope = WF_WORKGROUP};
   wf_cursor relay = wf_add_thread(sketch, old.agent, old.workgroup);
+  wf_cursor_thread(&relay)->cluster = old.cluster;
+  wf_cursor_thread(&relay)->more_lanes = old.more_lanes;
   for (int i = gap.index; i < old.statements.count; i++)
     wf_put(&relay, old.statements.items[i]);
   relay.index = 0;
@@ -154,13 +157,18 @@ static void add_relay(wf_picker picker, wf_cursor gap) {
   wf_put_action(&gap, &action, flag);
 }
 
+static void rewrite(wf_picker picker, wf_cursor gap) {
+  wf_rewrite_at_random(picker, gap.sketch);
+}
+
 void wf_edit_program(wf_picker picker, wf_sketch sketch) {
   static void (*const edits[])(wf_picker, wf_cursor) = {
-      drop, wf_decorate, tweak, restyle, move, read_again, add_relay};
+      drop, wf_decorate, tweak, restyle, move, read_again, add_relay, rewrite};
   wf_cursor gap = wf_pick_gap(picker, sketch);
   int length = wf_cursor_thread(&gap)->statements.count;
   // Long threads shrink, so that a corpus stays cheap to judge.
-  const int weights[] = {4 * length, 30, 25, 20, 8, 6, 4};
+  const int weights[] = {
+      4 * length, 30, 25, 20, 8, 6, 4, wf_has_rewrites(picker.swarm) ? 15 : 0};
   if (length)
     edits[wf_pick_weighted(picker, weights, WF_COUNT(weights))](picker, gap);
 }
@@ -168,6 +176,7 @@ void wf_edit_program(wf_picker picker, wf_sketch sketch) {
 static int find_location(const wf_program *program, const wf_location *like) {
   for (int i = 0; i < program->locations.count; i++)
     if (program->locations.items[i].space == like->space &&
+        program->locations.items[i].length == like->length &&
         !strcmp(program->locations.items[i].name, like->name))
       return i;
   return -1;
@@ -190,20 +199,11 @@ static int graft_location(graft *state, int location) {
     *mapped = 1 + wf_add_location(state->sketch,
                                   like->space == WF_LOCAL ? "tile" : "other",
                                   like->space);
-    state->sketch.program->locations.items[*mapped - 1].initial = like->initial;
+    wf_location *added = &state->sketch.program->locations.items[*mapped - 1];
+    added->initial = like->initial;
+    added->length = like->length;
   }
   return *mapped - 1;
-}
-
-static void shift_registers(wf_statement *statement, int offset) {
-  if (statement->result != WF_NO_REGISTER)
-    statement->result += offset;
-  if (wf_takes(statement->operation, WF_TAKES_TEST))
-    statement->tested += offset;
-  if (statement->value.kind == WF_VALUE_REGISTER)
-    statement->value.number += (uint32_t)offset;
-  if (statement->expected.kind == WF_VALUE_REGISTER)
-    statement->expected.number += (uint32_t)offset;
 }
 
 // Whether the two threads reach the same shared locations, by name.
@@ -231,9 +231,13 @@ void wf_graft(wf_picker picker, wf_sketch sketch, const wf_program *donor) {
   const wf_thread *piece = &donor->threads.items[chosen];
   graft state = {.sketch = sketch, .donor = donor};
   state.joins = plays_same_part(sketch.program, gap.thread, donor, chosen);
-  if (state.joins)
+  if (state.joins) {
     gap.index = wf_cursor_thread(&gap)->statements.count = 0;
-  int offset = wf_free_register(wf_cursor_thread(&gap));
+    wf_cursor_thread(&gap)->more_lanes = piece->more_lanes;
+  }
+  int shifted[WF_MAX_REGISTERS] = {wf_free_register(wf_cursor_thread(&gap))};
+  for (int i = 1; i < WF_MAX_REGISTERS; i++)
+    shifted[i] = shifted[0] + i;
   for (int i = 0; i < piece->statements.count; i++) {
     wf_statement statement = piece->statements.items[i];
     if (wf_does(statement.operation, WF_DOES_MEET) && !state.joins)
@@ -242,7 +246,7 @@ void wf_graft(wf_picker picker, wf_sketch sketch, const wf_program *donor) {
       statement.location = graft_location(&state, statement.location);
     if (wf_takes(statement.operation, WF_TAKES_DESTINATION))
       statement.destination = graft_location(&state, statement.destination);
-    shift_registers(&statement, offset);
+    wf_renumber_registers(&statement, shifted);
     wf_put(&gap, statement);
   }
 }

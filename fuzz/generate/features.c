@@ -37,12 +37,27 @@ static uint64_t when(bool used, wf_feature feature) {
 }
 
 static bool has_scope(const wf_statement *statement) {
-  return statement->ordering != WF_PLAIN;
+  return statement->ordering != WF_PLAIN || statement->available;
+}
+
+static uint64_t variant_features(const wf_statement *statement) {
+  bool is_float = wf_is_float_rmw(statement->rmw);
+  return when(statement->width && statement->width < WF_WORD_BYTES,
+              WF_FEATURE_NARROW) |
+         when(statement->width > WF_WORD_BYTES, WF_FEATURE_WIDE) |
+         when(statement->rmw >= WF_RMW_NAND && !is_float, WF_FEATURE_RARE_RMW) |
+         when(is_float, WF_FEATURE_FLOAT) |
+         when(statement->weak || statement->has_success, WF_FEATURE_WEAK) |
+         when(statement->operation == WF_DMA_ASYNC ||
+                  statement->operation == WF_WAIT_ASYNCMARK,
+              WF_FEATURE_ASYNC) |
+         when(statement->available, WF_FEATURE_AV) |
+         when(statement->av_none, WF_FEATURE_AV_NONE);
 }
 
 static uint64_t statement_features(const wf_statement *statement) {
   wf_operation operation = statement->operation;
-  return operation_features[operation] |
+  return operation_features[operation] | variant_features(statement) |
          when(has_scope(statement) && statement->scope < WF_WORKGROUP,
               WF_FEATURE_NARROW_SCOPE) |
          when(statement->scope == WF_CLUSTER, WF_FEATURE_CLUSTER) |
@@ -66,7 +81,8 @@ static uint64_t location_features(const wf_program *program) {
     uint32_t users = wf_users_of(program, location);
     features |=
         when(program->threads.count > 1 && __builtin_popcount(users) == 1,
-             WF_FEATURE_UNRELATED);
+             WF_FEATURE_UNRELATED) |
+        when(program->locations.items[location].length, WF_FEATURE_ARRAY);
     if (program->locations.items[location].space != WF_LOCAL)
       continue;
     for (int thread = 0; thread < program->threads.count; thread++)
@@ -81,6 +97,7 @@ uint64_t wf_program_features(const wf_program *program) {
   int threads = program->threads.count;
   uint64_t features =
       location_features(program) |
+      when(program->has_clusters, WF_FEATURE_CLUSTERS) |
       WF_FEATURE_BIT(threads < 4 ? WF_FEATURE_ONE_THREAD + threads - 1
                                  : WF_FEATURE_FOUR_THREADS) |
       (uint64_t)program->form << WF_FEATURE_FORM;
@@ -88,6 +105,7 @@ uint64_t wf_program_features(const wf_program *program) {
   for (int index = 0; index < threads; index++) {
     const wf_thread *thread = &program->threads.items[index];
     const wf_statement *statements = thread->statements.items;
+    features |= when(thread->more_lanes, WF_FEATURE_LANES);
     for (int i = 0, run = 0; i < thread->statements.count; i++) {
       bool repeats = i && wf_accesses_memory(&statements[i]) &&
                      statements[i].operation == statements[i - 1].operation;

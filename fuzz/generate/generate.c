@@ -6,6 +6,7 @@
 #include "generate/edit.h"
 #include "generate/fit.h"
 #include "generate/flow.h"
+#include "generate/rewrite.h"
 #include "generate/shapes.h"
 
 enum { MOST_TRIES = 20 };
@@ -24,14 +25,15 @@ static bool finish(wf_program *program, const wf_swarm *swarm) {
                   ((1U << WF_FORM_COUNT) - 1);
   for (int i = 0; i < program->threads.count; i++) {
     wf_thread *thread = &program->threads.items[i];
-    if (swarm->for_llc)
+    if (swarm->llvm_major != WF_FOR_DESIGN)
       drop_what_ir_lacks(thread);
     wf_drop_empty_blocks(thread);
     if (!thread->statements.count)
       return false;
   }
   wf_drop_unused_locations(program);
-  return program->locations.count && wf_is_fit(program, &swarm->target);
+  return program->locations.count &&
+         wf_suits(program, &swarm->target, swarm->llvm_major);
 }
 
 wf_program *wf_generate(wf_arena *arena, wf_random *random,
@@ -43,14 +45,20 @@ wf_program *wf_generate(wf_arena *arena, wf_random *random,
                          wf_weight_if(picker, WF_FEATURE_FOUR_THREADS, 10)};
   for (;;) {
     int threads = wf_pick_weighted(picker, weights, WF_COUNT(weights));
-    wf_cursor gap = threads == 1 ? wf_random_wave(arena, picker)
-                                 : wf_random_cycle(arena, picker, threads);
+    wf_cursor gap;
+    if (!wf_random_idiom(arena, picker, threads, &gap))
+      gap = threads == 1 ? wf_random_wave(arena, picker)
+                         : wf_random_cycle(arena, picker, threads);
     // A bare relay is a case of its own, so many cycles stay as they are.
     for (int percent = threads <= 2 ? 75 : 50;
          wf_random_percent(random, percent); percent = 35) {
       wf_decorate(picker, gap);
       gap = wf_pick_gap(picker, gap.sketch);
     }
+    for (int percent = 60;
+         wf_has_rewrites(swarm) && wf_random_percent(random, percent);
+         percent = 40)
+      wf_rewrite_at_random(picker, gap.sketch);
     if (finish(gap.sketch.program, swarm))
       return gap.sketch.program;
   }

@@ -2,6 +2,7 @@
 #include "generate/pick.h"
 
 #include "base/text.h"
+#include "program/ir.h"
 
 // The share of swarms that have each feature.
 static const int feature_percent[] = {
@@ -44,34 +45,60 @@ static bool compiles_with(const wf_target *target, const char *arguments) {
          !wf_ends_with(arguments, "-global-isel");
 }
 
-// The features that are of no use on the target.
-static uint64_t lacking_features(const wf_target *target) {
+// Those that no operation stands for.
+static const struct {
+  wf_feature feature;
+  int since;
+  unsigned needs;
+} variant_needs[] = {{WF_FEATURE_BUFFER, 19, 0},
+                     {WF_FEATURE_CLUSTER, 22, 0},
+                     {WF_FEATURE_AV, 23, WF_HAS_GLOBAL},
+                     {WF_FEATURE_CLUSTERS, 22, WF_HAS_CLUSTERS}};
+
+static bool release_has(int llvm_major, int since) {
+  return llvm_major == WF_FOR_DESIGN ||
+         (since != WF_NOT_IN_IR && llvm_major >= since);
+}
+
+uint64_t wf_offered_features(const wf_target *target, int llvm_major) {
+  uint64_t offered = 0;
+  for (int feature = 0; feature < WF_FEATURE_FORM; feature++)
+    offered |= feature_percent[feature] ? WF_FEATURE_BIT(feature) : 0;
   wf_action action = {.operation = WF_LOAD, .space = WF_LOCAL};
-  uint64_t lacking =
-      wf_target_takes(target, &action) ? 0 : WF_FEATURE_BIT(WF_FEATURE_LDS);
+  if (!wf_target_takes(target, &action))
+    offered &= ~WF_FEATURE_BIT(WF_FEATURE_LDS);
   action.space = WF_GLOBAL;
   for (int i = 0; i < WF_COUNT(operation_features); i++) {
     action.operation = operation_features[i].operation;
-    if (!wf_target_takes(target, &action))
-      lacking |= WF_FEATURE_BIT(operation_features[i].feature);
+    if (!wf_target_takes(target, &action) ||
+        !release_has(llvm_major, wf_row_of(action.operation)->since))
+      offered &= ~WF_FEATURE_BIT(operation_features[i].feature);
   }
-  return lacking;
+  for (int i = 0; i < WF_COUNT(variant_needs); i++)
+    if (!wf_processor_has(target, variant_needs[i].needs) ||
+        !release_has(llvm_major, variant_needs[i].since))
+      offered &= ~WF_FEATURE_BIT(variant_needs[i].feature);
+  return offered;
 }
 
 wf_swarm wf_pick_swarm(wf_random *random, const wf_target *target,
                        bool for_llc) {
-  wf_swarm swarm = {.target = *target, .for_llc = for_llc};
-  int count = for_llc ? WF_FEATURE_O0 : WF_FEATURE_FORM;
-  for (int feature = 0; feature < count; feature++)
-    if (wf_random_percent(random, feature_percent[feature]))
-      swarm.features |= WF_FEATURE_BIT(feature);
-  swarm.features &= ~lacking_features(target);
-  if (!for_llc)
-    return swarm;
+  return wf_pick_swarm_for(random, target,
+                           for_llc ? WF_NEWEST_LLVM : WF_FOR_DESIGN);
+}
 
-  for (int i = 0; i < WF_COUNT(operation_features); i++)
-    if (wf_row_of(operation_features[i].operation)->since == WF_NOT_IN_IR)
-      swarm.features &= ~WF_FEATURE_BIT(operation_features[i].feature);
+wf_swarm wf_pick_swarm_for(wf_random *random, const wf_target *target,
+                           int llvm_major) {
+  wf_swarm swarm = {.target = *target, .llvm_major = llvm_major};
+  int count = llvm_major == WF_FOR_DESIGN ? WF_FEATURE_FORM : WF_FEATURE_O0;
+  for (int feature = 0; feature < count; feature++)
+    if (feature_percent[feature] &&
+        wf_random_percent(random, feature_percent[feature]))
+      swarm.features |= WF_FEATURE_BIT(feature);
+  swarm.features &= wf_offered_features(target, llvm_major) |
+                    ~(WF_FEATURE_BIT(WF_FEATURE_FORM) - 1);
+  if (llvm_major == WF_FOR_DESIGN)
+    return swarm;
   int weights[WF_COUNT(llc_flags)];
   for (int i = 0; i < WF_COUNT(llc_flags); i++)
     weights[i] =

@@ -8,5 +8,8 @@
 // must stay in order.
 wf_cursor wf_random_cycle(wf_arena *arena, wf_picker picker, int threads);
 wf_cursor wf_random_wave(wf_arena *arena, wf_picker picker);
+// Most often false, for no idiom.
+bool wf_random_idiom(wf_arena *arena, wf_picker picker, int threads,
+                     wf_cursor *gap);
 
 #endif

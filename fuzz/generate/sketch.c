@@ -63,11 +63,16 @@ wf_thread *wf_cursor_thread(const wf_cursor *cursor) {
   return &cursor->sketch.program->threads.items[cursor->thread];
 }
 
+wf_statement *wf_statement_at(const wf_cursor *cursor) {
+  assert(cursor->index < wf_cursor_thread(cursor)->statements.count);
+  return &wf_cursor_thread(cursor)->statements.items[cursor->index];
+}
+
 int wf_free_register(const wf_thread *thread) {
-  int next = 0;
+  int next = 0, results[WF_MAX_RESULTS];
   for (int i = 0; i < thread->statements.count; i++)
-    if (thread->statements.items[i].result >= next)
-      next = thread->statements.items[i].result + 1;
+    for (int r = wf_list_results(&thread->statements.items[i], results); r--;)
+      next = results[r] >= next ? results[r] + 1 : next;
   return next;
 }
 
@@ -87,8 +92,17 @@ wf_statement *wf_put_keyword(wf_cursor *cursor, wf_operation operation) {
 }
 
 void wf_put_use(wf_cursor *cursor, int register_number) {
-  wf_put_keyword(cursor, WF_USE)->value =
-      (wf_program_value){WF_VALUE_REGISTER, (uint32_t)register_number};
+  wf_put_keyword(cursor, WF_USE)->value = wf_register(register_number);
+}
+
+wf_program_value wf_put_sum(wf_cursor *cursor, wf_program_value left,
+                            wf_rmw operator_used, wf_program_value right) {
+  wf_statement sum = wf_new_statement(WF_COMPUTE);
+  sum.result = wf_free_register(wf_cursor_thread(cursor));
+  sum.value = left;
+  sum.rmw = operator_used;
+  sum.expected = right;
+  return wf_register(wf_put(cursor, sum)->result);
 }
 
 void wf_remove_statements(wf_thread *thread, int index, int count) {
@@ -118,13 +132,21 @@ static uint32_t latest_value(const wf_program *program, int location) {
   return latest;
 }
 
-static void set_dma_ends(wf_sketch sketch, wf_statement *dma, int location) {
-  if (sketch.program->locations.items[location].space == WF_GLOBAL) {
-    dma->destination = wf_add_location(sketch, "tile", WF_LOCAL);
+// The location is one end, and the other is new.
+static void set_dma_ends(wf_sketch sketch, wf_statement *dma, int location,
+                         bool outward) {
+  bool global = sketch.program->locations.items[location].space == WF_GLOBAL;
+  int other = wf_add_location(sketch,
+                              global    ? "tile"
+                              : outward ? "result"
+                                        : "source",
+                              global ? WF_LOCAL : WF_GLOBAL);
+  if (global != outward) {
+    dma->destination = other;
     return;
   }
   dma->destination = location;
-  dma->location = wf_add_location(sketch, "source", WF_GLOBAL);
+  dma->location = other;
   sketch.program->locations.items[dma->location].initial =
       latest_value(sketch.program, location) + 1;
 }
@@ -170,7 +192,7 @@ wf_statement *wf_put_action(wf_cursor *cursor, const wf_action *action,
   statement.is_volatile = action->is_volatile;
   statement.nontemporal = action->nontemporal;
   if (wf_does(action->operation, WF_DOES_COPY))
-    set_dma_ends(cursor->sketch, &statement, location);
+    set_dma_ends(cursor->sketch, &statement, location, action->outward);
   else if (wf_writes_to(&statement, location))
     set_values(&statement, action,
                latest_value(cursor->sketch.program, location));

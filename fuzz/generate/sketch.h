@@ -17,9 +17,10 @@ typedef struct wf_action {
   wf_counter counter;
   unsigned tag;
   bool one_as, is_volatile, nontemporal;
-  bool silent; // the result of an atomicrmw or a cmpxchg is dropped
-  bool inert;  // it only reads: a cmpxchg that fails, or an `or 0`
-  bool fenced; // a fence beside it has the ordering, and it is monotonic
+  bool silent;  // the result of an atomicrmw or a cmpxchg is dropped
+  bool inert;   // it only reads: a cmpxchg that fails, or an `or 0`
+  bool fenced;  // a fence beside it has the ordering, and it is monotonic
+  bool outward; // an asynchronous copy from LDS to global memory
 } wf_action;
 
 typedef struct wf_sketch {
@@ -33,6 +34,33 @@ typedef struct wf_cursor {
   int thread, index;
 } wf_cursor;
 
+// Also declares NAME_thread. A `break` leaves only that thread.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared here
+#define WF_EACH_STATEMENT(name, program)                                       \
+  for (wf_thread *name##_thread = (program)->threads.items;                    \
+       name##_thread < (program)->threads.items + (program)->threads.count;    \
+       name##_thread++)                                                        \
+    for (wf_statement *name = name##_thread->statements.items;                 \
+         name && name < name##_thread->statements.items +                      \
+                            name##_thread->statements.count;                   \
+         name++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline wf_program_value wf_number(int number) {
+  return (wf_program_value){WF_VALUE_NUMBER, (uint32_t)number};
+}
+
+static inline wf_program_value wf_register(int number) {
+  return (wf_program_value){WF_VALUE_REGISTER, (uint32_t)number};
+}
+
+// The next digit of a number in mixed radix.
+static inline int wf_take_digit(int *number, int radix) {
+  int digit = *number % radix;
+  *number /= radix;
+  return digit;
+}
+
 wf_sketch wf_new_sketch(wf_arena *arena, const char *name);
 // The cursor is at the start of the new thread.
 wf_cursor wf_add_thread(wf_sketch sketch, int agent, int workgroup);
@@ -41,11 +69,16 @@ int wf_add_location(wf_sketch sketch, const char *stem, unsigned space);
 void wf_drop_unused_locations(wf_program *program);
 
 wf_thread *wf_cursor_thread(const wf_cursor *cursor);
+// The one after the cursor.
+wf_statement *wf_statement_at(const wf_cursor *cursor);
 int wf_free_register(const wf_thread *thread);
 // The result is valid until the thread changes again.
 wf_statement *wf_put(wf_cursor *cursor, wf_statement statement);
 wf_statement *wf_put_keyword(wf_cursor *cursor, wf_operation operation);
 void wf_put_use(wf_cursor *cursor, int register_number);
+// Gives the new register that holds the result.
+wf_program_value wf_put_sum(wf_cursor *cursor, wf_program_value left,
+                            wf_rmw operator_used, wf_program_value right);
 // A write stores a value that the location has not held, and a cmpxchg expects
 // the one before it. The action's fence is left to wf_put_fence.
 wf_statement *wf_put_action(wf_cursor *cursor, const wf_action *action,

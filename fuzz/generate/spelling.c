@@ -37,11 +37,8 @@ static const uint8_t orderings[] = {WF_PLAIN,   WF_UNORDERED, WF_MONOTONIC,
                                     WF_ACQUIRE, WF_ACQ_REL,   WF_SEQ_CST};
 static const uint8_t scopes[] = {0, WF_CLUSTER, WF_AGENT, WF_SYSTEM};
 
-// The next digit of a number in mixed radix.
 static uint8_t take(int *number, int radix) {
-  int digit = *number % radix;
-  *number /= radix;
-  return (uint8_t)digit;
+  return (uint8_t)wf_take_digit(number, radix);
 }
 
 // False once `number` is past the last spelling.

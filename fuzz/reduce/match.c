@@ -14,6 +14,13 @@ static void take_everywhere(wf_draft *draft,
       step(draft, (wf_spot){thread, i, variant});
 }
 
+static void take_at_each(wf_draft *draft,
+                         bool (*step)(wf_draft *draft, wf_spot spot),
+                         int count) {
+  while (count--)
+    step(draft, (wf_spot){.index = count});
+}
+
 static void remove_operation(wf_draft *draft, wf_operation operation) {
   const wf_thread *thread = &draft->program->threads.items[draft->thread];
   for (int i = thread->statements.count; i--;) {
@@ -32,7 +39,8 @@ static wf_draft strip(wf_arena *arena, wf_litmus_alarm alarm,
   draft.program->form = cause->form;
   draft.program->llc_args =
       cause->flags.count ? wf_joined(arena, &cause->flags, " ") : NULL;
-  static const wf_operation operations[] = {WF_DMA, WF_SAMPLE, WF_BVH};
+  static const wf_operation operations[] = {WF_DMA, WF_SAMPLE, WF_BVH,
+                                            WF_DMA_ASYNC};
   for (int trait = 0; trait < WF_TRAIT_COUNT; trait++) {
     if (!(unwanted >> trait & 1))
       continue;
@@ -40,6 +48,10 @@ static wf_draft strip(wf_arena *arena, wf_litmus_alarm alarm,
       take_everywhere(&draft, wf_flatten_branch, side);
     else if (trait == WF_TRAIT_LOOP)
       take_everywhere(&draft, wf_unroll_loop, 0);
+    else if (trait == WF_TRAIT_LANES)
+      take_at_each(&draft, wf_drop_lanes, draft.program->threads.count);
+    else if (trait == WF_TRAIT_ARRAY)
+      take_at_each(&draft, wf_undo_array, draft.program->locations.count);
     else if (trait >= WF_TRAIT_DMA)
       remove_operation(&draft, operations[trait - WF_TRAIT_DMA]);
     else if (trait >= WF_TRAIT_TAG)

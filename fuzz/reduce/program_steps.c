@@ -2,6 +2,9 @@
 // placement.
 #include "reduce/steps.h"
 
+#include "base/text.h"
+#include "program/registers.h"
+
 #include "reports/prose.h"
 
 #include <assert.h>
@@ -91,19 +94,153 @@ bool wf_clear_initial_value(wf_draft *draft, wf_spot spot) {
   return true;
 }
 
-// Barriers pair up, so the Nth of every thread must go at once.
+// Barriers pair up, so the Nth of every thread must go at once. A wait belongs
+// to the round of the signal before it.
 bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot) {
   int removed = 0;
   for (int i = 0; i < draft->program->threads.count; i++) {
     wf_thread *thread = &draft->program->threads.items[i];
-    for (int at = 0, round = 0; at < thread->statements.count; at++)
-      if (wf_does(thread->statements.items[at].operation, WF_DOES_MEET) &&
-          round++ == spot.index) {
-        ERASE(&thread->statements, at);
+    for (int at = 0, round = -1; at < thread->statements.count; at++) {
+      wf_operation operation = thread->statements.items[at].operation;
+      if (!wf_does(operation, WF_DOES_MEET))
+        continue;
+      round += operation != WF_BARRIER_WAIT;
+      if (round == spot.index) {
+        ERASE(&thread->statements, at--);
         removed++;
       }
+    }
   }
   return removed > 1;
+}
+
+// A thread's split barriers become whole ones, where they wait or where they
+// signal.
+bool wf_join_barriers(wf_draft *draft, wf_spot spot) {
+  if (spot.index >= draft->program->threads.count)
+    return false;
+  wf_thread *thread = &draft->program->threads.items[spot.index];
+  wf_operation kept = spot.variant ? WF_BARRIER_SIGNAL : WF_BARRIER_WAIT;
+  bool changed = false;
+  for (int at = thread->statements.count; at--;) {
+    wf_operation *operation = &thread->statements.items[at].operation;
+    if (*operation != WF_BARRIER_SIGNAL && *operation != WF_BARRIER_WAIT)
+      continue;
+    changed = true;
+    if (*operation == kept)
+      *operation = WF_BARRIER;
+    else
+      ERASE(&thread->statements, at);
+  }
+  return changed;
+}
+
+// The agent and the workgroup's barrier take the cluster's place.
+bool wf_drop_clusters(wf_draft *draft, wf_spot spot) {
+  wf_program *program = draft->program;
+  if (spot.index || !program->has_clusters)
+    return false;
+  program->has_clusters = false;
+  for (int i = 0; i < program->threads.count; i++) {
+    program->threads.items[i].cluster = 0;
+    EACH_STATEMENT(statement, &program->threads.items[i]) {
+      if (statement->scope == WF_CLUSTER)
+        statement->scope = WF_AGENT;
+      if (statement->operation == WF_BARRIER_CLUSTER)
+        statement->operation = WF_BARRIER;
+    }
+  }
+  return true;
+}
+
+static bool passes_test(const wf_statement *test, uint32_t tested) {
+  uint32_t bound = test->value.number;
+  return test->negated != (test->comparison == WF_IS_LESS ? tested < bound
+                           : test->comparison == WF_IS_GREATER
+                               ? tested > bound
+                               : tested == bound);
+}
+
+bool wf_drop_lanes(wf_draft *draft, wf_spot spot) {
+  if (spot.index >= draft->program->threads.count ||
+      !draft->program->threads.items[spot.index].more_lanes)
+    return false;
+  wf_thread *thread = &draft->program->threads.items[spot.index];
+  thread->more_lanes = 0;
+  for (int at = thread->statements.count; at--;) {
+    wf_statement *statement = &thread->statements.items[at];
+    wf_fix_value(statement, WF_VALUE_LANE, spot.variant);
+    if (statement->tests_lane && statement->value.kind == WF_VALUE_NUMBER)
+      wf_flatten_branch(draft,
+                        (wf_spot){spot.index, at,
+                                  passes_test(statement, (uint32_t)spot.variant)
+                                      ? WF_KEEP_THEN
+                                      : WF_KEEP_ELSE});
+  }
+  return true;
+}
+
+// Atomics of different sizes race, so those of a location change together.
+bool wf_drop_widths(wf_draft *draft, wf_spot spot) {
+  int changed = 0;
+  for (int i = 0; i < draft->program->threads.count; i++)
+    EACH_STATEMENT(statement, &draft->program->threads.items[i]) {
+      if (statement->width && statement->location == spot.index) {
+        statement->width = 0;
+        changed++;
+      }
+    }
+  return changed > 1;
+}
+
+typedef struct array_words {
+  wf_draft *draft;
+  int array;
+  bool apart;
+  int locations[WF_MAX_LENGTH]; // one more than each word's, or 0
+  bool array_is_taken;          // by the first word that was met
+} array_words;
+
+static void give_own_location(array_words *words, int *location,
+                              wf_program_value *index) {
+  wf_program *program = words->draft->program;
+  if (*location != words->array)
+    return;
+  int word =
+      words->apart && index->kind == WF_VALUE_NUMBER ? (int)index->number : 0;
+  if (!words->locations[word] && words->array_is_taken) {
+    wf_location added = program->locations.items[words->array];
+    added.name = wf_format(words->draft->arena, "%s_%d", added.name,
+                           program->locations.count);
+    *WF_PUSH(words->draft->arena, &program->locations) = added;
+    words->locations[word] = program->locations.count;
+  } else if (!words->locations[word]) {
+    words->locations[word] = words->array + 1;
+    words->array_is_taken = true;
+  }
+  *location = words->locations[word] - 1;
+  *index = (wf_program_value){0};
+}
+
+// Each word becomes a location of its own, or else all become one.
+bool wf_undo_array(wf_draft *draft, wf_spot spot) {
+  wf_program *program = draft->program;
+  if (spot.index >= program->locations.count ||
+      !program->locations.items[spot.index].length)
+    return false;
+  program->locations.items[spot.index].length = 0;
+  array_words words = {draft, spot.index, .apart = !spot.variant};
+  for (int i = 0; i < program->threads.count; i++)
+    EACH_STATEMENT(statement, &program->threads.items[i]) {
+      if (statement->location == spot.index && statement->width > WF_WORD_BYTES)
+        statement->width = 0;
+      if (wf_accesses_memory(statement))
+        give_own_location(&words, &statement->location, &statement->index);
+      if (wf_takes(statement->operation, WF_TAKES_DESTINATION))
+        give_own_location(&words, &statement->destination,
+                          &statement->destination_index);
+    }
+  return true;
 }
 
 // Numbers the agents, and each one's workgroups, in the order of the threads.
@@ -140,20 +277,18 @@ bool wf_merge_agents(wf_draft *draft, wf_spot spot) {
 // In the order of their first assignments, from `count` on. Returns the next
 // number.
 static int renumber_registers(wf_thread *thread, int count) {
-  int numbers[WF_MAX_REGISTERS] = {0}; // each new number, plus one
+  int numbers[WF_MAX_REGISTERS] = {0}, results[WF_MAX_RESULTS];
+  bool numbered[WF_MAX_REGISTERS] = {false};
   EACH_STATEMENT(statement, thread) {
-    if (statement->result != WF_NO_REGISTER && !numbers[statement->result])
-      numbers[statement->result] = ++count;
+    for (int i = 0, assigned = wf_list_results(statement, results);
+         i < assigned; i++)
+      if (!numbered[results[i]]) {
+        numbered[results[i]] = true;
+        numbers[results[i]] = count++;
+      }
   }
   EACH_STATEMENT(statement, thread) {
-    if (statement->result != WF_NO_REGISTER)
-      statement->result = numbers[statement->result] - 1;
-    if (statement->operation == WF_IF)
-      statement->tested = numbers[statement->tested] - 1;
-    wf_program_value *values[] = {&statement->value, &statement->expected};
-    for (int i = 0; i < WF_COUNT(values); i++)
-      if (values[i]->kind == WF_VALUE_REGISTER)
-        values[i]->number = (uint32_t)numbers[values[i]->number] - 1;
+    wf_renumber_registers(statement, numbers);
   }
   return count;
 }
@@ -179,7 +314,7 @@ bool wf_fuse_threads(wf_draft *draft, wf_spot spot) {
   wf_thread a = program->threads.items[first],
             b = program->threads.items[second];
   bool together = a.agent == b.agent && a.workgroup == b.workgroup;
-  if (together && spot.variant % 2)
+  if ((together && spot.variant % 2) || a.more_lanes != b.more_lanes)
     return false;
   renumber_registers(&b, renumber_registers(&a, 0));
   wf_thread fused = spot.variant % 2 ? b : a;

@@ -65,7 +65,8 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
     if (wf_opens_block(&statements[middle]))
       middle = wf_matching_end(thread, middle);
   statement_list kept = {0};
-  if (spot.variant == WF_KEEP_USE_AND_THEN && operation == WF_IF) {
+  if (spot.variant == WF_KEEP_USE_AND_THEN && operation == WF_IF &&
+      !statements[spot.index].tests_lane) {
     wf_statement *use = WF_PUSH(draft->arena, &kept);
     *use = wf_new_statement(WF_USE);
     use->value = (wf_program_value){WF_VALUE_REGISTER,
@@ -81,18 +82,24 @@ bool wf_flatten_branch(wf_draft *draft, wf_spot spot) {
   return true;
 }
 
-static void fix_trip(wf_program_value *value, int trip) {
-  if (value->kind == WF_VALUE_TRIP)
-    *value = (wf_program_value){WF_VALUE_NUMBER, (uint32_t)trip};
+void wf_fix_value(wf_statement *statement, int kind, int number) {
+  wf_program_value *values[] = {&statement->value, &statement->expected,
+                                &statement->index,
+                                &statement->destination_index};
+  for (int i = 0; i < WF_COUNT(values); i++)
+    if ((int)values[i]->kind == kind)
+      *values[i] = (wf_program_value){WF_VALUE_NUMBER, (uint32_t)number};
 }
 
+// A spin's body is kept once.
 bool wf_unroll_loop(wf_draft *draft, wf_spot spot) {
   const wf_thread *thread = thread_at(draft, spot);
   const wf_statement *statements = thread->statements.items;
-  if (statements[spot.index].operation != WF_REPEAT)
+  if (!wf_does(statements[spot.index].operation, WF_DOES_LOOP))
     return false;
+  bool spins = statements[spot.index].operation == WF_DO;
   int end = wf_matching_end(thread, spot.index);
-  int trips = statements[spot.index].count;
+  int trips = spins ? 1 : statements[spot.index].count;
   if (trips > 1 && trips * (end - spot.index - 1) > UNROLLED_LIMIT)
     return false;
   statement_list copies = {0};
@@ -101,8 +108,8 @@ bool wf_unroll_loop(wf_draft *draft, wf_spot spot) {
       int last =
           statements[i].operation == WF_REPEAT ? wf_matching_end(thread, i) : i;
       append(draft->arena, &copies, statements, i, last + 1);
-      fix_trip(&copies.items[copies.count - 1].value, trip);
-      fix_trip(&copies.items[copies.count - 1].expected, trip);
+      if (!spins)
+        wf_fix_value(&copies.items[copies.count - 1], WF_VALUE_TRIP, trip);
       i = last;
     }
   splice(draft, spot, end, &copies);
@@ -145,6 +152,15 @@ bool wf_drop_attribute(wf_draft *draft, wf_spot spot) {
     return clear(&statement->is_volatile);
   case WF_TRAIT_NONTEMPORAL:
     return clear(&statement->nontemporal);
+  case WF_TRAIT_WIDTH: {
+    int width = statement->width;
+    statement->width = 0;
+    return width != 0;
+  }
+  case WF_TRAIT_AV:
+    if (statement->available)
+      statement->scope = wf_new_statement(statement->operation).scope;
+    return clear(&statement->available) || clear(&statement->av_none);
   case WF_TRAIT_FLAT:
     return drop_pointer(statement, WF_POINTER_FLAT);
   case WF_TRAIT_BUFFER:
@@ -161,6 +177,8 @@ static bool convert(wf_statement *statement, wf_operation operation) {
   statement->rmw = WF_RMW_XCHG;
   statement->failure_ordering = WF_PLAIN;
   statement->expected = (wf_program_value){0};
+  statement->weak = statement->has_success = false;
+  statement->success = 0;
   wf_ordering *ordering = &statement->ordering;
   bool half = *ordering > WF_MONOTONIC && *ordering != WF_SEQ_CST;
   if (operation == WF_STORE) {
@@ -179,6 +197,8 @@ bool wf_plain_operation(wf_draft *draft, wf_spot spot) {
   wf_statement *statement = statement_at(draft, spot);
   wf_operation operation = statement->operation;
   bool modifies = wf_is_update(operation);
+  if (operation == WF_COMPUTE) // Its `rmw` is its operator.
+    return false;
   bool returns = statement->result != WF_NO_REGISTER;
   switch (spot.variant) {
   case 0:
@@ -195,6 +215,71 @@ bool wf_plain_operation(wf_draft *draft, wf_spot spot) {
       statement->result = WF_NO_REGISTER;
     return modifies && returns;
   }
+}
+
+static bool fix_index(wf_program_value *index, const wf_location *array,
+                      bool last) {
+  if (index->kind == WF_VALUE_NUMBER)
+    return false;
+  *index = (wf_program_value){WF_VALUE_NUMBER,
+                              last ? (uint32_t)array->length - 1 : 0};
+  return true;
+}
+
+static bool keep_operand(wf_statement *sum, wf_program_value operand) {
+  int result = sum->result;
+  if (sum->operation != WF_COMPUTE)
+    return false;
+  *sum = wf_new_statement(WF_SET);
+  sum->result = result;
+  sum->value = operand;
+  return true;
+}
+
+bool wf_plain_variant(wf_draft *draft, wf_spot spot) {
+  enum { STRONG, NO_FLAG, FIRST_WORD, LAST_WORD, LEFT, RIGHT, SYNCHRONOUS };
+  static_assert(SYNCHRONOUS + 1 == WF_VARIANT_VARIANTS, "each is tried");
+  wf_statement *statement = statement_at(draft, spot);
+  const wf_location *locations = draft->program->locations.items;
+  switch (spot.variant) {
+  case STRONG:
+    return clear(&statement->weak);
+  case NO_FLAG:
+    statement->success = 0;
+    return clear(&statement->has_success);
+  case FIRST_WORD:
+  case LAST_WORD:
+    return wf_accesses_memory(statement) &&
+           (fix_index(&statement->index, &locations[statement->location],
+                      spot.variant == LAST_WORD) ||
+            fix_index(&statement->destination_index,
+                      &locations[statement->destination],
+                      spot.variant == LAST_WORD));
+  case LEFT:
+  case RIGHT:
+    return keep_operand(statement, spot.variant == LEFT ? statement->value
+                                                        : statement->expected);
+  default:
+    if (statement->operation != WF_DMA_ASYNC)
+      return false;
+    statement->operation = WF_DMA;
+    return true;
+  }
+}
+
+// The next wait then leaves one mark fewer, and so completes the same copies.
+bool wf_remove_mark(wf_draft *draft, wf_spot spot) {
+  const wf_thread *thread = thread_at(draft, spot);
+  if (statement_at(draft, spot)->operation != WF_ASYNCMARK)
+    return false;
+  for (int i = spot.index + 1; i < thread->statements.count; i++) {
+    wf_statement *wait = &thread->statements.items[i];
+    if (wait->operation == WF_WAIT_ASYNCMARK && wait->count) {
+      wait->count--;
+      return wf_remove_statement(draft, spot);
+    }
+  }
+  return false;
 }
 
 // Moves a fence's ordering onto the atomic that it stands beside.
@@ -236,7 +321,7 @@ bool wf_weaken_ordering(wf_draft *draft, wf_spot spot) {
   statement->ordering = ordering;
   if (ordering == WF_PLAIN) {
     statement->scope = wf_new_statement(statement->operation).scope;
-    statement->one_as = false;
+    statement->one_as = statement->av_none = false;
   }
   return true;
 }
@@ -248,18 +333,31 @@ bool wf_narrow_scope(wf_draft *draft, wf_spot spot) {
       [WF_AGENT] = 3,        [WF_CLUSTER] = 4,   [WF_SYSTEM] = 5};
   wf_statement *statement = statement_at(draft, spot);
   wf_scope scope = (wf_scope)spot.variant;
-  if (statement->ordering == WF_PLAIN || scope == WF_CLUSTER ||
-      rank[scope] >= rank[statement->scope])
+  if ((statement->ordering == WF_PLAIN && !statement->available) ||
+      scope == WF_CLUSTER || rank[scope] >= rank[statement->scope])
     return false;
   statement->scope = scope;
   return true;
+}
+
+// A small number there would be a denormal, which an atomic may flush.
+static bool holds_floats(const wf_program *program, int location) {
+  for (int t = 0; t < program->threads.count; t++) {
+    const wf_thread *thread = &program->threads.items[t];
+    for (int i = 0; i < thread->statements.count; i++)
+      if (wf_is_float_rmw(thread->statements.items[i].rmw) &&
+          thread->statements.items[i].location == location)
+        return true;
+  }
+  return false;
 }
 
 bool wf_plain_value(wf_draft *draft, wf_spot spot) {
   wf_statement *statement = statement_at(draft, spot);
   wf_program_value *value = &statement->value;
   if (!wf_accesses_memory(statement) ||
-      (value->kind == WF_VALUE_NUMBER && value->number <= 1))
+      (value->kind == WF_VALUE_NUMBER && value->number <= 1) ||
+      holds_floats(draft->program, statement->location))
     return false;
   *value = (wf_program_value){WF_VALUE_NUMBER, 1};
   return true;

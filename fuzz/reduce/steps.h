@@ -38,6 +38,11 @@ bool wf_clear_initial_value(wf_draft *draft, wf_spot spot);
 bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot);
 bool wf_merge_agents(wf_draft *draft, wf_spot spot);
 bool wf_renumber(wf_draft *draft, wf_spot spot);
+bool wf_drop_lanes(wf_draft *draft, wf_spot spot); // 2 variants: the lane kept
+bool wf_undo_array(wf_draft *draft, wf_spot spot); // 2 variants
+bool wf_drop_widths(wf_draft *draft, wf_spot spot);
+bool wf_drop_clusters(wf_draft *draft, wf_spot spot);
+bool wf_join_barriers(wf_draft *draft, wf_spot spot); // 2 variants
 
 // statement_steps.c
 enum {
@@ -57,9 +62,14 @@ bool wf_shorten_loop(wf_draft *draft, wf_spot spot);    // 3 variants
 bool wf_drop_attribute(wf_draft *draft, wf_spot spot);  // from WF_TRAIT_TAG on
 bool wf_plain_operation(wf_draft *draft, wf_spot spot); // 4 variants
 bool wf_absorb_fence(wf_draft *draft, wf_spot spot);
+enum { WF_VARIANT_VARIANTS = 7 };
+bool wf_plain_variant(wf_draft *draft, wf_spot spot);
+bool wf_remove_mark(wf_draft *draft, wf_spot spot);
 bool wf_weaken_ordering(wf_draft *draft, wf_spot spot); // to that ordering
 bool wf_narrow_scope(wf_draft *draft, wf_spot spot);    // to that scope
 bool wf_plain_value(wf_draft *draft, wf_spot spot);
 bool wf_drain_with_fence(wf_draft *draft, wf_spot spot);
+// Wherever the statement has a value of this kind, it gets the number instead.
+void wf_fix_value(wf_statement *statement, int kind, int number);
 
 #endif

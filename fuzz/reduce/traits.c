@@ -7,16 +7,21 @@ static const char *const trait_names[] = {
     [WF_TRAIT_RELAY] = "relay",
     [WF_TRAIT_BRANCH] = "branch",
     [WF_TRAIT_LOOP] = "loop",
+    [WF_TRAIT_LANES] = "lanes",
+    [WF_TRAIT_ARRAY] = "array",
     [WF_TRAIT_TAG] = "tag",
     [WF_TRAIT_ONE_AS] = "one-as",
     [WF_TRAIT_VOLATILE] = "volatile",
     [WF_TRAIT_NONTEMPORAL] = "nontemporal",
+    [WF_TRAIT_WIDTH] = "width",
+    [WF_TRAIT_AV] = "av",
     [WF_TRAIT_FLAT] = "flat",
     [WF_TRAIT_BUFFER] = "buffer",
     [WF_TRAIT_UNIFORM] = "uniform",
     [WF_TRAIT_DMA] = "dma",
     [WF_TRAIT_SAMPLE] = "sample",
     [WF_TRAIT_BVH] = "bvh",
+    [WF_TRAIT_ASYNC_COPY] = "async",
 };
 
 static_assert(WF_COUNT(trait_names) == WF_TRAIT_COUNT, "a name for each trait");
@@ -28,6 +33,7 @@ static const wf_traits operation_traits[WF_OPERATION_COUNT] = {
     [WF_DMA] = TRAIT(DMA),          [WF_SAMPLE] = TRAIT(SAMPLE),
     [WF_BVH] = TRAIT(BVH),          [WF_IF] = TRAIT(BRANCH),
     [WF_IF_CHOICE] = TRAIT(BRANCH), [WF_REPEAT] = TRAIT(LOOP),
+    [WF_DO] = TRAIT(LOOP),          [WF_DMA_ASYNC] = TRAIT(ASYNC_COPY),
 };
 
 static const wf_traits pointer_traits[WF_POINTER_COUNT] = {
@@ -40,6 +46,8 @@ static wf_traits statement_traits(const wf_statement *statement) {
   return operation_traits[statement->operation] |
          pointer_traits[statement->pointer] |
          (statement->tag ? TRAIT(TAG) : 0) |
+         (statement->width ? TRAIT(WIDTH) : 0) |
+         (statement->available || statement->av_none ? TRAIT(AV) : 0) |
          (statement->one_as ? TRAIT(ONE_AS) : 0) |
          (statement->is_volatile ? TRAIT(VOLATILE) : 0) |
          (statement->nontemporal ? TRAIT(NONTEMPORAL) : 0);
@@ -49,7 +57,7 @@ static wf_traits statement_traits(const wf_statement *statement) {
 // part of its loop.
 static bool tests_trip(const wf_thread *body, int index) {
   const wf_statement *branch = &body->statements.items[index];
-  while (branch->operation == WF_IF && index--) {
+  while (branch->operation == WF_IF && !branch->tests_lane && index--) {
     const wf_statement *earlier = &body->statements.items[index];
     if (earlier->result == branch->tested)
       return earlier->operation == WF_SET &&
@@ -60,9 +68,12 @@ static bool tests_trip(const wf_thread *body, int index) {
 
 wf_traits wf_traits_of(const wf_program *program, int faulty_thread) {
   wf_traits traits = program->threads.count > 2 ? TRAIT(RELAY) : 0;
+  for (int i = 0; i < program->locations.count; i++)
+    traits |= program->locations.items[i].length ? TRAIT(ARRAY) : 0;
   for (int thread = 0; thread < program->threads.count; thread++) {
     const wf_thread *body = &program->threads.items[thread];
     wf_traits counted = thread == faulty_thread ? ~0U : TRAIT(DMA) - 1;
+    traits |= body->more_lanes ? TRAIT(LANES) : 0;
     for (int i = 0; i < body->statements.count; i++)
       if (!tests_trip(body, i))
         traits |= statement_traits(&body->statements.items[i]) & counted;

@@ -8,10 +8,14 @@ typedef enum wf_trait {
   WF_TRAIT_RELAY, // three threads or more
   WF_TRAIT_BRANCH,
   WF_TRAIT_LOOP,
+  WF_TRAIT_LANES,
+  WF_TRAIT_ARRAY,
   WF_TRAIT_TAG,
   WF_TRAIT_ONE_AS,
   WF_TRAIT_VOLATILE,
   WF_TRAIT_NONTEMPORAL,
+  WF_TRAIT_WIDTH,
+  WF_TRAIT_AV, // av, or av(none)
   WF_TRAIT_FLAT,
   WF_TRAIT_BUFFER,
   WF_TRAIT_UNIFORM,
@@ -20,6 +24,7 @@ typedef enum wf_trait {
   WF_TRAIT_DMA,
   WF_TRAIT_SAMPLE,
   WF_TRAIT_BVH,
+  WF_TRAIT_ASYNC_COPY,
   WF_TRAIT_COUNT
 } wf_trait;
 

@@ -24,7 +24,7 @@ static void assert_usable(wf_arena *arena, const wf_swarm *swarm,
   wf_error reason;
   assert_true(wf_target_runs(&swarm->target, program, &reason));
   assert_ptr_equal(program->llc_args, swarm->llc_args);
-  if (swarm->for_llc)
+  if (swarm->llvm_major != WF_FOR_DESIGN)
     assert_false(wf_program_features(program) &
                  WF_FEATURE_BIT(WF_FEATURE_SOFTWAIT));
   wf_text text = {.arena = arena};
@@ -40,7 +40,9 @@ static void programs_read_back_and_reach_every_feature(void **state) {
   wf_error error;
   assert_true(wf_parse_targets(lasting, "all", &targets, &error));
   wf_random random = {1};
-  uint64_t reached = 0;
+  uint64_t reached = 0, offered = 0;
+  for (int i = 0; i < targets.count; i++)
+    offered |= wf_offered_features(&targets.items[i], WF_FOR_DESIGN);
   for (int round = 0; round < 600; round++) {
     wf_swarm swarm = wf_pick_swarm(
         &random, &targets.items[round % targets.count], round % 3 == 0);
@@ -56,7 +58,8 @@ static void programs_read_back_and_reach_every_feature(void **state) {
     wf_arena_reset(arena);
   }
   for (wf_feature feature = 0; feature < WF_FEATURE_COUNT; feature++)
-    if (!(reached & WF_FEATURE_BIT(feature)))
+    if (!(reached & WF_FEATURE_BIT(feature)) &&
+        (feature >= WF_FEATURE_FORM || offered & WF_FEATURE_BIT(feature)))
       fail_msg("no program has: %s", wf_feature_name(feature));
   wf_arena_free(arena);
   wf_arena_free(lasting);
