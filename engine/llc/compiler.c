@@ -2,6 +2,7 @@
 #include "llc/compiler.h"
 
 #include "base/clock.h"
+#include "llc/flags.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -140,6 +141,20 @@ static wf_llc_run run_program(wf_arena *arena, const wf_llc *llc,
   if (result.end == WF_PROCESS_TIMED_OUT && (left < seconds || result.cut_off))
     return late;
   return judge_ending(arena, llc->path, &result, seconds);
+}
+
+bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
+                  const char *test_args, const char *user_args,
+                  wf_strings *flags, wf_error *error) {
+  *flags = (wf_strings){0};
+  *WF_PUSH(arena, flags) = "-mtriple=" WF_TRIPLE;
+  wf_add_target_flags(arena, target, flags);
+  if (llc->major == 14)
+    *WF_PUSH(arena, flags) = "-opaque-pointers";
+  if (llc->major == 19 && wf_ends_with(target->processor, "-generic"))
+    *WF_PUSH(arena, flags) = "-amdhsa-code-object-version=6";
+  return wf_add_test_flags(arena, flags, test_args, error) &&
+         wf_add_user_flags(arena, flags, user_args, error);
 }
 
 // The intrinsic that llc did not know, whether it said so or not; or NULL.

@@ -1,9 +1,7 @@
-// The flags that llc is run with: those that a release and a target need, then
-// a test's own, then the user's.
+// Splitting, checking and merging the flags that llc is run with.
 #include "llc/flags.h"
 
-#include "llc/compiler.h"
-#include "program/ir.h"
+#include "base/text.h"
 #include <ctype.h>
 #include <string.h>
 
@@ -120,6 +118,11 @@ static bool add_arguments(wf_arena *arena, wf_strings *flags, const char *text,
   return true;
 }
 
+bool wf_add_test_flags(wf_arena *arena, wf_strings *flags, const char *text,
+                       wf_error *error) {
+  return add_arguments(arena, flags, text, true, error);
+}
+
 bool wf_add_user_flags(wf_arena *arena, wf_strings *flags, const char *text,
                        wf_error *error) {
   return add_arguments(arena, flags, text, false, error);
@@ -134,22 +137,4 @@ void wf_add_target_flags(wf_arena *arena, const wf_target *target,
                 target->precise_memory ? ",+precise-memory" : "");
   if (*features)
     *WF_PUSH(arena, flags) = wf_format(arena, "-mattr=%s", features + 1);
-}
-
-bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
-                  const char *test_args, const char *user_args,
-                  wf_strings *flags, wf_error *error) {
-  *flags = (wf_strings){0};
-  *WF_PUSH(arena, flags) = "-mtriple=" WF_TRIPLE;
-  wf_add_target_flags(arena, target, flags);
-  if (llc->major == 14)
-    *WF_PUSH(arena, flags) = "-opaque-pointers";
-  if (llc->major == 19 && wf_ends_with(target->processor, "-generic"))
-    *WF_PUSH(arena, flags) = "-amdhsa-code-object-version=6";
-  // The optimizer would turn one lane's atomic into a reduction over the wave.
-  *WF_PUSH(arena, flags) = llc->major >= 17
-                               ? "-amdgpu-atomic-optimizer-strategy=None"
-                               : "-amdgpu-atomic-optimizations=0";
-  return add_arguments(arena, flags, test_args, true, error) &&
-         add_arguments(arena, flags, user_args, false, error);
 }

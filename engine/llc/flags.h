@@ -25,5 +25,8 @@ void wf_add_target_flags(wf_arena *arena, const wf_target *target,
 // Those of --llc-args, which may be NULL, and may not change the target.
 bool wf_add_user_flags(wf_arena *arena, wf_strings *flags, const char *text,
                        wf_error *error);
+// The same for a test's own, which may name no file.
+bool wf_add_test_flags(wf_arena *arena, wf_strings *flags, const char *text,
+                       wf_error *error);
 
 #endif

@@ -18,12 +18,10 @@ static const char *flags_for(wf_arena *arena, int major, const char *mcpu,
 
 static void each_release_gets_its_own_flags(void **state) {
   assert_string_equal(flags_for(*state, 14, "gfx1030+cumode", NULL, NULL),
-                      "-mcpu=gfx1030|-mattr=+cumode|-opaque-pointers|"
-                      "-amdgpu-atomic-optimizations=0");
+                      "-mcpu=gfx1030|-mattr=+cumode|-opaque-pointers");
   assert_string_equal(
       flags_for(*state, 22, "gfx942+tgsplit+precise-memory", NULL, NULL),
-      "-mcpu=gfx942|-mattr=+tgsplit,+precise-memory|"
-      "-amdgpu-atomic-optimizer-strategy=None");
+      "-mcpu=gfx942|-mattr=+tgsplit,+precise-memory");
 }
 
 static void a_later_flag_replaces_an_earlier_one(void **state) {
@@ -31,8 +29,9 @@ static void a_later_flag_replaces_an_earlier_one(void **state) {
       flags_for(*state, 22, "gfx1100+cumode", "-O0 -global-isel",
                 " -O3\t--global-isel=0 '-mattr=+wavefrontsize64' "
                 "-amdgpu-atomic-optimizer-strategy=DPP -x=\"a $b\""),
-      "-mcpu=gfx1100|-mattr=+cumode|-amdgpu-atomic-optimizer-strategy=DPP|-O3|"
-      "--global-isel=0|-mattr=+wavefrontsize64|-x=a $b");
+      "-mcpu=gfx1100|-mattr=+cumode|-O3|--global-isel=0|-mattr=+"
+      "wavefrontsize64|"
+      "-amdgpu-atomic-optimizer-strategy=DPP|-x=a $b");
 }
 
 static void flags_cannot_change_the_target_or_the_output(void **state) {

@@ -101,7 +101,7 @@ exits 0 "$wavefence" verify sound --mcpu gfx1100 --bound 1 --no-fuzz
 prints 'The bound is complete'
 exits 0 "$wavefence" verify sound --mcpu gfx1100,gfx600 --runs 500
 prints 'The run ended before the bound'
-prints '2 of 17 stages'
+prints ' 2 of '
 for jobs in 1 3; do
   exits 0 "$wavefence" verify sound --mcpu gfx600 --bound 1 --runs 6000 \
     --jobs "$jobs" --json

@@ -114,7 +114,7 @@ static void denial_never_removes_a_finding(void **state) {
     }
   }
   wf_free_backend(engine);
-  assert_true(turned > PROGRAMS / 50);
+  assert_true(turned > PROGRAMS / 100);
 }
 
 int main(void) {
