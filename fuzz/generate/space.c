@@ -380,13 +380,15 @@ static void add_rewrite(trial *t, recipe entry, const wf_program *program) {
     return;
   wf_sketch sketch = {t->scratch, wf_copy_program(t->scratch, program)};
   int count = program->threads.items[entry.thread].statements.count;
-  for (entry.statement = 0; entry.statement < count; entry.statement++)
-    for (entry.variant = 0; entry.variant < rewrite->variants; entry.variant++)
-      if (rewrite->apply((wf_cursor){sketch, entry.thread, entry.statement},
-                         entry.variant)) {
-        offer(t, entry, sketch.program);
-        sketch.program = wf_copy_program(t->scratch, program);
-      }
+  for (int index = 0; index < count; index++)
+    for (int variant = 0; variant < rewrite->variants; variant++) {
+      if (!rewrite->apply((wf_cursor){sketch, entry.thread, index}, variant))
+        continue;
+      entry.statement = (uint8_t)index;
+      entry.variant = (uint8_t)variant;
+      offer(t, entry, sketch.program);
+      sketch.program = wf_copy_program(t->scratch, program);
+    }
 }
 
 // They are made from the first stages: single operations, and the plain
