@@ -51,40 +51,68 @@ static void emit(wf_audit_log *log, wf_arena *arena,
   else if (log->style == WF_AUDIT_AS_SARIF)
     wf_add_audit_sarif(arena, log->document, &diagnostic);
   else
-    json_array_append_new(json_object_get(log->document, diagnostic.hazard
+    json_array_append_new(json_object_get(log->document, diagnostic.finding
                                                              ? "findings"
                                                              : "not_checked"),
-                          wf_audit_diagnostic_json(&diagnostic));
+                          wf_audit_diagnostic_json(arena, &diagnostic));
+}
+
+// Gives 1, or 0 if the baseline has it.
+static int emit_unchecked(wf_audit_log *log, wf_arena *arena,
+                          wf_audit_diagnostic diagnostic) {
+  bool known = wf_baseline_has_unchecked(arena, &log->baseline, &diagnostic);
+  log->in_baseline += known;
+  if (!known)
+    emit(log, arena, diagnostic);
+  return !known;
+}
+
+void wf_leave_out_baseline(wf_audit_log *log, wf_arena *arena,
+                           const wf_audit_source *source,
+                           const wf_function *function,
+                           wf_wait_report *report) {
+  int kept = 0;
+  for (int i = 0; i < report->hazards.count; i++)
+    if (wf_baseline_has_hazard(arena, &log->baseline, source, function,
+                               &report->hazards.items[i]))
+      log->in_baseline++;
+    else
+      report->hazards.items[kept++] = report->hazards.items[i];
+  report->hazards.count = kept;
 }
 
 void wf_log_audited_function(wf_audit_log *log, wf_arena *arena,
                              const wf_audit_source *source,
                              const wf_function *function,
-                             const wf_wait_report *report) {
-  wf_audit_totals more = {.functions = 1,
-                          .not_checked = report->not_checked != NULL};
+                             const wf_wait_report *report,
+                             const wf_missing_waits *findings) {
+  wf_audit_totals more = {.functions = 1};
   for (int i = 0; i < function->instructions.count; i++) {
     wf_unit unit = function->instructions.items[i].opcode->unit;
     more.instructions += unit != WF_UNIT_LABEL && unit != WF_UNIT_MARKER;
   }
   if (report->not_checked)
+    more.not_checked = emit_unchecked(
+        log, arena,
+        wf_describe_unchecked(arena, source, function, report->not_checked_at,
+                              report->not_checked));
+  for (int i = 0; i < findings->count; i++) {
+    const wf_missing_wait *finding = &findings->items[i];
+    ++*(finding->hazards.items[0]->possible ? &more.possible : &more.hazards);
     emit(log, arena,
-         wf_describe_unchecked(arena, source, function, report->not_checked_at,
-                               report->not_checked));
-  for (int i = 0; i < report->hazards.count; i++) {
-    const wf_hazard *hazard = &report->hazards.items[i];
-    ++*(hazard->possible ? &more.possible : &more.hazards);
-    emit(log, arena,
-         wf_describe_hazard(arena, source, function, hazard, log->strict));
+         wf_describe_missing_wait(arena, source, function, finding,
+                                  log->strict));
   }
   count(log, source, more);
 }
 
 void wf_log_audit_skip(wf_audit_log *log, const wf_audit_source *source,
                        const char *reason) {
-  emit(log, log->arena,
-       wf_describe_unchecked(log->arena, source, NULL, 0, reason));
-  count(log, source, (wf_audit_totals){.not_checked = 1});
+  count(log, source,
+        (wf_audit_totals){
+            .not_checked = emit_unchecked(
+                log, log->arena,
+                wf_describe_unchecked(log->arena, source, NULL, 0, reason))});
 }
 
 void wf_log_audit_error(wf_audit_log *log, const char *path,
@@ -127,11 +155,15 @@ void wf_finish_audit_log(wf_audit_log *log) {
       json_array_append_new(targets, totals_json(&log->targets.items[i]));
     json_object_set_new(log->document, "targets", targets);
     json_object_set_new(log->document, "fences_judged", json_false());
+    json_object_set_new(log->document, "in_baseline",
+                        json_integer(log->in_baseline));
     json_object_set_new(log->document, "totals", totals_json(&log->totals));
   }
   if (log->document) {
     wf_print_json(log->document);
   } else {
+    if (log->in_baseline)
+      printf("note: %lld left out, as in the baseline\n", log->in_baseline);
     if (log->totals.functions)
       puts("note: fences were not judged; 'wavefence validate' judges them, "
            "given IR or source");

@@ -3,7 +3,7 @@
 #ifndef WF_REPORTS_AUDIT_H
 #define WF_REPORTS_AUDIT_H
 
-#include "reports/audit_diagnostic.h"
+#include "reports/audit_baseline.h"
 
 enum { WF_AUDIT_FORMAT = 1 };
 
@@ -24,15 +24,23 @@ typedef struct wf_audit_log {
   bool colour, strict;
   wf_audit_totals totals;
   WF_LIST(wf_audit_totals) targets;
+  wf_audit_baseline baseline;
+  long long in_baseline; // hazards and unchecked code that it hid
   int error_count;
   json_t *document; // NULL for text
 } wf_audit_log;
 
 wf_audit_log wf_start_audit_log(wf_audit_style style, bool colour, bool strict);
+// Takes out of the report the hazards that the baseline has.
+void wf_leave_out_baseline(wf_audit_log *log, wf_arena *arena,
+                           const wf_audit_source *source,
+                           const wf_function *function, wf_wait_report *report);
+// `findings` stand for the report's hazards.
 void wf_log_audited_function(wf_audit_log *log, wf_arena *arena,
                              const wf_audit_source *source,
                              const wf_function *function,
-                             const wf_wait_report *report);
+                             const wf_wait_report *report,
+                             const wf_missing_waits *findings);
 // A whole code object was not checked.
 void wf_log_audit_skip(wf_audit_log *log, const wf_audit_source *source,
                        const char *reason);

@@ -5,9 +5,12 @@
 #include <inttypes.h>
 #include <string.h>
 
+// Kernels start at a multiple of this.
+enum { KERNEL_ALIGNMENT = 256 };
+
 void wf_begin_function(wf_builder *builder) {
   wf_arena_reset(builder->arena);
-  *builder = (wf_builder){.arena = builder->arena};
+  *builder = (wf_builder){.arena = builder->arena, .reach = -1};
 }
 
 static int label_number(wf_builder *builder, const char *name, size_t length) {
@@ -87,17 +90,40 @@ static void replace_operand(wf_syntax *syntax, wf_instruction *instruction,
 // Whether it adds something like "far-here" to a PC. Another function's address
 // has a relocation, as in "f@rel32@lo".
 static bool takes_address(const wf_instruction *instruction) {
-  if (!instruction->operand_count)
-    return false;
-  const wf_operand *last =
-      &instruction->operands[instruction->operand_count - 1];
-  return last->kind == WF_OPERAND_SYMBOL && !strchr(last->text, '@') &&
-         (wf_starts_with(instruction->opcode->name, "s_add_") ||
-          wf_starts_with(instruction->opcode->name, "s_call_"));
+  for (int i = 0; i < instruction->operand_count; i++)
+    if (instruction->operands[i].kind == WF_OPERAND_SYMBOL &&
+        !strchr(instruction->operands[i].text, '@'))
+      return wf_starts_with(instruction->opcode->name, "s_add_") ||
+             wf_starts_with(instruction->opcode->name, "s_call_");
+  return false;
+}
+
+static bool is_named(const wf_opcode *opcode, const char *const *names) {
+  while (*names && strcmp(opcode->name, *names) != 0)
+    names++;
+  return *names;
+}
+
+static bool reads_pc(const wf_opcode *opcode) {
+  return opcode->unit != WF_UNIT_VALU &&
+         is_named(opcode,
+                  (const char *[]){"s_getpc_b64", "s_get_pc_i64", NULL});
+}
+
+static bool leaves(const wf_opcode *opcode) {
+  return is_named(opcode, (const char *[]){"s_endpgm", "s_setpc_b64",
+                                           "s_set_pc_i64", NULL});
+}
+
+bool wf_is_padding(const wf_instruction *instruction, int64_t word) {
+  return word == 0 ||
+         (instruction->opcode->unit <= WF_UNIT_CONTROL &&
+          is_named(instruction->opcode,
+                   (const char *[]){"s_nop", "s_code_end", "v_illegal", NULL}));
 }
 
 void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
-                        wf_instruction instruction, int64_t address) {
+                        wf_instruction instruction) {
   const wf_operand *destination = destination_of(&instruction);
   if (destination && destination->kind == WF_OPERAND_SYMBOL) {
     wf_operand label = *destination;
@@ -111,31 +137,65 @@ void wf_add_instruction(wf_builder *builder, wf_syntax *syntax,
     replace_operand(syntax, &instruction, instruction.operand_count - 1, label);
   }
   builder->takes_addresses |= takes_address(&instruction);
-  append(builder, instruction, address);
+  append(builder, instruction, -1);
+}
+
+// A branch counts signed words from the instruction after it.
+static int64_t branch_target(int64_t address, int64_t distance) {
+  return address + 4 + 4 * (int64_t)(int16_t)distance;
+}
+
+void wf_add_listed_instruction(wf_builder *builder, wf_syntax *syntax,
+                               wf_instruction instruction, int64_t address,
+                               int64_t word) {
+  const wf_operand *destination = destination_of(&instruction);
+  // A listing prints only one of an address's labels, and its branches may name
+  // another. Their encoding is never in doubt.
+  if (destination && word >= 0) {
+    replace_operand(
+        syntax, &instruction, instruction.operand_count - 1,
+        (wf_operand){.kind = WF_OPERAND_NUMBER, .number = word & 0xffff});
+    if (branch_target(address, word) > builder->reach)
+      builder->reach = branch_target(address, word);
+  }
+  instruction.address = (uint32_t)address;
+  wf_add_instruction(builder, syntax, instruction);
+  builder->addresses.items[builder->addresses.count - 1] = address;
+  builder->last_address = address;
+  builder->takes_addresses |=
+      reads_pc(instruction.opcode) ||
+      (instruction.opcode->unit != WF_UNIT_VALU &&
+       strcmp(instruction.opcode->name, "s_add_pc_i64") == 0);
+  if (!wf_is_padding(&instruction, word))
+    builder->last_code = instruction.opcode;
 }
 
 bool wf_function_is_closed(const wf_builder *builder) {
   if (builder->awaited || builder->takes_addresses ||
-      !builder->instructions.count)
+      !builder->instructions.count || builder->reach > builder->last_address)
     return false;
-  const char *last =
-      builder->instructions.items[builder->instructions.count - 1].opcode->name;
-  return strcmp(last, "s_endpgm") == 0 || strcmp(last, "s_setpc_b64") == 0 ||
-         strcmp(last, "s_set_pc_i64") == 0;
+  const wf_opcode *last =
+      builder->last_code
+          ? builder->last_code
+          : builder->instructions.items[builder->instructions.count - 1].opcode;
+  return last->unit == WF_UNIT_CONTROL && leaves(last);
 }
 
-bool wf_function_falls_through(const wf_builder *builder) {
+bool wf_function_reaches(const wf_builder *builder, int64_t address) {
   static const char *const ends[] = {
-      "s_endpgm", "s_setpc_b64", "s_set_pc_i64", "s_branch",      "s_code_end",
-      "s_trap",   "s_sethalt",   "s_swappc_b64", "s_swap_pc_i64", "s_nop"};
+      "s_branch", "s_trap", "s_sethalt", "s_swappc_b64", "s_swap_pc_i64", NULL};
+  if (builder->awaited || builder->reach >= address)
+    return true;
   if (!builder->instructions.count)
     return false;
   const wf_opcode *last =
       builder->instructions.items[builder->instructions.count - 1].opcode;
-  for (int i = 0; i < WF_COUNT(ends); i++)
-    if (strcmp(last->name, ends[i]) == 0)
-      return false;
-  return last->unit != WF_UNIT_UNKNOWN;
+  const wf_opcode *code = builder->last_code ? builder->last_code : last;
+  // Compiled code that ends in `unreachable` is followed by padding alone.
+  bool padded = last != code && last->unit != WF_UNIT_LABEL &&
+                address % KERNEL_ALIGNMENT == 0;
+  return !padded && code->unit != WF_UNIT_UNKNOWN && !leaves(code) &&
+         !is_named(code, ends);
 }
 
 // A branch to a name that is not here leaves the function, unless the name is
@@ -179,6 +239,9 @@ static const wf_operand *label_at(listing *code, int64_t address) {
   }
   if (low == count || addresses[low] != address)
     return NULL;
+  const wf_instruction *there = &code->builder->instructions.items[low];
+  if (there->opcode->unit == WF_UNIT_LABEL)
+    return there->operands;
   if (!code->labels)
     code->labels = WF_NEW(code->builder->arena, wf_operand, count);
   if (!code->labels[low].text)
@@ -188,6 +251,28 @@ static const wf_operand *label_at(listing *code, int64_t address) {
         .text =
             wf_format(code->syntax->arena, ".L%" PRIx64, (uint64_t)address)};
   return &code->labels[low];
+}
+
+// The instruction after the s_getpc that `at` comes straight after, or -1.
+static int after_pc_read(const wf_builder *builder, int at) {
+  const wf_instruction *first = builder->instructions.items;
+  int from = at;
+  while (from > 0 && at - from < 4 &&
+         first[from - 1].opcode->unit == WF_UNIT_CONTROL)
+    from--;
+  return from > 0 && reads_pc(first[from - 1].opcode) ? from : -1;
+}
+
+// Hand-written code makes a distance as in "s_add_i32 s10, far, 4", where the
+// assembler counts from the literal, 4 bytes into the instruction.
+static void name_far_label(listing *code, int at) {
+  wf_instruction *instruction = &code->builder->instructions.items[at];
+  const wf_operand *to =
+      label_at(code, code->builder->addresses.items[at] + 4 +
+                         (int32_t)instruction->operands[1].number);
+  if (to)
+    replace_operand(code->syntax, instruction, 1,
+                    (wf_operand){.kind = WF_OPERAND_SYMBOL, .text = to->text});
 }
 
 // A far branch adds a distance to the PC. Gives the distance the spelling that
@@ -201,20 +286,15 @@ static void name_far_distance(listing *code, int at) {
       instruction->operands[last].kind != WF_OPERAND_NUMBER ||
       instruction->operands[last].number == 0) // a relocation not yet applied
     return;
-  int from = at + 1;
-  if (strcmp(name, "s_add_pc_i64") != 0) {
-    const wf_instruction *first = code->builder->instructions.items;
-    from = at;
-    while (from > 0 && at - from < 4 &&
-           first[from - 1].opcode->unit == WF_UNIT_CONTROL)
-      from--;
-    if (from == 0 ||
-        (strcmp(first[from - 1].opcode->name, "s_getpc_b64") != 0 &&
-         strcmp(first[from - 1].opcode->name, "s_get_pc_i64") != 0))
-      return;
-  }
-  if (from == code->builder->addresses.count)
+  int from = strcmp(name, "s_add_pc_i64") == 0
+                 ? at + 1
+                 : after_pc_read(code->builder, at);
+  if (from < 0 || from == code->builder->addresses.count)
     return;
+  if (last == 2 && instruction->operands[1].kind == WF_OPERAND_NUMBER) {
+    name_far_label(code, at);
+    return;
+  }
   const wf_operand *to = label_at(
       code, addresses[from] + (int32_t)instruction->operands[last].number);
   const wf_operand *base = to ? label_at(code, addresses[from]) : NULL;
@@ -228,9 +308,10 @@ static void name_far_distance(listing *code, int at) {
 static void label_addresses(listing *code) {
   wf_builder *builder = code->builder;
   int64_t *addresses = builder->addresses.items;
-  for (int i = builder->addresses.count - 2; i >= 0; i--)
+  for (int i = builder->addresses.count - 1; i >= 0; i--)
     if (addresses[i] < 0)
-      addresses[i] = addresses[i + 1];
+      addresses[i] =
+          i + 1 < builder->addresses.count ? addresses[i + 1] : INT64_MAX;
   for (int i = 0; i < builder->instructions.count; i++) {
     wf_instruction *instruction = &builder->instructions.items[i];
     const wf_operand *distance = destination_of(instruction);
@@ -239,20 +320,22 @@ static void label_addresses(listing *code) {
       name_far_distance(code, i);
     if (!distance || distance->kind != WF_OPERAND_NUMBER)
       continue;
-    // A branch counts signed words from the instruction after it.
     const wf_operand *label =
-        label_at(code, addresses[i] + 4 + 4 * (int16_t)distance->number);
+        label_at(code, branch_target(addresses[i], distance->number));
     if (label)
       replace_operand(code->syntax, instruction, instruction->operand_count - 1,
                       *label);
   }
 }
 
-// What a listing shows between one function and the next.
-static bool is_padding(const wf_instruction *instruction) {
-  const char *name = instruction->opcode->name;
-  return strcmp(name, "s_nop") == 0 || strcmp(name, "s_code_end") == 0 ||
-         strcmp(name, "v_illegal") == 0;
+// A listing's label is where the instruction after it is.
+static void place_labels(wf_instructions *instructions) {
+  wf_instruction *items = instructions->items;
+  for (int i = instructions->count - 2; i >= 0; i--)
+    if (items[i].opcode->unit == WF_UNIT_LABEL) {
+      items[i].address = items[i + 1].address;
+      items[i].source = items[i + 1].source;
+    }
 }
 
 bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
@@ -265,9 +348,9 @@ bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
       wf_starts_with(items[count - 1].operands[0].text, ".Lfunc_end"))
     count--;
   listing code = {builder, syntax, NULL, 0};
-  if (count && builder->addresses.items[builder->addresses.count - 1] >= 0) {
+  if (count && builder->last_code) {
     label_addresses(&code);
-    while (count && is_padding(&items[count - 1]) &&
+    while (count && wf_is_padding(&items[count - 1], -1) &&
            !(code.labels && code.labels[count - 1].text))
       count--;
   }
@@ -280,5 +363,7 @@ bool wf_end_function(wf_builder *builder, wf_syntax *syntax,
           make_label(syntax, code.labels[i], items[i].line);
     *WF_PUSH(syntax->arena, instructions) = items[i];
   }
+  if (builder->last_code)
+    place_labels(instructions);
   return true;
 }

@@ -63,8 +63,9 @@ void wf_set_symbol(wf_assembly_reader *reader, wf_isa_span name,
 }
 
 static void declare(wf_assembly_reader *reader, wf_isa_span name) {
-  wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
-              wf_span_length(name), 0);
+  if (!wf_find_name(&reader->declared, name.start, wf_span_length(name)))
+    wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
+                wf_span_length(name), 0);
 }
 
 static void add_descriptor(wf_assembly_reader *reader, wf_isa_span name,
@@ -76,12 +77,19 @@ static void add_descriptor(wf_assembly_reader *reader, wf_isa_span name,
 }
 
 void wf_declare_function(wf_assembly_reader *reader,
-                         const wf_function *function) {
+                         const wf_function *function, uint64_t size) {
   wf_isa_span name = wf_span_of(function->name);
   if (function->is_kernel)
     add_descriptor(reader, name, *function);
   else
-    declare(reader, name);
+    wf_set_name(reader->syntax.scratch, &reader->declared, name.start,
+                wf_span_length(name), (uint32_t)size);
+}
+
+void wf_declare_alias(wf_assembly_reader *reader, const char *alias,
+                      const char *name) {
+  *WF_MAP_GET(reader->syntax.scratch, &reader->aliases, alias, strlen(alias),
+              const char *) = name;
 }
 
 static void read_descriptor_field(wf_assembly_reader *reader, wf_isa_span name,
@@ -119,7 +127,7 @@ static void read_descriptor_field(wf_assembly_reader *reader, wf_isa_span name,
   }
 }
 
-static bool skip_block(wf_assembly_reader *reader, wf_isa_span name) {
+const char *wf_end_of_block(wf_isa_span name) {
   static const char *const blocks[][2] = {
       {".amdgpu_metadata", ".end_amdgpu_metadata"},
       {".amdgpu_pal_metadata", ".end_amdgpu_pal_metadata"},
@@ -128,22 +136,36 @@ static bool skip_block(wf_assembly_reader *reader, wf_isa_span name) {
       {".macro", ".endm"},
   };
   for (int i = 0; i < WF_COUNT(blocks); i++)
-    if (wf_span_is(name, blocks[i][0])) {
-      reader->skip_to = blocks[i][1];
-      reader->skip_line = reader->syntax.line;
-      return true;
-    }
-  return false;
+    if (wf_span_is(name, blocks[i][0]))
+      return blocks[i][1];
+  return NULL;
 }
 
-// Directives that put code into a function, or choose it. They are kept as
-// unknown instructions, so that nothing is concluded from half of the code.
-static const char *const code_directives[] = {
-    ".long",  ".int",   ".word",  ".quad",    ".byte",   ".short",
-    ".4byte", ".8byte", ".2byte", ".inst",    ".rept",   ".rep",
-    ".irp",   ".irpc",  ".if",    ".ifdef",   ".ifndef", ".ifeq",
-    ".ifne",  ".ifc",   ".ifnc",  ".ifb",     ".ifnb",   ".ifgt",
-    ".iflt",  ".ifge",  ".ifle",  ".include", ".incbin", NULL};
+bool wf_directive_expands(wf_isa_span name) {
+  static const char *const names[] = {".macro",      ".rept", ".rep",
+                                      ".irp",        ".irpc", ".include",
+                                      ".subsection", NULL};
+  return wf_span_index(name, names) >= 0 ||
+         (wf_span_length(name) >= 3 &&
+          wf_span_is((wf_isa_span){name.start, name.start + 3}, ".if"));
+}
+
+bool wf_directive_emits(wf_isa_span name, wf_isa_span rest) {
+  static const char *const names[] = {
+      ".long",  ".int",    ".word",  ".quad",   ".byte",  ".short",
+      ".hword", ".octa",   ".4byte", ".8byte",  ".2byte", ".inst",
+      ".value", ".dc",     ".dc.b",  ".dc.w",   ".dc.l",  ".ascii",
+      ".asciz", ".string", ".float", ".incbin", NULL};
+  // s_nop and s_code_end, as llc spells them.
+  static const char *const paddings[] = {"0xbf800000", "3212836864",
+                                         "0xbf9f0000", "3214868480", NULL};
+  if (!wf_span_is(name, ".fill"))
+    return wf_span_index(name, names) >= 0;
+  const char *comma = memrchr(rest.start, ',', wf_span_length(rest));
+  return !comma ||
+         wf_span_index(wf_trim_span((wf_isa_span){comma + 1, rest.end}),
+                       paddings) < 0;
+}
 
 bool wf_read_directive(wf_assembly_reader *reader, wf_isa_span name,
                        wf_isa_span rest, bool *hides_code) {
@@ -177,10 +199,19 @@ bool wf_read_directive(wf_assembly_reader *reader, wf_isa_span name,
   } else if (wf_span_is(name, ".amdgcn_target") ||
              wf_span_is(name, ".amd_amdgpu_isa")) {
     return read_target(reader, rest);
-  } else if (!skip_block(reader, name) && !reader->in_data &&
-             reader->function_name && !reader->function_sized &&
-             wf_span_index(name, code_directives) >= 0) {
-    *hides_code = true;
+  } else if (wf_span_is(name, ".loc")) {
+    wf_read_loc_directive(&reader->source_lines, rest);
+  } else if (wf_span_is(name, ".file")) {
+    wf_read_file_directive(&reader->source_lines, &reader->syntax, rest);
+  } else if (wf_end_of_block(name)) {
+    reader->skip_to = wf_end_of_block(name);
+    reader->skip_line = reader->syntax.line;
+  } else {
+    // It is kept as an unknown instruction, so that nothing is concluded from
+    // half of the code.
+    *hides_code =
+        !reader->in_data && reader->function_name && !reader->function_sized &&
+        (wf_directive_expands(name) || wf_directive_emits(name, rest));
   }
   return true;
 }

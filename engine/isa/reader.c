@@ -4,7 +4,16 @@
 
 #include "isa/reading.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
+
+enum { LONGEST_INSTRUCTION = 20 }; // bytes
+
+// What the comment of a listing's line says; -1 for what it does not.
+typedef struct listed {
+  int64_t address, word;
+} listed;
 
 // Labels alone are no function, and nor is the padding that a listing shows
 // under the name of its section.
@@ -18,11 +27,25 @@ static bool has_code(const wf_function *function) {
   return false;
 }
 
+// Whether the function was read to the end that its text or symbol states.
+static bool is_whole(const wf_assembly_reader *reader) {
+  const wf_instructions *code = &reader->builder.instructions;
+  if (reader->function_end)
+    return reader->builder.last_address + LONGEST_INSTRUCTION >=
+           reader->function_end;
+  const wf_instruction *last =
+      code->count ? &code->items[code->count - 1] : NULL;
+  return reader->function_sized ||
+         (last && last->opcode->unit == WF_UNIT_LABEL &&
+          wf_starts_with(last->operands[0].text, ".Lfunc_end"));
+}
+
 static bool end_function(wf_assembly_reader *reader) {
   if (!reader->function_name)
     return true;
   wf_function function = {
       .name = reader->function_name,
+      .is_whole = is_whole(reader),
       .wave32 = wf_family_has(reader->target.family, WF_HAS_WAVE32)};
   reader->function_name = NULL;
   reader->in_inline_assembly = false;
@@ -42,6 +65,8 @@ static bool begin_function(wf_assembly_reader *reader, wf_isa_span name) {
   reader->function_name =
       wf_copy_text(reader->syntax.arena, name.start, wf_span_length(name));
   reader->function_sized = false;
+  reader->function_end = 0;
+  reader->source_lines.shared = NULL;
   return true;
 }
 
@@ -65,33 +90,70 @@ static bool read_label(wf_assembly_reader *reader, wf_isa_span name) {
   bool declared =
       wf_find_name(&reader->declared, name.start, wf_span_length(name));
   if (declared || !reader->function_name || reader->function_sized ||
-      wf_function_is_closed(&reader->builder))
+      wf_function_is_closed(&reader->builder)) {
+    reader->source_lines.current.line = 0;
     return begin_function(reader, name);
+  }
   return wf_add_label(&reader->builder, &reader->syntax, name);
 }
 
-static bool read_instruction(wf_assembly_reader *reader, wf_isa_span text,
+// Whether a listing's code at `address` is another function's, though no
+// symbol says so.
+static bool is_past_function(const wf_assembly_reader *reader,
                              int64_t address) {
+  if (reader->function_end)
+    return address >= reader->function_end && reader->builder.reach < address &&
+           !wf_function_reaches(&reader->builder, address);
+  return wf_function_is_closed(&reader->builder);
+}
+
+static bool read_listed_instruction(wf_assembly_reader *reader,
+                                    wf_isa_span text, listed at) {
+  wf_instruction instruction;
+  if (!ensure_function(reader))
+    return false;
+  if (is_past_function(reader, at.address)) {
+    wf_isa_span rest = text;
+    instruction.opcode = wf_intern_opcode(&reader->syntax, wf_take_name(&rest));
+    if (wf_is_padding(&instruction, at.word))
+      return true;
+    char name[32];
+    snprintf(name, sizeof name, ".code@0x%" PRIx64, (uint64_t)at.address);
+    if (!begin_function(reader, wf_span_of(name)))
+      return false;
+  }
+  // A listing shows data as instructions too, so there nonsense is no error.
+  if (!wf_read_instruction(&reader->syntax, text, &instruction) &&
+      !wf_read_instruction(&reader->syntax, wf_span_of(".long"), &instruction))
+    return false;
+  instruction.source =
+      wf_current_source_line(&reader->source_lines, &reader->syntax);
+  wf_add_listed_instruction(&reader->builder, &reader->syntax, instruction,
+                            at.address, at.word);
+  return true;
+}
+
+static bool read_instruction(wf_assembly_reader *reader, wf_isa_span text,
+                             listed at) {
   if (!reader->target_known)
     return wf_syntax_error(&reader->syntax, text.start,
                            "no .amdgcn_target comes before this line; name the "
                            "processor with --mcpu");
+  if (at.address >= 0)
+    return read_listed_instruction(reader, text, at);
   wf_instruction instruction;
-  // A listing shows data as instructions too, so there nonsense is no error.
   if (!ensure_function(reader) ||
-      !(wf_read_instruction(&reader->syntax, text, &instruction) ||
-        (address >= 0 &&
-         wf_read_instruction(&reader->syntax, wf_span_of(".long"),
-                             &instruction))))
+      !wf_read_instruction(&reader->syntax, text, &instruction))
     return false;
   instruction.inline_assembly = reader->in_inline_assembly;
-  instruction.address = address < 0 ? 0 : (uint32_t)address;
-  wf_add_instruction(&reader->builder, &reader->syntax, instruction, address);
+  instruction.source =
+      wf_current_source_line(&reader->source_lines, &reader->syntax);
+  wf_add_instruction(&reader->builder, &reader->syntax, instruction);
   return true;
 }
 
 static bool read_statement(wf_assembly_reader *reader, wf_isa_span text,
-                           int64_t address) {
+                           listed at) {
   while (text.start < text.end) {
     wf_isa_span rest = text;
     wf_isa_span name = wf_take_symbol(&rest);
@@ -102,9 +164,9 @@ static bool read_statement(wf_assembly_reader *reader, wf_isa_span text,
       return true;
     }
     if (next != ':' || (rest.start + 1 < rest.end && rest.start[1] == ':')) {
-      bool is_code = *text.start != '.';
+      bool is_code = *text.start != '.' || at.address >= 0;
       return (is_code || wf_read_directive(reader, name, rest, &is_code)) &&
-             (!is_code || read_instruction(reader, text, address));
+             (!is_code || read_instruction(reader, text, at));
     }
     if (!read_label(reader, name))
       return false;
@@ -126,33 +188,59 @@ static const char *skip_hexadecimal(wf_isa_span text, int64_t *value) {
 }
 
 // llvm-objdump ends an instruction with "// 000000001000: BF810000".
-static int64_t listed_address(wf_isa_span comment) {
-  int64_t address = 0;
+static listed read_listing_comment(wf_isa_span comment) {
+  listed at;
   comment = wf_trim_span(comment);
-  const char *end = skip_hexadecimal(comment, &address);
-  return end - comment.start >= 12 && end < comment.end && *end == ':' ? address
-                                                                       : -1;
+  const char *end = skip_hexadecimal(comment, &at.address);
+  if (end - comment.start < 12 || end == comment.end || *end != ':')
+    return (listed){-1, -1};
+  comment = wf_trim_span((wf_isa_span){end + 1, comment.end});
+  if (skip_hexadecimal(comment, &at.word) - comment.start != 8)
+    at.word = -1;
+  return at;
 }
 
-// "0000000000001000 <name>:", with or without the address. --symbolize-operands
-// calls its labels L0, L1 and so on.
+// Hand-written code leaves its labels in the symbol table, so a listing shows
+// them as it does functions.
+static bool is_listed_label(const wf_assembly_reader *reader, wf_isa_span name,
+                            int64_t address) {
+  if (!reader->function_name ||
+      (*reader->function_name == '.' && !reader->builder.last_code))
+    return false;
+  if (wf_map_count(&reader->declared.map))
+    return !is_past_function(reader, address);
+  // --symbolize-operands makes up the labels L0, L1 and so on.
+  return (wf_span_length(name) > 1 && name.start[0] == 'L' &&
+          wf_is_digit(name.start[1])) ||
+         wf_function_reaches(&reader->builder, address);
+}
+
+// "0000000000001000 <name>:", with or without the address.
 static bool read_listed_symbol(wf_assembly_reader *reader, wf_isa_span text) {
   wf_isa_span name = {
       (const char *)memchr(text.start, '<', wf_span_length(text)) + 1,
       text.end - 2};
-  bool made_up = wf_span_length(name) > 1 && name.start[0] == 'L' &&
-                 wf_is_digit(name.start[1]);
-  // Hand-written code leaves its labels in the symbol table, and the listing
-  // then names them in its branches.
-  bool is_label =
-      wf_map_count(&reader->declared.map)
-          ? !wf_find_name(&reader->declared, name.start, wf_span_length(name))
-          : made_up || reader->builder.awaited > 0 ||
-                wf_function_falls_through(&reader->builder);
-  is_label = is_label && reader->function_name && *reader->function_name != '.';
+  int64_t address = 0;
+  if (skip_hexadecimal(text, &address) == text.start)
+    address = reader->builder.last_address + 4;
+  const char **meant =
+      wf_map_find(&reader->aliases, name.start, wf_span_length(name));
+  name = meant ? wf_span_of(*meant) : name;
+  const wf_name *declared =
+      wf_find_name(&reader->declared, name.start, wf_span_length(name));
   reader->in_listing = true;
-  return is_label ? wf_add_label(&reader->builder, &reader->syntax, name)
-                  : begin_function(reader, name);
+  bool new_section = reader->new_section;
+  reader->new_section = false;
+  if (!declared && !new_section && is_listed_label(reader, name, address))
+    return wf_add_label(&reader->builder, &reader->syntax, name);
+  // With no sizes to go by, the next symbol shows that nothing is missing.
+  reader->function_sized |= !wf_map_count(&reader->declared.map);
+  reader->source_lines.current.line = 0;
+  if (!begin_function(reader, name))
+    return false;
+  reader->function_end =
+      declared && declared->value ? address + declared->value : 0;
+  return true;
 }
 
 static bool is_listed_symbol(wf_isa_span text) {
@@ -163,12 +251,14 @@ static bool is_listed_symbol(wf_isa_span text) {
   return *wf_trim_span(rest).start == '<';
 }
 
-static bool is_listing_banner(const wf_assembly_reader *reader,
-                              wf_isa_span line) {
+static bool read_listing_banner(wf_assembly_reader *reader, wf_isa_span line) {
   static const char section[] = "Disassembly of section";
   size_t length = wf_span_length(line);
-  if (length >= sizeof section && !memcmp(line.start, section, strlen(section)))
+  if (length >= sizeof section &&
+      !memcmp(line.start, section, strlen(section))) {
+    reader->new_section = true;
     return true;
+  }
   if (reader->in_listing && wf_span_is(line, "..."))
     return true;
   return (!reader->function_name || reader->in_listing) &&
@@ -223,10 +313,12 @@ static void read_comment(wf_assembly_reader *reader, wf_isa_span comment) {
     reader->in_inline_assembly = true;
   else if (wf_span_is(comment, ";#ASMEND"))
     reader->in_inline_assembly = false;
+  else if (reader->in_listing)
+    wf_read_listed_line(&reader->source_lines, &reader->syntax, comment);
   else if (reader->function_name && !reader->function_sized &&
            reader->target_known &&
            wf_read_marker(&reader->syntax, comment, &marker))
-    wf_add_instruction(&reader->builder, &reader->syntax, marker, -1);
+    wf_add_instruction(&reader->builder, &reader->syntax, marker);
 }
 
 static bool read_line(wf_assembly_reader *reader, const char *line,
@@ -255,14 +347,14 @@ static bool read_line(wf_assembly_reader *reader, const char *line,
       read_comment(reader, (wf_isa_span){comment + 1, whole.end});
     return true;
   }
-  int64_t address = comment < whole.end && *comment == '/'
-                        ? listed_address((wf_isa_span){comment + 2, whole.end})
-                        : -1;
-  if (address < 0 && is_listing_banner(reader, whole))
+  listed at = comment < whole.end && *comment == '/'
+                  ? read_listing_comment((wf_isa_span){comment + 2, whole.end})
+                  : (listed){-1, -1};
+  if (at.address < 0 && read_listing_banner(reader, whole))
     return true;
   if (is_listed_symbol(text))
     return read_listed_symbol(reader, text);
-  return read_statement(reader, text, address);
+  return read_statement(reader, text, at);
 }
 
 bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,
@@ -275,6 +367,13 @@ bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,
     text = end + (*end != 0);
   }
   return true;
+}
+
+bool wf_read_descriptors(wf_assembly_reader *reader, const char *text,
+                         wf_error *error) {
+  bool ok = wf_read_assembly_lines(reader, text, error);
+  reader->syntax.line = 0;
+  return ok;
 }
 
 int wf_assembly_line_count(const wf_assembly_reader *reader) {

@@ -16,7 +16,13 @@ wf_new_assembly_reader(wf_arena *lasting_arena, wf_arena *function_arena,
 // Says, before the text, that a function has this name and, if it is a kernel,
 // this descriptor. A listing's other symbols are then labels.
 void wf_declare_function(wf_assembly_reader *reader,
-                         const wf_function *function);
+                         const wf_function *function, uint64_t size);
+// Says that a listing may show the function `name` as `alias`.
+void wf_declare_alias(wf_assembly_reader *reader, const char *alias,
+                      const char *name);
+// Reads whole kernel descriptors before the text, whose lines are not counted.
+bool wf_read_descriptors(wf_assembly_reader *reader, const char *text,
+                         wf_error *error);
 void wf_free_assembly_reader(wf_assembly_reader *reader);
 // Any number of whole lines.
 bool wf_read_assembly_lines(wf_assembly_reader *reader, const char *text,

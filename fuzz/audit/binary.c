@@ -1,19 +1,16 @@
-// Audits code objects, wherever in a file they are. Bundles, archives and host
-// libraries hold them unchanged, so they are found by their headers;
-// clang-offload-bundler unpacks compressed bundles, and llvm-objdump lists the
-// code, a few functions at a time.
+// Finds code objects, wherever in a file they are. Bundles, archives and host
+// libraries hold them unchanged, so they are found by their headers.
 #include "audit/session.h"
 
-#include "audit/elf.h"
-#include "base/process.h"
+#include "audit/compressed.h"
+#include "audit/listing.h"
 #include "reports/prose.h"
 
 #include <assert.h>
-#include <inttypes.h>
+#include <stddef.h>
 #include <string.h>
 
-// The code that one run of llvm-objdump lists, unless one function is larger.
-enum { LISTING_BYTES = 1 << 20, BUNDLE_ENTRY_LIMIT = 4096 };
+enum { BUNDLE_ENTRY_LIMIT = 4096 };
 
 #define BUNDLE_MAGIC "__CLANG_OFFLOAD_BUNDLE__"
 
@@ -32,11 +29,6 @@ static void name_object(wf_audit_session *session, const char *processor,
                                    source->path, session->objects, processor);
 }
 
-static void skip(wf_audit_session *session, const char *reason) {
-  session->skipped++;
-  session->auditor->skip(session->auditor->context, &session->source, reason);
-}
-
 // Whether --mcpu asks for the target, which then takes on its features.
 static bool is_wanted(wf_audit_session *session, wf_target *target) {
   const wf_targets *wanted = &session->auditor->targets;
@@ -53,78 +45,45 @@ static bool is_wanted(wf_audit_session *session, wf_target *target) {
   return !wanted->count;
 }
 
-// From gfx10 the width of a lane mask is not in the instruction.
-static bool is_wave64(const wf_code_object *object, const wf_target *target) {
-  bool any = false;
-  for (int i = 0; i < object->functions.count; i++) {
-    if (object->functions.items[i].wave32)
-      return false;
-    any |= object->functions.items[i].is_kernel;
-  }
-  return any && wf_family_has(target->family, WF_HAS_WAVE32);
-}
-
-static bool list_code(wf_audit_session *session, const wf_code_object *object,
-                      const wf_target *target, const char *path,
-                      wf_assembly_reader *reader) {
-  wf_auditor *auditor = session->auditor;
-  const uint64_t *addresses = object->addresses.items;
-  int count = object->linked ? object->addresses.count : 0;
-  int first = 0;
-  do {
-    int end = first;
-    while (end < count && addresses[end] - addresses[first] < LISTING_BYTES)
-      end++;
-    const char *argv[8] = {session->objdump, "--disassemble",
-                           "--disassemble-zeroes", path};
-    int words = 4;
-    if (first > 0)
-      argv[words++] = wf_format(session->object_arena,
-                                "--start-address=%" PRIu64, addresses[first]);
-    if (end < count)
-      argv[words++] = wf_format(session->object_arena,
-                                "--stop-address=%" PRIu64, addresses[end]);
-    if (is_wave64(object, target))
-      argv[words] = "--mattr=+wavefrontsize64";
-    const char *listing = wf_run_llvm_tool(
-        session, argv, &auditor->objdump_seconds, session->error);
-    if (!listing || !wf_read_assembly_lines(reader, listing, session->error))
-      return false;
-    first = end;
-  } while (first < count);
-  return wf_end_assembly(reader, session->error);
-}
-
 static bool audit_object(wf_audit_session *session,
                          const wf_code_object *object, bool alone) {
   wf_target target;
   if (!wf_target_of_elf_machine(object->machine, &target)) {
-    name_object(session, "unknown", alone);
+    const char *name = wf_unmodelled_processor(object->machine);
+    name_object(session, name ? name : "unknown", alone);
     if (!session->auditor->targets.count)
-      skip(session,
-           wf_format(session->object_arena, "unknown processor number 0x%x",
-                     object->machine));
+      wf_skip_audit_source(
+          session,
+          name ? wf_format(session->object_arena, "%s is not modelled", name)
+               : wf_format(session->object_arena,
+                           "unknown processor number 0x%x", object->machine));
     return true;
   }
   name_object(session, target.processor, alone);
-  if (!is_wanted(session, &target))
-    return true;
-  target.tgsplit |= object->tgsplit && wf_family_has_tgsplit(target.family);
-  wf_name_target(&target);
-  const char *path = wf_audit_scratch_path(session, "object");
-  if (!path || !wf_save_extent(object->extent, path, session->error))
-    return false;
-  wf_assembly_reader *reader = wf_new_audit_reader(session, &target);
-  for (int i = 0; i < object->functions.count; i++)
-    wf_declare_function(reader, &object->functions.items[i]);
-  long before = session->functions;
-  session->source.target = target;
-  if (!list_code(session, object, &target, path, reader))
-    skip(session, session->error->message);
-  else if (session->functions == before && object->addresses.count)
-    skip(session, "llvm-objdump listed none of its functions");
-  wf_free_assembly_reader(reader);
-  return true;
+  return !is_wanted(session, &target) ||
+         wf_audit_object(session, object, target);
+}
+
+// IDs have had "amdgcn-amd-amdhsa" and "amdgpu9.42-amd-amdhsa" in them.
+static bool is_amd_entry(const char *id) {
+  return !wf_starts_with(id, "host-") &&
+         (strstr(id, "amd") || strstr(id, "gfx"));
+}
+
+static bool fail_cut_short(wf_audit_session *session) {
+  return wf_fail_at(session->error, session->source.path, 0, 0,
+                    "it is cut short: a bundle's code is missing");
+}
+
+// An entry with no code object in it, such as one of bitcode.
+static void skip_entry(wf_audit_session *session, const char *id) {
+  wf_target target;
+  wf_error ignored;
+  bool known = wf_parse_target_id(id, &target, &ignored);
+  name_object(session, known ? target.processor : "unknown", false);
+  if (!known || is_wanted(session, &target))
+    wf_skip_audit_source(session,
+                         "this entry of a bundle is not a code object");
 }
 
 // Reads the table of a plain bundle. Its code objects are found like any other,
@@ -142,106 +101,70 @@ static bool check_bundle(wf_audit_session *session, wf_extent file,
       uint64_t offset, size, id_length;
     } entry;
     char id[256] = "";
-    if (!wf_read_extent(file, at, &entry, sizeof entry) ||
-        entry.id_length >= sizeof id ||
-        !wf_read_extent(file, at + sizeof entry, id, entry.id_length))
+    if (!wf_read_extent(file, at, &entry, sizeof entry))
+      return fail_cut_short(session);
+    if (entry.id_length >= sizeof id)
       return true;
+    if (!wf_read_extent(file, at + sizeof entry, id, entry.id_length))
+      return fail_cut_short(session);
     at += sizeof entry + entry.id_length;
-    wf_target target;
-    wf_error ignored;
-    if (!strstr(id, "amdgcn") || !entry.size)
+    if (!is_amd_entry(id) || !entry.size)
       continue;
     if (entry.offset > file.size ||
         !wf_extent_holds(file, start + entry.offset, entry.size))
-      return wf_fail_at(session->error, session->source.path, 0, 0,
-                        "it is cut short: a bundle's code is missing");
-    bool known = wf_parse_target_id(id, &target, &ignored);
-    if (!wf_is_code_object(file, start + entry.offset)) {
-      name_object(session, known ? target.processor : "unknown", false);
-      if (!known || is_wanted(session, &target))
-        skip(session, "this entry of a bundle is not a code object");
-    }
+      return fail_cut_short(session);
+    if (!wf_is_code_object(file, start + entry.offset))
+      skip_entry(session, id);
   }
   return true;
 }
 
-// The size of the compressed bundle at `at`, or 0 if there is none. Version 1
-// does not say, and runs to the end.
-static uint64_t compressed_size(wf_extent file, uint64_t at) {
+// The same for the package of clang's newer offload driver, whose strings come
+// between its one entry and its image.
+static void check_package(wf_audit_session *session, wf_extent file,
+                          uint64_t start) {
   struct {
-    char magic[4];
-    uint16_t version, method;
-    uint64_t size;
-  } header;
-  if (!wf_read_extent(file, at, &header, sizeof header) || header.version < 1 ||
-      header.version > 3 || header.method > 1)
-    return 0;
-  uint64_t size = header.version == 1   ? file.size - at
-                  : header.version == 2 ? (uint32_t)header.size
-                                        : header.size;
-  return size < sizeof header ? 0 : size;
+    uint32_t magic, version;
+    uint64_t size, entry_offset, entry_size;
+    uint32_t kinds, flags;
+    uint64_t strings_offset, string_count, image_offset, image_size;
+  } head;
+  if (!wf_read_extent(file, start, &head, sizeof head) ||
+      head.entry_offset != offsetof(__typeof__(head), kinds) ||
+      !head.image_size || !wf_extent_holds(file, start, head.image_offset) ||
+      wf_is_code_object(file, start + head.image_offset))
+    return;
+  wf_extent strings = {file.file, file.start + start, head.image_offset};
+  if (wf_search_extent(strings, 0, "amdg") == strings.size)
+    return;
+  char name[32] = "";
+  uint64_t at = wf_search_extent(strings, 0, "gfx");
+  wf_read_extent(file, start + at, name, sizeof name - 1);
+  skip_entry(session, name);
 }
 
-// Unpacks every AMDGPU entry, and gives the paths that they are at.
-static bool unpack(wf_audit_session *session, wf_extent bundle,
-                   wf_strings *paths) {
-  wf_arena *arena = session->arena;
-  const char *tool = wf_find_llvm_tool(arena, "clang-offload-bundler");
-  if (!tool)
-    return wf_fail(session->error, "a compressed bundle needs "
-                                   "clang-offload-bundler (clang-tools-22)");
+// Audits the compressed bundle at `start`, and moves past it.
+static bool audit_compressed(wf_audit_session *session, wf_extent file,
+                             uint64_t start, uint64_t *at) {
   const char *path = wf_audit_scratch_path(session, "bundle");
-  if (!path || !wf_save_extent(bundle, path, session->error))
+  if (!path)
     return false;
-  const char *input = wf_format(arena, "--input=%s", path);
-  const char *list = wf_run_llvm_tool(
-      session, (const char *[]){tool, "--type=o", "--list", input, NULL}, NULL,
-      session->error);
-  if (!list)
-    return false;
-  wf_strings ids = wf_split_lines(arena, list);
-  for (int i = 0; i < ids.count; i++) {
-    if (!strstr(ids.items[i], "amdgcn"))
-      continue;
-    const char *output = wf_format(arena, "%s.%d", path, i);
-    const char *argv[] = {tool,
-                          "--type=o",
-                          "--unbundle",
-                          input,
-                          wf_format(arena, "--targets=%s", ids.items[i]),
-                          wf_format(arena, "--output=%s", output),
-                          NULL};
-    if (!wf_run_llvm_tool(session, argv, NULL, session->error))
-      return false;
-    *WF_PUSH(arena, paths) = output;
-  }
-  return true;
-}
-
-static bool audit_compressed(wf_audit_session *session, wf_extent bundle) {
-  wf_strings paths = {0};
-  if (!unpack(session, bundle, &paths)) {
+  if (!wf_decompress_bundle(file, start, path, at, session->error)) {
     name_object(session, "compressed", false);
-    skip(session, session->error->message);
+    wf_skip_audit_source(session, session->error->message);
     return true;
   }
-  for (int i = 0; i < paths.count; i++) {
-    wf_extent file;
-    if (!wf_open_extent(paths.items[i], &file, session->error))
-      return false;
-    if (file.size && !wf_is_code_object(file, 0)) {
-      name_object(session, "unknown", false);
-      skip(session, "this entry of a bundle is not a code object");
-    }
-    bool ok = scan(session, file, true);
-    wf_close_extent(file);
-    if (!ok)
-      return false;
-  }
-  return true;
+  wf_extent plain;
+  if (!wf_open_extent(path, &plain, session->error))
+    return false;
+  if (!wf_extent_has(plain, 0, BUNDLE_MAGIC) && !wf_is_code_object(plain, 0))
+    skip_entry(session, "");
+  bool ok = scan(session, plain, true);
+  wf_close_extent(plain);
+  return ok;
 }
 
-enum { OBJECT, BUNDLE, COMPRESSED, MAGIC_COUNT };
+enum { OBJECT, BUNDLE, COMPRESSED, PACKAGE, MAGIC_COUNT };
 
 // Audits what starts at `*at`, and moves past it.
 static bool audit_at(wf_audit_session *session, wf_extent file, int magic,
@@ -250,18 +173,15 @@ static bool audit_at(wf_audit_session *session, wf_extent file, int magic,
   wf_arena_reset(session->object_arena);
   if (magic == BUNDLE)
     return check_bundle(session, file, start);
-  wf_code_object object;
-  uint64_t size = magic == COMPRESSED ? compressed_size(file, start) : 0;
-  if (magic == COMPRESSED ? !size || unpacked : !wf_is_code_object(file, start))
+  if (magic == COMPRESSED)
+    return unpacked || !wf_is_compressed_bundle(file, start) ||
+           audit_compressed(session, file, start, at);
+  if (magic == PACKAGE)
+    check_package(session, file, start);
+  if (!wf_is_code_object(file, start))
     return true;
+  wf_code_object object;
   const char *path = session->source.path;
-  if (magic == COMPRESSED) {
-    if (!wf_extent_holds(file, start, size))
-      return wf_fail_damaged(session->error, path, start);
-    *at = start + size;
-    return audit_compressed(session,
-                            (wf_extent){file.file, file.start + start, size});
-  }
   if (!wf_read_code_object(session->object_arena, path, file, start, &object,
                            session->error))
     return false;
@@ -271,8 +191,8 @@ static bool audit_at(wf_audit_session *session, wf_extent file, int magic,
 }
 
 static bool scan(wf_audit_session *session, wf_extent file, bool unpacked) {
-  static const char *const magics[MAGIC_COUNT] = {"\177ELF", BUNDLE_MAGIC,
-                                                  "CCOB"};
+  static const char *const magics[MAGIC_COUNT] = {
+      "\177ELF", BUNDLE_MAGIC, WF_COMPRESSED_MAGIC, "\x10\xff\x10\xad"};
   uint64_t next[MAGIC_COUNT] = {0};
   for (uint64_t at = 0; at < file.size;) {
     int nearest = OBJECT;
@@ -289,17 +209,8 @@ static bool scan(wf_audit_session *session, wf_extent file, bool unpacked) {
 }
 
 bool wf_audit_binary(wf_audit_session *session, wf_extent file) {
-  wf_auditor *auditor = session->auditor;
   if (!wf_elf_is_whole(file))
     return wf_fail_at(session->error, session->source.path, 0, 0,
                       "it is cut short: its section table is missing");
-  session->objdump = auditor->objdump
-                         ? auditor->objdump
-                         : wf_find_llvm_tool(session->arena, "llvm-objdump");
-  if (!session->objdump || !wf_program_exists(session->objdump))
-    return wf_fail_at(session->error, session->source.path, 0, 0,
-                      "code objects need llvm-objdump (llvm-22), and %s was "
-                      "not found; name one with --objdump",
-                      auditor->objdump ? auditor->objdump : "it");
-  return scan(session, file, false);
+  return wf_find_objdump(session) && scan(session, file, false);
 }

@@ -4,15 +4,31 @@
 #define WF_AUDIT_ELF_H
 
 #include "audit/extent.h"
+#include "audit/metadata.h"
 #include "isa/assembly.h"
+
+// A symbol in code, or a kernel's descriptor.
+typedef struct wf_code_symbol {
+  wf_function function; // with no instructions
+  uint64_t size;
+  // The function that a listing means by it, if that has another name.
+  const char *alias_of;
+} wf_code_symbol;
+
+typedef struct wf_code_section {
+  uint64_t address, offset, size;
+} wf_code_section;
 
 typedef struct wf_code_object {
   wf_extent extent; // all of it
   unsigned machine; // EF_AMDGPU_MACH
   bool linked;      // its sections have addresses of their own
   bool tgsplit;
-  WF_LIST(wf_function) functions; // with no instructions
-  WF_LIST(uint64_t) addresses;    // of the functions, sorted
+  bool has_lines; // of debug information
+  WF_LIST(wf_code_symbol) symbols;
+  WF_LIST(uint64_t) addresses;       // of the functions, sorted
+  WF_LIST(wf_code_section) sections; // those with code
+  wf_workgroups workgroups;
 } wf_code_object;
 
 // Whether a 64-bit AMDGPU ELF header is at `offset`.

@@ -16,10 +16,11 @@ typedef void wf_audit_skipper(void *context, const wf_audit_source *source,
                               const char *reason);
 
 typedef struct wf_auditor {
-  wf_targets targets;   // --mcpu, or empty
-  const wf_llc *llc;    // for IR, or NULL
-  const char *llc_args; // or NULL
-  const char *objdump;  // NULL is the newest on PATH
+  wf_targets targets;         // --mcpu, or empty
+  const wf_llc *llc;          // for IR, or NULL
+  const char *llc_args;       // or NULL
+  const char *assembler_args; // or NULL
+  const char *objdump;        // NULL is the newest on PATH
   wf_audit_visitor *visit;
   wf_audit_skipper *skip;
   void *context;

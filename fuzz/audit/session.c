@@ -8,14 +8,39 @@
 
 enum { TOOL_SECONDS = 600, NEWEST_LLVM = 40 };
 
+// Notes the first of the function's instructions that was blanked to list it.
+static void find_blanked(wf_audit_session *session,
+                         const wf_function *function) {
+  for (int i = 0; i < function->instructions.count; i++) {
+    const wf_instruction *instruction = &function->instructions.items[i];
+    const uint32_t *word = wf_map_find(&session->blanked, &instruction->address,
+                                       sizeof instruction->address);
+    if (word && strcmp(instruction->opcode->name, "s_nop") == 0 &&
+        !session->source.undecoded) {
+      session->source.undecoded = *word;
+      session->source.undecoded_at = i;
+    }
+  }
+}
+
 static void hand_over(void *context, const wf_target *target,
                       const wf_function *function) {
   wf_audit_session *session = context;
+  wf_function described = *function;
+  wf_apply_workgroup(&session->workgroups, &described);
   session->source.target = *target;
+  session->source.undecoded = 0;
+  if (wf_map_count(&session->blanked))
+    find_blanked(session, function);
   session->functions++;
   session->auditor->visit(session->auditor->context, session->function_arena,
-                          &session->source, function);
+                          &session->source, &described);
   wf_arena_reset(session->function_arena);
+}
+
+void wf_skip_audit_source(wf_audit_session *session, const char *reason) {
+  session->skipped++;
+  session->auditor->skip(session->auditor->context, &session->source, reason);
 }
 
 wf_assembly_reader *wf_new_audit_reader(wf_audit_session *session,
@@ -58,8 +83,12 @@ const char *wf_run_llvm_tool(wf_audit_session *session, const char *const *argv,
       [WF_PROCESS_SIGNALLED] = "crashed",
       [WF_PROCESS_TIMED_OUT] = "did not finish in time",
       [WF_PROCESS_FLOODED] = "printed too much"};
-  wf_fail(error, "%s %s%s%.*s", argv[0], endings[result.end],
-          *result.errors ? ": " : "", (int)strcspn(result.errors, "\n"),
-          result.errors);
+  // Warnings may come before the line that matters.
+  const char *line = strstr(result.errors, "error: ");
+  line = line ? line : result.errors;
+  while (line > result.errors && line[-1] != '\n')
+    line--;
+  wf_fail(error, "%s %s%s%.*s", argv[0], endings[result.end], *line ? ": " : "",
+          (int)strcspn(line, "\n"), line);
   return NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "audit/extent.h"
 #include "audit/inputs.h"
+#include "audit/metadata.h"
 #include "isa/reader.h"
 
 // A line of assembly may be this long.
@@ -21,12 +22,18 @@ typedef struct wf_audit_session {
   const char *folder;  // temporary; made when it is first needed
   wf_strings unwanted; // processors that --mcpu left out
   int objects;         // code objects seen so far
+  // Of the code that is being read.
+  wf_workgroups workgroups;
+  wf_map blanked; // see mending.h
+  bool wave64;    // it was assembled so
   long functions, skipped;
 } wf_audit_session;
 
 // A reader that hands its functions to the visitor.
 wf_assembly_reader *wf_new_audit_reader(wf_audit_session *session,
                                         const wf_target *target);
+// Reports that the session's source was not checked.
+void wf_skip_audit_source(wf_audit_session *session, const char *reason);
 // A path in the temporary folder, or NULL.
 const char *wf_audit_scratch_path(wf_audit_session *session, const char *name);
 // The newest NAME-N or NAME on PATH, or NULL.

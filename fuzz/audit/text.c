@@ -1,6 +1,8 @@
 // Audits assembly, which is read a piece at a time, and IR, which llc compiles.
 #include "audit/session.h"
 
+#include "audit/assembler.h"
+#include "isa/survey.h"
 #include <string.h>
 
 #define TGSPLIT_FIELD ".amdhsa_tg_split 1"
@@ -76,9 +78,56 @@ static const char *next_piece(wf_audit_session *session, wf_extent file,
   return wf_clean_text(session->text_arena, path, bytes, size, session->error);
 }
 
-static bool read_assembly(wf_audit_session *session, wf_extent file,
-                          const wf_target *target) {
+static bool survey_file(wf_audit_session *session, wf_extent file,
+                        wf_assembly_survey *survey) {
+  int line = 1;
+  for (uint64_t at = 0; at < file.size && !survey->is_listing;) {
+    const char *text = next_piece(session, file, &at, line);
+    if (!text)
+      return false;
+    wf_survey_assembly(survey, text);
+    for (text = strchr(text, '\n'); text; text = strchr(text + 1, '\n'))
+      line++;
+  }
+  return true;
+}
+
+// A reader that knows what the survey found at the end of the text.
+static wf_assembly_reader *new_reader(wf_audit_session *session,
+                                      const wf_assembly_survey *survey,
+                                      const wf_target *target) {
+  wf_read_yaml_metadata(session->arena, wf_text_string(&survey->metadata),
+                        &session->workgroups);
   wf_assembly_reader *reader = wf_new_audit_reader(session, target);
+  wf_error ignored; // It comes again, with its line.
+  if (!survey->block_end)
+    wf_read_descriptors(reader, wf_text_string(&survey->descriptors), &ignored);
+  return reader;
+}
+
+// The whole text, or NULL.
+static const char *load_text(wf_audit_session *session, wf_extent file,
+                             const char *kind) {
+  const char *path = session->source.path;
+  const char *bytes = file.size > WF_ASSEMBLY_SIZE_LIMIT
+                          ? NULL
+                          : wf_load_extent(session->arena, file, 0, file.size);
+  if (file.size > WF_ASSEMBLY_SIZE_LIMIT)
+    wf_fail_at(session->error, path, 0, 0,
+               "it is over the limit of %d MB for %s",
+               WF_ASSEMBLY_SIZE_LIMIT >> 20, kind);
+  else if (!bytes)
+    wf_fail_at(session->error, path, 0, 0, "cannot read it");
+  return bytes ? wf_clean_text(session->arena, path, bytes, file.size,
+                               session->error)
+               : NULL;
+}
+
+static bool read_assembly(wf_audit_session *session, wf_extent file,
+                          const wf_assembly_survey *survey,
+                          const wf_target *target) {
+  session->source.kind = WF_AUDIT_TEXT;
+  wf_assembly_reader *reader = new_reader(session, survey, target);
   bool ok = true;
   for (uint64_t at = 0; ok && at < file.size;) {
     const char *text =
@@ -111,17 +160,47 @@ static wf_target with_tgsplit(wf_target target, bool splits) {
   return target;
 }
 
+static bool audit_text(wf_audit_session *session, wf_extent file,
+                       const wf_assembly_survey *survey,
+                       const wf_target *target) {
+  bool preprocess =
+      survey->must_preprocess ||
+      (survey->may_preprocess && wf_ends_with(session->source.path, ".S"));
+  bool hidden = preprocess || survey->expands;
+  if (survey->is_listing || !(hidden || survey->has_raw_code))
+    return read_assembly(session, file, survey, target);
+  const char *text = load_text(session, file, "text that needs an assembler");
+  wf_target named;
+  wf_error ignored;
+  // The preprocessor may choose among several.
+  if (!target && survey->target_id && !survey->has_many_targets &&
+      wf_parse_target_id(survey->target_id, &named, &ignored))
+    target = &named;
+  wf_assembling result =
+      text ? wf_assemble_and_audit(session, text, target, preprocess)
+           : WF_ASSEMBLING_FAILED;
+  // The reader says which functions have raw words, and checks the others.
+  if (result != WF_ASSEMBLING_DONE && !hidden)
+    return read_assembly(session, file, survey, target);
+  if (result == WF_ASSEMBLING_LACKS_TOOL)
+    wf_skip_audit_source(session, session->error->message);
+  return result != WF_ASSEMBLING_FAILED;
+}
+
 bool wf_audit_assembly(wf_audit_session *session, wf_extent file) {
+  wf_assembly_survey survey = {.arena = session->arena};
+  if (!survey_file(session, file, &survey))
+    return false;
   wf_targets targets = session->auditor->targets;
   wf_target found;
   bool splits = contains(file, TGSPLIT_FIELD);
   if (!targets.count && !find_assembly_target(file, splits, &found))
-    return read_assembly(session, file, NULL);
+    return audit_text(session, file, &survey, NULL);
   if (!targets.count)
     targets = (wf_targets){&found, 1, 1};
   for (int i = 0; i < targets.count; i++) {
     wf_target target = with_tgsplit(targets.items[i], splits);
-    if (!read_assembly(session, file, &target))
+    if (!audit_text(session, file, &survey, &target))
       return false;
   }
   return true;
@@ -167,7 +246,9 @@ static bool compile(wf_audit_session *session, const char *ir,
   session->source.name =
       wf_format(session->arena, "%s(%s.s)", path, target->name);
   wf_target actual = with_tgsplit(*target, strstr(run.output, TGSPLIT_FIELD));
-  wf_assembly_reader *reader = wf_new_audit_reader(session, &actual);
+  wf_assembly_survey survey = {.arena = session->text_arena};
+  wf_survey_assembly(&survey, run.output);
+  wf_assembly_reader *reader = new_reader(session, &survey, &actual);
   bool ok = wf_read_assembly_lines(reader, run.output, session->error) &&
             wf_end_assembly(reader, session->error);
   wf_free_assembly_reader(reader);
@@ -181,15 +262,7 @@ bool wf_audit_ir(wf_audit_session *session, wf_extent file) {
         session->error, path, 0, 0,
         "IR needs a compiler: add --llc llc-22, or run 'wavefence validate', "
         "which judges its fences as well as its waits");
-  if (file.size > WF_ASSEMBLY_SIZE_LIMIT)
-    return wf_fail_at(session->error, path, 0, 0,
-                      "it is over the limit of %d MB for IR",
-                      WF_ASSEMBLY_SIZE_LIMIT >> 20);
-  const char *bytes = wf_load_extent(session->arena, file, 0, file.size);
-  if (!bytes)
-    return wf_fail_at(session->error, path, 0, 0, "cannot read it");
-  const char *ir =
-      wf_clean_text(session->arena, path, bytes, file.size, session->error);
+  const char *ir = load_text(session, file, "IR");
   if (!ir)
     return false;
   wf_targets targets = session->auditor->targets;

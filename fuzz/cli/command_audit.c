@@ -1,6 +1,7 @@
 // wavefence audit: checks the waits in any AMDGPU code.
 #include "cli/command.h"
 
+#include "audit/findings.h"
 #include "audit/inputs.h"
 #include "waits/waits.h"
 
@@ -16,7 +17,12 @@ static void check_function(void *context, wf_arena *arena,
   wf_device device = wf_describe_device(&source->target, state->assumptions);
   wf_wait_report report;
   wf_check_waits(arena, &device, function, &report);
-  wf_log_audited_function(&state->log, arena, source, function, &report);
+  wf_note_unread_code(arena, source, function, &report);
+  wf_leave_out_baseline(&state->log, arena, source, function, &report);
+  wf_missing_waits findings =
+      wf_find_missing_waits(arena, source->target.family, function, &report);
+  wf_log_audited_function(&state->log, arena, source, function, &report,
+                          &findings);
 }
 
 static void skip_object(void *context, const wf_audit_source *source,
@@ -46,15 +52,24 @@ static wf_exit run_audit(const wf_invocation *invocation) {
   if (backend->llc && !wf_open_llc(invocation->arena, backend->llc,
                                    backend->llc_seconds, &llc, &error))
     return wf_complain("%s", error.message);
+  const char *earlier = wf_option_text(invocation, "--baseline");
+  wf_audit_baseline baseline = {0};
+  if (earlier &&
+      !wf_read_audit_baseline(invocation->arena, earlier, WF_AUDIT_FORMAT,
+                              &invocation->files, &baseline, &error))
+    return wf_complain("%s", error.message);
   audit state = {.assumptions = invocation->judge.assumptions};
   state.log = wf_start_audit_log(sarif              ? WF_AUDIT_AS_SARIF
                                  : invocation->json ? WF_AUDIT_AS_JSON
                                                     : WF_AUDIT_AS_TEXT,
                                  invocation->colour,
                                  wf_option_text(invocation, "--strict"));
+  state.log.baseline = baseline;
   wf_auditor auditor = {.targets = invocation->targets,
                         .llc = backend->llc ? &llc : NULL,
                         .llc_args = backend->llc_args,
+                        .assembler_args =
+                            wf_option_text(invocation, "--assembler-args"),
                         .objdump = wf_option_text(invocation, "--objdump"),
                         .visit = check_function,
                         .skip = skip_object,
@@ -72,6 +87,10 @@ static wf_exit run_audit(const wf_invocation *invocation) {
 static const wf_option options[] = {
     {"--strict", NULL, "fail on possible hazards too"},
     {"--sarif", NULL, "print a SARIF 2.1.0 log"},
+    {"--baseline", "FILE",
+     "leave out what this output of 'audit --json' reported"},
+    {"--assembler-args", "ARGS",
+     "for text with macros or includes: -I, -D and -U, and flags for llvm-mc"},
     {"--objdump", "PATH",
      "the llvm-objdump that lists code objects (default: the newest on PATH)"},
     {0},

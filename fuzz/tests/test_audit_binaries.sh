@@ -49,6 +49,9 @@ if command -v clang-offload-bundler-22 >/dev/null; then
     exits 1 "$wavefence" audit "$scratch/bundle"
     prints "bundle(1.gfx1200):0x"
   done
+  head -c 200 "$scratch/bundle" >"$scratch/cut.bundle"
+  exits 3 "$wavefence" audit "$scratch/cut.bundle"
+  prints "cut short"
 fi
 
 # Correct code raises no alarm, with near branches or far ones, as text or as

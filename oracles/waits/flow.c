@@ -171,12 +171,89 @@ static bool adds_to_pc(const builder *with, int at) {
   return false;
 }
 
+static bool is_sgpr(const wf_operand *operand, int64_t number) {
+  return operand->kind == WF_OPERAND_SGPR && operand->number == number;
+}
+
+static bool is_number(const wf_operand *operand, int64_t number) {
+  return operand->kind == WF_OPERAND_NUMBER && operand->number == number;
+}
+
+// Whether it is "low = low + distance" or "high = high + carry", or the same
+// with a minus.
+static bool moves_half(const wf_instruction *instruction, wf_alu function,
+                       int64_t half, int64_t distance) {
+  wf_meaning meaning = wf_class_of(instruction->opcode)->meaning;
+  const wf_operand *operands = instruction->operands;
+  bool carries = meaning.traits & WF_TRAIT_CARRY_IN;
+  return instruction->operand_count == 3 && meaning.first == function &&
+         is_sgpr(&operands[0], half) && is_sgpr(&operands[1], half) &&
+         (distance < 0 ? carries && is_number(&operands[2], 0)
+                       : !carries && is_sgpr(&operands[2], distance));
+}
+
+// The block whose end alone leads to block `b`, or NULL.
+static const wf_block *only_way_into(const builder *with, int b) {
+  enum { NEAR = 3 };
+  const wf_block *blocks = with->flow->blocks.items;
+  if (b > 0 && with->code[blocks[b].first].opcode->unit != WF_UNIT_LABEL)
+    return blocks[b - 1].next == b ? &blocks[b - 1] : NULL;
+  for (int i = b - 1; i >= 0 && b - i <= NEAR; i--)
+    if (blocks[i].taken == b && blocks[b - 1].next != b)
+      return &blocks[i];
+  return NULL;
+}
+
+// Tensile's far branch reads the PC, makes the distance in a register with
+// "s_add_i32 s10, far, 4", and then adds it, or subtracts its absolute value.
+// It may test the sign first. Gives the block of `far`, or -1.
+static int block_of_register_distance(builder *with, const wf_block *block) {
+  int at = block->end - 1;
+  int64_t pc = with->code[at].operands[0].number;
+  int low = last_writer(with, block, at, pc);
+  int high = last_writer(with, block, at, pc + 1);
+  if (low < 0 || high < low || with->code[low].operand_count != 3)
+    return -1;
+  int64_t distance = with->code[low].operands[2].number;
+  int made = last_writer(with, block, low, distance);
+  bool back = made >= 0 &&
+              strcmp(with->code[made].opcode->name, "s_abs_i32") == 0 &&
+              with->code[made].operand_count == 2 &&
+              is_sgpr(&with->code[made].operands[1], distance);
+  wf_alu function = back ? WF_ALU_SUBTRACT : WF_ALU_ADD;
+  if (distance < 0 || !moves_half(&with->code[low], function, pc, distance) ||
+      !moves_half(&with->code[high], function, pc + 1, -1))
+    return -1;
+  made = back ? last_writer(with, block, made, distance) : made;
+  const wf_block *home =
+      made >= 0 ? block
+                : only_way_into(with, (int)(block - with->flow->blocks.items));
+  made =
+      made >= 0 || !home ? made : last_writer(with, home, home->end, distance);
+  if (made < 0)
+    return -1;
+  int read = last_writer(with, home, home == block ? low : home->end, pc);
+  const wf_instruction *sum = &with->code[made];
+  if (read < 0 || read != made - 1 ||
+      (home != block && last_writer(with, block, low, pc) >= 0) ||
+      wf_class_of(with->code[read].opcode)->meaning.shape != WF_SHAPE_GET_PC ||
+      !wf_starts_with(sum->opcode->name, "s_add_") || sum->operand_count != 3 ||
+      !is_number(&sum->operands[2], 4))
+    return -1;
+  return block_of_distance(with, &sum->operands[1]);
+}
+
 static void resolve_register_jump(builder *with, wf_block *block) {
   int at = block->end - 1;
   const wf_instruction *jump = &with->code[at];
   block->how = WF_BLOCK_GOES_NOWHERE;
   if (!jump->operand_count || jump->operands[0].kind != WF_OPERAND_SGPR)
     return;
+  block->taken = block_of_register_distance(with, block);
+  if (block->taken >= 0) {
+    block->how = WF_BLOCK_JUMPS;
+    return;
+  }
   int writer = last_writer(with, block, at, jump->operands[0].number);
   if (writer >= 0 && adds_to_pc(with, writer)) {
     const wf_instruction *add = &with->code[writer];
