@@ -57,6 +57,7 @@ static const struct {
     [WF_FACT_NONTEMPORAL] = {"nontemporal", truths},
     [WF_FACT_AV] = {"av", truths},
     [WF_FACT_AV_NONE] = {"av-none", truths},
+    [WF_FACT_FROM_LDS] = {"from-lds", truths},
     [WF_FACT_POINTER] = {"pointer", pointers},
     [WF_FACT_CLOBBERED] = {"clobbered", truths},
     [WF_FACT_AFTER_ACQUIRE] = {"after-acquire", truths},
@@ -87,7 +88,8 @@ const wf_facts wf_no_instruction = {
             [WF_FACT_VOLATILE] = 1,
             [WF_FACT_NONTEMPORAL] = 1,
             [WF_FACT_AV] = 1,
-            [WF_FACT_AV_NONE] = 1}};
+            [WF_FACT_AV_NONE] = 1,
+            [WF_FACT_FROM_LDS] = 1}};
 
 wf_subject wf_subject_of(wf_operation operation) {
   if (wf_does(operation, WF_DOES_ORDER))

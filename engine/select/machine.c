@@ -145,6 +145,7 @@ bool wf_add_machine_facts(const wf_machine_instruction *instruction,
   wf_set_fact(facts, WF_FACT_NONTEMPORAL, access->nontemporal);
   wf_set_fact(facts, WF_FACT_AV, access->is_av);
   wf_set_fact(facts, WF_FACT_AV_NONE, access->av_none);
+  wf_set_fact(facts, WF_FACT_FROM_LDS, access->leaves_lds);
   add_space_facts(access, subject == WF_SUBJECT_FENCE, facts);
   return true;
 }

@@ -57,6 +57,31 @@ static void errors_give_place_and_cause(void **state) {
        "never hold"},
       {RULE "    when: {family: gfx9, mode: wgp}\n    after: soft-wait\n",
        "d.yaml:4", "applies to no target"},
+      {RULE "    when: {not: {}}\n", "d.yaml:5", "never hold"},
+      {RULE "    when: {scope: agent, not: {scope: agent..system}}\n",
+       "d.yaml:5", "never hold"},
+      {RULE "    when: {previous: {in-loop: true}}\n", "d.yaml:5",
+       "'previous' does not know 'in-loop'"},
+      {EXTENDS "select: {r: {when: {previous: {}}}}\n", "d.yaml:3",
+       "selection does not know 'previous'"},
+      {RULE "    when: {}\n    overrides: gfx7-invalidat\n", "d.yaml:6",
+       "mean 'gfx7-invalidate'"},
+      {RULE "    when: {}\n    scope: wavefrnt\n", "d.yaml:6",
+       "mean 'wavefront'"},
+      {RULE "    when: {}\n    scope: agent\n    after: soft-wait\n",
+       "d.yaml:4", "can do nothing else"},
+      {RULE "    before: pad buffer_inv\n", "d.yaml:5", "'at: join'"},
+      {RULE "    before: wait va_vdst(0)\n", "d.yaml:5",
+       "'wait-alu va_vdst(0)'"},
+      {RULE "    before: wait-alu vm_vsrc(8)\n", "d.yaml:5", "from 0 to 7"},
+      {RULE "    before: scheduling-mode 3\n", "d.yaml:5", "takes 0, 1 or 2"},
+      {EXTENDS "waitcnt: {rules: {own-dma: {at: join}}}\n", "d.yaml:3",
+       "keeps its 'at'"},
+      {EXTENDS "waitcnt: {rules: {r: {at: join, when: {scope: agent}}}}\n",
+       "d.yaml:3", "at a join does not know 'scope'"},
+      {EXTENDS "waitcnt: {rules: {r: {at: join, when: {family: gfx942}, "
+               "before: pad buffer_inv}}}\n",
+       "d.yaml:3", "does not count"},
       {RULE "    before: wait vmnct(0)\n", "d.yaml:5:13", "mean 'vmcnt'"},
       {RULE "    before: wait vmcnt\n", "d.yaml:5", "such as vmcnt(0)"},
       {RULE "    before: wait vmcnt(64)\n", "d.yaml:5", "from 0 to 63"},
@@ -189,8 +214,52 @@ static void counters_go_by_any_name(void **state) {
   assert_int_equal(wf_native_counters(WF_GFX11, WF_XCNT), 0);
 }
 
+static const wf_when *last_condition(wf_arena *arena, const char *condition) {
+  const wf_rules *rules =
+      &accepted(arena,
+                wf_format(arena, RULE "    when: %s\n    after: soft-wait\n",
+                          condition))
+           ->rules[WF_TABLE_LEGALIZER];
+  return &rules->items[rules->count - 1].when;
+}
+
+static void not_holds_exactly_where_its_condition_fails(void **state) {
+  static const char condition[] =
+      "{volatile: true, any: [{scope: agent..system}, {operation: end, "
+      "previous: {not: {operation: load}}}]}";
+  const wf_when *plain = last_condition(*state, condition);
+  const wf_when *denied =
+      last_condition(*state, wf_format(*state, "{not: %s}", condition));
+  int held = 0;
+  for (unsigned i = 0; i < 2 * 2 * WF_SCOPE_COUNT * WF_SUBJECT_COUNT; i++) {
+    wf_facts previous = wf_no_instruction, facts = {.previous = &previous};
+    wf_set_fact(&previous, WF_FACT_OPERATION,
+                i & 1 ? WF_SUBJECT_LOAD : WF_SUBJECT_NONE);
+    wf_set_fact(&facts, WF_FACT_VOLATILE, i >> 1 & 1);
+    wf_set_fact(&facts, WF_FACT_SCOPE, i / 4 % WF_SCOPE_COUNT);
+    wf_set_fact(&facts, WF_FACT_OPERATION, i / 4 / WF_SCOPE_COUNT);
+    assert_int_not_equal(wf_when_holds(plain, &facts),
+                         wf_when_holds(denied, &facts));
+    held += wf_when_holds(plain, &facts);
+  }
+  // Two scopes with anything; and four with the three ends after no load.
+  assert_int_equal(held, 2 * 2 * WF_SUBJECT_COUNT + 4 * 3);
+}
+
+static void the_first_operations_keep_their_ranges(void **state) {
+  (void)state;
+  assert_int_equal(wf_fact_values(WF_FACT_OPERATION, "sample..argument"),
+                   1U << WF_SUBJECT_SAMPLE | 1U << WF_SUBJECT_BVH |
+                       1U << WF_SUBJECT_ARGUMENT);
+  assert_int_equal(wf_fact_values(WF_FACT_OPERATION, "argument..end"),
+                   1U << WF_SUBJECT_ARGUMENT | 1U << WF_SUBJECT_ENDPGM |
+                       1U << WF_SUBJECT_CALL | 1U << WF_SUBJECT_RETURN);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(not_holds_exactly_where_its_condition_fails),
+      cmocka_unit_test(the_first_operations_keep_their_ranges),
       cmocka_unit_test(errors_give_place_and_cause),
       cmocka_unit_test(limits_are_named),
       cmocka_unit_test(a_design_changes_only_what_it_names),

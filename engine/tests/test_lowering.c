@@ -40,7 +40,7 @@ static void outline_instruction(wf_text *text, const wf_instruction *code) {
   } else if (opcode->verb == WF_VERB_CACHE) {
     wf_append(text, gap);
     wf_print_instruction(text, code);
-  } else if (code->bits & WF_BIT_LDS || strstr(opcode->name, "load_lds")) {
+  } else if (code->bits & WF_BIT_LDS || strstr(opcode->name, "_lds")) {
     wf_appendf(text, "%sdma", gap);
   } else if (opcode->verb >= WF_VERB_LOAD && opcode->verb <= WF_VERB_BVH) {
     wf_appendf(text, "%s%s%s", gap,
@@ -48,6 +48,10 @@ static void outline_instruction(wf_text *text, const wf_instruction *code) {
                : opcode->unit == WF_UNIT_SMEM ? "s-"
                                               : "",
                verbs[opcode->verb]);
+  } else if (strstr(opcode->name, "s_wait") ||
+             strstr(opcode->name, "s_setreg")) {
+    wf_append(text, gap);
+    wf_print_instruction(text, code);
   } else if (opcode->unit == WF_UNIT_LABEL) {
     wf_appendf(text, "%s|", gap);
   } else if (!strcmp(opcode->name, "use") ||
@@ -222,6 +226,139 @@ static void designs_need_no_code(void **state) {
   check_cases(*state, cases, WF_COUNT(cases));
 }
 
+static void marks_retire_what_they_cover(void **state) {
+  static const char two[] = "dma async s, x; asyncmark; dma async t, y; "
+                            "asyncmark; wait asyncmark(1); r0 = load s";
+  static const char empty[] =
+      "dma async s, x; asyncmark; asyncmark; wait asyncmark(0); r0 = load s";
+  static const lowering_case cases[] = {
+      {"sound", "gfx950", two, "dma dma vmcnt(1) ds-load"},
+      {"sound", "gfx1250", two, "dma xcnt(0) dma asynccnt(1) ds-load"},
+      {"asyncmark-skips-empty-mark", "gfx950", two, "dma dma vmcnt(1) ds-load"},
+      {"asyncmark", "gfx950", empty, "dma vmcnt(0) ds-load"},
+      {"asyncmark-skips-empty-mark", "gfx950", empty, "dma ds-load"},
+      {"sound", "gfx950",
+       "dma async s, x; wait asyncmark(0); fence release workgroup; r0 = load "
+       "s",
+       "dma ds-load"},
+      {"sound", "gfx950",
+       "dma async s, x; asyncmark; store flat(y), 1; wait asyncmark(0); "
+       "barrier",
+       "dma store vmcnt(0) s_barrier"},
+      {"sound", "gfx950",
+       "dma async s, x; asyncmark; if choice {; dma async t, y; asyncmark; }; "
+       "wait asyncmark(1); barrier",
+       "dma dma | vmcnt(1) s_barrier"},
+      {"sound", "gfx950",
+       "repeat 9 {; dma async s, x; asyncmark; wait asyncmark(2); barrier; }",
+       "| dma vmcnt(2) s_barrier"},
+      {"sound", "gfx950",
+       "repeat 9 {; dma async s, x; asyncmark; }; wait asyncmark(200); "
+       "barrier",
+       "| dma vmcnt(62) s_barrier"},
+      {"sound", "gfx1250",
+       "dma async s, x; asyncmark; dma async y, t; wait asyncmark(0); barrier",
+       "dma xcnt(0) dma asynccnt(0) s_barrier_signal s_barrier_wait"},
+  };
+  check_cases(*state, cases, WF_COUNT(cases));
+}
+
+static void statements_of_real_kernels(void **state) {
+  static const lowering_case cases[] = {
+      {"sound", "gfx900",
+       "do { r0 = load acquire agent x } while r0 != 1; store y, 1",
+       "| load vmcnt(0) buffer_wbinvl1_vol store"},
+      {"sound", "gfx900", "wait vmcnt(3); store y, 1", "vmcnt(3) store"},
+      {"sound", "gfx900", "atomicrmw fadd monotonic x, 1",
+       "load | vmcnt(0) rmw vmcnt(0)"},
+      {"sound", "gfx942", "atomicrmw fadd monotonic x, 1", "rmw"},
+      {"sound", "gfx1200", "barrier signal; store x, 1; barrier wait",
+       "s_barrier_signal store s_barrier_wait"},
+      {"sound", "gfx942", "store y, 1; fence acq_rel agent av(none)",
+       "store buffer_wbl2 sc1 vmcnt(0) buffer_inv sc1"},
+      {"av-none", "gfx942", "store y, 1; fence acq_rel agent av(none)",
+       "store vmcnt(0)"},
+  };
+  check_cases(*state, cases, WF_COUNT(cases));
+}
+
+static void rules_see_where_they_are(void **state) {
+  static const char run[] =
+      "r0 = load z; atomicrmw add monotonic x, 1; atomicrmw add monotonic y, 1";
+  static const char reread[] = "r0 = load s; fence release workgroup; dma s, x";
+  static const char first[] =
+      "legalizer: {r: {when: {operation: store, not: {previous: {operation: "
+      "[store, argument]}}}, before: wait vmcnt(9)}}";
+  static const char padded[] = "corpus/designs/examples/pad-vmcnt.yaml";
+  static const lowering_case cases[] = {
+      {"sound", "gfx1250", run, "load xcnt(0) rmw xcnt(0) rmw"},
+      {"xcnt-once-per-rmw-run", "gfx1250", run, "load xcnt(0) rmw rmw"},
+      {first, "gfx900",
+       "store x, 1; store y, 1; r0 = load z; store x, 1; if choice {; store y, "
+       "1; }",
+       "store store load vmcnt(9) store vmcnt(9) store |"},
+      {"single-wave-demotion", "gfx942", reread, "ds-load dma"},
+      {"single-wave-demotion-without-dma", "gfx942", reread,
+       "ds-load lgkmcnt(0) dma"},
+      {"single-wave-demotion-without-dma", "gfx942",
+       "store s, 1; fence release workgroup; store x, 1", "ds-store store"},
+      {"keep-soft-waits-in-loops", "gfx900",
+       "fence release agent; repeat 2 {; store release agent x, 1; }",
+       "| vmcnt(0) lgkmcnt(0) store"},
+      {padded, "gfx942",
+       "r0 = load x; if choice {; store y, 1; store z, 1; }; use r0",
+       "load store store | buffer_inv buffer_inv | vmcnt(2) use"},
+      {padded, "gfx942",
+       "r0 = load x; if choice {; store y, 1; } else {; store s, 1; }; use r0",
+       "load store | ds-store buffer_inv | vmcnt(1) use"},
+      {"waitcnt: {rules: {r: {at: join, when: {in-loop: false}, after: retire "
+       "store}}}",
+       "gfx900", "if choice {; store y, 1; }; r0 = load x",
+       "store | | vmcnt(0) load"},
+      {"legalizer: {r: {when: {operation: barrier}, before: wait-alu "
+       "vm_vsrc(0)}}",
+       "gfx1030", "barrier", "s_waitcnt_depctr depctr_vm_vsrc(0) s_barrier"},
+      {"legalizer: {r: {when: {operation: barrier}, before: wait-alu "
+       "vm_vsrc(0)}}",
+       "gfx942", "barrier", "s_barrier"},
+  };
+  check_cases(*state, cases, WF_COUNT(cases));
+}
+
+// The callee's instructions.
+static const char *outline_callee(wf_arena *arena, const char *design,
+                                  const char *statements) {
+  wf_program *program = thread_of(arena, statements);
+  wf_code code;
+  wf_error error;
+  program->form = WF_FORM_CALL;
+  assert_true(wf_engine_lower(engine_for(arena, design, "gfx1200"), arena,
+                              program, 0, &code, &error));
+  assert_int_equal(code.count, 2);
+  wf_text text = {.arena = arena};
+  for (int i = 0; i < code.functions[1].instructions.count; i++)
+    outline_instruction(&text, &code.functions[1].instructions.items[i]);
+  return wf_text_string(&text);
+}
+
+static void the_waits_of_a_call_can_be_weakened(void **state) {
+#define ENTRY "loadcnt(0) dscnt(0) expcnt(0) samplecnt(0) bvhcnt(0) kmcnt(0) "
+#define STORES_TOO                                                             \
+  "loadcnt(0) dscnt(0) expcnt(0) storecnt(0) samplecnt(0) bvhcnt(0) kmcnt(0) "
+  static const char weaker[] = "no-invalidate-wait-at-return";
+  assert_string_equal(outline_callee(*state, "sound", "fence acquire agent"),
+                      STORES_TOO "global_inv scope:SCOPE_DEV loadcnt(0)");
+  assert_string_equal(outline_callee(*state, weaker, "fence acquire agent"),
+                      STORES_TOO "global_inv scope:SCOPE_DEV");
+  assert_string_equal(outline_callee(*state, weaker, "r0 = load x"),
+                      ENTRY "load loadcnt(0)");
+  assert_string_equal(outline_callee(*state,
+                                     "waitcnt: {rules: {r: {at: entry, when: "
+                                     "{}, leaves: sample bvh load}}}",
+                                     "store x, 1"),
+                      "loadcnt(0) dscnt(0) expcnt(0) kmcnt(0) store");
+}
+
 static void the_pseudo_stage_names_rules_and_operands(void **state) {
   wf_text text = {.arena = *state};
   wf_error error;
@@ -264,6 +401,10 @@ int main(void) {
       cmocka_unit_test(reused_registers_are_guarded),
       cmocka_unit_test(loops_reach_a_fixed_point),
       cmocka_unit_test(designs_need_no_code),
+      cmocka_unit_test(marks_retire_what_they_cover),
+      cmocka_unit_test(statements_of_real_kernels),
+      cmocka_unit_test(rules_see_where_they_are),
+      cmocka_unit_test(the_waits_of_a_call_can_be_weakened),
       cmocka_unit_test(the_pseudo_stage_names_rules_and_operands),
       cmocka_unit_test(a_hardened_softwait_is_kept),
       cmocka_unit_test(too_many_registers_are_refused),

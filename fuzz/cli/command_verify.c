@@ -36,6 +36,9 @@ static bool choose_sides(const wf_invocation *invocation,
                    "a design with --llc is compared with that llc, so it "
                    "takes no --baseline");
 
+  options->regressions = wf_option_text(invocation, "--regressions") != NULL;
+  if (options->regressions && !baseline)
+    return wf_fail(error, "--regressions needs --baseline");
   given.design = given.llc ? NULL : design;
   options->subject = given;
   if (design && given.llc) {
@@ -166,6 +169,8 @@ static const wf_option options[] = {
     {"--baseline", "NAME_OR_FILE",
      "the design to compare with; with --llc, the llc to compare with"},
     {"--baseline-args", "ARGS", "for the baseline llc, in place of --llc-args"},
+    {"--regressions", NULL,
+     "fail only for what is sound under the baseline, as an llc does"},
     {"--time", "SECONDS",
      "the budget of the whole run, shared among the targets (60, or none with "
      "--runs or --no-fuzz)"},

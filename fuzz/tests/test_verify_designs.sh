@@ -52,6 +52,29 @@ has_example findings 'atomicrmw .* system buffer'
 verifies 0 atomicity-bundle gfx942 --baseline sound
 json_holds '.separating == null'
 
+# A fix reads as a fix, and fails only for the faults that it shares.
+printf 'format: 1\nextends: llvm-22\nwaitcnt: {counters: {buffer_wbl2: vmcnt}}\n' >"$scratch/fix.yaml"
+exits 1 "$wavefence" verify "$scratch/fix.yaml" --baseline llvm-22 --mcpu gfx942 --runs 1000 --format markdown
+[[ $(head -n 1 "$scratch/out") == '## Nothing newly unsound, and '*' fixed'* ]] || fail "the headline hides the fix"
+(($(wc -l <"$scratch/out") < 100)) || fail "the report is too long for a comment"
+exits 0 "$wavefence" verify "$scratch/fix.yaml" --baseline llvm-22 --mcpu gfx942 --runs 1000 --regressions --json
+json_holds '.verdict == "no-regression" and .findings == [] and .fixed != [] and .shared != []'
+exits 1 "$wavefence" verify llvm-22 --baseline "$scratch/fix.yaml" --mcpu gfx942 --runs 1 --regressions
+exits 2 "$wavefence" verify sound --regressions
+complains 'needs --baseline'
+
+# A rule that never fires is not judged, whether its condition or its step's fails.
+with_rules() { printf 'format: 1\nextends: sound\nwaitcnt: {rules: {%s}}\n' "$1" >"$scratch/added.yaml"; }
+idle='idle: {when: {family: gfx1250, operation: dma}, after: wait asynccnt(0)}'
+for rule in "$idle" 'idle: {when: {}, after: wait vmcnt(63) xcnt(63)}'; do
+  with_rules "$rule"
+  exits 3 "$wavefence" verify "$scratch/added.yaml" --mcpu gfx1250 --runs 500 --json
+  json_holds '.idle_rules == ["idle"] and (.doubt | test("ever fired"))'
+done
+with_rules "$idle, busy: {when: {operation: store}, after: retire store}"
+exits 0 "$wavefence" verify "$scratch/added.yaml" --mcpu gfx1250 --runs 500
+prints 'never fired, and so not judged: idle.'
+
 # An invalidate that waits for the next global load is sound only if a
 # hand-over to another wave also calls it in.
 deferred=corpus/designs/examples/deferred-invalidate.yaml

@@ -22,7 +22,7 @@ static const struct {
   int examples, named;
 } sections[] = {
     [WF_LIST_UNSOUND] = {"Newly unsound", "cause", 10, 40},
-    [WF_LIST_FIXED] = {"Fixed", "cause", 5, 40},
+    [WF_LIST_FIXED] = {"Fixed", "cause", 1, 6},
     [WF_LIST_SHARED] = {"Unsound under both", "cause", 5, 40},
     [WF_LIST_UNPAIRED] = {.title = "Unsound, with no verdict on the baseline"},
     [WF_LIST_NEW_CRASHES] = {"New crashes and hangs", "kind", 3, 20},
@@ -58,6 +58,21 @@ static const char *counted(const account *at, uint64_t count,
   return wf_counted(at->arena, (long long)count, noun);
 }
 
+// For a run in which nothing is newly unsound.
+static const char *change_headline(const account *at) {
+  const wf_results *results = &at->result->results;
+  int fixed = at->result->lists[WF_LIST_FIXED].count;
+  bool both =
+      !at->result->options.subject.llc && results->lists[WF_LIST_SHARED].cases;
+  return wf_format(
+      at->arena, "Nothing newly unsound%s: %s against %s, over %s%s",
+      fixed && both ? wf_format(at->arena, ", and %s fixed",
+                                counted(at, (uint64_t)fixed, "cause"))
+                    : "",
+      at->subject, at->other, counted(at, results->tally.programs, "program"),
+      both ? "; both have other faults" : "");
+}
+
 static const char *headline(const account *at) {
   const wf_results *results = &at->result->results;
   const char *programs = counted(at, results->tally.programs, "program");
@@ -66,14 +81,15 @@ static const char *headline(const account *at) {
   case WF_CONCLUDED_SOUND:
     return wf_format(arena, "Sound: %s, over %s", at->subject, programs);
   case WF_CONCLUDED_NO_REGRESSION:
-    return wf_format(arena, "Nothing newly unsound: %s against %s, over %s",
-                     at->subject, at->other, programs);
+    return change_headline(at);
   case WF_CONCLUDED_MATCH:
     return wf_format(arena, "Match: %s lowers %s as %s says", at->subject,
                      programs, at->other);
   case WF_CONCLUDED_INCONCLUSIVE:
     return wf_format(arena, "Inconclusive: %s", at->result->doubt);
   case WF_CONCLUDED_UNSOUND:
+    if (!at->result->lists[WF_LIST_UNSOUND].count)
+      return change_headline(at);
     return at->result->options.other.llc
                ? wf_format(arena, "Newly unsound: %s against %s", at->subject,
                            at->other)
@@ -136,7 +152,9 @@ static void add_example(const account *at, wf_document *item, wf_list list,
   if (entry->saved) {
     wf_record record = wf_record_finding(at->arena, entry->saved->finding);
     wf_add_finding(item, &record,
-                   (wf_finding_view){.nested = true, .brief = true});
+                   (wf_finding_view){.nested = true,
+                                     .brief = true,
+                                     .tight = list == WF_LIST_FIXED});
     return;
   }
   wf_add_code(item, "", wf_case_text(at->arena, example->subject));
@@ -145,6 +163,26 @@ static void add_example(const account *at, wf_document *item, wf_list list,
                      example->target.name, legend(at, list, example));
     wf_add_code(item, "diff", example->listing);
   }
+}
+
+// Those from `first` on, in one line.
+static const char *name_entries(const account *at, const wf_entries *entries,
+                                int first) {
+  enum { MOST_NAMES = 40 };
+  wf_strings keys = {0};
+  for (int i = first; i < entries->count && i <= first + MOST_NAMES; i++)
+    *WF_PUSH(at->arena, &keys) =
+        i == first + MOST_NAMES ? "others" : entries->items[i].example.key;
+  return wf_joined(at->arena, &keys, "; ");
+}
+
+// Beside a change of verdict, one of cost needs no example.
+static int count_examples(const account *at, wf_list list) {
+  const wf_entries *lists = at->result->lists;
+  bool of_cost = list == WF_LIST_WAITS_MORE || list == WF_LIST_WAITS_LESS;
+  return of_cost && (lists[WF_LIST_UNSOUND].count || lists[WF_LIST_FIXED].count)
+             ? 0
+             : sections[list].examples;
 }
 
 static void add_list(const account *at, wf_list list, bool even_if_empty) {
@@ -172,28 +210,33 @@ static void add_list(const account *at, wf_list list, bool even_if_empty) {
       total->names.count)
     wf_add_paragraph(at->document, "From the corpus: %s.",
                      wf_joined(at->arena, &total->names, ", "));
-  for (int i = 0; i < entries->count && i < sections[list].named; i++) {
+  int named = count_examples(at, list) ? sections[list].named : 0;
+  named = entries->count < named ? entries->count : named;
+  for (int i = 0; i < named; i++) {
     wf_document *item = add_entry(at, &entries->items[i]);
     item->open = !i && (fails || list == WF_LIST_NEWLY_INCONCLUSIVE);
-    if (i < sections[list].examples)
+    if (i < count_examples(at, list))
       add_example(at, item, list, &entries->items[i]);
   }
-  if (entries->count > sections[list].examples)
-    wf_add_paragraph(at->document, "--json gives an example of each of the %d.",
-                     entries->count);
+  if (entries->count > count_examples(at, list))
+    wf_add_paragraph(at->document,
+                     "%s%s%s--json gives an example of each of the %d.",
+                     named && named < entries->count ? "Also: " : "",
+                     name_entries(at, entries, named),
+                     named < entries->count ? ". " : "", entries->count);
 }
 
-// One line for the faults that are not the patch's.
+// One line for the faults that are not the change's.
 static void name_faults(const account *at, wf_list list) {
   const wf_entries *entries = &at->result->lists[list];
-  wf_strings keys = {0};
-  for (int i = 0; i < entries->count; i++)
-    *WF_PUSH(at->arena, &keys) = entries->items[i].example.key;
   uint64_t cases = at->result->results.lists[list].cases;
   if (cases)
-    wf_add_paragraph(at->document, "%s: %s (%s).", sections[list].title,
+    wf_add_paragraph(at->document, "%s: %s (%s).%s", sections[list].title,
                      counted(at, cases, "program"),
-                     wf_joined(at->arena, &keys, ", "));
+                     name_entries(at, entries, 0),
+                     wf_fails_verification(at->result, list)
+                         ? " These fail the run, unless it has --regressions."
+                         : "");
 }
 
 static void add_lists(const account *at) {
@@ -201,8 +244,7 @@ static void add_lists(const account *at) {
   const wf_list_total *totals = at->result->results.lists;
   bool compares = options->mode == WF_VERIFY_AGAINST_BASELINE;
   add_list(at, WF_LIST_UNSOUND, compares);
-  if (!options->subject.llc)
-    add_list(at, WF_LIST_SHARED, false);
+
   add_list(at, WF_LIST_NEW_CRASHES, false);
   add_list(at, WF_LIST_BROKEN_PROMISES, false);
   add_list(at, WF_LIST_MISMATCHES, false);
@@ -335,6 +377,28 @@ static void add_bound(const account *at) {
                    least->stages.items[stages].name);
 }
 
+static void add_coverage_row(wf_document *table, const char *name,
+                             const wf_tally *tally, const char *progress) {
+  wf_document *row = wf_add_row(table);
+  wf_add_cell(row, "%s", name);
+  wf_add_number(row, tally->programs);
+  wf_add_number(row, tally->vacuous);
+  wf_add_number(row, tally->inconclusive);
+  wf_add_cell(row, "%s", progress);
+}
+
+// Whether one row will do, in a comparison of two designs on many targets.
+static bool has_even_coverage(const account *at) {
+  const wf_verification *result = at->result;
+  bool even = result->coverage.count > 3 &&
+              result->options.mode == WF_VERIFY_AGAINST_BASELINE &&
+              !result->options.subject.llc && !result->doubt;
+  for (int i = 0; i < result->coverage.count; i++)
+    even &= result->coverage.items[i].progress.corpus_finished &&
+            !result->coverage.items[i].skipped;
+  return even;
+}
+
 static void add_coverage(const account *at) {
   const wf_verification *result = at->result;
   wf_add_block(at->document, WF_BLOCK_HEADING, "Covered: %s in %.1f s",
@@ -343,15 +407,16 @@ static void add_coverage(const account *at) {
   wf_document *table = wf_add_table(
       at->document, (const char *[]){"target", "programs", "vacuous",
                                      "inconclusive", "completed", NULL});
-  for (int i = 0; i < result->coverage.count; i++) {
-    const wf_target_coverage *each = &result->coverage.items[i];
-    wf_document *row = wf_add_row(table);
-    wf_add_cell(row, "%s", each->target.name);
-    wf_add_number(row, each->tally.programs);
-    wf_add_number(row, each->tally.vacuous);
-    wf_add_number(row, each->tally.inconclusive);
-    wf_add_cell(row, "%s", progress_words(at, each));
-  }
+  if (has_even_coverage(at))
+    add_coverage_row(table,
+                     wf_format(at->arena, "all %d", result->coverage.count),
+                     &result->results.tally, "as below");
+  else
+    for (int i = 0; i < result->coverage.count; i++) {
+      const wf_target_coverage *each = &result->coverage.items[i];
+      add_coverage_row(table, each->target.name, &each->tally,
+                       progress_words(at, each));
+    }
   add_bound(at);
 }
 
@@ -371,7 +436,7 @@ wf_document *wf_verification_document(wf_arena *arena,
     wf_add_paragraph(at.document,
                      "Added, but never fired, and so not judged: %s.",
                      wf_joined(arena, &result->idle_rules, ", "));
-  if (options->other.llc) {
+  if (options->mode == WF_VERIFY_AGAINST_BASELINE) {
     name_faults(&at, WF_LIST_SHARED);
     name_faults(&at, WF_LIST_UNPAIRED);
   }

@@ -23,6 +23,8 @@ typedef struct wf_verify_options {
   int jobs;
   bool fuzz;      // go on with random programs after the space
   bool fail_fast; // stop at the first entry that fails the run
+  bool
+      regressions; // a design answers only for what is sound under its baseline
   // If it is not NULL, it is called ten times a second, and may stop the pool.
   void (*watch)(void *context, wf_pool *pool, const char *progress);
   void *context;

@@ -166,6 +166,8 @@ static const char *find_doubt(const wf_verification *result) {
     if (wf_fails_verification(result, list) && results->lists[list].cases &&
         !result->lists[list].count)
       return "a program seemed unsound, but Z3 did not finish confirming it";
+  if (!result->options.subject.llc && results->lists[WF_LIST_UNPAIRED].cases)
+    return "a program is unsound, and has no verdict under the baseline";
   if (result->idle_rules.count && !result->fired_rules.count)
     return wf_format(result->arena,
                      "no rule that the design adds ever fired (%s)",
@@ -191,9 +193,10 @@ wf_conclusion wf_conclusion_of(const wf_verification *result) {
   if (result->doubt)
     return WF_CONCLUDED_INCONCLUSIVE;
   if (!result->fails)
-    return patch                       ? WF_CONCLUDED_MATCH
-           : result->options.other.llc ? WF_CONCLUDED_NO_REGRESSION
-                                       : WF_CONCLUDED_SOUND;
+    return patch ? WF_CONCLUDED_MATCH
+           : result->options.other.llc || result->options.regressions
+               ? WF_CONCLUDED_NO_REGRESSION
+               : WF_CONCLUDED_SOUND;
   if (patch)
     return WF_CONCLUDED_MISMATCH;
   if (lists[WF_LIST_UNSOUND].count ||

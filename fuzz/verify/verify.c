@@ -29,10 +29,12 @@ static wf_search_options search_for(wf_arena *arena,
         options->other;
   // A patch answers only for what it changes; a design, for all of itself, even
   // what it has from a design that it extends or was copied from.
-  if (!options->subject.llc) {
-    search.failing |= WF_LIST_BIT(WF_LIST_SHARED);
+  if (!options->subject.llc)
     search.sides[WF_REFERENCE].design = "sound";
-  }
+  if (options->regressions)
+    search.failing &= ~WF_LIST_BIT(WF_LIST_BROKEN_PROMISES);
+  else if (!options->subject.llc)
+    search.failing |= WF_LIST_BIT(WF_LIST_SHARED);
   return search;
 }
 

@@ -1,0 +1,36 @@
+#!/bin/bash
+# Changes that upstream debated, written as designs: each gets its verdict.
+# shellcheck source=fuzz/tests/expect.sh
+. fuzz/tests/expect.sh
+needs jq
+examples=corpus/designs/examples
+
+# compares CODE DESIGN BASELINE TARGET [OPTION...]
+compares() {
+  exits "$1" "$wavefence" verify "$2" --baseline "$3" --mcpu "$4" --runs 800 --json "${@:5}"
+  json_holds '.idle_rules == []'
+}
+# fixes EXAMPLE TARGET TEST: it mends that corpus test of llvm-22's, and breaks nothing.
+fixes() {
+  compares 0 "$examples/$1.yaml" llvm-22 "$2" --regressions --runs 1
+  json_holds ".corpus_tests_in_list.fixed | index(\"$3\")"
+}
+
+fixes count-wbl2 gfx942 writeback-not-awaited
+fixes soft-waits-at-fixed-point gfx900 release-in-loop
+fixes no-scalar-after-acquire gfx942 uniform-load-after-acquire
+fixes gfx1250-cache-waits gfx1250 message-passing
+
+# Neither rival of the wait at a release mends a hand-over through a flag.
+for rival in barrier-drains-in-cu-mode barrier-vm-vsrc; do
+  compares 1 "$examples/$rival.yaml" "$examples/cu-release-no-wait.yaml" gfx1030+cumode
+  json_holds '.newly_unsound == [] and any(.shared[]; .cause | test("relay"))'
+done
+compares 0 sound "$examples/gfx12-barrier-drain.yaml" gfx1200
+json_holds '.waits_less != [] and .waits_more == []'
+compares 0 "$examples/count-buffer-inv.yaml" sound gfx942
+compares 0 "$examples/pad-vmcnt.yaml" sound gfx942 --runs 3000
+compares 1 "$examples/xcnt-rmw-only.yaml" sound gfx1250
+
+compares 0 keep-soft-waits-in-loops sound gfx942
+json_holds '.waits_more != [] and .waits_less == []'
