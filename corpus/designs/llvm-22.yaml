@@ -16,6 +16,7 @@ remove:
   - release-wait-before-writeback
   - acquire-wait-one-as
   - acquire-wait-lds-flag
+  - lds-store-before-async-store
   - acquire-wait-global-flag
 
 select:

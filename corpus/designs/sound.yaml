@@ -472,6 +472,11 @@ waitcnt:
                witness: corpus/litmus/buffer-dma-then-read.litmus}
       when: {family: gfx9..gfx10, operation: load..cmpxchg, accesses: local}
       before: retire aliasing-dma
+    lds-store-before-async-store: # the copy is in no order with DS instructions
+      source: {manual: none, target: gfx1250,
+               witness: corpus/designs/witnesses/lds-store-before-async-store.litmus}
+      when: {family: gfx1250, operation: async-dma, from-lds: true}
+      before: retire lds
     barrier-drain: # these cannot back off a barrier to handle a memory fault
       source: {manual: none, change: 154970}
       when: {family: gfx6..gfx9, operation: barrier}

@@ -37,7 +37,8 @@ static void outline_instruction(wf_text *text, const wf_instruction *code) {
       if (code->wait.counters >> c & 1)
         wf_appendf(text, "%s%s(%d)", text->length ? " " : "",
                    wf_counter_name((wf_counter)c), code->wait.count[c]);
-  } else if (opcode->verb == WF_VERB_CACHE) {
+  } else if (opcode->verb == WF_VERB_CACHE ||
+             wf_starts_with(opcode->name, "s_wait")) {
     wf_append(text, gap);
     wf_print_instruction(text, code);
   } else if (code->bits & WF_BIT_LDS || strstr(opcode->name, "_lds")) {
@@ -48,10 +49,6 @@ static void outline_instruction(wf_text *text, const wf_instruction *code) {
                : opcode->unit == WF_UNIT_SMEM ? "s-"
                                               : "",
                verbs[opcode->verb]);
-  } else if (strstr(opcode->name, "s_wait") ||
-             strstr(opcode->name, "s_setreg")) {
-    wf_append(text, gap);
-    wf_print_instruction(text, code);
   } else if (opcode->unit == WF_UNIT_LABEL) {
     wf_appendf(text, "%s|", gap);
   } else if (!strcmp(opcode->name, "use") ||
