@@ -7,6 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
+// herd allows an alias and other words on the header's line.
+static void skip_header_words(wf_scanner *scanner, int line) {
+  while (scanner->token.line == line && scanner->token.kind != WF_TOKEN_END &&
+         scanner->token.kind != WF_TOKEN_STRING &&
+         !wf_token_is(scanner->token, "{"))
+    wf_scan(scanner);
+}
+
 wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
                            wf_error *error) {
   enum { AMDGPU, C, OPENCL };
@@ -33,8 +41,10 @@ wf_program *wf_read_litmus(wf_arena *arena, const char *path, const char *text,
   if (strlen(program->name) > WF_MAX_NAME)
     wf_scan_fail(scanner, header, "the name passes the limit of %d bytes",
                  WF_MAX_NAME);
+  skip_header_words(scanner, format == AMDGPU ? 0 : header.line);
   if (scanner->token.kind == WF_TOKEN_STRING)
     program->description = wf_scan_string(scanner);
+  skip_header_words(scanner, format == AMDGPU ? 0 : header.line);
   if (format == AMDGPU)
     wf_read_amdgpu(&reader);
   else

@@ -63,15 +63,6 @@ static unsigned read_space(wf_scanner *scanner) {
              : WF_GLOBAL;
 }
 
-static int read_length(wf_scanner *scanner) {
-  wf_token token = scanner->token;
-  int length = wf_scan_bounded(scanner, "an array's length", WF_MAX_LENGTH);
-  if (!length)
-    wf_scan_fail(scanner, token, "an array has at least one word");
-  wf_scan_expect(scanner, "]");
-  return length;
-}
-
 static void read_locations(wf_reader *reader) {
   wf_scanner *scanner = &reader->scanner;
   if (!wf_scan_if(scanner, "{"))
@@ -84,7 +75,8 @@ static void read_locations(wf_reader *reader) {
     do {
       int index = wf_read_new_location(reader, space);
       if (wf_scan_if(scanner, "["))
-        reader->program->locations.items[index].length = read_length(scanner);
+        reader->program->locations.items[index].length =
+            wf_read_array_length(scanner);
       if (wf_scan_if(scanner, "="))
         reader->program->locations.items[index].initial =
             wf_scan_number(scanner);
@@ -516,14 +508,8 @@ static wf_statement read_statement(wf_reader *reader) {
 
 // The test is kept in the loop's first statement, at `index` of the thread.
 static void read_while(wf_reader *reader, int index) {
-  wf_program *program = reader->program;
-  wf_thread *thread = &program->threads.items[program->threads.count - 1];
   wf_scan_expect(&reader->scanner, "while");
-  read_test(reader, &thread->statements.items[index]);
-}
-
-static int statements_so_far(const wf_program *program) {
-  return program->threads.items[program->threads.count - 1].statements.count;
+  read_test(reader, &wf_thread_being_read(reader)->statements.items[index]);
 }
 
 static void read_block(wf_reader *reader, int depth) {
@@ -535,7 +521,7 @@ static void read_block(wf_reader *reader, int depth) {
     if (wf_scan_if(scanner, ";"))
       continue;
     wf_statement statement = read_statement(reader);
-    int index = statements_so_far(reader->program);
+    int index = wf_thread_being_read(reader)->statements.count;
     bool spins = statement.operation == WF_DO;
     wf_add_statement(reader, statement);
     if (wf_opens_block(&statement)) {

@@ -26,6 +26,7 @@ static const function functions[] = {
     {"atomic_fetch_max", WF_ATOMICRMW, WF_RMW_MAX},
     {"atomic_fetch_min", WF_ATOMICRMW, WF_RMW_MIN},
     {"atomic_compare_exchange_strong", WF_CMPXCHG, 0},
+    {"atomic_compare_exchange_weak", WF_CMPXCHG, 0},
     {"atomic_thread_fence", WF_FENCE, 0},
     {"atomic_signal_fence", WF_FENCE, 0},
     {"atomic_work_item_fence", WF_FENCE, 0},
@@ -33,74 +34,72 @@ static const function functions[] = {
     {"work_group_barrier", WF_BARRIER, 0},
 };
 
-void wf_c_unsupported(wf_scanner *scanner, const char *what) {
-  if (scanner->token.kind == WF_TOKEN_END)
-    wf_scan_unexpected(scanner, "more of the test", NULL, 0);
-  wf_scan_fail(scanner, scanner->token, "unsupported: %s", what);
-}
-
-static int find_variable(const wf_c_thread *thread, wf_token name) {
-  for (int i = 0; i < WF_MAX_REGISTERS; i++) {
-    const char *known = thread->variables[i];
-    if (known && !strncmp(known, name.start, (size_t)name.length) &&
-        !known[name.length])
-      return i;
-  }
-  return WF_NO_REGISTER;
-}
-
-int wf_c_variable(wf_c_thread *thread, const wf_token *name) {
-  wf_scanner *scanner = &thread->reader->scanner;
-  int index = name ? find_variable(thread, *name) : WF_NO_REGISTER;
-  if (index != WF_NO_REGISTER)
-    return index;
-  index = name ? wf_token_numbered(*name, 'r') : -1;
-  if (index < 0 || index >= WF_MAX_REGISTERS || thread->variables[index])
-    for (index = 0; index < WF_MAX_REGISTERS &&
-                    (thread->reserved[index] || thread->variables[index]);)
-      index++;
-  if (index == WF_MAX_REGISTERS) {
-    wf_scan_fail(scanner, scanner->token,
-                 "the thread passes the limit of %d registers",
-                 WF_MAX_REGISTERS);
-    return 0;
-  }
-  thread->variables[index] = name ? wf_token_text(scanner, *name) : "";
-  return index;
-}
-
-static wf_program_value in_register(int index) {
-  return (wf_program_value){WF_VALUE_REGISTER, (uint32_t)index};
-}
-
-wf_program_value wf_c_assign(wf_c_thread *thread, int target,
-                             wf_program_value value) {
-  if (value.kind != WF_VALUE_REGISTER || (int)value.number != target) {
-    wf_statement set = wf_new_statement(WF_SET);
-    set.result = target;
-    set.value = value;
-    wf_add_statement(thread->reader, set);
-  }
-  return in_register(target);
-}
-
 static wf_program_value add_reading(wf_c_thread *thread, wf_statement statement,
                                     int target) {
   if (target >= 0)
     statement.result = target;
   else if (target != DISCARDED || statement.operation == WF_LOAD)
     statement.result = wf_c_variable(thread, NULL);
+  if (target < 0 && statement.result != WF_NO_REGISTER)
+    thread->unsigned_registers[statement.result] =
+        thread->unsigned_locations[statement.location];
   wf_add_statement(thread->reader, statement);
-  return in_register(statement.result);
+  return wf_in_register(statement.result);
 }
 
-static wf_statement read_address(wf_c_thread *thread, wf_operation operation) {
-  wf_scanner *scanner = &thread->reader->scanner;
+static void read_index(wf_c_thread *thread, wf_statement *statement) {
+  wf_reader *reader = thread->reader;
+  if (!reader->scanner.failed &&
+      !reader->program->locations.items[statement->location].length)
+    wf_c_unsupported(&reader->scanner, "an offset from what is no array");
+  statement->index = wf_read_c_expression(thread, WF_NO_REGISTER);
+}
+
+static wf_statement read_name(wf_c_thread *thread, wf_operation operation) {
   wf_statement statement = wf_new_statement(operation);
-  if (wf_token_is(scanner->token, "(") || wf_token_is(scanner->token, "&"))
-    wf_c_unsupported(scanner, "a computed address");
   statement.location = wf_read_location(thread->reader);
   statement.is_volatile = thread->is_volatile[statement.location];
+  return statement;
+}
+
+// x[i].
+static wf_statement read_element(wf_c_thread *thread, wf_operation operation) {
+  wf_statement statement = read_name(thread, operation);
+  wf_scan_expect(&thread->reader->scanner, "[");
+  read_index(thread, &statement);
+  wf_scan_expect(&thread->reader->scanner, "]");
+  return statement;
+}
+
+// x, x + i or &x[i].
+static wf_statement read_address(wf_c_thread *thread, wf_operation operation) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (wf_token_is(scanner->token, "("))
+    wf_c_unsupported(scanner, "a computed address");
+  if (wf_scan_if(scanner, "&"))
+    return read_element(thread, operation);
+  wf_statement statement = read_name(thread, operation);
+  if (wf_scan_if(scanner, "+"))
+    read_index(thread, &statement);
+  return statement;
+}
+
+static bool at_place(const wf_c_thread *thread) {
+  const wf_scanner *scanner = &thread->reader->scanner;
+  return wf_token_is(scanner->token, "*") ||
+         (scanner->token.kind == WF_TOKEN_WORD &&
+          wf_token_is(wf_peek_token(scanner), "["));
+}
+
+// *x, *(ADDRESS) or x[i].
+static wf_statement read_place(wf_c_thread *thread, wf_operation operation) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (!wf_scan_if(scanner, "*"))
+    return read_element(thread, operation);
+  if (!wf_scan_if(scanner, "("))
+    return read_name(thread, operation);
+  wf_statement statement = read_address(thread, operation);
+  wf_scan_expect(scanner, ")");
   return statement;
 }
 
@@ -176,12 +175,16 @@ static wf_program_value add_compare_exchange(wf_c_thread *thread,
                                              wf_statement expected,
                                              int target) {
   exchange.expected = add_reading(thread, expected, WF_NO_REGISTER);
+  exchange.has_success = exchange.weak;
+  if (exchange.weak)
+    exchange.success = wf_c_variable(thread, NULL);
   wf_program_value old = add_reading(thread, exchange, WF_NO_REGISTER);
   if (target < 0)
     target = wf_c_variable(thread, NULL);
   wf_statement test = wf_new_statement(WF_IF);
-  test.tested = (int)old.number;
-  test.value = exchange.expected;
+  test.tested = exchange.weak ? exchange.success : (int)old.number;
+  test.value = exchange.weak ? (wf_program_value){WF_VALUE_NUMBER, 1}
+                             : exchange.expected;
   wf_add_statement(thread->reader, test);
   wf_c_assign(thread, target, (wf_program_value){WF_VALUE_NUMBER, 1});
   wf_add_statement(thread->reader, wf_new_statement(WF_ELSE));
@@ -190,7 +193,7 @@ static wf_program_value add_compare_exchange(wf_c_thread *thread,
   wf_add_statement(thread->reader, expected);
   wf_c_assign(thread, target, (wf_program_value){WF_VALUE_NUMBER, 0});
   wf_add_statement(thread->reader, wf_new_statement(WF_END));
-  return in_register(target);
+  return wf_in_register(target);
 }
 
 static wf_program_value read_atomic(wf_c_thread *thread, const function *called,
@@ -211,6 +214,9 @@ static wf_program_value read_atomic(wf_c_thread *thread, const function *called,
       wf_scan_expect(scanner, ",");
   }
   access.rmw = called->rmw;
+  access.weak = wf_ends_with(called->name, "weak");
+  if (thread->unsigned_locations[access.location] && access.rmw >= WF_RMW_MAX)
+    access.rmw = access.rmw == WF_RMW_MAX ? WF_RMW_UMAX : WF_RMW_UMIN;
   access.ordering = is_explicit ? read_order(scanner) : WF_SEQ_CST;
   if (compares && is_explicit)
     wf_scan_expect(scanner, ",");
@@ -246,8 +252,6 @@ static const function *find_function(wf_scanner *scanner, bool *is_explicit) {
       return &functions[i];
     names[i] = functions[i].name;
   }
-  if (wf_token_is(name, "atomic_compare_exchange_weak"))
-    wf_c_unsupported(scanner, "a compare-exchange that may fail spuriously");
   const char *near =
       wf_nearest_word(wf_token_text(scanner, name), names, WF_COUNT(names));
   wf_scan_fail(scanner, name, "unsupported: the function %.60s%s",
@@ -280,51 +284,183 @@ static wf_program_value read_call(wf_c_thread *thread, int target) {
 static wf_program_value read_operand(wf_c_thread *thread, int target) {
   wf_scanner *scanner = &thread->reader->scanner;
   wf_token token = scanner->token;
-  if (wf_scan_if(scanner, "(")) {
-    wf_program_value value = wf_read_c_expression(thread, target);
-    if (!wf_scan_if(scanner, ")"))
-      wf_c_unsupported(scanner, "a comparison inside an expression");
-    return value;
-  }
-  if (wf_scan_if(scanner, "*"))
-    return add_reading(thread, read_address(thread, WF_LOAD), target);
+  if (at_place(thread))
+    return add_reading(thread, read_place(thread, WF_LOAD), target);
   if (token.kind != WF_TOKEN_WORD)
     return (wf_program_value){WF_VALUE_NUMBER, wf_scan_number(scanner)};
   if (wf_token_is(wf_peek_token(scanner), "("))
     return read_call(thread, target);
-  int variable = find_variable(thread, token);
+  int variable = wf_find_c_variable(thread, token);
   if (variable == WF_NO_REGISTER &&
       wf_find_location(thread->reader, token) >= 0)
     wf_c_unsupported(scanner, "a pointer used as a value");
   if (variable == WF_NO_REGISTER)
     wf_scan_unexpected(scanner, "a declared variable", NULL, 0);
   wf_scan(scanner);
-  return in_register(variable);
+  return wf_in_register(variable);
 }
 
-wf_program_value wf_read_c_expression(wf_c_thread *thread, int target) {
-  static const char *const operators[] = {"+", "-", "*", "/", "%",
-                                          "&", "|", "^", "[", "?"};
+// From the loosest binding to the tightest.
+enum {
+  EITHER,
+  BOTH,
+  BIT_OR,
+  BIT_XOR,
+  BIT_AND,
+  EQUALITY,
+  ORDER,
+  SUM,
+  PRODUCT,
+  UNARY
+};
+
+typedef struct binary_operator {
+  const char *sign;
+  int level;
+  wf_rmw rmw;
+  wf_test_kind comparison;
+  bool negated;
+} binary_operator;
+
+static const binary_operator *find_operator(wf_token token) {
+  static const binary_operator operators[] = {
+      {"||", .level = EITHER},
+      {"&&", .level = BOTH},
+      {"|", BIT_OR, .rmw = WF_RMW_OR},
+      {"^", BIT_XOR, .rmw = WF_RMW_XOR},
+      {"&", BIT_AND, .rmw = WF_RMW_AND},
+      {"==", EQUALITY, .comparison = WF_IS_EQUAL},
+      {"!=", EQUALITY, .comparison = WF_IS_EQUAL, .negated = true},
+      {"<", ORDER, .comparison = WF_IS_LESS},
+      {">=", ORDER, .comparison = WF_IS_LESS, .negated = true},
+      {">", ORDER, .comparison = WF_IS_GREATER},
+      {"<=", ORDER, .comparison = WF_IS_GREATER, .negated = true},
+      {"+", SUM, .rmw = WF_RMW_ADD},
+      {"-", SUM, .rmw = WF_RMW_SUB},
+      {"*", .level = PRODUCT}};
+  for (int i = 0; i < WF_COUNT(operators); i++)
+    if (wf_token_is(token, operators[i].sign))
+      return &operators[i];
+  return NULL;
+}
+
+static wf_c_result read_operators(wf_c_thread *thread, int level, int target);
+
+static wf_c_result read_unary(wf_c_thread *thread, int target) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (wf_scan_if(scanner, "(")) {
+    wf_c_result inner = read_operators(thread, EITHER, target);
+    wf_scan_expect(scanner, ")");
+    return inner;
+  }
+  if (wf_scan_if(scanner, "!")) {
+    wf_statement test =
+        wf_c_as_test(thread, read_operators(thread, UNARY, WF_NO_REGISTER));
+    test.negated = !test.negated;
+    return (wf_c_result){.is_test = true, .test = test};
+  }
+  if (!wf_scan_if(scanner, "-") && !wf_scan_if(scanner, "~"))
+    return (wf_c_result){.value = read_operand(thread, target)};
+  wf_program_value from = {
+      WF_VALUE_NUMBER, wf_token_is(scanner->previous, "-") ? 0 : UINT32_MAX};
+  wf_program_value value =
+      wf_c_as_value(thread, read_operators(thread, UNARY, WF_NO_REGISTER));
+  return (wf_c_result){.value = wf_c_compute(thread, WF_RMW_SUB, from, value)};
+}
+
+// The right side of && or || is read only if the left does not decide.
+static wf_c_result read_logical(wf_c_thread *thread, wf_c_result left,
+                                int level) {
+  wf_program_value decided = {WF_VALUE_NUMBER, level == EITHER};
+  wf_statement test = wf_c_as_test(thread, left);
+  int truth = wf_c_variable(thread, NULL);
+  wf_c_assign(thread, truth, decided);
+  test.negated ^= level == EITHER;
+  wf_add_statement(thread->reader, test);
+  test =
+      wf_c_as_test(thread, read_operators(thread, level + 1, WF_NO_REGISTER));
+  test.negated ^= level == EITHER;
+  wf_add_statement(thread->reader, test);
+  wf_c_assign(thread, truth,
+              (wf_program_value){WF_VALUE_NUMBER, !decided.number});
+  for (int i = 0; i < 2; i++)
+    wf_add_statement(thread->reader, wf_new_statement(WF_END));
+  return (wf_c_result){.value = wf_in_register(truth)};
+}
+
+static wf_c_result read_right_side(wf_c_thread *thread, wf_c_result left,
+                                   const binary_operator *sign) {
+  wf_scanner *scanner = &thread->reader->scanner;
+  if (sign->level <= BOTH)
+    return read_logical(thread, left, sign->level);
+  if (sign->level == ORDER && wf_token_is(scanner->token, sign->sign))
+    wf_c_unsupported(scanner, "a shift");
+  wf_program_value first = wf_c_as_value(thread, left);
+  wf_program_value second = wf_c_as_value(
+      thread, read_operators(thread, sign->level + 1, WF_NO_REGISTER));
+  if (sign->level == PRODUCT)
+    return (wf_c_result){.value = wf_c_multiply(thread, first, second)};
+  if (sign->level != EQUALITY && sign->level != ORDER)
+    return (wf_c_result){.value =
+                             wf_c_compute(thread, sign->rmw, first, second)};
+  wf_statement test = wf_c_compare(thread, sign->comparison, first, second);
+  test.negated = sign->negated;
+  return (wf_c_result){.is_test = true, .test = test};
+}
+
+// Of `level` and tighter.
+static wf_c_result read_operators(wf_c_thread *thread, int level, int target) {
+  static const char *const others[] = {"/", "%", "?"};
   wf_scanner *scanner = &thread->reader->scanner;
   if (++thread->depth > DEEPEST_EXPRESSION)
     wf_scan_fail(scanner, scanner->token,
                  "the expression nests deeper than the limit of %d",
                  DEEPEST_EXPRESSION);
-  wf_program_value value = read_operand(thread, target);
-  if (wf_token_among(scanner->token, operators, WF_COUNT(operators)) >= 0)
-    wf_c_unsupported(scanner, "arithmetic");
+  wf_c_result result = read_unary(thread, target);
+  for (const binary_operator *sign = find_operator(scanner->token);
+       sign && sign->level >= level; sign = find_operator(scanner->token)) {
+    wf_scan(scanner);
+    result = read_right_side(thread, result, sign);
+  }
+  if (wf_token_among(scanner->token, others, WF_COUNT(others)) >= 0)
+    wf_c_unsupported(scanner, "a division or a ?:");
   thread->depth--;
-  return value;
+  return result;
+}
+
+// Whether the statement goes on to a binary operator, whose other side might
+// read the target.
+static bool has_operator(const wf_scanner *scanner) {
+  wf_scanner ahead = *scanner;
+  for (wf_scan(&ahead);
+       ahead.token.kind != WF_TOKEN_END && !wf_token_is(ahead.token, ";");
+       wf_scan(&ahead))
+    if (find_operator(ahead.token) &&
+        (ahead.previous.kind != WF_TOKEN_SYMBOL ||
+         wf_token_is(ahead.previous, ")") || wf_token_is(ahead.previous, "]")))
+      return true;
+  return false;
+}
+
+wf_program_value wf_read_c_expression(wf_c_thread *thread, int target) {
+  if (target >= 0 && has_operator(&thread->reader->scanner))
+    target = WF_NO_REGISTER;
+  return wf_c_as_value(thread, read_operators(thread, EITHER, target));
+}
+
+wf_statement wf_read_c_test(wf_c_thread *thread) {
+  return wf_c_as_test(thread, read_operators(thread, EITHER, WF_NO_REGISTER));
 }
 
 void wf_read_c_effect(wf_c_thread *thread) {
-  wf_scanner *scanner = &thread->reader->scanner;
-  if (!wf_scan_if(scanner, "*")) {
-    wf_read_c_expression(thread, DISCARDED);
+  if (!at_place(thread)) {
+    wf_scanner *scanner = &thread->reader->scanner;
+    bool calls = wf_token_is(wf_peek_token(scanner), "(");
+    read_unary(thread, calls ? DISCARDED : WF_NO_REGISTER);
     return;
   }
-  wf_statement store = read_address(thread, WF_STORE);
-  wf_scan_expect(scanner, "=");
+  wf_statement store = read_place(thread, WF_STORE);
+  wf_scan_expect(&thread->reader->scanner, "=");
   store.value = wf_read_c_expression(thread, WF_NO_REGISTER);
   wf_add_statement(thread->reader, store);
 }

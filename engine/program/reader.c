@@ -56,6 +56,15 @@ int wf_read_new_location(wf_reader *reader, unsigned space) {
   return reader->program->locations.count - 1;
 }
 
+int wf_read_array_length(wf_scanner *scanner) {
+  wf_token token = scanner->token;
+  int length = wf_scan_bounded(scanner, "an array's length", WF_MAX_LENGTH);
+  if (!length)
+    wf_scan_fail(scanner, token, "an array has at least one word");
+  wf_scan_expect(scanner, "]");
+  return length;
+}
+
 bool wf_open_index(wf_reader *reader, int location) {
   wf_scanner *scanner = &reader->scanner;
   if (scanner->failed)
@@ -101,6 +110,11 @@ bool wf_read_thread_name(wf_reader *reader) {
   if (!scanner->failed)
     *WF_PUSH(scanner->arena, &reader->program->threads) = (wf_thread){0};
   return !scanner->failed;
+}
+
+wf_thread *wf_thread_being_read(const wf_reader *reader) {
+  assert(reader->program->threads.count > 0);
+  return &reader->program->threads.items[reader->program->threads.count - 1];
 }
 
 void wf_add_statement(wf_reader *reader, wf_statement statement) {

@@ -23,12 +23,16 @@ int wf_find_location(const wf_reader *reader, wf_token token);
 int wf_read_location(wf_reader *reader);
 int wf_read_new_location(wf_reader *reader, unsigned space);
 int wf_read_register(wf_reader *reader);
+// After its "[".
+int wf_read_array_length(wf_scanner *scanner);
 // Takes the "[" that must follow the name of an array, and of nothing else.
 bool wf_open_index(wf_reader *reader, int location);
 // Takes "PN" and adds that thread, if a thread comes next.
 bool wf_read_thread_name(wf_reader *reader);
 // Adds to the last thread.
 void wf_add_statement(wf_reader *reader, wf_statement statement);
+// The last thread.
+wf_thread *wf_thread_being_read(const wf_reader *reader);
 // False, after an error, if a block at this depth would nest too deep.
 bool wf_may_nest(wf_reader *reader, int depth);
 

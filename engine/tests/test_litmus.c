@@ -158,6 +158,8 @@ static void c_and_opencl_become_statements(void **arena) {
                      "*y = 1; atomic_store(x, 2);"),
        "release agent-one-as x, 1\n  store volatile y, 1\n"
        "  store seq_cst agent x, 2"},
+      {C_THREAD("while (atomic_load(x) == 0) {}"),
+       "  do {\n    r0 = load seq_cst system x\n  } while r0 = 0\n"},
       {OPENCL_THREAD("B0: barrier(CLK_LOCAL_MEM_FENCE);"),
        "  fence release workgroup as(local)\n  barrier\n"
        "  fence acquire workgroup as(local)\n"},
@@ -261,11 +263,14 @@ static void bad_input_gets_its_place_and_cause(void **arena) {
       {ARRAYS(2, "r0 = 0; r1 = 0; repeat 2 { if r1 = 0 { barrier }; r1 = r0; "
                  "r0 = lane }"),
        "is for a whole wave"},
-      {C_THREAD("while (1) {}"), "t:4:1: error: unsupported: a loop"},
-      {C_THREAD("*y = *y + 1;"), "unsupported: arithmetic"},
+      {C_THREAD("for (;;) {}"), "t:4:1: error: unsupported: a for loop"},
+      {C_THREAD("*y = *y / 2;"), "unsupported: a division"},
+      {C_THREAD("*y = *y << 2;"), "unsupported: a shift"},
+      {C_THREAD("*y = *y * *y;"), "unsupported: a product of two"},
+      {C_THREAD("y[1] = 0;"), "unsupported: an offset from what is no array"},
       {C_THREAD("atomic_stor(x, 1);"), "did you mean 'atomic_store'?"},
       {C_THREAD("*y = t;"), "expected a declared variable"},
-      {"C t\n{ int x[2]; }", "unsupported: an array"},
+      {"C t\n{ int x[2] = {1}; }", "unsupported: an array whose words"},
   };
   for (int i = 0; i < WF_COUNT(cases); i++)
     expect_error(*arena, cases[i][0], cases[i][1]);

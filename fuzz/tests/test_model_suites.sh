@@ -23,6 +23,7 @@ done
 
 # docs/source-model.md explains each of these.
 cat >"$scratch/exceptions" <<'END'
+differs portedFromC11/auto/linearisation.litmus
 differs portedFromC11/manual/IRIW-sc-sc-acq-sc-acq-sc.litmus
 differs portedFromC11/manual/RWC-sc-acq-sc-sc-sc.litmus
 differs portedFromC11/manual/imm-E3.8.litmus
@@ -30,11 +31,6 @@ differs portedFromC11/manual/imm-R2.litmus
 refused herd/barrier_example.litmus
 refused herd/thinair.litmus
 refused overhauling/example7a.litmus
-refused portedFromC11/auto/linearisation.litmus
-refused portedFromC11/auto/linearisation2.litmus
-refused portedFromC11/manual/imm-E3.10.litmus
-refused portedFromC11/manual/imm-E3.5.litmus
-refused portedFromC11/manual/imm-E3.7.litmus
 END
 cd "$suites/opencl"
 mapfile -t tests < <(cut -d, -f1 OPENCL-expected.csv | sort -u)

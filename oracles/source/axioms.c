@@ -106,8 +106,8 @@ static void derive_location_order(derived *d) {
   wf_relation *available = made_available(ground, hb);
   wf_relation *given =
       OR(SEQ(sets->exempt, d->hb), AND(d->hb, ground->same_thread));
-  d->before_write = PLUS(
-      AND(OR(given, SEQ(available, AND(hb, sets->holds))), d->write_pairs));
+  d->before_write = PLUS(AND(OR(given, SEQ(available, AND(hb, sets->holds))),
+                             d->hb, d->write_pairs));
   d->before_read = AND(d->hb, OR(given, SEQ(made_visible(ground, hb, available),
                                             MAYBE(ground->po))));
 }

@@ -6,6 +6,8 @@
 
 // Rows of a matrix, summed over the steps since the last news.
 enum { PATIENCE = 1 << 20, STEPS_BETWEEN_CLOCKS = 256 };
+// Z3 is slower than this search at ordering so many updates.
+enum { MANY_UPDATES = 6, PATIENCE_WITH_UPDATES = 1 << 27 };
 
 // What is known of an expression. While sources are open, `undefined` means
 // that it may turn out so.
@@ -26,9 +28,10 @@ typedef struct search {
   const wf_source_event *events;
   int count;
   bool may_give_up, stopped;
-  unsigned steps, effort;
+  unsigned steps, effort, patience;
 
   WF_LIST(int) atomic_reads;
+  int telling_reads; // the first of those, on which a value or a guard depends
   WF_LIST(write_pair) pairs; // that co orders
   int *next_write;           // in the same cell, or WF_NO_SOURCE_EVENT
   int *readers;              // how many reads have each write as their source
@@ -45,7 +48,7 @@ static bool is_consistent(search *state, unsigned open_variables) {
   if (++state->steps % STEPS_BETWEEN_CLOCKS == 0)
     wf_query_has_time(state->query);
   state->stopped |= state->query->failed || state->query->reached ||
-                    (state->may_give_up && state->effort > PATIENCE);
+                    (state->may_give_up && state->effort > state->patience);
   for (int i = 0; !state->stopped && i < state->model->axioms.count; i++) {
     const wf_constraint *axiom = &state->model->axioms.items[i];
     if (!(axiom->relation->falls & open_variables) &&
@@ -255,12 +258,41 @@ static void choose_last_writes(search *state, int initial) {
   set_slot(state, cell, (value){.undefined = true});
 }
 
-static bool is_promising(search *state) {
+// Fills in the cells that have events. False if some has a choice of last
+// writes.
+static bool fill_settled_cells(search *state) {
+  for (int initial = 0;
+       initial < state->count && state->events[initial].thread == WF_NO_THREAD;
+       initial++) {
+    int last = initial, count = 0;
+    for (int i = initial; i != WF_NO_SOURCE_EVENT; i = state->next_write[i])
+      if (!wf_related(state->model->overwritten, i, i)) {
+        last = i;
+        count++;
+      }
+    if (count != 1 || wf_related(state->model->contested, last, last))
+      return false;
+    set_slot(state, state->events[initial].cell,
+             evaluate(state, state->events[last].written));
+  }
+  return true;
+}
+
+// Once the telling reads have sources, the others can only make the outcome
+// less undefined, so a known one covers all that they can give.
+static bool can_tell_news(const search *state, int sourced) {
+  return state->query->proposition || state->path->ending != WF_PATH_ENDS ||
+         (state->sources_open && sourced >= state->telling_reads);
+}
+
+static bool is_promising(search *state, int sourced) {
   if (!guards_may_hold(state))
     return false;
-  if (state->query->proposition || state->path->ending != WF_PATH_ENDS) {
+  if (can_tell_news(state, sourced)) {
     fill_state(state);
-    if (!may_bring_news(state))
+    bool lists = !state->query->proposition && !state->branches_on_undef &&
+                 state->path->ending == WF_PATH_ENDS;
+    if ((!lists || fill_settled_cells(state)) && !may_bring_news(state))
       return false;
   }
   return state->sources_open ? is_consistent(state, ~0U)
@@ -270,7 +302,7 @@ static bool is_promising(search *state) {
 static void choose_sources(search *state, int index) {
   const wf_source_model *model = state->model;
   state->sources_open = index < state->atomic_reads.count;
-  if (state->stopped || !is_promising(state))
+  if (state->stopped || !is_promising(state, index))
     return;
   if (!state->sources_open) {
     fill_state(state);
@@ -298,12 +330,45 @@ static void choose_sources(search *state, int index) {
   }
 }
 
+// An expression comes after its operands.
+static const bool *find_telling_reads(const wf_source_path *path, int slots) {
+  bool *needed = WF_NEW(path->arena, bool, path->expressions.count);
+  bool *telling = WF_NEW(path->arena, bool, path->events.count);
+  for (int i = 0; i < slots; i++)
+    if (path->slots[i] >= 0)
+      needed[path->slots[i]] = true;
+  for (int i = 0; i < path->guards.count; i++)
+    needed[path->guards.items[i].left] = needed[path->guards.items[i].right] =
+        true;
+  for (int i = 0; i < path->events.count; i++) {
+    needed[path->events.items[i].written] = true;
+    telling[i] = path->events.items[i].writes;
+  }
+  for (int i = path->expressions.count - 1; i >= 0; i--) {
+    const wf_expression *expression = &path->expressions.items[i];
+    if (needed[i] && expression->kind == WF_EXPRESSION_READ)
+      telling[expression->left] = true;
+    if (needed[i] && expression->kind == WF_EXPRESSION_RMW)
+      needed[expression->left] = needed[expression->right] = true;
+  }
+  return telling;
+}
+
+static void list_atomic_reads(search *state) {
+  const bool *telling =
+      find_telling_reads(state->path, state->query->launch->slots.count);
+  for (int first = 1; first >= 0; first--) {
+    state->telling_reads = state->atomic_reads.count;
+    for (int i = 0; i < state->count; i++)
+      if (telling[i] == first && wf_may_relate(state->model->unsourced, i, i))
+        *WF_PUSH(state->path->arena, &state->atomic_reads) = i;
+  }
+}
+
 static void index_events(search *state) {
   wf_arena *arena = state->path->arena;
   for (int i = 0; i < state->count; i++) {
     state->sources[i] = state->next_write[i] = WF_NO_SOURCE_EVENT;
-    if (wf_may_relate(state->model->unsourced, i, i))
-      *WF_PUSH(arena, &state->atomic_reads) = i;
     if (!state->events[i].writes || state->events[i].thread == WF_NO_THREAD)
       continue;
     int last = initial_write(state, i);
@@ -332,6 +397,11 @@ bool wf_enumerate_executions(wf_source_query *query, const wf_source_path *path,
                   .values = WF_NEW(arena, value, path->expressions.count),
                   .state = wf_new_state(arena, query)};
   index_events(&state);
+  list_atomic_reads(&state);
+  int updates = 0;
+  for (int i = 0; i < count; i++)
+    updates += state.events[i].reads && state.events[i].writes;
+  state.patience = updates < MANY_UPDATES ? PATIENCE : PATIENCE_WITH_UPDATES;
   choose_sources(&state, 0);
   return !state.stopped || query->failed || query->reached;
 }

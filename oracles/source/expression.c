@@ -13,8 +13,9 @@ int wf_number_expression(wf_arena *arena, wf_expressions *list,
                          uint32_t number) {
   if (!number && list->count)
     return WF_ZERO_EXPRESSION;
-  return wf_add_expression(arena, list,
-                           (wf_expression){.number = number, .zeros = ~number});
+  return wf_add_expression(
+      arena, list,
+      (wf_expression){.number = number, .zeros = ~number, .is_fixed = true});
 }
 
 static bool same_leaves(const wf_expressions *list, int a, int b) {
@@ -55,6 +56,19 @@ int wf_update_expression(wf_arena *arena, wf_expressions *list, wf_rmw rmw,
                       .zeros = known_zeros(rmw, left.zeros, right.zeros),
                       .may_be_undefined =
                           left.may_be_undefined || right.may_be_undefined});
+}
+
+int wf_fixed_expression(wf_arena *arena, wf_expressions *list, uint32_t number,
+                        int cause) {
+  int fixed = wf_number_expression(arena, list, number);
+  if (!list->items[cause].may_be_undefined)
+    return fixed;
+  int zero =
+      wf_update_expression(arena, list, WF_RMW_AND, cause, WF_ZERO_EXPRESSION);
+  fixed = wf_update_expression(arena, list, WF_RMW_OR, zero, fixed);
+  list->items[fixed].number = number;
+  list->items[fixed].is_fixed = true;
+  return fixed;
 }
 
 // If `whole` is that operation of `part` and something else, the something.

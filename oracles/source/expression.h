@@ -21,6 +21,7 @@ typedef struct wf_expression {
   // Of a read, a bit for each of its cell's values that the path still allows.
   uint8_t candidates;
   bool may_be_undefined;
+  bool is_fixed; // it is `number`, unless it is undef
 } wf_expression;
 
 typedef WF_LIST(wf_expression) wf_expressions;
@@ -36,6 +37,9 @@ int wf_update_expression(wf_arena *arena, wf_expressions *list, wf_rmw rmw,
 // nothing.
 int wf_computed_expression(wf_arena *arena, wf_expressions *list, wf_rmw rmw,
                            int left, int right);
+// That number, but undef whenever `cause` is.
+int wf_fixed_expression(wf_arena *arena, wf_expressions *list, uint32_t number,
+                        int cause);
 // False may mean that it is not known.
 bool wf_same_expressions(const wf_expressions *list, int a, int b);
 

@@ -77,9 +77,13 @@ bool wf_decide_guard(wf_path_walker *w, wf_path_guard guard) {
   wf_expression *read = follows ? listed_read(path, guard) : NULL;
   if (earlier && earlier->is_branch)
     return earlier->holds;
-  guard.holds = earlier ? earlier->holds
-                : read  ? decide_by_values(w, guard, read)
-                        : wf_take_fork(w->forks);
+  if (earlier)
+    guard.holds = earlier->holds;
+  else if (follows && left->is_fixed && right->is_fixed)
+    guard.holds = wf_test_holds(guard.test, left->number, right->number);
+  else
+    guard.holds =
+        read ? decide_by_values(w, guard, read) : wf_take_fork(w->forks);
   *WF_PUSH(path->arena, &path->guards) = guard;
   return guard.holds;
 }

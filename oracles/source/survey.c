@@ -8,6 +8,9 @@ typedef struct surveyor {
   int thread, lane;
   int own_lane; // within the thread
   bool has_dma;
+  // If some thread spins, the nodes of this one that may be undef.
+  bool *doubtful;
+  bool grew; // some node has become so
 } surveyor;
 
 uint32_t wf_lanes_in_scope(const wf_launch *launch, wf_scope scope, int thread,
@@ -39,7 +42,8 @@ static void note_write(const surveyor *s, const wf_node *node,
   const wf_node *operand =
       node->kind == WF_NODE_COPY ? node : &s->nodes[node->operands[0]];
   use->written = true;
-  use->is_computed |= operand->kind != WF_NODE_NUMBER;
+  use->gets_undef |= !s->doubtful || node->kind == WF_NODE_COPY ||
+                     s->doubtful[node->operands[0]];
   if (operand->kind == WF_NODE_NUMBER && node->address.width == WF_WORD_BYTES &&
       (node->kind != WF_NODE_UPDATE || node->rmw == WF_RMW_XCHG))
     add_value(use, operand->number);
@@ -59,15 +63,15 @@ static void note_use(const surveyor *s, const wf_node *node, bool writes,
   use->orders |=
       s->survey->has_availability &&
       (node->ordering > WF_MONOTONIC || node->failure_ordering > WF_MONOTONIC);
-  // Only loops ask whether a cell can race, so others take it that all can.
-  use->strays |=
-      s->survey->spins && node->ordering != WF_PLAIN
-          ? ~wf_lanes_in_scope(s->launch, node->scope, s->thread, s->lane)
-          : UINT32_MAX;
+  if (s->doubtful)
+    use->strays |= ~wf_lanes_in_scope(
+        s->launch, node->ordering == WF_PLAIN ? WF_SINGLETHREAD : node->scope,
+        s->thread, s->lane);
 }
 
-// `index` is the operand that says which side of the node is meant.
-static void note_side(const surveyor *s, const wf_node *node, int index) {
+// `index` is the operand that says which side of the node is meant. Returns
+// whether a word there may be undef.
+static bool note_side(surveyor *s, const wf_node *node, int index) {
   bool is_destination = index == WF_DESTINATION_INDEX;
   wf_address address = is_destination ? node->destination : node->address;
   int first = wf_cell_at(s->launch, s->thread, address), count = 1;
@@ -77,9 +81,30 @@ static void note_side(const surveyor *s, const wf_node *node, int index) {
   else if (operand != WF_NO_NODE)
     count = (s->launch->objects[address.object].bytes - address.offset) /
             WF_WORD_BYTES;
-  for (int cell = first; cell < first + count; cell++)
-    note_use(s, node, is_destination || wf_node_writes(node),
-             &s->survey->cells[cell]);
+  bool doubtful = false;
+  for (int cell = first; cell < first + count; cell++) {
+    wf_cell_use *use = &s->survey->cells[cell];
+    bool before = wf_cell_may_be_undefined(use);
+    note_use(s, node, is_destination || wf_node_writes(node), use);
+    s->grew |= wf_cell_may_be_undefined(use) != before;
+    doubtful |= wf_cell_may_be_undefined(use);
+  }
+  return doubtful;
+}
+
+static void note_node(surveyor *s, int index) {
+  const wf_node *node = &s->nodes[index];
+  bool doubtful =
+      wf_node_accesses(node) && note_side(s, node, WF_ADDRESS_INDEX);
+  if (node->kind == WF_NODE_COPY)
+    note_side(s, node, WF_DESTINATION_INDEX);
+  if (!s->doubtful || s->doubtful[index])
+    return;
+  for (int i = 0; i < WF_NODE_OPERANDS; i++)
+    doubtful |=
+        node->operands[i] != WF_NO_NODE && s->doubtful[node->operands[i]];
+  s->doubtful[index] = doubtful || node->kind == WF_NODE_IMAGE_LOAD;
+  s->grew |= s->doubtful[index];
 }
 
 static void note_lane(surveyor *s) {
@@ -88,12 +113,28 @@ static void note_lane(surveyor *s) {
   s->has_dma = false;
   for (int i = 0; i < thread->nodes.count; i++)
     s->has_dma |= s->nodes[i].kind == WF_NODE_COPY;
-  for (int i = 0; i < thread->nodes.count; i++) {
-    if (wf_node_accesses(&s->nodes[i]))
-      note_side(s, &s->nodes[i], WF_ADDRESS_INDEX);
-    if (s->nodes[i].kind == WF_NODE_COPY)
-      note_side(s, &s->nodes[i], WF_DESTINATION_INDEX);
-  }
+  for (int i = 0; i < thread->nodes.count; i++)
+    note_node(s, i);
+}
+
+// Only loops ask which cells can hold undef, so without one it is taken that
+// all can, and one round is enough.
+static void note_launch(wf_arena *arena, const wf_launch *launch,
+                        wf_survey *survey) {
+  bool *doubtful[WF_MAX_THREADS] = {0};
+  for (int t = 0; survey->spins && t < launch->thread_count; t++)
+    doubtful[t] =
+        WF_NEW(arena, bool, launch->graph->threads.items[t].nodes.count);
+  surveyor s;
+  do {
+    s = (surveyor){.launch = launch, .survey = survey};
+    for (; s.thread < launch->thread_count; s.thread++) {
+      s.doubtful = doubtful[s.thread];
+      for (s.own_lane = 0; s.own_lane < wf_lane_count(launch, s.thread);
+           s.own_lane++, s.lane++)
+        note_lane(&s);
+    }
+  } while (survey->spins && s.grew);
 }
 
 static const bool *find_live_nodes(wf_arena *arena,
@@ -133,10 +174,6 @@ wf_survey wf_survey_launch(wf_arena *arena, const wf_launch *launch) {
     survey.cells[cell].values[0] = wf_initial_value(launch, cell);
     survey.cells[cell].value_count = 1;
   }
-  surveyor s = {.launch = launch, .survey = &survey};
-  for (; s.thread < launch->thread_count; s.thread++)
-    for (s.own_lane = 0; s.own_lane < wf_lane_count(launch, s.thread);
-         s.own_lane++, s.lane++)
-      note_lane(&s);
+  note_launch(arena, launch, &survey);
   return survey;
 }

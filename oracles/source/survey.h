@@ -16,7 +16,7 @@ typedef struct wf_cell_use {
   bool written;
   bool needs_events; // even in one lane: a DMA is outside program order
   bool orders;       // its accesses make others available or visible
-  bool is_computed;  // it may be given a value that is no number
+  bool gets_undef;   // some write may store that
   // All that it can hold, or a count of 0 if that is not known.
   uint32_t values[WF_MAX_CELL_VALUES];
   int value_count;
@@ -44,7 +44,7 @@ static inline bool wf_cell_has_events(const wf_cell_use *use) {
 // False only if no read of it can race or find undef.
 static inline bool wf_cell_may_be_undefined(const wf_cell_use *use) {
   return use->written &&
-         (use->is_computed || use->needs_events || (use->lanes & use->strays));
+         (use->gets_undef || use->needs_events || (use->lanes & use->strays));
 }
 
 #endif

@@ -172,7 +172,8 @@ static int run_node(lane_walker *lane, const wf_node *node) {
     return wf_path_number(w, (uint32_t)lane->own_lane);
   case WF_NODE_SUCCESS:
     assert(node->operands[0] == wf_node_number(&w->walk, node) - 1);
-    return wf_path_number(w, w->swapped);
+    return wf_fixed_expression(path->arena, &path->expressions, w->swapped,
+                               wf_path_operand(w, node, 0));
   case WF_NODE_COMPUTE:
     return wf_computed_expression(path->arena, &path->expressions, node->rmw,
                                   wf_path_operand(w, node, 0),

@@ -17,6 +17,7 @@ typedef struct trial {
   wf_random random;
   wf_program *program;
   const wf_launch *launch;
+  bool kernels; // it draws spin loops, arrays, marks and the like too
 } trial;
 
 #define PICK(t, ...)                                                           \
@@ -39,7 +40,31 @@ static void write_access(trial *t, wf_text *text, const char *ordering,
     wf_append(text, PICK(t, ", 0", ", 1", ", 1", ", 2", ", -1", ", r0"));
 }
 
+static void write_kernel_statement(trial *t, wf_text *text) {
+  wf_append(
+      text,
+      PICK(t, "do { r0 = load acquire agent x } while r0 = 0",
+           "do { r0 = load monotonic workgroup y } while r0 > 1",
+           "do { r0 = atomicrmw xchg acquire agent y, 1 } while r0 != 1",
+           "do { r0, r1 = cmpxchg weak seq_cst monotonic x, r0, 1 } while r1 = "
+           "0",
+           "r0 = r0 + 1", "r0 = r0 & 1", "store monotonic a[r0], 2",
+           "store b64 release a[0], 1", "r1 = load b64 acquire a[0]",
+           "r0 = load b8 x", "atomicrmw fadd monotonic x, 1.0",
+           "atomicrmw udec_wrap monotonic y, 2", "dma async l, y; asyncmark",
+           "dma async x, m", "asyncmark; wait asyncmark(1)",
+           "fence release; barrier signal; r2 = load l; barrier wait; fence "
+           "acquire",
+           "store av agent x, 2", "r1 = load av workgroup x",
+           "store release av(none) y, 2", "r0 = load acquire av(none) y"));
+  wf_append(text, "\n");
+}
+
 static void write_statement(trial *t, wf_text *text, bool may_nest) {
+  if (t->kernels && !wf_random_below(&t->random, 3)) {
+    write_kernel_statement(t, text);
+    return;
+  }
   int kind = wf_random_below(&t->random, may_nest ? 21 : 18);
   if (kind < 5) {
     wf_append(text, PICK(t, "r0 = load ", "r1 = load ", "r2 = load "));
@@ -79,7 +104,7 @@ static void write_statement(trial *t, wf_text *text, bool may_nest) {
 static void next_program(trial *t) {
   wf_arena_reset(t->arena);
   wf_text text = {.arena = t->arena};
-  wf_append(&text, "AMDGPU random\n{ global x, y = 1; local l, m }\n");
+  wf_append(&text, "AMDGPU random\n{ global x, y = 1, z, a[2]; local l, m }\n");
   int threads = 2 + wf_random_below(&t->random, 2);
   for (int i = 0; i < threads; i++) {
     wf_appendf(&text, "P%d @ agent 0, wg %s { r0 = 0\n", i,
@@ -135,7 +160,9 @@ static int scaled(int count) {
 static void the_two_solvers_agree(void **state) {
   trial *t = *state;
   for (int i = 0; i < scaled(250); i++) {
+    t->kernels = i % 2;
     next_program(t);
+    t->kernels = false;
     wf_allowed native = ask(t, WF_SOLVER_NATIVE, NULL);
     wf_allowed z3 = ask(t, WF_SOLVER_Z3, NULL);
     require(t,
@@ -146,7 +173,10 @@ static void the_two_solvers_agree(void **state) {
     wf_observation seen[2];
     wf_allowed directed = ask(t, WF_SOLVER_NATIVE, &seen[0]);
     wf_allowed directed_z3 = ask(t, WF_SOLVER_Z3, &seen[1]);
-    require(t, seen[0] == seen[1], "the observation is the same");
+    require(t,
+            seen[0] == seen[1] &&
+                directed.writes_race == directed_z3.writes_race,
+            "the observation is the same");
     require(t,
             same_races(&native, &z3) && same_races(&native, &directed) &&
                 same_races(&native, &directed_z3),
@@ -256,7 +286,9 @@ static void strengthen(trial *t, wf_statement *statement) {
 static void strengthening_allows_nothing_new(void **state) {
   trial *t = *state;
   for (int i = 0; i < scaled(3000); i++) {
+    t->kernels = i % 2;
     next_program(t);
+    t->kernels = false;
     wf_program *original = wf_copy_program(t->arena, t->program);
     wf_allowed weak = ask(t, WF_SOLVER_NATIVE, NULL);
     for (int j = 0; j < t->program->threads.count; j++) {
@@ -271,11 +303,32 @@ static void strengthening_allows_nothing_new(void **state) {
   }
 }
 
+// The fence brings in the relations of availability, and orders nothing.
+static void untagged_operations_make_all_available(void **state) {
+  trial *t = *state;
+  wf_statement fence = wf_new_statement(WF_FENCE);
+  fence.ordering = WF_ACQUIRE;
+  fence.av_none = true;
+  for (int i = 0; i < scaled(1000); i++) {
+    next_program(t);
+    wf_allowed plain = ask(t, WF_SOLVER_NATIVE, NULL);
+    *WF_PUSH(t->arena, &t->program->threads.items[0].statements) = fence;
+    t->launch = wf_launch_program(t->arena, t->program);
+    wf_allowed tagged = ask(t, WF_SOLVER_NATIVE, NULL);
+    require(
+        t,
+        wf_covers_outcomes(t->launch, &plain.outcomes, &tagged.outcomes) &&
+            wf_covers_outcomes(t->launch, &tagged.outcomes, &plain.outcomes),
+        "location order is happens-before");
+  }
+}
+
 int main(void) {
   trial t = {.arena = wf_arena_new(), .solver = wf_new_solver()};
   const struct CMUnitTest tests[] = {
       cmocka_unit_test_prestate(the_two_solvers_agree, &t),
       cmocka_unit_test_prestate(every_interleaving_is_allowed, &t),
+      cmocka_unit_test_prestate(untagged_operations_make_all_available, &t),
       cmocka_unit_test_prestate(strengthening_allows_nothing_new, &t),
   };
   int failures = cmocka_run_group_tests(tests, NULL, NULL);

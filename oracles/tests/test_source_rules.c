@@ -361,6 +361,9 @@ static const rule rules[] = {
    FAR(1, "repeat 2 { atomicrmw uinc_wrap monotonic x, 2 }"), "x=1", 0},
   {"a weak cmpxchg may fail", WF_SOMETIMES,
    P0("r0, r1 = cmpxchg weak seq_cst seq_cst x, 0, 1"), "0:r1=0 /\\ x=0", 0},
+  {"the flag of one that races", WF_SOMETIMES,
+   P0("r0, r1 = cmpxchg seq_cst seq_cst x, 0, 1") FAR(1, "store x, 0"),
+   UNDEF("0:r1"), 0},
   {"a strong one may not", WF_ALWAYS,
    P0("r0, r1 = cmpxchg seq_cst seq_cst x, 0, 1"), "0:r1=1 /\\ x=1", 0},
 
@@ -482,10 +485,9 @@ static wf_program *read_threads(wf_arena *arena, const char *name,
   return program;
 }
 
-static wf_observation observe(const rule *test, wf_source_options options) {
-  wf_arena *arena = wf_arena_new();
-  wf_program *program =
-      read_threads(arena, test->name, test->threads, test->condition);
+static wf_observation observe_program(wf_arena *arena,
+                                      const wf_program *program,
+                                      wf_source_options options) {
   const wf_launch *launch = wf_launch_program(arena, program);
   wf_allowed allowed;
   wf_observation observation;
@@ -493,9 +495,18 @@ static wf_observation observe(const rule *test, wf_source_options options) {
   wf_proposition proposition = wf_program_proposition(arena, program, launch);
   if (!wf_source_observe(arena, launch, &proposition, &options, &allowed,
                          &observation, &error))
-    fail_msg("%s: %s", test->name, error.message);
+    fail_msg("%s: %s", program->name, error.message);
   if (observation != WF_NO_RUN_ENDS)
     assert_int_equal(allowed.used_z3, options.kind == WF_SOLVER_Z3);
+  return observation;
+}
+
+static wf_observation observe(const rule *test, wf_source_options options) {
+  wf_arena *arena = wf_arena_new();
+  wf_program *program =
+      read_threads(arena, test->name, test->threads, test->condition);
+  program->name = test->name;
+  wf_observation observation = observe_program(arena, program, options);
   wf_arena_free(arena);
   return observation;
 }
@@ -582,11 +593,11 @@ static void visibility_is_promised_to_inclusive_pairs(void **unused) {
 static void the_native_solver_hands_over_to_z3(void **unused) {
   (void)unused;
   wf_arena *arena = wf_arena_new();
-  wf_program *program =
-      read_threads(arena, "many",
-                   P0("repeat 6 { store unordered x, 0 }")
-                       FAR(1, "repeat 12 { r0 = load unordered x }"),
-                   "true");
+  wf_program *program = read_threads(
+      arena, "many",
+      P0("repeat 6 { store unordered x, 0 }")
+          FAR(1, "repeat 12 { r0 = load unordered x; r1 = r1 | r0 }"),
+      "true");
   const wf_launch *launch = wf_launch_program(arena, program);
   wf_source_options options = {.solver = wf_new_solver()};
   wf_allowed allowed;
@@ -624,6 +635,39 @@ static void what_cannot_be_unrolled_is_inconclusive(void **unused) {
   wf_arena_free(arena);
 }
 
+static void the_operators_of_c_mean_what_they_do_in_c(void **unused) {
+  (void)unused;
+  static const char *const cases[][2] = {
+      {"int r0 = *x; r0 = *y - r0 * 3 + (r0 & 6 | 1 ^ 9);", "0:r0=25"},
+      {"int r0 = *x < 1; int r1 = *u < 1; int r2 = 0 >= *x;",
+       "0:r0=1 /\\ 0:r1=0 /\\ 0:r2=1"},
+      {"int r0 = 0; if (*y > 4 && !(*x > 0) || atomic_exchange(y, 9)) r0 = "
+       "-~*y;",
+       "0:r0=6 /\\ y=5"},
+      {"int r0 = 0; while (r0 <= 2) { r0++; *y = *y + r0; }", "y=11"},
+      {"int r0 = 3; do r0 -= 2; while (r0 > 0);", "0:r0=-1"},
+      {"int r0 = 1; atomic_store(a + r0, 7); a[0] = atomic_load(&a[1]) + 1;",
+       "a[0]=8 /\\ a[1]=7"},
+      {"atomic_fetch_max(u, 1); atomic_fetch_max(x, 1);", "u=-2 /\\ x=1"},
+      {"while (!atomic_compare_exchange_weak(y, x, 1));", "y=1 /\\ x=5"}};
+  wf_arena *arena = wf_arena_new();
+  for (int i = 0; i < WF_COUNT(cases); i++) {
+    wf_error error;
+    const char *text =
+        wf_format(arena,
+                  "C t (alias) more words\n{ x = -2; y = 5; u = -2; int a[2] = "
+                  "{0, 0}; }\n"
+                  "P0 (int *x, int *y, unsigned *u, int *a) { %s } forall (%s)",
+                  cases[i][0], cases[i][1]);
+    const wf_program *program = wf_read_litmus(arena, "t", text, &error);
+    if (!program)
+      fail_msg("%s", error.message);
+    if (observe_program(arena, program, (wf_source_options){0}) != WF_ALWAYS)
+      fail_msg("not always true: %s", text);
+  }
+  wf_arena_free(arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_native_solver_keeps_every_rule),
@@ -631,6 +675,7 @@ int main(void) {
       cmocka_unit_test(dropping_any_axiom_flips_a_test),
       cmocka_unit_test(visibility_is_promised_to_inclusive_pairs),
       cmocka_unit_test(what_cannot_be_unrolled_is_inconclusive),
+      cmocka_unit_test(the_operators_of_c_mean_what_they_do_in_c),
       cmocka_unit_test(the_native_solver_hands_over_to_z3),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

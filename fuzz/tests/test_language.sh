@@ -1,0 +1,34 @@
+#!/bin/bash
+# Spin loops, arrays, lanes, marks and availability, from the source to a verdict.
+# shellcheck source=fuzz/tests/expect.sh
+. fuzz/tests/expect.sh
+cd corpus/language
+
+while IFS=, read -r name outcome engine llc; do
+  for solver in native z3; do
+    exits 0 "$wavefence" model --json --solver "$solver" "$name.litmus"
+    json_holds "(.tests[0].observation == \"Never\") == (\"$outcome\" == \"forbidden\")"
+  done
+  exits 0 "$wavefence" check --mcpu "$engine" "$name.litmus"
+  if [[ $llc ]] && command -v llc-22 >/dev/null; then
+    exits 0 "$wavefence" check --mcpu "$llc" --llc llc-22 "$name.litmus"
+  fi
+done < <(tail -n +2 expected.csv | tr -d '\r')
+
+exits 0 "$wavefence" check --mcpu gfx942 --condition cheap-fence.litmus
+exits 1 "$wavefence" check --mcpu gfx942 --condition cheap-fence-forgotten.litmus
+
+# Where there are no clusters, their scope is the agent's.
+exits 0 "$wavefence" check --mcpu gfx942 --condition two-clusters.litmus
+
+exits 0 "$wavefence" model condition-typo.litmus
+complains "condition-typo.litmus:13: warning: the condition names r7, which P1 never assigns"
+
+exits 2 "$wavefence" check --mcpu gfx1100 split-barrier.litmus
+complains "gfx1100 has no split barrier"
+if command -v llc-22 >/dev/null; then
+  exits 0 "$wavefence" check --mcpu gfx942 --llc llc-22 --condition cheap-fence.litmus
+  exits 1 "$wavefence" check --mcpu gfx942 --llc llc-22 --condition cheap-fence-forgotten.litmus
+  exits 2 "$wavefence" check --mcpu gfx950 --llc llc-22 older-mark.litmus
+  complains "needs LLVM 23"
+fi
