@@ -222,6 +222,21 @@ static void bad_input_gets_its_place_and_cause(void **arena) {
       {THREAD("") "exists x=0 y=0", "expected the end of the test"},
       {THREAD("store l, 1") "P1 @ agent 0, wg 1 { store l, 1 } exists l=1",
        "several workgroups"},
+      {C_THREAD("for (;;) {}"), "t:4:1: error: unsupported: a for loop"},
+      {C_THREAD("*y = *y / 2;"), "unsupported: a division"},
+      {C_THREAD("*y = *y << 2;"), "unsupported: a shift"},
+      {C_THREAD("*y = *y * *y;"), "unsupported: a product of two"},
+      {C_THREAD("y[1] = 0;"), "unsupported: an offset from what is no array"},
+      {C_THREAD("atomic_stor(x, 1);"), "did you mean 'atomic_store'?"},
+      {C_THREAD("*y = t;"), "expected a declared variable"},
+      {"C t\n{ int x[2] = {1}; }", "unsupported: an array whose words"},
+  };
+  for (int i = 0; i < WF_COUNT(cases); i++)
+    expect_error(*arena, cases[i][0], cases[i][1]);
+}
+
+static void what_the_models_cannot_mean_is_refused(void **arena) {
+  static const char *const cases[][2] = {
       {THREAD("do { r0 = load x }"), "expected 'while'"},
       {THREAD("do { } while choice"), "expected a register or lane"},
       {THREAD("r0 = 1; if r0 ~ 1 {}"), "expected '=', '!=', '<'"},
@@ -263,14 +278,6 @@ static void bad_input_gets_its_place_and_cause(void **arena) {
       {ARRAYS(2, "r0 = 0; r1 = 0; repeat 2 { if r1 = 0 { barrier }; r1 = r0; "
                  "r0 = lane }"),
        "is for a whole wave"},
-      {C_THREAD("for (;;) {}"), "t:4:1: error: unsupported: a for loop"},
-      {C_THREAD("*y = *y / 2;"), "unsupported: a division"},
-      {C_THREAD("*y = *y << 2;"), "unsupported: a shift"},
-      {C_THREAD("*y = *y * *y;"), "unsupported: a product of two"},
-      {C_THREAD("y[1] = 0;"), "unsupported: an offset from what is no array"},
-      {C_THREAD("atomic_stor(x, 1);"), "did you mean 'atomic_store'?"},
-      {C_THREAD("*y = t;"), "expected a declared variable"},
-      {"C t\n{ int x[2] = {1}; }", "unsupported: an array whose words"},
   };
   for (int i = 0; i < WF_COUNT(cases); i++)
     expect_error(*arena, cases[i][0], cases[i][1]);
@@ -353,6 +360,7 @@ int main(void) {
       cmocka_unit_test_prestate(other_spellings_read_the_same, arena),
       cmocka_unit_test_prestate(c_and_opencl_become_statements, arena),
       cmocka_unit_test_prestate(bad_input_gets_its_place_and_cause, arena),
+      cmocka_unit_test_prestate(what_the_models_cannot_mean_is_refused, arena),
       cmocka_unit_test_prestate(input_past_a_limit_is_refused, arena),
       cmocka_unit_test_prestate(every_cut_of_a_test_is_read_or_refused, arena),
       cmocka_unit_test_prestate(the_hash_sees_meaning_and_not_names, arena),

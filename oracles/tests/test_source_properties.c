@@ -41,23 +41,30 @@ static void write_access(trial *t, wf_text *text, const char *ordering,
 }
 
 static void write_kernel_statement(trial *t, wf_text *text) {
-  wf_append(
-      text,
-      PICK(t, "do { r0 = load acquire agent x } while r0 = 0",
-           "do { r0 = load monotonic workgroup y } while r0 > 1",
-           "do { r0 = atomicrmw xchg acquire agent y, 1 } while r0 != 1",
-           "do { r0, r1 = cmpxchg weak seq_cst monotonic x, r0, 1 } while r1 = "
-           "0",
-           "r0 = r0 + 1", "r0 = r0 & 1", "store monotonic a[r0], 2",
-           "store b64 release a[0], 1", "r1 = load b64 acquire a[0]",
-           "r0 = load b8 x", "atomicrmw fadd monotonic x, 1.0",
-           "atomicrmw udec_wrap monotonic y, 2", "dma async l, y; asyncmark",
-           "dma async x, m", "asyncmark; wait asyncmark(1)",
-           "fence release; barrier signal; r2 = load l; barrier wait; fence "
-           "acquire",
-           "store av agent x, 2", "r1 = load av workgroup x",
-           "store release av(none) y, 2", "r0 = load acquire av(none) y"));
-  wf_append(text, "\n");
+  static const char *const statements[] = {
+      "do { r0 = load acquire agent x } while r0 = 0",
+      "do { r0 = load monotonic workgroup y } while r0 > 1",
+      "do { r0 = atomicrmw xchg acquire agent y, 1 } while r0 != 1",
+      "do { r0, r1 = cmpxchg weak acquire acquire x, 0, 1 } while r1 = 0",
+      "do { r0, r1 = cmpxchg seq_cst monotonic z, r0, 1 } while r1 = 0",
+      "r0 = r0 + 1",
+      "r0 = r0 & 1",
+      "store monotonic a[r0], 2",
+      "store b64 release a[0], 1",
+      "r1 = load b64 acquire a[0]",
+      "r0 = load b8 x",
+      "atomicrmw fadd monotonic x, 1.0",
+      "atomicrmw udec_wrap monotonic y, 2",
+      "dma async l, y; asyncmark",
+      "dma async x, m",
+      "asyncmark; wait asyncmark(1)",
+      "fence release; barrier signal; r2 = load l; barrier wait; fence acquire",
+      "store av agent x, 2",
+      "r1 = load av workgroup x",
+      "store release av(none) y, 2",
+      "r0 = load acquire av(none) y"};
+  wf_appendf(text, "%s\n",
+             statements[wf_random_below(&t->random, WF_COUNT(statements))]);
 }
 
 static void write_statement(trial *t, wf_text *text, bool may_nest) {
