@@ -33,13 +33,13 @@ static void scale_index(wf_selector *s, int vgpr, int location,
                  index.kind == WF_VALUE_LANE ? words : own);
 }
 
-wf_offset wf_select_offset(wf_selector *s, const wf_statement *statement,
-                           bool folds) {
+wf_access_offset wf_select_offset(wf_selector *s, const wf_statement *statement,
+                                  bool folds) {
   wf_program_value index = wf_addressed_index(s->program, statement);
   bool uniform = statement->pointer == WF_POINTER_UNIFORM;
   if (index.kind == WF_VALUE_NUMBER && (folds || !index.number))
-    return (wf_offset){uniform ? WF_ZERO_VGPR : WF_LANE_OFFSET_VGPR,
-                       (int)index.number * WF_WORD_BYTES};
+    return (wf_access_offset){uniform ? WF_ZERO_VGPR : WF_LANE_OFFSET_VGPR,
+                              (int)index.number * WF_WORD_BYTES};
   int vgpr = wf_reserve_vgprs(s, &s->offset_vgprs, 2);
   scale_index(s, vgpr, wf_addressed_location(s->program, statement), index);
   if (!uniform && !s->body->more_lanes)
@@ -47,7 +47,7 @@ wf_offset wf_select_offset(wf_selector *s, const wf_statement *statement,
                    wf_vgprs(vgpr, 1));
   if (!wf_family_has(s->family, WF_HAS_FLAT))
     wf_emit_move(s, vgpr + 1, wf_constant(0));
-  return (wf_offset){.vgpr = vgpr};
+  return (wf_access_offset){.vgpr = vgpr};
 }
 
 wf_operand wf_base_operand(wf_selector *s, const wf_statement *statement) {
@@ -58,7 +58,7 @@ wf_operand wf_base_operand(wf_selector *s, const wf_statement *statement) {
 }
 
 wf_operand wf_flat_address(wf_selector *s, const wf_statement *statement,
-                           wf_offset offset) {
+                           wf_access_offset offset) {
   assert(!offset.constant);
   int base = (int)wf_base_operand(s, statement).number;
   int low = wf_reserve_vgprs(s, &s->address_vgprs, 2);

@@ -21,7 +21,8 @@ static wf_operand label_operand(int label) {
   return (wf_operand){.kind = WF_OPERAND_LABEL, .number = label};
 }
 
-static void branch_forward(wf_selector *s, wf_open_block *open, wf_op branch) {
+static void branch_forward(wf_selector *s, wf_unclosed_block *open,
+                           wf_op branch) {
   open->label = s->flow.labels++;
   open->block = last_block(s);
   WF_EMIT(s, WF_MACHINE_BRANCH, branch, 0, label_operand(open->label));
@@ -29,17 +30,17 @@ static void branch_forward(wf_selector *s, wf_open_block *open, wf_op branch) {
 }
 
 // Makes the last block, which is empty, the target of the forward branch.
-static void land(wf_selector *s, const wf_open_block *open) {
+static void land(wf_selector *s, const wf_unclosed_block *open) {
   add_edge(s, open->block, last_block(s));
   WF_EMIT(s, WF_MACHINE_META, WF_OP_LABEL, 0, label_operand(open->label));
 }
 
 // Where the forward branch meets the path that it skipped. A rule at a join
 // needs a block on each path, so then the branch gets one of its own.
-static void join(wf_selector *s, wf_open_block *open) {
+static void join(wf_selector *s, wf_unclosed_block *open) {
   if (wf_has_rules_at(s->lowering, WF_AT_JOIN) &&
       s->function->blocks.items[open->block].successors.count) {
-    const wf_open_block skipped = *open;
+    const wf_unclosed_block skipped = *open;
     branch_forward(s, open, WF_OP_BRANCH);
     land(s, &skipped);
   }
@@ -62,7 +63,7 @@ static wf_operand select_test(wf_selector *s, const wf_statement *statement) {
   return vcc;
 }
 
-static void open_if(wf_selector *s, wf_open_block *open) {
+static void open_if(wf_selector *s, wf_unclosed_block *open) {
   wf_operand vcc = select_test(s, open->statement);
   const wf_operand written[] = {wf_mask(s, open->sgpr),
                                 wf_mask(s, WF_SGPR_EXEC)};
@@ -73,7 +74,7 @@ static void open_if(wf_selector *s, wf_open_block *open) {
   branch_forward(s, open, WF_OP_BRANCH_NO_LANES);
 }
 
-static void start_loop(wf_selector *s, wf_open_block *open) {
+static void start_loop(wf_selector *s, wf_unclosed_block *open) {
   wf_start_block(s, true);
   open->label = s->flow.labels++;
   open->block = last_block(s);
@@ -81,7 +82,7 @@ static void start_loop(wf_selector *s, wf_open_block *open) {
   s->loops++;
 }
 
-static void branch_back(wf_selector *s, const wf_open_block *open,
+static void branch_back(wf_selector *s, const wf_unclosed_block *open,
                         wf_op branch) {
   WF_EMIT(s, WF_MACHINE_BRANCH, branch, 0, label_operand(open->label));
   add_edge(s, last_block(s), open->block);
@@ -89,7 +90,7 @@ static void branch_back(wf_selector *s, const wf_open_block *open,
   s->loops--;
 }
 
-static void open_repeat(wf_selector *s, wf_open_block *open) {
+static void open_repeat(wf_selector *s, wf_unclosed_block *open) {
   wf_operand trip = wf_sgprs(open->sgpr, 1);
   WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, trip, wf_constant(0));
   start_loop(s, open);
@@ -102,11 +103,11 @@ void wf_select_opening(wf_selector *s, const wf_statement *statement) {
   int *sgpr = &s->flow.sgprs[s->flow.depth];
   if (!*sgpr)
     *sgpr = wf_take_sgprs(s, 2);
-  wf_open_block *open = &s->flow.open[s->flow.depth++];
-  *open = (wf_open_block){.statement = statement,
-                          .index = s->index,
-                          .sgpr = *sgpr,
-                          .outer_trip = s->trip_sgpr};
+  wf_unclosed_block *open = &s->flow.open[s->flow.depth++];
+  *open = (wf_unclosed_block){.statement = statement,
+                              .index = s->index,
+                              .sgpr = *sgpr,
+                              .outer_trip = s->trip_sgpr};
   if (statement->operation == WF_IF) {
     open_if(s, open);
   } else if (statement->operation == WF_REPEAT) {
@@ -125,7 +126,7 @@ void wf_select_opening(wf_selector *s, const wf_statement *statement) {
 
 void wf_select_else(wf_selector *s) {
   assert(s->flow.depth > 0);
-  wf_open_block *open = &s->flow.open[s->flow.depth - 1], skipped = *open;
+  wf_unclosed_block *open = &s->flow.open[s->flow.depth - 1], skipped = *open;
   if (open->statement->operation == WF_IF_CHOICE) {
     branch_forward(s, open, WF_OP_BRANCH);
     land(s, &skipped);
@@ -140,7 +141,7 @@ void wf_select_else(wf_selector *s) {
 
 void wf_select_end(wf_selector *s) {
   assert(s->flow.depth > 0);
-  wf_open_block *open = &s->flow.open[--s->flow.depth];
+  wf_unclosed_block *open = &s->flow.open[--s->flow.depth];
   s->trip_sgpr = open->outer_trip;
   if (open->statement->operation == WF_REPEAT) {
     wf_operand count =
@@ -167,7 +168,7 @@ void wf_select_end(wf_selector *s) {
 // One wave of each workgroup signals the cluster, once all of them have met.
 static void select_cluster_barrier(wf_selector *s, wf_operand workgroup) {
   wf_operand cluster = wf_constant((uint32_t)-3);
-  wf_open_block others = {0};
+  wf_unclosed_block others = {0};
   WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_EQUAL, 0, wf_constant(0),
           wf_constant(0));
   WF_EMIT(s, WF_MACHINE_BARRIER, WF_OP_BARRIER_IS_FIRST, 0, workgroup);

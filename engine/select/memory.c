@@ -109,7 +109,7 @@ static void hand_out(wf_selector *s, const wf_statement *load,
 // Adds a buffer instruction's address, and returns its addressing bit.
 static uint32_t add_buffer_address(wf_selector *s,
                                    const wf_statement *statement,
-                                   wf_offset offset, operands *list) {
+                                   wf_access_offset offset, operands *list) {
   uint32_t bits = WF_BIT_OFFEN;
   wf_operand varying = wf_vgprs(offset.vgpr, 1);
   if (statement->pointer == WF_POINTER_DIRECT) {
@@ -174,8 +174,9 @@ static bool gives_value(const wf_statement *statement) {
   return statement->operation == WF_LOAD || statement->result != WF_NO_REGISTER;
 }
 
-static wf_machine_instruction *
-select_ds(wf_selector *s, const wf_statement *statement, wf_offset offset) {
+static wf_machine_instruction *select_ds(wf_selector *s,
+                                         const wf_statement *statement,
+                                         wf_access_offset offset) {
   // There is no exchange that does not return.
   bool returns =
       gives_value(statement) ||
@@ -200,8 +201,9 @@ select_ds(wf_selector *s, const wf_statement *statement, wf_offset offset) {
   return instruction;
 }
 
-static wf_machine_instruction *
-select_buffer(wf_selector *s, const wf_statement *statement, wf_offset offset) {
+static wf_machine_instruction *select_buffer(wf_selector *s,
+                                             const wf_statement *statement,
+                                             wf_access_offset offset) {
   bool returns = gives_value(statement),
        loads = statement->operation == WF_LOAD;
 
@@ -222,7 +224,7 @@ select_buffer(wf_selector *s, const wf_statement *statement, wf_offset offset) {
 
 static wf_machine_instruction *
 select_flat_or_global(wf_selector *s, const wf_statement *statement,
-                      wf_unit unit, wf_offset offset) {
+                      wf_unit unit, wf_access_offset offset) {
   bool returns = gives_value(statement);
   operands list = {0};
   if (returns)
@@ -242,7 +244,8 @@ select_by_unit(wf_selector *s, const wf_statement *statement, wf_unit unit) {
   assert(wf_is_load_or_store(statement->operation) ||
          wf_is_update(statement->operation));
   assert(WF_UNIT_BUFFER <= unit && unit <= WF_UNIT_DS);
-  wf_offset offset = wf_select_offset(s, statement, unit != WF_UNIT_FLAT);
+  wf_access_offset offset =
+      wf_select_offset(s, statement, unit != WF_UNIT_FLAT);
   wf_machine_instruction *instruction =
       unit == WF_UNIT_DS ? select_ds(s, statement, offset)
       : unit == WF_UNIT_BUFFER
@@ -273,7 +276,7 @@ select_dma(wf_selector *s, const wf_statement *statement, wf_access access) {
   if (!wf_family_has(s->family, WF_HAS_LDS_DMA))
     return select_async_copy(s, statement, access);
   operands list = {0};
-  wf_offset offset = wf_select_offset(s, statement, false);
+  wf_access_offset offset = wf_select_offset(s, statement, false);
   const wf_opcode *opcode = s->spelling->ops[WF_OP_GLOBAL_DMA];
   uint32_t bits = s->believed->global_dma_opcode ? 0 : WF_BIT_LDS;
   if (access.unit == WF_UNIT_BUFFER) {

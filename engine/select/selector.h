@@ -20,21 +20,21 @@ enum {
 };
 
 // An `if` or a loop that is not yet closed.
-typedef struct wf_open_block {
+typedef struct wf_unclosed_block {
   const wf_statement *statement;
   int index;
   int sgpr;       // the saved EXEC, or the trip
   int outer_trip; // to go back to
   int block;      // that ends with the forward branch, or that starts the loop
   int label;      // of that branch
-} wf_open_block;
+} wf_unclosed_block;
 
 // A statement may become a block of its own.
-typedef struct wf_control {
-  wf_open_block open[WF_MAX_NESTING + 1];
+typedef struct wf_nesting {
+  wf_unclosed_block open[WF_MAX_NESTING + 1];
   int sgprs[WF_MAX_NESTING + 1]; // a pair for each depth
   int depth, labels;
-} wf_control;
+} wf_nesting;
 
 typedef struct wf_selector {
   const wf_lowering *lowering;
@@ -55,7 +55,7 @@ typedef struct wf_selector {
   // Registers set aside when first needed, or 0.
   int spare_sgprs, temporary_vgprs, address_vgprs, ray_vgprs;
   int offset_vgprs, wide_vgprs, lds_vgpr, lane_vgpr;
-  wf_control flow;
+  wf_nesting flow;
   int temporaries;                      // how many have been taken
   int trip_sgpr;                        // of the innermost loop
   uint16_t vgpr_of[WF_REGISTER_COUNT];  // 0 if the thread has no such register
@@ -135,20 +135,20 @@ void wf_select_barrier(wf_selector *s, const wf_statement *statement);
 // ---- address.c
 
 // What an access adds to its base, in bytes.
-typedef struct wf_offset {
+typedef struct wf_access_offset {
   int vgpr; // on gfx6, the first of a pair
   int constant;
-} wf_offset;
+} wf_access_offset;
 
 // The LDS array of a local, from 1.
 int wf_lds_array(wf_selector *s, int location);
 uint32_t wf_lds_address(wf_selector *s, int location);
 // Unless the instruction `folds` a constant, that is added to the VGPR.
-wf_offset wf_select_offset(wf_selector *s, const wf_statement *statement,
-                           bool folds);
+wf_access_offset wf_select_offset(wf_selector *s, const wf_statement *statement,
+                                  bool folds);
 wf_operand wf_base_operand(wf_selector *s, const wf_statement *statement);
 wf_operand wf_flat_address(wf_selector *s, const wf_statement *statement,
-                           wf_offset offset);
+                           wf_access_offset offset);
 // The LDS side of a copy: in M0, or in the VGPR that this returns.
 void wf_set_copy_m0(wf_selector *s, const wf_statement *statement);
 wf_operand wf_copy_lds_operand(wf_selector *s, const wf_statement *statement);

@@ -305,7 +305,8 @@ void wf_need_traffic(const wf_waitcnt_counting *counting,
 
 // xcnt counts address translations, of vector accesses in order and of scalar
 // ones in none. An access that is complete has been translated (the manual,
-// "Memory Model GFX125x"), but loadcnt says nothing of stores.
+// "Memory Model GFX125x"), but loadcnt says nothing of stores or of
+// asynchronous copies.
 static bool scalar_wait_translates(const wf_scoreboard *board,
                                    const wf_wait *wait) {
   return board->unordered >> WF_XCNT & 1 && wait->counters >> WF_KMCNT & 1 &&
@@ -315,7 +316,7 @@ static bool scalar_wait_translates(const wf_scoreboard *board,
 static bool load_wait_translates(const wf_scoreboard *board,
                                  const wf_wait *wait) {
   return board->ordered >> WF_XCNT & 1 && wait->counters >> WF_LOADCNT & 1 &&
-         !board->depth[WF_STORECNT];
+         !board->depth[WF_STORECNT] && !board->depth[WF_ASYNCCNT];
 }
 
 static void drop_translations(wf_wait *wait) {

@@ -21,6 +21,7 @@ typedef struct wf_verify_options {
   uint64_t seed;
   int bound; // threads in a cycle
   int jobs;
+  int llvm_major; // wf_verify sets it: the oldest llc's, or 0 with no llc
   bool fuzz;      // go on with random programs after the space
   bool fail_fast; // stop at the first entry that fails the run
   bool

@@ -32,6 +32,7 @@ typedef struct added_rule {
 struct wf_verify_stream {
   const wf_verify_options *options;
   wf_targets targets;
+  int llvm_major;
   unsigned promises;
   added_rule *added;
   int added_count;
@@ -115,8 +116,8 @@ static void fill(void *context, wf_batch *batch) {
   random.state =
       wf_random_next(&random) + (at->first << 8) + (uint64_t)batch->target;
   random.state = wf_random_next(&random);
-  wf_swarm swarm = wf_pick_swarm(&random, &from->targets.items[batch->target],
-                                 options->subject.llc != NULL);
+  wf_swarm swarm = wf_pick_swarm_for(
+      &random, &from->targets.items[batch->target], from->llvm_major);
   // A design knows nothing of IR spellings, or of llc's flags.
   bool plain_only = options->mode == WF_VERIFY_PATCH;
   if (plain_only) {
@@ -223,6 +224,7 @@ wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
   wf_verify_stream *from = WF_NEW(arena, wf_verify_stream, 1);
   from->options = options;
   from->targets = *targets;
+  from->llvm_major = options->llvm_major;
   if (design)
     watch_design(arena, from, design);
   from->stage = "";
@@ -236,9 +238,8 @@ wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
   }
   from->frontiers = WF_NEW(arena, frontier, targets->count);
   for (int i = 0; i < targets->count; i++) {
-    const wf_space *space =
-        wf_new_space(arena, &targets->items[i], options->bound,
-                     options->subject.llc != NULL);
+    const wf_space *space = wf_new_space_for(arena, &targets->items[i],
+                                             options->bound, from->llvm_major);
     from->frontiers[i] =
         (frontier){.space = space, .progress.stages = wf_space_stages(space)};
   }

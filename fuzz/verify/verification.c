@@ -113,8 +113,8 @@ static void gather_coverage(wf_verification *result,
       coverage.skipped = results->skipped.items[skipped++].reason;
       coverage.progress.corpus_finished = true; // it can run none of it
       coverage.progress.stages = wf_space_stages(
-          wf_new_space(result->arena, &options->targets.items[i],
-                       options->bound, options->subject.llc != NULL));
+          wf_new_space_for(result->arena, &options->targets.items[i],
+                           options->bound, options->llvm_major));
     } else {
       continue;
     }

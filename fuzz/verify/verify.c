@@ -50,6 +50,17 @@ static const char *progress_line(wf_arena *arena, wf_pool *pool,
                    wf_current_stage(stream));
 }
 
+// Programs are made for what both sides can compile.
+static int oldest_llvm(const wf_pool *pool, const wf_verify_options *options) {
+  if (!options->subject.llc)
+    return 0;
+  int ours = wf_backend_llc(wf_pool_backend(pool, WF_SUBJECT))->major;
+  int theirs = options->other.llc
+                   ? wf_backend_llc(wf_pool_backend(pool, WF_BASELINE))->major
+                   : ours;
+  return ours < theirs ? ours : theirs;
+}
+
 wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
   assert((options->mode == WF_VERIFY_ALONE) ==
          (!options->other.llc && !options->other.design));
@@ -68,6 +79,7 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
                         .options = *options,
                         .pool = pool,
                         .promises = design ? wf_design_promises(design) : 0};
+  result->options.llvm_major = oldest_llvm(pool, options);
   wf_verify_stream *stream = wf_new_verify_stream(
       arena, &result->options, &wf_pool_options(pool)->targets, design);
   wf_stream batches = wf_as_stream(stream);
