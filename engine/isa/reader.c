@@ -251,6 +251,16 @@ static bool is_listed_symbol(wf_isa_span text) {
   return *wf_trim_span(rest).start == '<';
 }
 
+// A listing dumps an object among the code as "1f00: 01 00 00 00".
+static bool is_listed_data(wf_isa_span line) {
+  int64_t address = 0;
+  const char *end = skip_hexadecimal(line, &address);
+  return end > line.start && line.end - end > 3 && end[0] == ':' &&
+         end[1] == ' ' &&
+         skip_hexadecimal((wf_isa_span){end + 2, line.end}, &address) ==
+             end + 4;
+}
+
 static bool read_listing_banner(wf_assembly_reader *reader, wf_isa_span line) {
   static const char section[] = "Disassembly of section";
   size_t length = wf_span_length(line);
@@ -259,7 +269,7 @@ static bool read_listing_banner(wf_assembly_reader *reader, wf_isa_span line) {
     reader->new_section = true;
     return true;
   }
-  if (reader->in_listing && wf_span_is(line, "..."))
+  if (reader->in_listing && (wf_span_is(line, "...") || is_listed_data(line)))
     return true;
   return (!reader->function_name || reader->in_listing) &&
          memmem(line.start, length, "file format elf",

@@ -71,7 +71,9 @@ static void survey_directive(wf_assembly_survey *survey, wf_isa_span name,
 
 static void survey_block_line(wf_assembly_survey *survey, wf_isa_span line) {
   wf_isa_span rest = wf_trim_span(line);
-  bool ends = wf_span_is(wf_take_name(&rest), survey->block_end);
+  wf_isa_span name = wf_take_name(&rest);
+  bool ends = wf_span_is(name, survey->block_end);
+  survey->expands |= wf_directive_expands(name);
   if (survey->block && !(ends && survey->block == &survey->metadata))
     gather(survey, survey->block, line);
   if (ends) {

@@ -259,7 +259,7 @@ static bool audit_assembled(wf_audit_session *session, const char *path,
 static bool make_and_audit(staging *with, const char *assembler,
                            const char *text, const wf_target *target) {
   wf_audit_session *session = with->session;
-  const char *path = session->source.path;
+  const char *path = session->source.name;
   const char *source = wf_audit_scratch_path(session, "input.s");
   const char *object = wf_audit_scratch_path(session, "input.o");
   if (!source || !object || !stage(with, path, text, source, 0))

@@ -160,6 +160,16 @@ static wf_target with_tgsplit(wf_target target, bool splits) {
   return target;
 }
 
+// Where the reader would miss code, a missing tool leaves it all unchecked.
+static bool assemble_whole(wf_audit_session *session, const char *text,
+                           const wf_target *target, bool preprocess) {
+  wf_assembling result =
+      wf_assemble_and_audit(session, text, target, preprocess);
+  if (result == WF_ASSEMBLING_LACKS_TOOL)
+    wf_skip_audit_source(session, session->error->message);
+  return result != WF_ASSEMBLING_FAILED;
+}
+
 static bool audit_text(wf_audit_session *session, wf_extent file,
                        const wf_assembly_survey *survey,
                        const wf_target *target) {
@@ -176,15 +186,12 @@ static bool audit_text(wf_audit_session *session, wf_extent file,
   if (!target && survey->target_id && !survey->has_many_targets &&
       wf_parse_target_id(survey->target_id, &named, &ignored))
     target = &named;
-  wf_assembling result =
-      text ? wf_assemble_and_audit(session, text, target, preprocess)
-           : WF_ASSEMBLING_FAILED;
-  // The reader says which functions have raw words, and checks the others.
-  if (result != WF_ASSEMBLING_DONE && !hidden)
-    return read_assembly(session, file, survey, target);
-  if (result == WF_ASSEMBLING_LACKS_TOOL)
-    wf_skip_audit_source(session, session->error->message);
-  return result != WF_ASSEMBLING_FAILED;
+  if (hidden)
+    return text && assemble_whole(session, text, target, preprocess);
+  // Failing that, the reader says which functions have raw words.
+  return (text && wf_assemble_and_audit(session, text, target, false) ==
+                      WF_ASSEMBLING_DONE) ||
+         read_assembly(session, file, survey, target);
 }
 
 bool wf_audit_assembly(wf_audit_session *session, wf_extent file) {
@@ -248,6 +255,8 @@ static bool compile(wf_audit_session *session, const char *ir,
   wf_target actual = with_tgsplit(*target, strstr(run.output, TGSPLIT_FIELD));
   wf_assembly_survey survey = {.arena = session->text_arena};
   wf_survey_assembly(&survey, run.output);
+  if (survey.expands) // by inline assembly
+    return assemble_whole(session, run.output, &actual, false);
   wf_assembly_reader *reader = new_reader(session, &survey, &actual);
   bool ok = wf_read_assembly_lines(reader, run.output, session->error) &&
             wf_end_assembly(reader, session->error);

@@ -2,7 +2,7 @@
 # `audit` reads all of the code, or says what it did not read.
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
-needs jq llvm-mc-22 llvm-objdump-22 llvm-strip-22 ld.lld-22 clang-22
+needs jq llc-22 llvm-mc-22 llvm-objdump-22 llvm-strip-22 ld.lld-22 clang-22
 cp corpus/audit/*.[sS] "$scratch"
 cd "$scratch"
 target='.amdgcn_target "amdgcn-amd-amdhsa--gfx90a"'
@@ -39,6 +39,13 @@ write off.s "$target" '.if 0' a: "$load" "$use" s_endpgm .endif b: s_endpgm
 exits 0 "$wavefence" audit off.s
 write raw.s "$target" k: "$load" '.long 0x68020301' s_endpgm
 exits 1 "$wavefence" audit raw.s
+write table.s "$target" k: "$load" "$use" s_endpgm '.type t,@object' t: '.long 1, 2, 3' '.size t, 12'
+exits 1 "$wavefence" audit table.s
+prints "0 not checked"
+write module.ll 'module asm ".text"' 'module asm ".irp name, a"' 'module asm "\5Cname:"' "module asm \"$load\"" \
+  "module asm \"$use\"" 'module asm "s_endpgm"' 'module asm ".endr"'
+exits 1 "$wavefence" audit module.ll --llc llc-22 --mcpu gfx90a
+prints "module.ll(gfx90a.s):"
 write wide.s .rept\ 1 k: 'v_cmp_eq_u32 vcc, v0, v0' 's_and_b64 vcc, vcc, exec' s_endpgm .endr
 exits 0 "$wavefence" audit --mcpu gfx1030 wide.s
 write comment.s "$target" k: '# if it is 0, stop' '# define nothing' s_endpgm
@@ -74,7 +81,7 @@ far() {
   write far.s "$target" '.type k,@function' k: 's_branch start' back: "$1" "$use" s_endpgm start: "$load" \
     's_getpc_b64 s[8:9]' "s_add_i32 s10, back, $2" 's_cmp_ge_i32 s10, 0' 's_cbranch_scc1 ahead' \
     's_abs_i32 s10, s10' 's_sub_u32 s8, s8, s10' 's_subb_u32 s9, s9, 0' 's_setpc_b64 s[8:9]' \
-    ahead: 's_add_u32 s8, s8, s10' 's_addc_u32 s9, s9, 0' 's_setpc_b64 s[8:9]'
+    ahead: 's_add_u32 s8, s8, s10' 's_addc_u32 s9, 0, s9' 's_setpc_b64 s[8:9]'
   assemble far
   exits "$3" "$wavefence" audit far.s
   exits "$3" "$wavefence" audit far.o

@@ -185,11 +185,15 @@ static bool moves_half(const wf_instruction *instruction, wf_alu function,
                        int64_t half, int64_t distance) {
   wf_meaning meaning = wf_class_of(instruction->opcode)->meaning;
   const wf_operand *operands = instruction->operands;
+  if (instruction->operand_count != 3 || meaning.first != function ||
+      !is_sgpr(&operands[0], half))
+    return false;
   bool carries = meaning.traits & WF_TRAIT_CARRY_IN;
-  return instruction->operand_count == 3 && meaning.first == function &&
-         is_sgpr(&operands[0], half) && is_sgpr(&operands[1], half) &&
-         (distance < 0 ? carries && is_number(&operands[2], 0)
-                       : !carries && is_sgpr(&operands[2], distance));
+  bool swapped = function == WF_ALU_ADD && !is_sgpr(&operands[1], half);
+  const wf_operand *step = &operands[2 - swapped];
+  return is_sgpr(&operands[1 + swapped], half) &&
+         (distance < 0 ? carries && is_number(step, 0)
+                       : !carries && is_sgpr(step, distance));
 }
 
 // The block whose end alone leads to block `b`, or NULL.
@@ -214,7 +218,8 @@ static int block_of_register_distance(builder *with, const wf_block *block) {
   int high = last_writer(with, block, at, pc + 1);
   if (low < 0 || high < low || with->code[low].operand_count != 3)
     return -1;
-  int64_t distance = with->code[low].operands[2].number;
+  const wf_operand *terms = with->code[low].operands;
+  int64_t distance = terms[is_sgpr(&terms[2], pc) ? 1 : 2].number;
   int made = last_writer(with, block, low, distance);
   bool back = made >= 0 &&
               strcmp(with->code[made].opcode->name, "s_abs_i32") == 0 &&
