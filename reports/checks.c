@@ -68,14 +68,15 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
   if (log->results) {
     json_array_append_new(
         log->results,
-        json_pack("{s:o, s:o, s:s, s:s, s:b, s:s?, s:o, s:o, s:o, s:[]}",
+        json_pack("{s:o, s:o, s:s, s:s, s:b, s:s?, s:b, s:o, s:o, s:o, s:[]}",
                   "file", wf_json_text(subject->path), "name",
                   wf_json_text(subject->program->name), "target",
                   subject->target.name, "verdict", verdict, "vacuous", vacuous,
-                  "condition", condition_answer(judged), "reason",
-                  wf_json_text(reason), "obligations",
-                  wf_obligations_json(&judged->checks), "rests_on",
-                  wf_assumptions_json(judged->rests_on), "findings"));
+                  "condition", condition_answer(judged), "native_decided",
+                  judged->native_decided, "reason", wf_json_text(reason),
+                  "obligations", wf_obligations_json(&judged->checks),
+                  "rests_on", wf_assumptions_json(judged->rests_on),
+                  "findings"));
     return;
   }
   wf_document *document = wf_new_document(wf_arena_new());
@@ -86,6 +87,10 @@ static void log_result(wf_check_log *log, const wf_finding *subject,
     wf_add_words(line, WF_STYLE_PLAIN, " (vacuous: %s)",
                  judged->endless ? "no run ends"
                                  : "the source forbids no outcome");
+  if (judged->native_decided && !reason)
+    wf_add_words(
+        line, WF_STYLE_PLAIN,
+        " (by the native solver: too large for Z3 to recheck in time)");
   if (reason)
     wf_add_words(line, WF_STYLE_PLAIN, ": %s", reason);
   // Scripts compare the output of a pass with its one line.

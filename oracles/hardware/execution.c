@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 
+#include <math.h>
+
 enum { MOST_TERMS_FOR_Z3 = 200000 };
 
 bool wf_comes_first(const wf_execution *execution, int a, int b) {
@@ -70,6 +72,47 @@ static wf_answer report_own_bug(wf_hardware_query *query, const char *reason) {
   return give_up(query, reason);
 }
 
+// Z3 does not heed its time limit while it takes in a formula.
+static bool fits_z3(const wf_order_problem *problem) {
+  return problem->clauses.count + problem->goals->options.count <=
+         MOST_TERMS_FOR_Z3;
+}
+
+static wf_answer ask_z3(wf_hardware_query *query, wf_execution *execution) {
+  const wf_order_problem *problem = &execution->encoding.problem;
+  if (!fits_z3(problem))
+    return give_up(query, "the formula is larger than the limit for Z3");
+  wf_answer answer =
+      wf_solve_order_with_z3(query->solver, query->deadline, query->scratch,
+                             problem, &execution->order);
+  return answer == WF_UNKNOWN ? give_up(query, wf_why_unknown(query->solver))
+                              : answer;
+}
+
+// The native solver's order is kept, so that a cause does not depend on whether
+// Z3 was asked too.
+static wf_answer recheck(wf_hardware_query *query,
+                         const wf_order_problem *problem, wf_answer screened) {
+  wf_answer answer = WF_UNKNOWN;
+  wf_order order;
+  double started = wf_cpu_seconds();
+  if (fits_z3(problem) && query->recheck->seconds > 0)
+    answer = wf_solve_order_with_z3(
+        query->solver,
+        fmin(query->deadline, wf_wall_seconds() + query->recheck->seconds),
+        query->scratch, problem, &order);
+  query->recheck->seconds -= wf_cpu_seconds() - started;
+  query->recheck->skipped |= answer == WF_UNKNOWN;
+  if (answer == WF_UNKNOWN)
+    return screened;
+  if (answer != screened)
+    return report_own_bug(
+        query, "the native solver and Z3 disagree on the hardware model");
+  return answer == WF_SATISFIABLE && !wf_order_holds(problem, &order)
+             ? report_own_bug(query, "a witness fails its check")
+             : answer;
+}
+
 static wf_answer solve(wf_hardware_query *query, wf_execution *execution) {
   const wf_order_problem *problem = &execution->encoding.problem;
   wf_order *order = &execution->order;
@@ -78,25 +121,10 @@ static wf_answer solve(wf_hardware_query *query, wf_execution *execution) {
   wf_answer answer =
       query->native ? wf_solve_order_natively(query->scratch, problem, order)
                     : WF_UNKNOWN;
-  if (query->z3 || answer == WF_UNKNOWN) {
-    // Z3 does not heed its time limit while it takes in a formula.
-    if (problem->clauses.count + problem->goals->options.count >
-        MOST_TERMS_FOR_Z3)
-      return give_up(query, "the formula is larger than the limit for Z3");
-    wf_answer screened = answer;
-    wf_order screened_order = *order;
-    answer = wf_solve_order_with_z3(query->solver, query->deadline,
-                                    query->scratch, problem, order);
-    if (answer == WF_UNKNOWN)
-      return give_up(query, wf_why_unknown(query->solver));
-    if (screened != WF_UNKNOWN && screened != answer)
-      return report_own_bug(
-          query, "the native solver and Z3 disagree on the hardware model");
-    // Both found one. The screen's is kept, so that a cause does not depend on
-    // whether Z3 was asked too.
-    if (screened == WF_SATISFIABLE && wf_order_holds(problem, order))
-      *order = screened_order;
-  }
+  if (answer == WF_UNKNOWN)
+    answer = ask_z3(query, execution);
+  else if (query->z3)
+    answer = recheck(query, problem, answer);
   if (answer == WF_SATISFIABLE)
     order->rank =
         WF_COPY(execution->encoding.arena, order->rank, problem->points);

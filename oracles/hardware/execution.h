@@ -9,6 +9,7 @@ typedef struct wf_hardware_query {
   wf_arena *scratch; // reset for each query
   // With both, Z3 decides and the native solver must agree.
   bool native, z3;
+  wf_recheck *recheck; // needed with both
 
   double deadline; // on wf_wall_seconds
   int queries;

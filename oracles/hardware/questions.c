@@ -133,6 +133,25 @@ static bool is_new_value(const walk *w, const indices *writes, int index) {
   return true;
 }
 
+// By the axioms `issue`, `arrival`, `fifo` and `lds`, a wave's instructions
+// write a cell in order, unless one is a DMA.
+static bool is_overwritten(const walk *w, const indices *writes, int index) {
+  if (index + 1 == writes->count || w->subject->machine.dropped_axioms)
+    return false;
+  const wf_event *write = event_of(w, writes->items[index]);
+  const wf_event *later = event_of(w, writes->items[index + 1]);
+  return write->thread == later->thread && write->first != later->first &&
+         write->kind != WF_EVENT_DMA && later->kind != WF_EVENT_DMA;
+}
+
+static bool may_be_last(const walk *w, const indices *writes, int index) {
+  for (int i = index; i < writes->count; i++)
+    if (value_of(w, writes->items[i]) == value_of(w, writes->items[index]) &&
+        !is_overwritten(w, writes, i))
+      return true;
+  return !writes->count;
+}
+
 static bool pick_values(walk *w, int slot);
 
 static bool pick_last_value(walk *w, int cell) {
@@ -142,7 +161,9 @@ static bool pick_last_value(walk *w, int cell) {
         value_of(w, writes->items[i]) != value_of(w, writes->items[0]);
   bool within_limits = true;
   for (int i = 0; within_limits && (i < writes->count || i == 0); i++) {
-    if (!is_new_value(w, writes, i))
+    // One goal that cannot be reached still shows that the test asks something.
+    if (!is_new_value(w, writes, i) ||
+        (w->out->questions.count && !may_be_last(w, writes, i)))
       continue;
     w->sieve.values[cell] =
         writes->count ? value_of(w, writes->items[i]) : initial_value(w, cell);
@@ -254,17 +275,6 @@ static bool pick_runs(walk *w, int thread) {
     wf_pop_slots(&w->sieve, first_slot[thread], first_slot[thread + 1]);
   }
   return within_limits;
-}
-
-// By the axioms `issue`, `arrival`, `fifo` and `lds`, a wave's instructions
-// write a cell in order, unless one is a DMA.
-static bool is_overwritten(const walk *w, const indices *writes, int index) {
-  if (index + 1 == writes->count || w->subject->machine.dropped_axioms)
-    return false;
-  const wf_event *write = event_of(w, writes->items[index]);
-  const wf_event *later = event_of(w, writes->items[index + 1]);
-  return write->thread == later->thread && write->first != later->first &&
-         write->kind != WF_EVENT_DMA && later->kind != WF_EVENT_DMA;
 }
 
 static bool admits_every_end(const walk *w, const wf_outcome *outcome,

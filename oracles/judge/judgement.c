@@ -3,6 +3,7 @@
 // What is broken is then repaired, to name its faults.
 #include "judge/judgement.h"
 
+#include "base/clock.h"
 #include "hardware/combinations.h"
 #include "judge/faults.h"
 #include "judge/hazards.h"
@@ -12,6 +13,8 @@
 #include <xxhash.h>
 
 enum { MOST_REPAIR_ROUNDS = 48, MOST_LAUNCHES = 2 };
+// Z3 may take one part in this many of the time limit to recheck an answer.
+enum { RECHECK_SHARE = 20 };
 
 typedef struct progress {
   const wf_judgement *asked;
@@ -23,6 +26,7 @@ typedef struct progress {
   wf_search searches[MOST_LAUNCHES];
   int search_count;
   wf_defects defects;
+  wf_recheck recheck;
   const char *own_bug;
   wf_verdict verdict;
 } progress;
@@ -90,17 +94,33 @@ static bool run_code(progress *p) {
   return traces->status == WF_TRACED;
 }
 
-static bool ask_source(progress *p, const wf_launch *launch,
-                       wf_solver_kind kind, wf_allowed *allowed) {
+static wf_source_options source_options(const progress *p, bool native) {
   const wf_judgement *j = p->asked;
-  wf_source_options options = {.solver = j->tools->solver,
-                               .kind = kind,
-                               .assumptions = j->assumptions,
-                               .seconds = j->seconds,
-                               .started = j->started};
+  return (wf_source_options){.solver = j->tools->solver,
+                             .kind = native ? WF_SOLVER_NATIVE : WF_SOLVER_Z3,
+                             .assumptions = j->assumptions,
+                             .seconds = j->seconds,
+                             .started = j->started};
+}
+
+// False if Z3 does not agree, or cannot tell in its time.
+static bool recheck_allowed(progress *p, const wf_launch *launch,
+                            const wf_outcomes *screened) {
+  wf_source_options options = source_options(p, false);
+  options.started = wf_wall_seconds();
+  options.seconds = p->recheck.seconds;
+  double started = wf_cpu_seconds();
+  wf_allowed allowed;
   wf_error reason;
-  return wf_source_outcomes(j->arena, launch, &options, allowed, &reason) ||
-         give_up(p, reason.message);
+  bool answered =
+      options.seconds > 0 &&
+      wf_source_outcomes(p->asked->arena, launch, &options, &allowed, &reason);
+  p->recheck.seconds -= wf_cpu_seconds() - started;
+  p->recheck.skipped |= !answered;
+  if (answered && (!wf_covers_outcomes(launch, &allowed.outcomes, screened) ||
+                   !wf_covers_outcomes(launch, screened, &allowed.outcomes)))
+    p->own_bug = "the native solver and Z3 disagree on the source model";
+  return answered && !p->own_bug;
 }
 
 static bool find_allowed(progress *p, const wf_launch *launch,
@@ -108,25 +128,19 @@ static bool find_allowed(progress *p, const wf_launch *launch,
   const wf_judgement *j = p->asked;
   wf_assumption_set readings =
       p->machine.device.assumed >> WF_ASSUME_NARROW_FLAG_PAIRS_FENCES;
-  uint64_t key =
-      XXH3_64bits_withSeed(&readings, sizeof readings, launch->hash + j->z3);
-  if (wf_recall_outcomes(j->tools->memo, key, launch->slots.count, j->arena,
-                         allowed))
+  uint64_t key = XXH3_64bits_withSeed(&readings, sizeof readings, launch->hash);
+  // What Z3 has vouched for is kept under a key of its own.
+  if (wf_recall_outcomes(j->tools->memo, key + j->z3, launch->slots.count,
+                         j->arena, allowed))
     return true;
-  if (!ask_source(p, launch, j->z3 ? WF_SOLVER_Z3 : WF_SOLVER_NATIVE, allowed))
-    return false;
-  wf_allowed screened;
-  if (j->z3 && j->native) {
-    if (!ask_source(p, launch, WF_SOLVER_NATIVE, &screened))
-      return false;
-    if (!wf_covers_outcomes(launch, &allowed->outcomes, &screened.outcomes) ||
-        !wf_covers_outcomes(launch, &screened.outcomes, &allowed->outcomes)) {
-      p->own_bug = "the native solver and Z3 disagree on the source model";
-      return false;
-    }
-  }
+  wf_source_options options = source_options(p, j->native);
+  wf_error reason;
+  if (!wf_source_outcomes(j->arena, launch, &options, allowed, &reason))
+    return give_up(p, reason.message);
   wf_remember_outcomes(j->tools->memo, key, launch->slots.count, allowed);
-  return true;
+  if (j->z3 && (!j->native || recheck_allowed(p, launch, &allowed->outcomes)))
+    wf_remember_outcomes(j->tools->memo, key + 1, launch->slots.count, allowed);
+  return !p->own_bug;
 }
 
 static void note_own_bug(progress *p, const wf_search *search) {
@@ -146,6 +160,7 @@ static bool search_launch(progress *p, int index) {
                 .scratch = j->tools->query_arena,
                 .native = j->native,
                 .z3 = j->z3,
+                .recheck = &p->recheck,
                 .deadline = j->started + j->seconds},
       .subject = {launch, j->threads, &p->traces, p->machine},
       .sought = {j->state ? NULL : &p->allowed[index].outcomes, j->state},
@@ -231,6 +246,7 @@ static wf_verdict conclude(progress *p) {
     return (wf_verdict){.own_bug = true,
                         .reason = wf_format(p->asked->arena, "%s", p->own_bug)};
   verdict->checks = p->checks.list;
+  verdict->native_decided = p->recheck.skipped;
   for (int i = 0; i < p->search_count; i++)
     verdict->queries += p->searches[i].query.queries;
   verdict->soundness = has_state(p, WF_BROKEN) ? WF_UNSOUND
@@ -251,6 +267,7 @@ static wf_verdict conclude(progress *p) {
 wf_verdict wf_make_judgement(const wf_judgement *asked) {
   progress *p = WF_NEW(asked->arena, progress, 1);
   p->asked = asked;
+  p->recheck.seconds = asked->seconds / RECHECK_SHARE;
   p->machine = wf_describe_machine(asked->target, asked->assumptions);
   p->machine.dropped_axioms = asked->dropped_axioms;
   p->checks = wf_list_checks(asked->arena, asked->launches.items, &p->machine);

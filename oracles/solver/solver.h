@@ -12,6 +12,12 @@ typedef enum wf_answer {
   WF_UNKNOWN
 } wf_answer;
 
+// Z3 rechecks what the native solver has decided for as long as this lasts.
+typedef struct wf_recheck {
+  double seconds; // that are left
+  bool skipped;   // something was left to the native solver alone
+} wf_recheck;
+
 typedef struct wf_solver wf_solver;
 
 // Z3 starts only when it is first needed. If it fails, for want of memory or

@@ -118,6 +118,8 @@ typedef struct wf_verdict {
   // are in the code as it was given. Empty at WF_DEPTH_SCREEN.
   WF_LIST(wf_fault) faults;
   bool repair_rechecked; // with all repairs made, the code was judged sound
+  // Z3 was to recheck the native solver, and some formula was too large for it.
+  bool native_decided;
   int placements, queries;
 } wf_verdict;
 
