@@ -1,6 +1,7 @@
 // What `check` prints.
 #include "reports/checks.h"
 
+#include "reports/escape.h"
 #include "reports/finding_document.h"
 #include "reports/obligations.h"
 #include "reports/prose.h"
@@ -24,7 +25,8 @@ wf_check_log wf_start_check_log(bool json, bool colour, wf_detail detail) {
                         .colour = colour,
                         .detail = detail,
                         .results = json ? json_array() : NULL,
-                        .errors = json ? json_array() : NULL};
+                        .errors = json ? json_array() : NULL,
+                        .warnings = json ? json_array() : NULL};
 }
 
 // The answer of --condition, or NULL.
@@ -163,13 +165,24 @@ void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
   wf_arena_free(document->arena);
 }
 
+static void add_message(json_t *list, const char *path, const char *message) {
+  if (list)
+    json_array_append_new(list,
+                          json_pack("{s:o, s:o}", "file", wf_json_text(path),
+                                    "message", wf_json_text(message)));
+}
+
+void wf_log_check_warning(wf_check_log *log, const char *path,
+                          const char *message) {
+  fflush(stdout);
+  fprintf(stderr, "%s\n", wf_one_line(log->arena, message));
+  add_message(log->warnings, path, message);
+}
+
 void wf_log_check_error(wf_check_log *log, const char *path,
                         const char *message) {
   log->error_count++;
-  if (log->errors)
-    json_array_append_new(log->errors,
-                          json_pack("{s:o, s:o}", "file", wf_json_text(path),
-                                    "message", wf_json_text(message)));
+  add_message(log->errors, path, message);
 }
 
 static void print_totals(const wf_check_log *log) {
@@ -192,11 +205,11 @@ static void print_totals(const wf_check_log *log) {
 void wf_finish_check_log(wf_check_log *log) {
   if (log->results)
     wf_print_json(json_pack(
-        "{s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o}", "format", WF_CHECK_FORMAT,
-        "sound", log->verdicts[WF_SOUND], "vacuous", log->vacuous, "unsound",
-        log->verdicts[WF_UNSOUND], "inconclusive",
+        "{s:i, s:i, s:i, s:i, s:i, s:i, s:o, s:o, s:o}", "format",
+        WF_CHECK_FORMAT, "sound", log->verdicts[WF_SOUND], "vacuous",
+        log->vacuous, "unsound", log->verdicts[WF_UNSOUND], "inconclusive",
         log->verdicts[WF_INCONCLUSIVE], "skipped", log->skipped, "results",
-        log->results, "errors", log->errors));
+        log->results, "errors", log->errors, "warnings", log->warnings));
   else
     print_totals(log);
   wf_arena_free(log->arena);

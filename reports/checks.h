@@ -12,7 +12,7 @@ typedef struct wf_check_log {
   wf_arena *arena;
   bool colour;
   wf_detail detail;
-  json_t *results, *errors; // NULL for text
+  json_t *results, *errors, *warnings; // NULL for text
   int verdicts[WF_SOUNDNESS_COUNT], vacuous, skipped, error_count;
   wf_strings shown; // the faults that were printed in full
 } wf_check_log;
@@ -27,6 +27,9 @@ bool wf_will_tell_in_full(const wf_check_log *log, const wf_finding *finding);
 // Follows its verdict. `folder` is where it was written, or NULL.
 void wf_log_check_finding(wf_check_log *log, const wf_finding *finding,
                           const char *folder);
+// About the test itself. It goes to standard error, and into the JSON too.
+void wf_log_check_warning(wf_check_log *log, const char *path,
+                          const char *message);
 // Counts an error, which the caller prints.
 void wf_log_check_error(wf_check_log *log, const char *path,
                         const char *message);

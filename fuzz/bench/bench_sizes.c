@@ -13,17 +13,20 @@ typedef struct shape {
   int trips;   // of a loop around the first thread; 1 for none
   int fillers; // accesses of each thread to a location of its own
   int files;
+  bool is_barrier; // the threads spin at a grid barrier instead
 } shape;
 
 static const shape shapes[] = {
-    {"usual: 2 threads of 4 statements", 2, 1, 1, 2, 1},
-    {"20 threads", 20, 1, 1, 2, 1},
-    {"40 statements a thread", 2, 1, 1, 38, 1},
-    {"a message of 10 words", 2, 10, 1, 2, 1},
-    {"a message of 20 words", 2, 20, 1, 2, 1},
-    {"a loop of 2 trips", 2, 1, 2, 2, 1},
-    {"a loop of 20 trips", 2, 1, 20, 2, 1},
-    {"100 files", 2, 1, 1, 2, 100},
+    {"usual: 2 threads of 4 statements", 2, 1, 1, 2, 1, false},
+    {"20 threads", 20, 1, 1, 2, 1, false},
+    {"40 statements a thread", 2, 1, 1, 38, 1, false},
+    {"a message of 10 words", 2, 10, 1, 2, 1, false},
+    {"a message of 20 words", 2, 20, 1, 2, 1, false},
+    {"20 threads and 20 words", 20, 20, 1, 2, 1, false},
+    {"a loop of 2 trips", 2, 1, 2, 2, 1, false},
+    {"a loop of 20 trips", 2, 1, 20, 2, 1, false},
+    {"a grid barrier of 4 workgroups", 4, 1, 1, 0, 1, true},
+    {"100 files", 2, 1, 1, 2, 100, false},
 };
 
 static void print_thread(wf_text *text, const shape *size, int thread) {
@@ -62,6 +65,22 @@ static const char *message_passing(wf_arena *arena, const shape *size) {
   return text.data;
 }
 
+// Each workgroup writes, arrives, spins, and reads its neighbour's word.
+static const char *grid_barrier(wf_arena *arena, int threads) {
+  wf_text text = {.arena = arena};
+  wf_appendf(&text, "AMDGPU grid-barrier\n{ global data[%d], arrived; }\n",
+             threads);
+  for (int t = 0; t < threads; t++)
+    wf_appendf(&text,
+               "P%d @ agent 0, wg %d {\n"
+               "store data[%d], 1\n"
+               "atomicrmw add release agent arrived, 1\n"
+               "do { r0 = load acquire agent arrived } while r0 < %d\n"
+               "r1 = load data[%d]\n}\n",
+               t, t, t, threads, (t + 1) % threads);
+  return text.data;
+}
+
 static bool measure(const wf_bench_options *options, const char *path,
                     const shape *size, wf_error *error) {
   static const char *const verdicts[] = {"sound", "unsound", "refused",
@@ -80,7 +99,10 @@ static bool measure(const wf_bench_options *options, const char *path,
   for (int i = 0; i < WF_COUNT(start) + size->files; i++)
     argv[i] = i < WF_COUNT(start) ? start[i] : path;
   wf_process_result result;
-  if (!wf_write_text(path, message_passing(arena, size), error) ||
+  if (!wf_write_text(path,
+                     size->is_barrier ? grid_barrier(arena, size->threads)
+                                      : message_passing(arena, size),
+                     error) ||
       !wf_run_process(arena, argv, NULL, 4 * seconds, &result, error))
     return false;
   bool exited =

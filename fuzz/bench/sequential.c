@@ -181,8 +181,14 @@ static bool replay(const world *w, int thread, const wf_path *path,
     const wf_step *at = &path->steps.items[i];
     if (at->cell == WF_NO_CELL)
       continue;
-    if (at->kind != WF_STEP_STORE && run->read[i] != w->slots[at->cell])
+    bool open = run->open && run->open[i];
+    if (at->kind != WF_STEP_STORE && !open &&
+        run->read[i] != w->slots[at->cell])
       return false;
+    for (int slot = first; open && slot < w->launch->first_slot[thread + 1];
+         slot++)
+      if (run->shown[slot - first] == i)
+        w->slots[slot] = w->slots[at->cell];
     if (at->writes)
       w->slots[at->kind == WF_STEP_DMA ? at->destination : at->cell] =
           run->written[i];

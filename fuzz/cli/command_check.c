@@ -2,6 +2,7 @@
 // them on each target.
 #include "cli/code_source.h"
 
+#include "cli/source_warnings.h"
 #include "program/litmus.h"
 #include "program/to_graph.h"
 #include "reduce/complete.h"
@@ -14,6 +15,7 @@
 typedef struct checker {
   const wf_invocation *invocation;
   wf_judge *judge;
+  wf_solver *solver; // for the warnings
   wf_code_source source;
   const char *out;
   bool by_condition;
@@ -111,6 +113,23 @@ static const char *check_target(checker *check, wf_arena *arena,
   return NULL;
 }
 
+// Under --condition, what the source makes of the test does not matter.
+static void warn_of_source(checker *check, wf_arena *arena,
+                           const wf_finding *subject) {
+  const wf_invocation *invocation = check->invocation;
+  wf_source_options options = {.solver = check->solver,
+                               .assumptions = invocation->judge.assumptions,
+                               .seconds = invocation->seconds};
+  wf_strings warnings =
+      check->by_condition
+          ? wf_condition_warnings(arena, subject->program, subject->path)
+          : wf_source_warnings(arena, subject->program,
+                               wf_launch_program(arena, subject->program),
+                               subject->path, &options);
+  for (int i = 0; i < warnings.count; i++)
+    wf_log_check_warning(&check->log, subject->path, warnings.items[i]);
+}
+
 static void check_file(checker *check, wf_arena *arena, const char *path) {
   wf_error error;
   wf_finding subject = {.path = path,
@@ -126,6 +145,7 @@ static void check_file(checker *check, wf_arena *arena, const char *path) {
     complain(check, path, error.message);
     return;
   }
+  warn_of_source(check, arena, &subject);
   const char *first_reason = NULL;
   bool ran = false;
   for (int i = 0; i < check->source.targets.count; i++) {
@@ -165,6 +185,7 @@ static wf_exit run_check(const wf_invocation *invocation) {
   wf_judge_options judging = invocation->judge;
   judging.seconds = invocation->seconds;
   check.judge = wf_new_judge(&judging);
+  check.solver = wf_new_solver();
   check.log = wf_start_check_log(
       invocation->json, invocation->colour,
       wf_option_text(invocation, "--obligations") ? WF_DETAIL_FULL
@@ -177,6 +198,7 @@ static wf_exit run_check(const wf_invocation *invocation) {
   }
   wf_arena_free(arena);
   wf_finish_check_log(&check.log);
+  wf_free_solver(check.solver);
   wf_free_judge(check.judge);
   wf_close_code_source(&check.source);
   return check.exit;

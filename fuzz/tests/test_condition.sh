@@ -66,3 +66,17 @@ complains "give either --out or --condition"
 passing release ''
 ask 2
 complains "--condition needs a test that ends in exists"
+
+# Plain check warns of what makes "sound" mean less than its author may think.
+passing monotonic "~exists $stale"
+exits 0 "$wavefence" check "$scratch/test.litmus" --mcpu gfx942
+complains "test.litmus:11: warning: the test's ~exists fails"
+sed -i 's/monotonic agent data/data/; s/1:r1=0/1:r7=0/' "$scratch/test.litmus"
+exits 0 "$wavefence" check "$scratch/test.litmus" --mcpu gfx942 --json
+json_holds '[.warnings[].message] | any(test("can race")) and any(test("names r7"))'
+ask 1
+complains "names r7"
+lacks "$scratch/err" race
+passing release "~exists $stale"
+exits 0 "$wavefence" check "$scratch/test.litmus" --mcpu gfx942 --json
+json_holds '.warnings == []'

@@ -4,8 +4,6 @@
 // takes its value from is left to the solver.
 #include "hardware/questions.h"
 
-enum { COMBINATIONS_BEFORE_PRUNING = 4096 };
-
 typedef WF_LIST(int) indices;
 
 typedef struct walk {
@@ -23,9 +21,6 @@ typedef struct walk {
   indices reads;   // of cells that are written
   int **claims;    // of each access, by the write's place in its cell, plus 1
   bool *fixed;     // cells whose last value was picked among several
-  // For each allowed outcome, the first thread from which on it admits every
-  // pick. NULL where there are few.
-  int *admits_from;
   int candidates;
 } walk;
 
@@ -243,16 +238,6 @@ static bool pick_values(walk *w, int slot) {
                               : pick_last_value(w, slot);
 }
 
-static bool is_nothing_left_to_seek(const walk *w, int thread) {
-  const wf_sieve *sieve = &w->sieve;
-  for (int i = 0; w->admits_from && i < sieve->matching[sieve->depth].count;
-       i++)
-    if (w->admits_from[sieve->matching[sieve->depth].items[i]] <= thread)
-      return true;
-  return sieve->sought.state && w->out->has_candidate &&
-         wf_sift(sieve) == WF_NOT_SOUGHT;
-}
-
 static bool pick_runs(walk *w, int thread) {
   if (thread == w->threads) {
     bool agree = every_read_has_a_source(w);
@@ -260,10 +245,8 @@ static bool pick_runs(walk *w, int thread) {
     return ++w->candidates <= WF_MAX_CANDIDATES &&
            (!agree || pick_values(w, 0));
   }
-  if (is_nothing_left_to_seek(w, thread)) {
-    w->out->has_candidate = true;
+  if (w->out->has_candidate && wf_sift(&w->sieve) == WF_NOT_SOUGHT)
     return true;
-  }
   const wf_path *path = path_of(w, thread);
   const int *first_slot = w->subject->launch->first_slot;
   bool within_limits = true;
@@ -275,54 +258,6 @@ static bool pick_runs(walk *w, int thread) {
     wf_pop_slots(&w->sieve, first_slot[thread], first_slot[thread + 1]);
   }
   return within_limits;
-}
-
-static bool admits_every_end(const walk *w, const wf_outcome *outcome,
-                             int cell) {
-  const indices *writes = &w->writes[cell];
-  for (int i = 0; i < writes->count; i++) {
-    const wf_event *write = event_of(w, writes->items[i]);
-    const wf_path *path = path_of(w, write->thread);
-    for (int r = 0; r < path->runs.count && !is_overwritten(w, writes, i); r++)
-      if (!wf_admits(outcome, cell, path->runs.items[r].written[write->step]))
-        return false;
-  }
-  return writes->count || wf_admits(outcome, cell, initial_value(w, cell));
-}
-
-static bool admits_every_run(const walk *w, const wf_outcome *outcome,
-                             int thread) {
-  const int *first_slot = &w->subject->launch->first_slot[thread];
-  const wf_path *path = path_of(w, thread);
-  for (int slot = first_slot[0]; slot < first_slot[1]; slot++) {
-    if (outcome->undefined && outcome->undefined[slot])
-      continue;
-    for (const wf_lane_run *run = path->runs.items;
-         run < path->runs.items + path->runs.count; run++)
-      if (run->slots[slot - first_slot[0]] != outcome->values[slot] ||
-          (run->open && run->shown[slot - first_slot[0]] >= 0))
-        return false;
-  }
-  return true;
-}
-
-static void prepare_pruning(walk *w) {
-  const wf_outcomes *allowed = w->sieve.sought.allowed;
-  double combinations = 1;
-  for (int t = 0; t < w->threads; t++)
-    combinations *= path_of(w, t)->runs.count;
-  if (!allowed || combinations <= COMBINATIONS_BEFORE_PRUNING)
-    return;
-  w->admits_from = WF_NEW(w->arena, int, allowed->count);
-  for (int i = 0; i < allowed->count; i++) {
-    int cell = w->first_cell, thread = w->threads;
-    while (cell < w->slots && admits_every_end(w, &allowed->items[i], cell))
-      cell++;
-    while (cell == w->slots && thread > 0 &&
-           admits_every_run(w, &allowed->items[i], thread - 1))
-      thread--;
-    w->admits_from[i] = thread;
-  }
 }
 
 // A read of a cell that these paths never write needs no claim, unless one of
@@ -363,7 +298,6 @@ static bool ask(walk w, wf_sought sought) {
   w.writes = WF_NEW(w.arena, indices, w.slots);
   w.fixed = WF_NEW(w.arena, bool, w.slots);
   index_accesses(&w);
-  prepare_pruning(&w);
   return pick_runs(&w, 0);
 }
 

@@ -28,7 +28,8 @@ void wf_push_slots(wf_sieve *sieve, int first, int end) {
   for (int i = 0; i < count; i++) {
     const wf_outcome *outcome = &sieve->sought.allowed->items[matching[i]];
     int slot = first;
-    while (slot < end && (wf_admits(outcome, slot, sieve->values[slot]) ||
+    while (slot < end && (outcome->values[slot] == sieve->values[slot] ||
+                          (outcome->undefined && outcome->undefined[slot]) ||
                           !sieve->picked[slot]))
       slot++;
     if (slot == end)

@@ -40,10 +40,4 @@ wf_sifting wf_sift(const wf_sieve *sieve);
 // Whether the slot's value can still make a difference.
 bool wf_slot_matters(const wf_sieve *sieve, int slot);
 
-static inline bool wf_admits(const wf_outcome *outcome, int slot,
-                             uint32_t value) {
-  return outcome->values[slot] == value ||
-         (outcome->undefined && outcome->undefined[slot]);
-}
-
 #endif

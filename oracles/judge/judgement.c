@@ -3,14 +3,13 @@
 // What is broken is then repaired, to name its faults.
 #include "judge/judgement.h"
 
-#include "base/clock.h"
 #include "hardware/combinations.h"
+#include "judge/allowance.h"
 #include "judge/faults.h"
 #include "judge/hazards.h"
 #include "judge/vacuity.h"
 
 #include <assert.h>
-#include <xxhash.h>
 
 enum { MOST_REPAIR_ROUNDS = 48, MOST_LAUNCHES = 2 };
 // Z3 may take one part in this many of the time limit to recheck an answer.
@@ -94,53 +93,23 @@ static bool run_code(progress *p) {
   return traces->status == WF_TRACED;
 }
 
-static wf_source_options source_options(const progress *p, bool native) {
+static bool find_allowed(progress *p, int index) {
   const wf_judgement *j = p->asked;
-  return (wf_source_options){.solver = j->tools->solver,
-                             .kind = native ? WF_SOLVER_NATIVE : WF_SOLVER_Z3,
-                             .assumptions = j->assumptions,
-                             .seconds = j->seconds,
-                             .started = j->started};
-}
-
-// False if Z3 does not agree, or cannot tell in its time.
-static bool recheck_allowed(progress *p, const wf_launch *launch,
-                            const wf_outcomes *screened) {
-  wf_source_options options = source_options(p, false);
-  options.started = wf_wall_seconds();
-  options.seconds = p->recheck.seconds;
-  double started = wf_cpu_seconds();
-  wf_allowed allowed;
-  wf_error reason;
-  bool answered =
-      options.seconds > 0 &&
-      wf_source_outcomes(p->asked->arena, launch, &options, &allowed, &reason);
-  p->recheck.seconds -= wf_cpu_seconds() - started;
-  p->recheck.skipped |= !answered;
-  if (answered && (!wf_covers_outcomes(launch, &allowed.outcomes, screened) ||
-                   !wf_covers_outcomes(launch, screened, &allowed.outcomes)))
-    p->own_bug = "the native solver and Z3 disagree on the source model";
-  return answered && !p->own_bug;
-}
-
-static bool find_allowed(progress *p, const wf_launch *launch,
-                         wf_allowed *allowed) {
-  const wf_judgement *j = p->asked;
-  wf_assumption_set readings =
-      p->machine.device.assumed >> WF_ASSUME_NARROW_FLAG_PAIRS_FENCES;
-  uint64_t key = XXH3_64bits_withSeed(&readings, sizeof readings, launch->hash);
-  // What Z3 has vouched for is kept under a key of its own.
-  if (wf_recall_outcomes(j->tools->memo, key + j->z3, launch->slots.count,
-                         j->arena, allowed))
+  wf_allowance_query query = {
+      .arena = j->arena,
+      .memo = j->tools->memo,
+      .subject = &p->searches[index].subject,
+      .options = {.solver = j->tools->solver,
+                  .kind = j->native ? WF_SOLVER_NATIVE : WF_SOLVER_Z3,
+                  .assumptions = j->assumptions,
+                  .seconds = j->seconds,
+                  .started = j->started},
+      .recheck = j->native && j->z3 ? &p->recheck : NULL};
+  if (wf_find_allowance(&query, &p->allowed[index]))
     return true;
-  wf_source_options options = source_options(p, j->native);
-  wf_error reason;
-  if (!wf_source_outcomes(j->arena, launch, &options, allowed, &reason))
-    return give_up(p, reason.message);
-  wf_remember_outcomes(j->tools->memo, key, launch->slots.count, allowed);
-  if (j->z3 && (!j->native || recheck_allowed(p, launch, &allowed->outcomes)))
-    wf_remember_outcomes(j->tools->memo, key + 1, launch->slots.count, allowed);
-  return !p->own_bug;
+  if (query.own_bug)
+    p->own_bug = wf_format(j->arena, "%s", query.reason.message);
+  return give_up(p, query.reason.message);
 }
 
 static void note_own_bug(progress *p, const wf_search *search) {
@@ -167,7 +136,7 @@ static bool search_launch(progress *p, int index) {
       .checks = &p->checks,
       .ties = &p->ties};
   wf_list_placements(j->arena, &p->machine, launch, &search->placements);
-  if (!j->state && !find_allowed(p, launch, &p->allowed[index]))
+  if (!j->state && !find_allowed(p, index))
     return false;
   p->search_count++;
   p->verdict.placements += search->placements.count;

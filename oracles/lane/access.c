@@ -147,8 +147,8 @@ static wf_word value_written(const wf_pending_access *access, wf_word read) {
   return wf_compute(meaning->first, meaning->type, read, access->data);
 }
 
-static void deliver(wf_lane_machine *machine, const wf_pending_access *access,
-                    wf_word read) {
+void wf_deliver_read(wf_lane_machine *machine, const wf_pending_access *access,
+                     wf_word read) {
   if (access->bits) {
     wf_history history = read.history;
     read = wf_extract_field(
@@ -199,7 +199,7 @@ bool wf_perform_access(wf_explorer *explorer, wf_word read) {
   wf_pending_access access = *pending(explorer);
   access.step.second = machine->state.served++ > 0;
   if (access.result >= 0)
-    deliver(machine, &access, read);
+    wf_deliver_read(machine, &access, read);
   if (machine->finding_lds)
     return true;
   if (access.bits && access.step.kind == WF_STEP_STORE &&
@@ -214,6 +214,7 @@ bool wf_perform_access(wf_explorer *explorer, wf_word read) {
     return false;
   explorer->read[index] = (uint32_t)read.bits;
   explorer->written[index] = 0;
+  explorer->open[index] = false;
   int target = step->kind == WF_STEP_DMA ? step->destination : step->cell;
   explorer->previous_write[index] = explorer->cells[target].last_write;
   bool goes_on = step->writes

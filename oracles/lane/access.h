@@ -14,4 +14,8 @@ bool wf_perform_access(wf_explorer *explorer, wf_word read);
 // Forgets the accesses of the current run, from that step on.
 void wf_undo_accesses(wf_explorer *explorer, int first_step);
 
+// Puts the value in the access's register, and does nothing else.
+void wf_deliver_read(wf_lane_machine *machine, const wf_pending_access *access,
+                     wf_word read);
+
 #endif

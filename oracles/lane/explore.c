@@ -4,6 +4,7 @@
 
 #include "lane/access.h"
 #include "lane/machine.h"
+#include "lane/open_reads.h"
 #include "lane/snapshot.h"
 #include "lane/spinning.h"
 #include "lane/world.h"
@@ -91,8 +92,13 @@ static bool record_run(wf_explorer *explorer, wf_path like) {
                       WF_MAX_THREAD_RUNS);
   uint32_t *read = WF_NEW(machine->arena, uint32_t, 2 * steps + slot_count);
   uint32_t *written = read + steps, *slots = written + steps;
+  bool *open = machine->kernel->has_open_reads
+                   ? WF_NEW(machine->arena, bool, steps)
+                   : NULL;
   for (int i = 0; i < steps; i++)
     if (machine->steps[i].cell >= 0) {
+      if (open)
+        open[i] = explorer->open[i];
       read[i] = explorer->read[i];
       written[i] = explorer->written[i];
     }
@@ -111,7 +117,7 @@ static bool record_run(wf_explorer *explorer, wf_path like) {
   explorer->work += steps;
   wf_path *path = current_path(explorer, like);
   *WF_PUSH(machine->arena, &path->runs) =
-      (wf_lane_run){.read = read, .written = written, .slots = slots};
+      (wf_lane_run){read, written, slots, open, NULL};
   return true;
 }
 
@@ -154,6 +160,15 @@ static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
   }
 }
 
+static bool leave_open(wf_explorer *explorer, uint32_t some_value) {
+  int step = explorer->machine.state.step_count;
+  if (!wf_perform_access(explorer, (wf_word){0}))
+    return false;
+  explorer->read[step] = some_value;
+  explorer->open[step] = true;
+  return true;
+}
+
 // False when this line of the search is over.
 static bool serve_access(wf_explorer *explorer) {
   const wf_pending_access *access = wf_next_pending(&explorer->machine);
@@ -166,6 +181,8 @@ static bool serve_access(wf_explorer *explorer) {
   if (candidates.count == 1 ||
       (own_cell && explorer->thread->in_order && explorer->progress.strayed))
     return wf_perform_access(explorer, candidate(&candidates, 0));
+  if (!own_cell && wf_may_leave_open(explorer, access))
+    return leave_open(explorer, candidates.items[0].value);
   fork_run(explorer, &candidates, own_cell);
   return false;
 }
@@ -272,8 +289,8 @@ bool wf_explore_thread(wf_explorer *explorer) {
   for (unsigned bits = 0; bits < 1U << choices && !must_stop(explorer); bits++)
     run_from_start(explorer, bits);
   if (wf_failed(machine))
-    return false;
-  if (must_stop(explorer))
+    return wf_close_reads(explorer);
+  if (must_stop(explorer) && !wf_open_reads(explorer))
     thread->in_order = thread->stale = true;
   if (thread->liveness && thread->liveness->outgrown) {
     thread->liveness->outgrown = false;

@@ -90,7 +90,9 @@ static bool report_output(wf_lane_machine *machine, const char *name) {
     machine->lane = left - 1;
     wf_word value = wf_read_operand(
         machine, &machine->current->instruction->operands[1], 32);
-    wf_require_known(machine, value, name);
+    if (!machine->kernel->has_open_reads)
+      wf_require_known(machine, value, name);
+    machine->junk_outputs[machine->lane][number] = !wf_is_known(value);
     machine->outputs[machine->lane][number] = (uint32_t)value.bits;
   }
   machine->state.reported[number / 64] |= UINT64_C(1) << number % 64;

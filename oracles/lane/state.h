@@ -77,8 +77,9 @@ typedef struct wf_kernel {
   int *entries;                  // of each function, and then their end
   int first_agpr, first_scratch; // registers
   unsigned wave_size;
-  unsigned lanes; // that the launch starts
-  int loops;      // 0 unless the source spins
+  unsigned lanes;      // that the launch starts
+  int loops;           // 0 unless the source spins
+  bool has_open_reads; // so that an output may be junk
   bool has_lds_markers;
   // Of each object, as the markers gave it, or WF_NO_LDS_ADDRESS.
   uint32_t *lds_address;
@@ -99,6 +100,7 @@ typedef struct wf_lane_machine {
   wf_machine_state state;
   wf_pending_access pending[WF_MAX_PENDING];
   uint32_t outputs[WF_MAX_LANES][WF_MAX_OUTPUTS];
+  bool junk_outputs[WF_MAX_LANES][WF_MAX_OUTPUTS]; // no fork saves these
   struct wf_liveness *liveness; // NULL unless the kernel has `loops`
 
   WF_LIST(wf_lane_set) lanes; // never changed once made

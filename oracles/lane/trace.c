@@ -1,5 +1,6 @@
 // Explores each thread again until no read has a new value to try.
 #include "lane/explore.h"
+#include "lane/open_reads.h"
 #include "lane/spinning.h"
 
 #include "lane/trace.h"
@@ -7,6 +8,8 @@
 #include "lane/decode.h"
 
 #include <string.h>
+
+enum { COMBINATIONS_BEFORE_OPENING = 256 };
 
 struct wf_tracer {
   wf_arena *home;    // of this structure
@@ -80,6 +83,41 @@ static bool prepare_thread(wf_tracer *tracer, int thread, const wf_code *code) {
          wf_find_lds_addresses(explorer);
 }
 
+static bool explore_all(wf_explorer *explorer) {
+  int count = explorer->machine.launch->thread_count;
+  for (int thread = 0, fresh = 0; fresh < count;
+       thread = (thread + 1) % count) {
+    if (!explorer->threads[thread].stale) {
+      fresh++;
+      continue;
+    }
+    fresh = 0;
+    switch_to(explorer, thread);
+    if (!wf_explore_thread(explorer))
+      return false;
+  }
+  return true;
+}
+
+// False if some thread is stale again, with its reads opened or closed.
+static bool is_finished(wf_explorer *explorer) {
+  int count = explorer->machine.launch->thread_count;
+  double combinations = 1;
+  for (int t = 0; t < count; t++)
+    combinations *= explorer->threads[t].run_count;
+  bool finished = true;
+  for (int t = 0; combinations > COMBINATIONS_BEFORE_OPENING && t < count;
+       t++) {
+    switch_to(explorer, t);
+    finished &= !wf_open_reads(explorer);
+  }
+  for (int t = 0; finished && t < count; t++) {
+    switch_to(explorer, t);
+    finished = wf_find_shown_reads(explorer) || !wf_close_reads(explorer);
+  }
+  return finished;
+}
+
 void wf_trace_launch(wf_tracer *tracer, wf_arena *arena,
                      const wf_launch *launch, const wf_target *target,
                      const wf_code *threads, wf_traces *traces) {
@@ -92,16 +130,8 @@ void wf_trace_launch(wf_tracer *tracer, wf_arena *arena,
   bool traced = true;
   for (int thread = 0; traced && thread < count; thread++)
     traced = prepare_thread(tracer, thread, &threads[thread]);
-  for (int thread = 0, fresh = 0; traced && fresh < count;
-       thread = (thread + 1) % count) {
-    if (!explorer->threads[thread].stale) {
-      fresh++;
-      continue;
-    }
-    fresh = 0;
-    switch_to(explorer, thread);
-    traced = wf_explore_thread(explorer);
-  }
+  while (traced && explore_all(explorer) && !is_finished(explorer))
+    continue;
   if (traces->reason)
     traces->reason = wf_format(arena, "%s", traces->reason);
 }

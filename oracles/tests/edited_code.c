@@ -33,7 +33,7 @@ wf_verdict judge_edited(wf_arena *arena, edited_code t, wf_depth depth) {
       arena, "test",
       t.from ? replace_all(arena, text.data, t.from, t.to) : text.data, &target,
       &module, &error));
-  wf_code threads[4];
+  wf_code threads[WF_MAX_THREADS];
   for (int i = 0; i < program->threads.count; i++)
     assert_true(wf_extract_code(arena, &module, wf_format(arena, "P%d", i),
                                 &threads[i]));

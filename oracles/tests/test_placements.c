@@ -62,9 +62,10 @@ static void the_relaxed_placement_has_every_outcome(void **state) {
     for (int round = 0; round < i % 7; round++)
       threads = wf_weaken_code(arena, &random, threads, program->threads.count);
     // Denying an assumption lets more reads take data on the way.
-    wf_assumptions assumptions = {
-        .off = (wf_assumption_set)(wf_random_below(&random, 1 << 13) &
-                                   wf_random_below(&random, 1 << 13))};
+    wf_assumptions assumptions = {0};
+    for (wf_assumption each = 0; each <= WF_ASSUME_LDS_IN_ORDER; each++)
+      if (wf_random_percent(&random, 25))
+        assumptions = wf_assuming(assumptions, each, false);
     const wf_launch *launch = wf_launch_program(arena, program);
     wf_traces traces;
     wf_trace_launch(tracer, arena, launch, target, threads, &traces);
