@@ -11,6 +11,8 @@ typedef struct wf_sought {
   const wf_proposition *state; // or those of which this is true
 } wf_sought;
 
+typedef WF_LIST(wf_proposition) wf_propositions;
+
 typedef enum wf_sifting {
   WF_MAYBE_SOUGHT,
   WF_SOUGHT,

@@ -61,12 +61,17 @@ static const wf_interleavings *plan_for(const wf_allowance_query *query) {
   return WF_COPY(query->arena, &plan, 1);
 }
 
-static bool ask(wf_allowance_query *query, const wf_interleavings *plan,
-                const wf_source_options *options, wf_allowed *allowed) {
-  return plan ? wf_list_by_interleaving(query->arena, plan, options, allowed,
-                                        &query->reason)
-              : wf_source_outcomes(query->arena, query->subject->launch,
-                                   options, allowed, &query->reason);
+// With a plan, the outcomes that it gives are the forbidden patterns.
+static wf_listing ask(wf_allowance_query *query, const wf_interleavings *plan,
+                      const wf_source_options *options, wf_allowed *answer) {
+  *answer = (wf_allowed){0};
+  if (plan)
+    return wf_list_forbidden_patterns(query->arena, plan, options,
+                                      &answer->outcomes, &query->reason);
+  return wf_source_outcomes(query->arena, query->subject->launch, options,
+                            answer, &query->reason)
+             ? WF_LISTED
+             : WF_LISTING_FAILED;
 }
 
 // False if Z3 does not agree, or cannot tell in its time.
@@ -78,22 +83,24 @@ static bool recheck(wf_allowance_query *query, const wf_interleavings *plan,
   options.started = wf_wall_seconds();
   options.seconds = query->recheck->seconds;
   double started = wf_cpu_seconds();
-  wf_allowed allowed;
-  bool answered = options.seconds > 0 && ask(query, plan, &options, &allowed);
+  wf_allowed answer;
+  bool answered =
+      options.seconds > 0 && ask(query, plan, &options, &answer) == WF_LISTED;
   query->recheck->seconds -= wf_cpu_seconds() - started;
   query->recheck->skipped |= !answered;
   query->own_bug =
-      answered && (!wf_covers_outcomes(launch, &allowed.outcomes, screened) ||
-                   !wf_covers_outcomes(launch, screened, &allowed.outcomes));
+      answered && (!wf_covers_outcomes(launch, &answer.outcomes, screened) ||
+                   !wf_covers_outcomes(launch, screened, &answer.outcomes));
   if (query->own_bug)
     wf_fail(&query->reason,
             "the native solver and Z3 disagree on the source model");
   return answered && !query->own_bug;
 }
 
-bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed) {
+static wf_listing recall_or_ask(wf_allowance_query *query,
+                                const wf_interleavings *plan,
+                                wf_allowed *answer) {
   const wf_launch *launch = query->subject->launch;
-  const wf_interleavings *plan = plan_for(query);
   uint64_t readings[] = {query->subject->machine.device.assumed >>
                              WF_ASSUME_NARROW_FLAG_PAIRS_FENCES,
                          plan != NULL};
@@ -101,12 +108,29 @@ bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed) {
   // What Z3 has vouched for is kept under the next key.
   int slots = launch->slots.count;
   if (wf_recall_outcomes(query->memo, key + (query->recheck != NULL), slots,
-                         query->arena, allowed))
-    return true;
-  if (!ask(query, plan, &query->options, allowed))
-    return false;
-  wf_remember_outcomes(query->memo, key, slots, allowed);
-  if (query->recheck && recheck(query, plan, &allowed->outcomes))
-    wf_remember_outcomes(query->memo, key + 1, slots, allowed);
-  return !query->own_bug;
+                         query->arena, answer))
+    return WF_LISTED;
+  wf_listing listing = ask(query, plan, &query->options, answer);
+  if (listing != WF_LISTED)
+    return listing;
+  wf_remember_outcomes(query->memo, key, slots, answer);
+  if (query->recheck && recheck(query, plan, &answer->outcomes))
+    wf_remember_outcomes(query->memo, key + 1, slots, answer);
+  return query->own_bug ? WF_LISTING_FAILED : WF_LISTED;
+}
+
+bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed,
+                       wf_propositions *patterns) {
+  const wf_interleavings *plan = plan_for(query);
+  wf_listing listing = recall_or_ask(query, plan, allowed);
+  if (listing == WF_TOO_MANY_PATTERNS)
+    return recall_or_ask(query, NULL, allowed) == WF_LISTED;
+  if (!plan || listing != WF_LISTED)
+    return listing == WF_LISTED;
+  for (int i = 0; i < allowed->outcomes.count; i++)
+    *WF_PUSH(query->arena, patterns) =
+        wf_matching(query->arena, plan->launch, allowed->outcomes.items[i]);
+  allowed->outcomes =
+      (wf_outcomes){WF_COPY(query->arena, &plan->others, 1), 1, 1};
+  return true;
 }

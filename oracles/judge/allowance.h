@@ -2,7 +2,7 @@
 #ifndef WF_JUDGE_ALLOWANCE_H
 #define WF_JUDGE_ALLOWANCE_H
 
-#include "hardware/events.h"
+#include "hardware/questions.h"
 #include "judge/memo.h"
 
 typedef struct wf_allowance_query {
@@ -15,7 +15,9 @@ typedef struct wf_allowance_query {
   bool own_bug;
 } wf_allowance_query;
 
-// It is right about each outcome that the subject's runs can have.
-bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed);
+// It is right about each outcome that the subject's runs can have. Of a large
+// test, `allowed` has too much, and `patterns` are forbidden among that.
+bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed,
+                       wf_propositions *patterns);
 
 #endif

@@ -105,7 +105,8 @@ static bool find_allowed(progress *p, int index) {
                   .seconds = j->seconds,
                   .started = j->started},
       .recheck = j->native && j->z3 ? &p->recheck : NULL};
-  if (wf_find_allowance(&query, &p->allowed[index]))
+  if (wf_find_allowance(&query, &p->allowed[index],
+                        &p->searches[index].patterns))
     return true;
   if (query.own_bug)
     p->own_bug = wf_format(j->arena, "%s", query.reason.message);

@@ -45,9 +45,13 @@ static wf_answer find_forbidden_outcome(wf_search *search) {
   search->questions = (wf_questions){0};
   if (!wf_paths_end(&search->subject, search->paths))
     return WF_UNSATISFIABLE;
-  if (!wf_ask_for_outcomes(search->arena, &search->subject, search->paths,
-                           &search->events, search->sought, &search->questions))
-    return give_up(search, too_many);
+  for (int i = 0; i <= search->patterns.count; i++)
+    if (!wf_ask_for_outcomes(
+            search->arena, &search->subject, search->paths, &search->events,
+            i ? (wf_sought){.state = &search->patterns.items[i - 1]}
+              : search->sought,
+            &search->questions))
+      return give_up(search, too_many);
   search->ends |= search->questions.has_candidate;
   search->forbids |= search->questions.questions.count > 0;
   return ask(search);

@@ -13,6 +13,7 @@ typedef struct wf_search {
   wf_traced_launch subject;
   wf_placements placements;
   wf_sought sought;
+  wf_propositions patterns; // of outcomes that are sought too
   wf_checks *checks;
   wf_ties *ties;
   wf_edits edits; // the repairs so far

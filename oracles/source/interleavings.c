@@ -1,14 +1,16 @@
-// The source allows whatever an interleaving of the threads gives. Take a read
-// and the write of its word to be one event. If an order of the events is still
-// left, the read can go just before the write or just after it, whatever the
-// other reads do. So reads are given values one by one, until the rest can be
-// joined like that. The model is asked only where no interleaving is left.
+// The source allows whatever an interleaving of the threads gives. A read's
+// value says whether it comes before or after the write of its word, so an
+// outcome that no interleaving gives has a cycle of those orders and program
+// order. A shortest one passes each lane once (Shasha and Snir, 1988). The
+// model is asked about the values along each such cycle.
 #include "source/interleavings.h"
 
 #include "source/source.h"
 #include "source/unroller.h"
 
-enum { MOST_QUESTIONS = 256, MOST_OUTCOMES = 4096 };
+#include <string.h>
+
+enum { MOST_QUESTIONS = 512, MOST_STEPS = 1 << 20, MOST_OTHER_READS = 5 };
 
 static int count_atomic_loads(const wf_launch *launch) {
   int count = 0;
@@ -34,7 +36,8 @@ static const wf_source_path *only_path(wf_arena *arena,
 }
 
 // The one write of each cell that has events, or NULL if there are more.
-static int *find_writes(wf_arena *arena, wf_interleavings *plan) {
+static int *find_writes(wf_arena *arena, const wf_interleavings *plan,
+                        uint32_t *values) {
   const wf_source_path *path = plan->path;
   int *writes = WF_NEW(arena, int, plan->launch->slots.count);
   for (int e = 0; e < path->events.count; e++) {
@@ -46,37 +49,36 @@ static int *find_writes(wf_arena *arena, wf_interleavings *plan) {
     if (event->reads || writes[event->cell] ||
         !wf_is_number_expression(&path->expressions, event->written))
       return NULL;
-    plan->values[event->cell] = path->expressions.items[event->written].number;
+    values[event->cell] = path->expressions.items[event->written].number;
     writes[event->cell] = event->thread == WF_NO_THREAD ? 0 : e;
   }
   return writes;
 }
 
-// Adds the reads that are atomic, or the others. False if a slot is neither a
-// number nor the only one that shows its read.
+// False if a slot is neither a number nor the only one that shows its read.
 static bool find_reads(wf_arena *arena, wf_interleavings *plan,
-                       const int *writes, bool atomic) {
+                       const int *writes, uint32_t *values) {
   const wf_source_path *path = plan->path;
   bool *shown = WF_NEW(arena, bool, path->events.count);
+  bool *undefined = WF_NEW(arena, bool, plan->launch->slots.count);
+  plan->others = (wf_outcome){values, undefined};
   for (int slot = 0; slot < plan->launch->slots.count; slot++) {
     if (path->slots[slot] < 0)
       continue;
     const wf_expression *value = &path->expressions.items[path->slots[slot]];
-    plan->values[slot] = value->number;
+    values[slot] = value->number;
     if (value->kind == WF_EXPRESSION_NUMBER)
       continue;
     if (value->kind != WF_EXPRESSION_READ || shown[value->left] ||
         plan->launch->slots.items[slot].kind != WF_SLOT_REGISTER)
       return false;
-    shown[value->left] = true;
-    const wf_source_event *read = &path->events.items[value->left];
-    wf_two_way_read found = {slot, wf_initial_value(plan->launch, read->cell),
-                             plan->values[read->cell], value->left,
-                             writes[read->cell]};
-    if (!found.write || found.initial == found.written)
+    shown[value->left] = undefined[slot] = true;
+    int cell = path->events.items[value->left].cell;
+    wf_two_way_read read = {slot, wf_initial_value(plan->launch, cell),
+                            values[cell], value->left, writes[cell]};
+    if (!read.write || read.initial == read.written)
       return false;
-    if ((read->ordering != WF_PLAIN) == atomic)
-      *WF_PUSH(arena, &plan->reads) = found;
+    *WF_PUSH(arena, &plan->reads) = read;
   }
   return true;
 }
@@ -85,139 +87,155 @@ bool wf_plan_interleavings(wf_arena *arena, const wf_launch *launch, int fewest,
                            wf_interleavings *plan) {
   if (count_atomic_loads(launch) < fewest)
     return false;
-  *plan = (wf_interleavings){.launch = launch,
-                             .path = only_path(arena, launch),
-                             .values =
-                                 WF_NEW(arena, uint32_t, launch->slots.count)};
-  const int *writes = plan->path ? find_writes(arena, plan) : NULL;
-  return writes && find_reads(arena, plan, writes, true) &&
-         plan->reads.count >= fewest && find_reads(arena, plan, writes, false);
+  *plan =
+      (wf_interleavings){.launch = launch, .path = only_path(arena, launch)};
+  uint32_t *values = WF_NEW(arena, uint32_t, launch->slots.count);
+  const int *writes = plan->path ? find_writes(arena, plan, values) : NULL;
+  return writes && find_reads(arena, plan, writes, values);
 }
 
-typedef struct precedence {
-  int from, to;
-} precedence;
+wf_proposition wf_matching(wf_arena *arena, const wf_launch *launch,
+                           wf_outcome pattern) {
+  wf_proposition all = {0};
+  for (int slot = 0; slot < launch->slots.count; slot++) {
+    int last = all.count - 1;
+    if (pattern.undefined[slot])
+      continue;
+    *WF_PUSH(arena, &all) = (wf_proposition_term){
+        WF_PROPOSITION_EQUALS, slot, .value = pattern.values[slot]};
+    if (last >= 0)
+      *WF_PUSH(arena, &all) = (wf_proposition_term){
+          WF_PROPOSITION_AND, .left = last, .right = last + 1};
+  }
+  return all;
+}
 
-typedef struct splitter {
+typedef struct cycle_search {
   wf_arena *arena, *scratch;
   const wf_interleavings *plan;
   const wf_source_options *options;
-  wf_allowed *allowed;
+  wf_outcomes *patterns;
   wf_error *reason;
-  uint32_t *values;
-  int questions;
-  bool too_many;
-} splitter;
+  uint32_t *values; // with `free`, the pattern so far
+  bool *free;
+  int decided; // reads
+  int start;   // the event by which the cycle leaves its lowest lane
+  int questions, steps;
+  wf_listing result;
+} cycle_search;
 
-// Drops the edges from events that none leads to, until none is left or a
-// cycle.
-static bool is_acyclic(wf_arena *arena, precedence *edges, int count,
-                       int events) {
-  int *incoming = WF_NEW(arena, int, events);
-  for (int i = 0; i < count; i++)
-    incoming[edges[i].to]++;
-  for (int before = count + 1; count < before;) {
-    before = count;
-    count = 0;
-    for (int i = 0; i < before; i++)
-      if (incoming[edges[i].from])
-        edges[count++] = edges[i];
-      else
-        incoming[edges[i].to]--;
-  }
-  return count == 0;
+static int lane_of(const cycle_search *s, int event) {
+  return s->plan->path->events.items[event].lane;
 }
 
-// Whether an interleaving gives the first `decided` reads their values, and if
-// `joined`, has each of the others next to its write.
-static bool can_interleave(const splitter *s, int decided, bool joined) {
-  const wf_source_event *events = s->plan->path->events.items;
-  const wf_two_way_read *reads = s->plan->reads.items;
-  int count = s->plan->path->events.count;
+static void decide(cycle_search *s, const wf_two_way_read *read, bool sees) {
+  s->values[read->slot] = sees ? read->written : read->initial;
+  s->free[read->slot] = false;
+  s->decided++;
+}
+
+static void undecide(cycle_search *s, const wf_two_way_read *read) {
+  s->values[read->slot] = 0;
+  s->free[read->slot] = true;
+  s->decided--;
+}
+
+// False once the search is over.
+static bool is_allowed_somehow(cycle_search *s) {
+  const wf_launch *launch = s->plan->launch;
   wf_arena_reset(s->scratch);
-  int *node = WF_NEW(s->scratch, int, count);
-  for (int e = 0; e < count; e++)
-    node[e] = e;
-  for (int i = decided; joined && i < s->plan->reads.count; i++)
-    node[reads[i].read] = reads[i].write;
-  WF_LIST(precedence) edges = {0};
-  for (int e = 1; e < count; e++)
-    if (events[e - 1].thread != WF_NO_THREAD &&
-        events[e - 1].lane == events[e].lane)
-      *WF_PUSH(s->scratch, &edges) = (precedence){node[e - 1], node[e]};
-  for (int i = 0; i < decided; i++)
-    *WF_PUSH(s->scratch, &edges) =
-        s->values[reads[i].slot] == reads[i].written
-            ? (precedence){reads[i].write, reads[i].read}
-            : (precedence){reads[i].read, reads[i].write};
-  return is_acyclic(s->scratch, edges.items, edges.count, count);
-}
-
-static bool ask_model(splitter *s, int decided, bool *possible) {
-  s->too_many = ++s->questions > MOST_QUESTIONS;
-  wf_proposition values = {0};
-  for (int i = 0; i < decided; i++) {
-    int slot = s->plan->reads.items[i].slot, last = values.count - 1;
-    *WF_PUSH(s->scratch, &values) = (wf_proposition_term){
-        WF_PROPOSITION_EQUALS, slot, .value = s->values[slot]};
-    if (i > 0)
-      *WF_PUSH(s->scratch, &values) = (wf_proposition_term){
-          WF_PROPOSITION_AND, .left = last, .right = last + 1};
-  }
+  wf_proposition values =
+      wf_matching(s->scratch, launch, (wf_outcome){s->values, s->free});
   wf_allowed ignored;
-  wf_observation observation;
-  if (s->too_many ||
-      !wf_source_observe(s->scratch, s->plan->launch, &values, s->options,
-                         &ignored, &observation, s->reason))
-    return false;
-  *possible = observation & WF_ALWAYS;
-  return true;
+  wf_observation observation = WF_NEVER;
+  if (++s->questions > MOST_QUESTIONS)
+    s->result = WF_TOO_MANY_PATTERNS;
+  else if (!wf_source_observe(s->scratch, launch, &values, s->options, &ignored,
+                              &observation, s->reason))
+    s->result = WF_LISTING_FAILED;
+  return s->result == WF_LISTED && observation & WF_ALWAYS;
 }
 
-static bool record(splitter *s, int decided) {
-  int slots = s->plan->launch->slots.count;
-  uint32_t *values = WF_COPY(s->arena, s->values, slots);
-  bool *either = WF_NEW(s->arena, bool, slots);
-  for (int i = decided; i < s->plan->reads.count; i++) {
-    values[s->plan->reads.items[i].slot] = 0;
-    either[s->plan->reads.items[i].slot] = true;
+// If the source allows the cycle, the other reads may still forbid it.
+static void judge_pattern(cycle_search *s) {
+  const wf_launch *launch = s->plan->launch;
+  int slots = launch->slots.count, others = s->plan->reads.count - s->decided;
+  wf_outcomes pattern = {&(wf_outcome){s->values, s->free}, 1, 1};
+  if (s->result != WF_LISTED ||
+      wf_covers_outcomes(launch, s->patterns, &pattern))
+    return;
+  if (!is_allowed_somehow(s)) {
+    *WF_PUSH(s->arena, s->patterns) = (wf_outcome){
+        WF_COPY(s->arena, s->values, slots), WF_COPY(s->arena, s->free, slots)};
+    return;
   }
-  *WF_PUSH(s->arena, &s->allowed->outcomes) = (wf_outcome){values, either};
-  s->too_many = s->allowed->outcomes.count > MOST_OUTCOMES;
-  return !s->too_many;
+  if (others > MOST_OTHER_READS)
+    s->result = WF_TOO_MANY_PATTERNS;
+  const wf_two_way_read *read = s->plan->reads.items;
+  while (others && !s->free[read->slot])
+    read++;
+  for (int sees = 0; others && sees < 2; sees++) {
+    decide(s, read, sees);
+    judge_pattern(s);
+    undecide(s, read);
+  }
 }
 
-static bool split(splitter *s, int decided) {
-  if (can_interleave(s, decided, true))
-    return record(s, decided);
-  bool possible = can_interleave(s, decided, false);
-  if (!possible && !ask_model(s, decided, &possible))
-    return false;
-  if (!possible || decided == s->plan->reads.count)
-    return !possible || record(s, decided);
-  const wf_two_way_read *read = &s->plan->reads.items[decided];
-  s->values[read->slot] = read->initial;
-  if (!split(s, decided + 1))
-    return false;
-  s->values[read->slot] = read->written;
-  return split(s, decided + 1);
+static void cross(cycle_search *s, const wf_two_way_read *read, bool sees,
+                  uint32_t lanes);
+
+// Leaves a lane by any event from `entry` on.
+static void go_through(cycle_search *s, int entry, uint32_t lanes) {
+  for (int i = 0; i < s->plan->reads.count; i++) {
+    const wf_two_way_read *read = &s->plan->reads.items[i];
+    for (int sees = 0; sees < 2 && s->free[read->slot]; sees++) {
+      int from = sees ? read->write : read->read;
+      if (from >= entry && lane_of(s, from) == lane_of(s, entry))
+        cross(s, read, sees, lanes);
+    }
+  }
 }
 
-bool wf_list_by_interleaving(wf_arena *arena, const wf_interleavings *plan,
-                             const wf_source_options *options,
-                             wf_allowed *allowed, wf_error *reason) {
-  *allowed = (wf_allowed){0};
-  splitter s = {arena,
-                wf_arena_new(),
-                plan,
-                options,
-                allowed,
-                reason,
-                .values =
-                    WF_COPY(arena, plan->values, plan->launch->slots.count)};
-  bool listed = split(&s, 0);
+// From the write to a read that sees it, or from one that does not to the
+// write.
+static void cross(cycle_search *s, const wf_two_way_read *read, bool sees,
+                  uint32_t lanes) {
+  int to = sees ? read->read : read->write;
+  if (++s->steps > MOST_STEPS && s->result == WF_LISTED)
+    s->result = WF_TOO_MANY_PATTERNS;
+  if (s->result != WF_LISTED)
+    return;
+  decide(s, read, sees);
+  int lane = lane_of(s, to), lowest = lane_of(s, s->start);
+  if (lane == lowest && to <= s->start)
+    judge_pattern(s);
+  else if (lane > lowest && !(lanes >> lane & 1))
+    go_through(s, to, lanes | 1U << lane);
+  undecide(s, read);
+}
+
+wf_listing wf_list_forbidden_patterns(wf_arena *arena,
+                                      const wf_interleavings *plan,
+                                      const wf_source_options *options,
+                                      wf_outcomes *patterns, wf_error *reason) {
+  int slots = plan->launch->slots.count;
+  *patterns = (wf_outcomes){0};
+  cycle_search s = {arena,
+                    wf_arena_new(),
+                    plan,
+                    options,
+                    patterns,
+                    reason,
+                    WF_NEW(arena, uint32_t, slots),
+                    WF_NEW(arena, bool, slots),
+                    .result = WF_LISTED};
+  memset(s.free, true, (size_t)slots);
+  for (int i = 0; i < plan->reads.count; i++)
+    for (int sees = 0; sees < 2; sees++) {
+      const wf_two_way_read *read = &plan->reads.items[i];
+      s.start = sees ? read->write : read->read;
+      cross(&s, read, sees, 0);
+    }
   wf_arena_free(s.scratch);
-  return s.too_many
-             ? wf_source_outcomes(arena, plan->launch, options, allowed, reason)
-             : listed;
+  return s.result;
 }

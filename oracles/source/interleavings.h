@@ -1,4 +1,4 @@
-// The outcomes of a large test, without a list of each one. The test must run
+// What a large test forbids, without a list of its outcomes. The test must run
 // straight through, each shared word must be written once, and what is read
 // from it must only be output.
 #ifndef WF_SOURCE_INTERLEAVINGS_H
@@ -16,19 +16,29 @@ typedef struct wf_two_way_read {
 typedef struct wf_interleavings {
   const wf_launch *launch;
   const struct wf_source_path *path;
-  WF_LIST(wf_two_way_read) reads; // the atomic ones first
-  uint32_t *values;               // of the other slots
+  WF_LIST(wf_two_way_read) reads;
+  wf_outcome others; // the slots that show no read; the rest are undefined
 } wf_interleavings;
 
-// False if the test is not of that kind, or outputs fewer atomic reads than
+// False if the test is not of that kind, or has fewer atomic loads than
 // `fewest`.
 bool wf_plan_interleavings(wf_arena *arena, const wf_launch *launch, int fewest,
                            wf_interleavings *plan);
-// As wf_source_outcomes, but only right about the outcomes in which each of the
-// plan's reads has one of its two values: there, an undefined slot means
-// either. It looks for no races.
-bool wf_list_by_interleaving(wf_arena *arena, const wf_interleavings *plan,
-                             const wf_source_options *options,
-                             wf_allowed *allowed, wf_error *reason);
+
+typedef enum wf_listing {
+  WF_LISTED,
+  WF_TOO_MANY_PATTERNS,
+  WF_LISTING_FAILED, // with a reason
+} wf_listing;
+
+// Among the outcomes that fit the plan, those that match one of the `patterns`
+// are forbidden, and no others.
+wf_listing wf_list_forbidden_patterns(wf_arena *arena,
+                                      const wf_interleavings *plan,
+                                      const wf_source_options *options,
+                                      wf_outcomes *patterns, wf_error *reason);
+// True of the outcomes that match the pattern.
+wf_proposition wf_matching(wf_arena *arena, const wf_launch *launch,
+                           wf_outcome pattern);
 
 #endif

@@ -37,20 +37,22 @@ static const char *random_flags(wf_arena *arena, wf_random *random) {
 static int compare_lists(wf_arena *arena, const wf_interleavings *plan,
                          const char *litmus) {
   const wf_launch *launch = plan->launch;
-  wf_allowed listed, interleaved;
+  wf_allowed listed;
+  wf_outcomes patterns;
   wf_error error;
   wf_source_options options = {0};
   assert_true(wf_source_outcomes(arena, launch, &options, &listed, &error));
-  assert_true(
-      wf_list_by_interleaving(arena, plan, &options, &interleaved, &error));
-  uint32_t *values = WF_COPY(arena, plan->values, launch->slots.count);
+  if (wf_list_forbidden_patterns(arena, plan, &options, &patterns, &error) !=
+      WF_LISTED)
+    return 0;
+  uint32_t *values = WF_COPY(arena, plan->others.values, launch->slots.count);
   wf_outcomes one = {&(wf_outcome){.values = values}, 1, 1};
   int forbidden = 0;
   for (int bits = 0; bits < 1 << plan->reads.count; bits++) {
     for (int i = 0; i < plan->reads.count; i++)
       values[plan->reads.items[i].slot] = bits >> i & 1;
     bool allowed = wf_covers_outcomes(launch, &listed.outcomes, &one);
-    if (allowed != wf_covers_outcomes(launch, &interleaved.outcomes, &one))
+    if (allowed == wf_covers_outcomes(launch, &patterns, &one))
       fail_msg("the lists differ for %s", litmus);
     forbidden += !allowed;
   }
@@ -121,6 +123,24 @@ static void a_long_message_is_judged_word_by_word(void **state) {
                "wrong-code:value");
 }
 
+static void a_message_to_many_is_judged_reader_by_reader(void **state) {
+  wf_text text = {.arena = *state};
+  wf_append(&text, TEST("global data, flag;") P(
+                       0, 0, 0, "store data, 1; store release agent flag, 1"));
+  for (int t = 1; t < 12; t++)
+    wf_appendf(&text,
+               "P%d @ agent 0, wg %d {\nr0 = load acquire %s flag\nr1 = load "
+               "data\n}\n",
+               t, t, t == 9 ? "system" : "agent");
+  edited_code t = {.litmus = text.data, .target = "gfx942"};
+  assert_int_equal(judge_edited(*state, t, WF_DEPTH_CAUSE).soundness, WF_SOUND);
+  t.from = "buffer_inv sc0 sc1";
+  t.to = ";";
+  wf_verdict verdict = judge_edited(*state, t, WF_DEPTH_CAUSE);
+  expect_fault(verdict, "invalidate:load");
+  assert_string_equal(verdict.faults.items[0].outcome, "9:r0=1; 9:r1=0;");
+}
+
 static void a_long_relay_is_judged_in_every_placement(void **state) {
   wf_verdict verdict = judge_relay(*state, 20, 2, -1, NULL, NULL);
   assert_true(verdict.soundness == WF_SOUND && !verdict.vacuous);
@@ -135,6 +155,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(interleavings_allow_what_the_source_does),
       cmocka_unit_test(a_long_message_is_judged_word_by_word),
+      cmocka_unit_test(a_message_to_many_is_judged_reader_by_reader),
       cmocka_unit_test(a_long_relay_is_judged_in_every_placement),
   };
   return cmocka_run_group_tests(tests, open_arena, close_arena);
