@@ -255,9 +255,26 @@ bool wf_is_fit(const wf_program *program, const wf_target *target) {
          count_executions(&counts, program) <= MOST_EXECUTIONS;
 }
 
+// Up to release 22, llc stops with an error on these.
+static bool stops_llc(const wf_program *program, const wf_statement *update) {
+  if (!wf_takes(update->operation, WF_TAKES_RMW))
+    return false;
+  if (update->rmw == WF_RMW_UINC_WRAP || update->rmw == WF_RMW_UDEC_WRAP)
+    return update->pointer == WF_POINTER_BUFFER;
+  return update->rmw == WF_RMW_USUB_SAT &&
+         (update->pointer == WF_POINTER_FLAT ||
+          program->locations.items[update->location].space == WF_LOCAL);
+}
+
 bool wf_suits(const wf_program *program, const wf_target *target,
               int llvm_major) {
   wf_error reason;
-  return wf_is_fit(program, target) &&
-         (!llvm_major || wf_ir_expresses(program, target, llvm_major, &reason));
+  if (!wf_is_fit(program, target))
+    return false;
+  WF_EACH_STATEMENT(statement, program) {
+    if (llvm_major && llvm_major <= WF_NEWEST_LLVM &&
+        stops_llc(program, statement))
+      return false;
+  }
+  return !llvm_major || wf_ir_expresses(program, target, llvm_major, &reason);
 }

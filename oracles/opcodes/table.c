@@ -297,6 +297,7 @@ const wf_opcode_class wf_opcode_classes[] = {
   VECTOR("xor3", FUSED(XOR, XOR)),
   VECTOR("min3", FUSED(MINIMUM, MINIMUM)),
   VECTOR("max3", FUSED(MAXIMUM, MAXIMUM)),
+  VECTOR("ffbl|ctz_i32", ALU(COMPUTE, FIRST_ONE, 0)),
   VECTOR("and_or", FUSED(AND, OR)),
   VECTOR("xad", FUSED(XOR, ADD)),
   VECTOR("mad", FUSED(MULTIPLY, ADD)),

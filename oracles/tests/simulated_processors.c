@@ -72,8 +72,8 @@ static const sim_processor processors[] = {
     {GFX12("gfx1200", 1, 2)},
     {GFX12("gfx1200+cumode", 0, 2)},
     {GFX12("gfx1250", 0, 1), .has_wgp_cache = true,
-     //ASYNC .copy_in = "global_load_async_to_lds_b32 @, v0, #", .copy_out = "global_store_async_from_lds_b32 v0, @, #"
-    },
+     .copy_in = "global_load_async_to_lds_b32 @, v0, #",
+     .copy_out = "global_store_async_from_lds_b32 v0, @, #"},
 };
 // clang-format on
 

@@ -232,7 +232,8 @@ static void note_older(const sim_program *p, state *s, int i) {
   }
 }
 
-// A copy's write to memory waits for its data outside its wave's queue.
+// A copy's write to memory goes through its wave's queue like any other, and
+// then steps aside to wait for its data.
 static void issue(const sim_program *p, state *s, int i) {
   const sim_operation *o = &p->operations[i];
   if (p->completes_in_order)
@@ -240,7 +241,7 @@ static void issue(const sim_program *p, state *s, int i) {
   if (!p->has_wgp_cache || in_lds(o) || o->path == SIM_SCALAR) {
     enter(p, s, i);
   } else {
-    for (int j = 0; j < i && !ends_copy(o); j++)
+    for (int j = 0; j < i; j++)
       if (s->level[j] == ISSUED && p->operations[j].wave == o->wave &&
           !ends_copy(&p->operations[j]))
         s->ahead[i] |= 1U << j;
