@@ -164,6 +164,9 @@ static void compute(const execution *e) {
                         wf_compute(WF_ALU_COUNT_ONES, WF_U32,
                                    wf_narrow(source(e, 1), e->machine->lane),
                                    wf_known_word(0)));
+  if (modifier(e, "clamp"))
+    result = wf_compute(WF_ALU_SUBTRACT_TO_ZERO, e->type, source(e, 1),
+                        source(e, 2));
   if (e->meaning->second)
     result = wf_compute(e->meaning->second, e->type, result, source(e, 3));
   set_result(e, result);
@@ -178,6 +181,8 @@ static void sum(const execution *e) {
     total = wf_compute(e->meaning->first, WF_U64, total, wf_narrow(carry, 1));
   }
   wf_word carry = wf_compute(WF_ALU_BIT_IS_1, WF_U64, total, wf_known_word(32));
+  if (modifier(e, "clamp"))
+    total = wf_select_word(carry, wf_known_word(0), total);
   set_result(e, total);
   if (first == 2)
     set_mask(e, 1, lane_mask(e, carry));
@@ -312,12 +317,17 @@ static void (*const handlers[])(const execution *) = {
     [WF_SHAPE_GET_REGISTER] = get_register,
 };
 
-// Of SDWA, only the selection of sources is followed.
+// Of SDWA, only the selection of sources is followed; and of clamps, only that
+// of an unsigned difference.
 static bool follows_modifiers(const wf_instruction *instruction,
-                              wf_shape shape) {
+                              const wf_meaning *meaning) {
+  wf_shape shape = meaning->shape;
+  if (strcmp(instruction->modifiers, "clamp") == 0)
+    return (shape == WF_SHAPE_SUM || shape == WF_SHAPE_COMPUTE) &&
+           meaning->first == WF_ALU_SUBTRACT && !meaning->type.is_signed &&
+           meaning->type.width == 32 && !(meaning->traits & WF_TRAIT_CARRY_IN);
   if (!strstr(instruction->opcode->name, "_sdwa"))
-    return !instruction->modifiers || shape == WF_SHAPE_PACKED_MOVE ||
-           shape == WF_SHAPE_TRUTH_TABLE;
+    return shape == WF_SHAPE_PACKED_MOVE || shape == WF_SHAPE_TRUTH_TABLE;
   for (const char *at = instruction->modifiers; at && *(at += strspn(at, " "));
        at += strcspn(at, " "))
     if (!wf_starts_with(at, "src") && !wf_starts_with(at, "dst_unused:") &&
@@ -332,7 +342,7 @@ bool wf_execute_arithmetic(wf_lane_machine *machine,
   wf_shape shape = meaning->shape;
   if ((int)shape >= WF_COUNT(handlers) || !handlers[shape] ||
       instruction->operand_count < 1 ||
-      (instruction->modifiers && !follows_modifiers(instruction, shape)))
+      (instruction->modifiers && !follows_modifiers(instruction, meaning)))
     return wf_not_followed(machine);
   wf_word mask = junk;
   execution e = {machine,

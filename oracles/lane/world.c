@@ -158,8 +158,41 @@ static uint64_t symbol_address(const wf_lane_machine *machine, int number) {
                        (uint32_t)machine->kernel->entries[function]);
 }
 
-// The addend of x@rel32@lo+4 only makes up for the distance from s_getpc_b64,
-// which gives one address everywhere, so it is ignored.
+static bool has_literal(const wf_instruction *instruction) {
+  for (int i = 0; i < instruction->operand_count; i++)
+    if (instruction->operands[i].kind == WF_OPERAND_SYMBOL &&
+        strchr(instruction->operands[i].text, '@'))
+      return true;
+  return false;
+}
+
+// In bytes, from the end of the last s_getpc_b64 to this instruction's literal;
+// or -1 if anything but scalar instructions lies between.
+static int distance_from_pc(const wf_lane_machine *machine) {
+  int distance = 4;
+  for (const wf_decoded *at = machine->current; at->index > 0;) {
+    at--;
+    if (at->meaning && at->meaning->shape == WF_SHAPE_GET_PC)
+      return distance;
+    if (!wf_starts_with(at->instruction->opcode->name, "s_"))
+      break;
+    distance += has_literal(at->instruction) ? 8 : 4;
+  }
+  return -1;
+}
+
+// s_getpc_b64 gives one address everywhere. Part of the addend of x@rel32@lo+8
+// makes up for the distance from it, and the rest is an offset into x.
+static bool add_addend(const wf_lane_machine *machine, const char *kind,
+                       uint64_t *value) {
+  *value += (uint64_t)strtoll(kind + strcspn(kind, "+-"), NULL, 0);
+  if (wf_starts_with(kind, "@abs"))
+    return true;
+  int distance = distance_from_pc(machine);
+  *value -= wf_address_in(WF_REGION_CODE, 0) + (uint64_t)distance;
+  return distance >= 0;
+}
+
 bool wf_symbol_value(const wf_lane_machine *machine, const char *text,
                      uint64_t *value) {
   if (strcmp(text, "src_shared_base") == 0)
@@ -177,8 +210,8 @@ bool wf_symbol_value(const wf_lane_machine *machine, const char *text,
     *value = wf_starts_with(kind, "@gotpcrel")
                  ? wf_address_in(WF_REGION_OFFSET_TABLE, 8 * (uint32_t)number)
                  : symbol_address(machine, number);
-    if (!wf_starts_with(kind, "@abs"))
-      *value -= wf_address_in(WF_REGION_CODE, 0);
+    if (!add_addend(machine, kind, value))
+      return false;
     if (strstr(kind, "@hi"))
       *value >>= 32;
   }
