@@ -56,9 +56,9 @@ WF_OPERATION_FEATURE(WF_FEATURE_SPLIT_BARRIER, "split barrier", 0,
 WF_FEATURE(WF_FEATURE_CLUSTERS, "clusters", 0)
 WF_OPERATION_FEATURE(WF_FEATURE_CLUSTER_BARRIER, "cluster barrier", 0,
                      WF_BARRIER_CLUSTER, 0)
-WF_OPERATION_FEATURE(WF_FEATURE_ASYNC, "asynchronous copy or mark", 0,
+WF_OPERATION_FEATURE(WF_FEATURE_ASYNC, "asynchronous copy or mark", 30,
                      WF_ASYNCMARK, 0)
-WF_FEATURE(WF_FEATURE_AV, "av access", 0)
-WF_FEATURE(WF_FEATURE_AV_NONE, "av(none)", 0)
+WF_FEATURE(WF_FEATURE_AV, "av access", 15)
+WF_FEATURE(WF_FEATURE_AV_NONE, "av(none)", 15)
 #undef WF_FEATURE
 #undef WF_OPERATION_FEATURE

@@ -53,6 +53,8 @@ static const struct {
 } variant_needs[] = {{WF_FEATURE_BUFFER, 19, 0},
                      {WF_FEATURE_CLUSTER, 22, 0},
                      {WF_FEATURE_AV, 23, WF_HAS_GLOBAL},
+                     {WF_FEATURE_AV_NONE, 23, 0}, // Earlier releases ignore it.
+
                      {WF_FEATURE_CLUSTERS, 22, WF_HAS_CLUSTERS}};
 
 static bool release_has(int llvm_major, int since) {

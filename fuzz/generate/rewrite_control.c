@@ -118,7 +118,7 @@ static bool orders(const wf_thread *thread, int from, int to,
 // The signal may come early if nothing is released, and the wait late if
 // nothing is acquired.
 static bool to_split_barrier(wf_cursor at, int variant) {
-  enum { TOGETHER, EARLY_SIGNAL, LATE_WAIT };
+  enum { TOGETHER, EARLY_SIGNAL, LATE_WAIT, WORK_BETWEEN };
   if (wf_statement_at(&at)->operation != WF_BARRIER)
     return false;
   wf_thread *thread = wf_cursor_thread(&at);
@@ -128,6 +128,8 @@ static bool to_split_barrier(wf_cursor at, int variant) {
   if (orders(thread, signal.index, at.index, wf_releases) ||
       orders(thread, at.index, wait.index, wf_acquires))
     return false;
+  if (variant == WORK_BETWEEN)
+    wf_put_unrelated(&wait, &(wf_action){WF_LOAD, .space = WF_LOCAL});
   wf_put_keyword(&wait, WF_BARRIER_WAIT);
   wf_remove_statements(thread, at.index, 1);
   wf_put_keyword(&signal, WF_BARRIER_SIGNAL);
@@ -260,7 +262,7 @@ static bool to_call(wf_cursor at, int variant) {
 
 const wf_rewrite wf_to_spin = {WF_FEATURE_SPIN, 3, to_spin};
 const wf_rewrite wf_to_lanes = {WF_FEATURE_LANES, 4, to_lanes};
-const wf_rewrite wf_to_split_barrier = {WF_FEATURE_SPLIT_BARRIER, 3,
+const wf_rewrite wf_to_split_barrier = {WF_FEATURE_SPLIT_BARRIER, 4,
                                         to_split_barrier};
 const wf_rewrite wf_to_clusters = {WF_FEATURE_CLUSTERS, 2, to_clusters};
 const wf_rewrite wf_to_cluster_barrier = {WF_FEATURE_CLUSTER_BARRIER, 2,

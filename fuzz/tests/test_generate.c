@@ -74,7 +74,8 @@ static void a_swarm_leaves_out_what_it_lacks(void **state) {
   wf_arena *arena = wf_arena_new();
   wf_random random = {2};
   wf_swarm swarm = {.target = wf_family_target(WF_GFX12),
-                    .features = ~(optional | WF_FEATURE_BIT(WF_FEATURE_DMA))};
+                    .features = ~(optional | WF_FEATURE_BIT(WF_FEATURE_DMA) |
+                                  WF_FEATURE_BIT(WF_FEATURE_SPLIT_BARRIER))};
   for (int i = 0; i < 1000; i++)
     assert_int_equal(
         wf_program_features(wf_generate(arena, &random, &swarm)) & optional, 0);
@@ -112,6 +113,18 @@ static void unfit_programs_are_told_from_fit_ones(void **state) {
       {"repeat 2 {\nbarrier\n}", "barrier\nbarrier", true},
       {"barrier", "barrier\nbarrier", false},
       {"barrier", "if choice {\nbarrier\n}", false},
+      {"store release workgroup x, 1",
+       "do {\nr0 = load acquire workgroup x\n} while r0 = 0", true},
+      {"store x, 1", "do {\nr0 = load acquire workgroup x\n} while r0 = 0",
+       false},
+      {"store release workgroup x, 1",
+       "do {\nr0 = atomicrmw add acquire workgroup x, 1\n} while r0 = 0",
+       false},
+      {"store x, 1", "r0 = load x\nr1 = r0 + 1\nif r1 = 1 {\nuse r0\n}", false},
+      {"store monotonic workgroup x, 1.0",
+       "atomicrmw fadd monotonic workgroup x, 2.0", true},
+      {"store monotonic workgroup x, 1",
+       "atomicrmw fadd monotonic workgroup x, 2.0", false},
       {"repeat 8 {\nstore x, trip\n}", "r0 = load x", false},
   };
   wf_arena *arena = wf_arena_new();

@@ -57,7 +57,8 @@ static void every_shape_of_the_bound_is_there(void **state) {
   for (int i = 0; i < wf_space_size(space); i++, wf_arena_reset(arena)) {
     const wf_program *program = wf_space_program(arena, space, i);
     if (program->threads.count == 1 ||
-        wf_program_features(program) & WF_FEATURE_BIT(WF_FEATURE_BARRIER))
+        wf_program_features(program) & (WF_FEATURE_BIT(WF_FEATURE_BARRIER) |
+                                        ~(WF_FEATURE_BIT(WF_FEATURE_SPIN) - 1)))
       continue;
     int accesses = count_accesses(program), known = 0;
     assert_in_range(accesses, 2, 6);

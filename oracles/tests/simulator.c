@@ -233,7 +233,7 @@ static void note_older(const sim_program *p, state *s, int i) {
 }
 
 // A copy's write to memory goes through its wave's queue like any other, and
-// then steps aside to wait for its data.
+// then steps aside to wait for its data. Only later ones of its kind wait too.
 static void issue(const sim_program *p, state *s, int i) {
   const sim_operation *o = &p->operations[i];
   if (p->completes_in_order)
@@ -243,7 +243,7 @@ static void issue(const sim_program *p, state *s, int i) {
   } else {
     for (int j = 0; j < i; j++)
       if (s->level[j] == ISSUED && p->operations[j].wave == o->wave &&
-          !ends_copy(&p->operations[j]))
+          (ends_copy(o) || !ends_copy(&p->operations[j])))
         s->ahead[i] |= 1U << j;
     s->level[i] = ISSUED;
   }

@@ -95,6 +95,9 @@ static void computes(void **state) {
       {"gfx900", "v_mov_b32 v1, 7\nv_subrev_u32 v1, 2, v1", 5},
       {"gfx900", "s_bfe_i32 s8, 0xf0, 0x40004\nv_mov_b32 v1, s8", UINT32_MAX},
       {"gfx900", "v_bfi_b32 v1, 12, 5, 3", 7},
+      {"gfx900", "v_sub_u32_e64 v1, 2, 5 clamp", 0},
+      {"gfx1100", "v_sub_nc_u32_e64 v1, 5, 2 clamp", 3},
+      {"gfx900", "v_ffbl_b32 v1, 12", 2},
       {"gfx900",
        "v_mov_b32 v2, -1\nv_add_co_u32 v2, vcc, 1, v2\n"
        "v_addc_co_u32 v1, vcc, 4, v0, vcc",
