@@ -34,3 +34,43 @@ compares 1 "$examples/xcnt-rmw-only.yaml" sound gfx1250
 
 compares 0 keep-soft-waits-in-loops sound gfx942
 json_holds '.waits_more != [] and .waits_less == []'
+
+for target in gfx950 gfx1250; do
+  compares 0 asyncmark sound "$target"
+done
+compares 1 asyncmark-skips-empty-mark asyncmark gfx950
+json_holds '.corpus_tests_in_list.newly_unsound == ["empty-mark"]'
+
+compares 0 av-none sound gfx942
+json_holds 'any(.waits_less[]; .cause | startswith("buffer_wbl2")) and .waits_more == []'
+
+compares 1 single-wave-demotion sound gfx942
+json_holds 'all(.findings[]; .litmus | test("dma "))'
+compares 0 single-wave-demotion-without-dma sound gfx942 --runs 3000
+json_holds '.waits_less != []'
+
+compares 0 no-invalidate-wait-at-return sound gfx1200
+json_holds '.waits_less != [] and .waits_more == []'
+
+compares 0 xcnt-once-per-rmw-run sound gfx1250
+json_holds '.waits_less != [] and .waits_more == []'
+
+compares 0 "$examples/expert-scheduling.yaml" sound gfx1200
+exits 0 "$wavefence" verify "$examples/lds-then-dma-fence.yaml" --baseline sound --mcpu gfx942 \
+  --assume dma-after-lds=any-release --runs 7000 --json
+json_holds '.fixed != []'
+
+# Each is unsound once it goes a step further.
+# overreaches BASE TARGET YAML
+overreaches() {
+  printf 'format: 1\nextends: %s\n%s\n' "$1" "$3" >"$scratch/further.yaml"
+  exits 1 "$wavefence" verify "$scratch/further.yaml" --mcpu "$2" --runs 300 --fail-fast
+}
+overreaches av-none gfx942 'legalizer: {av-none: {overrides: ["*-writeback", "release-wait-*"]}}'
+overreaches no-invalidate-wait-at-return gfx1200 \
+  'waitcnt: {rules: {return-leaves-invalidate: {leaves: invalidate load}}}'
+overreaches xcnt-once-per-rmw-run gfx1250 \
+  'legalizer: {rmw-in-a-run: {when: {operation: atomicrmw}}}'
+for rule in alu-results memory-sources; do
+  overreaches "$PWD/$examples/expert-scheduling.yaml" gfx1200 "remove: $rule"
+done

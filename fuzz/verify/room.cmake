@@ -1,7 +1,8 @@
 # Embeds the shipped litmus tests as the table wf_corpus_tests.
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/corpus/litmus/*.litmus
-     ${PROJECT_SOURCE_DIR}/corpus/regressions/*.litmus)
+     ${PROJECT_SOURCE_DIR}/corpus/regressions/*.litmus
+     ${PROJECT_SOURCE_DIR}/corpus/designs/probes/*.litmus)
 set(rows "")
 foreach(path ${tests})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})

@@ -234,7 +234,9 @@ wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
     const wf_program *program =
         wf_read_litmus(arena, test->path, test->text, &error);
     assert(program); // it is part of the build
-    *WF_PUSH(arena, &from->corpus) = program;
+                     // What probes designs may need a newer llc.
+    if (!options->subject.llc || !wf_starts_with(test->path, "corpus/designs/"))
+      *WF_PUSH(arena, &from->corpus) = program;
   }
   from->frontiers = WF_NEW(arena, frontier, targets->count);
   for (int i = 0; i < targets->count; i++) {
