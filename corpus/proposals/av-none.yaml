@@ -14,3 +14,9 @@ legalizer:
       - gfx*-invalidate-l?
       - gfx942-*-invalidate
       - gfx12-*-invalidate
+  # Not in the change. `sound` spares gfx942 this wait only because a later agent
+  # release writes back the other wave's stores, and a tagged one does not:
+  # corpus/designs/probes/tagged-relay.litmus
+  release-wait-transitive:
+    when: {family: gfx6..gfx942, mode: cu, releases: true, orders: global,
+           scope: workgroup}

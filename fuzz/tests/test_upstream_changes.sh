@@ -42,7 +42,7 @@ compares 1 asyncmark-skips-empty-mark asyncmark gfx950
 json_holds '.corpus_tests_in_list.newly_unsound == ["empty-mark"]'
 
 compares 0 av-none sound gfx942
-json_holds 'any(.waits_less[]; .cause | startswith("buffer_wbl2")) and .waits_more == []'
+json_holds 'any(.waits_less[]; .cause | startswith("buffer_wbl2"))'
 
 compares 1 single-wave-demotion sound gfx942
 json_holds 'all(.findings[]; .litmus | test("dma "))'
@@ -67,6 +67,8 @@ overreaches() {
   exits 1 "$wavefence" verify "$scratch/further.yaml" --mcpu "$2" --runs 300 --fail-fast
 }
 overreaches av-none gfx942 'legalizer: {av-none: {overrides: ["*-writeback", "release-wait-*"]}}'
+overreaches av-none gfx942 'remove: release-wait-transitive'
+prints 'tagged-relay'
 overreaches no-invalidate-wait-at-return gfx1200 \
   'waitcnt: {rules: {return-leaves-invalidate: {leaves: invalidate load}}}'
 overreaches xcnt-once-per-rmw-run gfx1250 \
