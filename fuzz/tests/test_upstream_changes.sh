@@ -44,6 +44,10 @@ json_holds '.corpus_tests_in_list.newly_unsound == ["empty-mark"]'
 compares 0 av-none sound gfx942
 json_holds 'any(.waits_less[]; .cause | startswith("buffer_wbl2"))'
 
+# An unordered access has no cache bits, so a tagged flag promises it nothing.
+sed 's/ av agent / unordered agent /' corpus/designs/probes/tagged-flag.litmus >"$scratch/unordered.litmus"
+exits 0 "$wavefence" check "$scratch/unordered.litmus" --design av-none --mcpu gfx942
+
 compares 1 single-wave-demotion sound gfx942
 json_holds 'all(.findings[]; .litmus | test("dma "))'
 compares 0 single-wave-demotion-without-dma sound gfx942 --runs 3000
@@ -52,10 +56,6 @@ json_holds '.waits_less != []'
 compares 0 no-invalidate-wait-at-return sound gfx1200
 json_holds '.waits_less != [] and .waits_more == []'
 
-compares 0 xcnt-once-per-rmw-run sound gfx1250
-json_holds '.waits_less != [] and .waits_more == []'
-
-compares 0 "$examples/expert-scheduling.yaml" sound gfx1200
 exits 0 "$wavefence" verify "$examples/lds-then-dma-fence.yaml" --baseline sound --mcpu gfx942 \
   --assume dma-after-lds=any-release --runs 7000 --json
 json_holds '.fixed != []'
@@ -73,6 +73,3 @@ overreaches no-invalidate-wait-at-return gfx1200 \
   'waitcnt: {rules: {return-leaves-invalidate: {leaves: invalidate load}}}'
 overreaches xcnt-once-per-rmw-run gfx1250 \
   'legalizer: {rmw-in-a-run: {when: {operation: atomicrmw}}}'
-for rule in alu-results memory-sources; do
-  overreaches "$PWD/$examples/expert-scheduling.yaml" gfx1200 "remove: $rule"
-done

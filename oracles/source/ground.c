@@ -301,7 +301,9 @@ static wf_availability make_availability(const grounder *state) {
                event->thread == WF_NO_THREAD || event->spaces == WF_LOCAL);
     if (event->thread == WF_NO_THREAD)
       continue;
-    include_if(sets.scoped, i, event->ordering != WF_PLAIN || event->available);
+    // The manual lowers an unordered access as a plain one, with no cache bits.
+    include_if(sets.scoped, i,
+               event->ordering > WF_UNORDERED || event->available);
     include_if(sets.releases, i, releases(event) && acts_on_globals(event));
     include_if(sets.acquires, i, acquires(event) && acts_on_globals(event));
     relate_instances(state, &sets, i);
