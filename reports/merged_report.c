@@ -44,11 +44,20 @@ static void include(wf_arena *arena, wf_strings *set, const char *word) {
     *WF_PUSH(arena, set) = word;
 }
 
+// Two campaigns may give one fault two ids, or two faults one.
+static bool is_same_cause(const wf_merged_cause *cause, const char *id,
+                          const wf_blame *blame) {
+  const char *ours = wf_blame_title(&cause->blame),
+             *theirs = wf_blame_title(blame);
+  return strcmp(ours && theirs ? ours : cause->id,
+                ours && theirs ? theirs : id) == 0;
+}
+
 static wf_merged_cause *find_cause(wf_merged_report *report, const char *id,
-                                   wf_status status) {
+                                   const wf_blame *blame, wf_status status) {
   for (int i = 0; i < report->causes.count; i++) {
     wf_merged_cause *cause = &report->causes.items[i];
-    if (cause->status == status && strcmp(cause->id, id) == 0)
+    if (cause->status == status && is_same_cause(cause, id, blame))
       return cause;
   }
   return NULL;
@@ -57,11 +66,13 @@ static wf_merged_cause *find_cause(wf_merged_report *report, const char *id,
 static void add_cause(wf_merged_report *report, const wf_recorded_cause *given,
                       const char *origin) {
   wf_arena *arena = report->arena;
-  wf_merged_cause *cause = find_cause(report, given->id, given->status);
+  wf_merged_cause *cause =
+      find_cause(report, given->id, &given->blame, given->status);
   if (!cause) {
     cause = WF_PUSH(arena, &report->causes);
     *cause = (wf_merged_cause){.id = given->id,
                                .cause = given->cause,
+                               .blame = given->blame,
                                .status = given->status,
                                .note = given->note,
                                .test = given->test};
@@ -98,14 +109,12 @@ static void read_campaign(wf_merged_report *report, const char *folder) {
               wf_origin_words(arena, &record.origin));
 }
 
-// Copies FOLDER/`name` to the report's folder, unless that has one so named.
-static bool bring(wf_merged_report *report, const char *folder,
+// Copies `from` to `name` in the report's folder, unless that is there.
+static bool bring(wf_merged_report *report, const char *from,
                   const char *name) {
   const char *to = wf_format(report->arena, "%s/%s", report->folder, name);
   wf_error error;
-  if (wf_path_exists(to) ||
-      wf_copy_folder(wf_format(report->arena, "%s/%s", folder, name), to,
-                     &error))
+  if (wf_path_exists(to) || wf_copy_folder(from, to, &error))
     return true;
   leave_out(report, &error);
   return false;
@@ -119,11 +128,29 @@ static void attach_record(wf_merged_report *report, wf_merged_cause *cause,
   if (cause->record)
     return;
   cause->record = record;
+  cause->blame.pass = record->blame.pass;
   cause->folder = name;
   wf_error absent;
   cause->picture = wf_read_text(
       arena, wf_format(arena, "%s/%s/witness.svg", report->folder, name),
       WF_JSON_SIZE_LIMIT, &absent);
+}
+
+// The first of NAME, NAME.2, ... that does not hold another fault.
+static const char *free_name(const wf_merged_report *report, const char *name,
+                             const wf_record *record) {
+  wf_arena *arena = report->arena;
+  const char *tried = name;
+  for (int next = 2;; next++) {
+    wf_record there;
+    wf_error absent;
+    if (!wf_read_record(arena, wf_format(arena, "%s/%s", report->folder, tried),
+                        &there, &absent) ||
+        is_same_cause(&(wf_merged_cause){.id = "", .blame = there.blame}, "",
+                      &record->blame))
+      return tried;
+    tried = wf_format(arena, "%s.%d", name, next);
+  }
 }
 
 // A folder that no campaign lists, from `check --out` or from a run that was
@@ -141,15 +168,19 @@ static void add_finding(wf_merged_report *report, const char *folder,
     leave_out(report, &error);
     return;
   }
-  if (!bring(report, folder, name))
+  name = free_name(report, name, record);
+  if (!bring(report, path, name))
     return;
-  id = record->id ? record->id : id;
-  wf_merged_cause *cause = find_cause(report, id, WF_STATUS_NEW);
-  cause = cause ? cause : find_cause(report, id, WF_STATUS_KNOWN);
-  cause = cause ? cause : find_cause(report, id, WF_STATUS_GONE);
+  // Each test that was checked by hand is a cause of its own.
+  wf_blame blame = record->id ? record->blame : (wf_blame){0};
+  id = record->id ? record->id : strchr(name, '/') + 1;
+  wf_merged_cause *cause = NULL;
+  for (wf_status status = 0; !cause && status < WF_STATUS_COUNT; status++)
+    cause = find_cause(report, id, &blame, status);
   if (!cause) {
     cause = WF_PUSH(arena, &report->causes);
     *cause = (wf_merged_cause){.id = id,
+                               .blame = blame,
                                .cause = record->cause ? record->cause
                                                       : record->signature,
                                .found_after = record->found_after};
@@ -166,8 +197,9 @@ static void read_subfolders(wf_merged_report *report, const char *folder) {
   ids = wf_list_folder(arena, wf_format(arena, "%s/crashes", folder));
   for (int i = 0; i < ids.count; i++) {
     const char *name = wf_format(arena, "crashes/%s", ids.items[i]);
-    if (wf_is_folder(wf_format(arena, "%s/%s", folder, name)))
-      bring(report, folder, name);
+    const char *path = wf_format(arena, "%s/%s", folder, name);
+    if (wf_is_folder(path))
+      bring(report, path, name);
   }
 }
 
@@ -202,4 +234,9 @@ wf_merged_report wf_merge_folders(wf_arena *arena, const wf_strings *folders) {
     qsort(report.causes.items, (size_t)report.causes.count,
           sizeof *report.causes.items, compare_causes);
   return report;
+}
+
+const char *wf_merged_title(const wf_merged_cause *cause) {
+  const char *title = wf_blame_title(&cause->blame);
+  return title ? title : cause->cause;
 }

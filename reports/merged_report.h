@@ -12,6 +12,7 @@ typedef struct wf_merged_campaign {
 
 typedef struct wf_merged_cause {
   const char *id, *cause;
+  wf_blame blame; // only what names it
   wf_status status;
   wf_strings targets, origins; // where it was met, and in whose code
   uint64_t hits;
@@ -39,6 +40,8 @@ typedef struct wf_merged_report {
 wf_merged_report wf_merge_folders(wf_arena *arena, const wf_strings *folders);
 
 int wf_count_causes(const wf_merged_report *report, wf_status status);
+// Its fault, or else its cause.
+const char *wf_merged_title(const wf_merged_cause *cause);
 // Its summary and its note; "" if it has neither.
 const char *wf_describe_cause(wf_arena *arena, const wf_merged_cause *cause);
 // "2 new causes, 1 known, 0 no longer reproducing".

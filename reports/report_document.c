@@ -6,6 +6,8 @@
 #include "reports/prose.h"
 #include "reports/wording.h"
 
+#include <string.h>
+
 #include <assert.h>
 
 #define DOT " \u00B7 "
@@ -79,8 +81,8 @@ static void add_cause(wf_document *document, const wf_merged_cause *cause,
   wf_document *item = wf_add_block(document, WF_BLOCK_ITEM, NULL);
   item->role = wf_status_name(cause->status);
   item->open = open;
-  wf_add_words(item, WF_STYLE_BOLD, "%s", cause->cause);
-  if (*description)
+  wf_add_words(item, WF_STYLE_BOLD, "%s", wf_merged_title(cause));
+  if (*description && strcmp(description, wf_merged_title(cause)) != 0)
     wf_add_words(item, WF_STYLE_PLAIN, " \u2014 %s", description);
   wf_add_words(item, WF_STYLE_FAINT, " (%s)", facts_of(arena, cause));
   if (cause->record)

@@ -1,6 +1,8 @@
 // SARIF for code scanning, and JSON.
 #include "reports/report_export.h"
 
+#include "reports/blame_json.h"
+#include "reports/escape.h"
 #include "reports/prose.h"
 #include "reports/sarif.h"
 #include "reports/wording.h"
@@ -15,26 +17,26 @@ static const char *test_path(const wf_merged_report *report,
   return cause->test ? cause->test : report->folder;
 }
 
+// GitHub tells alerts apart by rule, path and line, and opens one for each
+// result, suppressed or not. So a fault is a rule, and known ones are left out.
 json_t *wf_report_sarif(const wf_merged_report *report) {
   wf_arena *arena = report->arena;
   json_t *log = wf_new_sarif();
   for (int i = 0; i < report->causes.count; i++) {
     const wf_merged_cause *cause = &report->causes.items[i];
-    const wf_record *record = cause->record;
-    if (cause->status == WF_STATUS_GONE)
+    if (cause->status != WF_STATUS_NEW)
       continue;
-    bool known = cause->status == WF_STATUS_KNOWN;
+    const char *title = wf_blame_title(&cause->blame);
+    const char *rule = title ? wf_file_name(arena, title) : cause->id;
     wf_sarif_result result = {
-        .rule = record ? wf_fault_kind_name(record->kind) : "listed-cause",
-        .rule_summary = record ? wf_fault_title(record->kind)
-                               : "A cause that a campaign met",
-        .level = known ? "note" : "error",
+        .rule = rule,
+        .rule_summary = wf_merged_title(cause),
+        .level = "error",
         .message = wf_format(arena, "%s on %s. %s", cause->cause,
                              wf_joined(arena, &cause->targets, ", "),
                              wf_describe_cause(arena, cause)),
         .place = {.path = test_path(report, cause), .line = 1},
-        .fingerprint = cause->id,
-        .suppression = known ? "It is in the list of known causes." : NULL};
+        .fingerprint = rule};
     wf_add_sarif_result(log, &result);
   }
   return log;
@@ -52,6 +54,7 @@ json_t *wf_report_json(const wf_merged_report *report) {
                                     wf_json_strings(&cause->targets), "hits",
                                     (json_int_t)cause->hits, "folder",
                                     wf_json_text(cause->folder)));
+    wf_name_blame_in_json(json_array_get(causes, (size_t)i), &cause->blame);
   }
   const wf_tally *counts = &report->tally;
   return json_pack(

@@ -68,11 +68,6 @@ void wf_add_sarif_result(json_t *log, const wf_sarif_result *result) {
     json_object_set_new(
         entry, "partialFingerprints",
         json_pack("{s:o}", "cause/v1", wf_json_text(result->fingerprint)));
-  if (result->suppression)
-    json_object_set_new(entry, "suppressions",
-                        json_pack("[{s:s, s:o}]", "kind", "external",
-                                  "justification",
-                                  wf_json_text(result->suppression)));
   json_array_append_new(json_object_get(run, "results"), entry);
   wf_arena_free(arena);
 }

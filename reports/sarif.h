@@ -18,7 +18,6 @@ typedef struct wf_sarif_result {
   const wf_sarif_place *flow; // the steps that lead to it
   int flow_count;
   const char *fingerprint; // the same from run to run, or NULL
-  const char *suppression; // why it is known and accepted, or NULL
 } wf_sarif_result;
 
 // A log of one run with no results. The caller releases it.

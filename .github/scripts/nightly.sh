@@ -7,7 +7,8 @@
 #                                     CORPUS with their minimized corpus
 #
 # `shard` leaves its verdict to `merge`, which exits 1 only for a cause that
-# KNOWN does not list, and 2 or 3 if a shard failed or was inconclusive.
+# KNOWN does not list, and 2 or 3 if a shard failed or was inconclusive. If
+# SHARDS is set, it is how many there must be.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -16,7 +17,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 : "${SEED:=$(date -u +%Y%m%d)}"
 
 usage() {
-  sed -n '4,10s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" >&2
+  sed -n '4,11s/^# \{0,1\}//p' "${BASH_SOURCE[0]}" >&2
   exit 2
 }
 
@@ -33,22 +34,43 @@ shard() {
   echo "$code" >"$out/exit-code"
 }
 
-# The old corpus stays until the new one is whole.
+# The old corpus stays until the new one is whole, and for good if that is empty.
 minimize() {
-  local corpus=${1%/} work folder
+  local corpus=${1%/} work folder code=0
   mkdir -p -- "$corpus"
   work=$(mktemp -d -- "$corpus.XXXXXX")
   for folder in "${@:2}"; do copy_corpus "$folder/corpus" "$work/corpus"; done
-  "$WAVEFENCE" fuzz --llc "$LLC" --mcpu "$MCPU" --time "$FUZZ_SECONDS" \
-    --minimize-corpus --out "$work" || echo "The corpus was not minimized." >&2
-  mv -- "$corpus" "$work/old"
-  mv -- "$work/corpus" "$corpus"
+  if has_tests "$work/corpus"; then
+    "$WAVEFENCE" fuzz --llc "$LLC" --mcpu "$MCPU" --known "$KNOWN" \
+      --time "$FUZZ_SECONDS" --minimize-corpus --out "$work" || code=$?
+    ((code < 2)) || echo "The corpus was not minimized." >&2
+  fi
+  if has_tests "$work/corpus"; then
+    mv -- "$corpus" "$work/old"
+    mv -- "$work/corpus" "$corpus"
+  fi
   rm -rf -- "$work"
 }
 
+has_tests() { [[ -d $1 && -n $(find "$1" -name '*.litmus' -print -quit) ]]; }
+
+# download-artifact unpacks a lone shard flat, and a pattern then names its files.
+list_shards() {
+  local folder
+  for folder; do
+    [[ ! -f $(dirname -- "$folder")/exit-code ]] || folder=$(dirname -- "$folder")
+    echo "$folder"
+  done | uniq
+}
+
 merge() {
-  local corpus=$1 out=$2 folder code codes=
-  shift 2
+  local corpus=$1 out=$2 folder code codes='' shards
+  mapfile -t shards < <(list_shards "${@:3}")
+  set -- "${shards[@]}"
+  if (($# != ${SHARDS:-$#})); then
+    echo "There are $# shards of $SHARDS." >&2
+    codes=2
+  fi
   for folder; do
     code=$(cat -- "$folder/exit-code" 2>/dev/null) || code=2
     [[ $code == 0 ]] || echo "$folder ended with $code" >&2

@@ -20,6 +20,7 @@ env:
   LLC: llc-22
   FUZZ_SECONDS: ${{ inputs.seconds || '3600' }}
   SEED: ${{ github.run_id }}
+  SHARDS: 4
 
 jobs:
   fuzz:
@@ -31,21 +32,22 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: ./run --version
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: nightly-corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
       - run: >-
           .github/scripts/nightly.sh shard
-          ${{ matrix.shard }}/${{ strategy.job-total }} nightly-corpus out
-      - uses: actions/upload-artifact@v4
+          "${{ matrix.shard }}/$SHARDS" nightly-corpus shards/${{ matrix.shard }}
+      # Each holds its own folder, so one shard unpacks as several do.
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: shard-${{ matrix.shard }}
-          path: out
+          path: shards
           overwrite: true
           retention-days: 7
 
@@ -59,28 +61,28 @@ jobs:
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: ./run --version
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
+          merge-multiple: true
           path: shards
       - run: .github/scripts/nightly.sh merge nightly-corpus report shards/*
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && hashFiles('nightly-corpus/*.litmus') != '' }}
         with:
           path: nightly-corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report
           path: report
           overwrite: true
-      # Code scanning may be off in a fork, which is no reason to fail.
-      - uses: github/codeql-action/upload-sarif@v3
-        if: ${{ !cancelled() }}
-        continue-on-error: true
+      # Where code scanning is off, set the repository's variable CODE_SCANNING to "off".
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() && vars.CODE_SCANNING != 'off' && hashFiles('report/report.sarif') != '' }}
         with:
           sarif_file: report/report.sarif
           category: wavefence

@@ -3,7 +3,7 @@
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
 needs jq llc-22
-if command -v actionlint >/dev/null; then exits 0 actionlint .github/workflows/nightly.yml; fi
+if command -v actionlint >/dev/null; then exits 0 actionlint .github/workflows/*.yml; fi
 nightly=$PWD/.github/scripts/nightly.sh
 mkdir "$scratch/seeds"
 cp corpus/litmus/buffer-flag.litmus "$scratch/seeds"
@@ -14,6 +14,7 @@ cp -R seeds corpus
 cat >counted <<'END'
 #!/bin/bash
 [[ $* == *--shard* ]] && set -- "$@" --runs 30
+echo "$*" >>commands
 exec "$wavefence" "$@"
 END
 chmod +x counted
@@ -31,6 +32,19 @@ kept=$(find corpus -type f | wc -l)
 KNOWN=first/1/found.yaml
 exits 0 "$nightly" shard 1/2 seeds second/1
 exits 0 "$nightly" merge second-corpus second-report second/1
+
+grep -q -- "--known $KNOWN .*--minimize-corpus" commands || fail "minimized without the list"
+json_holds '.runs[0].results == []' second-report/report.sarif
+
+# A lone shard may be unpacked flat, and a missing one is no pass.
+exits 0 "$nightly" merge second-corpus flat-report second/1/*
+exits 2 env SHARDS=2 "$nightly" merge second-corpus second-report second/1
+complains '1 shards of 2'
+
+# An empty corpus never takes the place of the last.
+rm -r second/1/corpus
+exits 0 "$nightly" merge second-corpus second-report second/1
+compgen -G 'second-corpus/*.litmus' >/dev/null || fail "the corpus was lost"
 
 # A shard that did not finish is no pass.
 rm second/1/exit-code

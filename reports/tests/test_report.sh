@@ -49,7 +49,7 @@ lacks "$folder/witness.svg" "<img"
 [[ $(grep -c RUN: "$folder/repro.ll") == 1 ]] || fail "repro.ll has a second RUN line"
 holds "$first/report.md" 'a\|b \<img'
 holds "$first/report.md" '| branch |'
-json_holds '.version == "2.1.0" and ([.runs[0].results[].level] == ["error", "note"])
+json_holds '.version == "2.1.0" and ([.runs[0].results[].level] == ["error"])
   and (.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri | endswith("/min.litmus"))' \
   "$first/report.sarif"
 cp "$first/report.html" "$scratch/alone.html"
