@@ -25,6 +25,12 @@ typedef struct wf_blame {
   const char *fault;
   const char *evidence; // sentences: why this pass, or why none
   const char *rule;     // of AMDGPUUsage or LangRef, that the code breaks
+  // Of a deed in one program's code. It is not stored.
+  struct {
+    bool known;
+    int kernel;
+    bool arithmetic; // the order of accesses does not show it
+  } site;
   // What a list of known faults says of it.
   const char *name, *releases;
   int upstream; // llvm-project's number, or 0

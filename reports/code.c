@@ -53,3 +53,22 @@ bool wf_repair_touches(const wf_fault *fault, wf_place place) {
   }
   return false;
 }
+
+const wf_code *wf_repaired_code(wf_arena *arena, const wf_finding *finding) {
+  wf_edits edits = {0};
+  for (int f = 0; f < finding->verdict->faults.count; f++) {
+    const wf_edits *repair = &finding->verdict->faults.items[f].repair;
+    for (int e = 0; e < repair->count; e++)
+      *WF_PUSH(arena, &edits) = repair->items[e];
+  }
+  return wf_apply_edits(arena, finding->threads,
+                        finding->program->threads.count, &edits);
+}
+
+const char *wf_assembly_text(wf_arena *arena, const wf_finding *finding,
+                             const wf_code *threads) {
+  wf_text text = {.arena = arena};
+  wf_print_assembly(&text, &finding->target, threads,
+                    finding->program->threads.count);
+  return wf_text_string(&text);
+}

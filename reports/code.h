@@ -20,4 +20,10 @@ bool wf_fault_names(const wf_fault *fault, wf_place place);
 // Whether the repair edits the function of `place`.
 bool wf_repair_touches(const wf_fault *fault, wf_place place);
 
+// With the repairs of all the verdict's faults, as it was rechecked.
+const wf_code *wf_repaired_code(wf_arena *arena, const wf_finding *finding);
+// A whole file of the finding's threads, or of others like them.
+const char *wf_assembly_text(wf_arena *arena, const wf_finding *finding,
+                             const wf_code *threads);
+
 #endif

@@ -19,6 +19,15 @@ typedef struct wf_origin {
   const char *llc_args; // --llc-args, or NULL
 } wf_origin;
 
+// The least input on which the finding's llc prints the faulty sequence.
+typedef struct wf_reproducer {
+  const char *ir;
+  wf_strings flags;
+  const char *excerpt;  // that sequence
+  const char *mir;      // from before waitcnt insertion, or NULL
+  const char *releases; // a sentence on those that have the fault, or NULL
+} wf_reproducer;
+
 typedef struct wf_finding {
   const char *id;      // stable for a cause; NULL if it was not minimized
   const char *cause;   // the signature and the features, in words
@@ -32,7 +41,8 @@ typedef struct wf_finding {
   const wf_verdict *verdict; // of WF_DEPTH_FULL
   const wf_fault *fault;     // one of the verdict's
   wf_blame blame;
-  double found_after; // seconds into the search
+  const wf_reproducer *reproducer; // or NULL
+  double found_after;              // seconds into the search
 } wf_finding;
 
 #endif

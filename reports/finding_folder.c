@@ -1,8 +1,11 @@
 // The files of a finding's folder.
 #include "reports/finding_folder.h"
 
+#include "program/ir.h"
+#include "reports/code.h"
 #include "reports/finding_document.h"
 #include "reports/folder.h"
+#include "reports/issue.h"
 #include "reports/lit.h"
 #include "reports/markdown.h"
 #include "reports/picture.h"
@@ -13,27 +16,6 @@
 #include <limits.h>
 #include <string.h>
 #include <unistd.h>
-
-static const char *assembly(wf_arena *arena, const wf_finding *finding,
-                            const wf_code *threads) {
-  wf_text text = {.arena = arena};
-  wf_print_assembly(&text, &finding->target, threads,
-                    finding->program->threads.count);
-  return wf_text_string(&text);
-}
-
-// With the repairs of all the verdict's faults, as it was rechecked.
-static const wf_code *repaired_code(wf_arena *arena,
-                                    const wf_finding *finding) {
-  wf_edits edits = {0};
-  for (int f = 0; f < finding->verdict->faults.count; f++) {
-    const wf_edits *repair = &finding->verdict->faults.items[f].repair;
-    for (int e = 0; e < repair->count; e++)
-      *WF_PUSH(arena, &edits) = repair->items[e];
-  }
-  return wf_apply_edits(arena, finding->threads,
-                        finding->program->threads.count, &edits);
-}
 
 // Returns why there is no picture, or NULL.
 static const char *add_picture(wf_arena *arena, wf_folder_files *list,
@@ -62,31 +44,55 @@ static const char *name_from_folder(wf_arena *arena, const wf_origin *origin) {
                    name + (wf_starts_with(name, "./") ? 2 : 0));
 }
 
+// Once repro.ll is cut down, only program.ll gives code that can be judged.
+static void add_reproducer(wf_arena *arena, wf_folder_files *list,
+                           const wf_finding *finding, const wf_record *record) {
+  const wf_reproducer *reproducer = finding->reproducer;
+  wf_text lit = {.arena = arena}, whole = {.arena = arena},
+          mir = {.arena = arena};
+  wf_print_lit_test(&lit, finding, record);
+  wf_add_folder_file(arena, list, "repro.ll", lit.data);
+  if (!reproducer)
+    return;
+  wf_print_ir(&whole, finding->program, &finding->target,
+              finding->origin.llvm_major);
+  wf_add_folder_file(arena, list, "program.ll", whole.data);
+  wf_add_folder_file(
+      arena, list, "issue.md",
+      wf_render_markdown(wf_issue_document(arena, finding, record), 1));
+  if (!reproducer->mir)
+    return;
+  wf_print_machine_lit_test(&mir, finding, record);
+  wf_add_folder_file(arena, list, "repro.mir", mir.data);
+}
+
 bool wf_write_finding(const char *folder, const wf_finding *finding,
                       wf_error *error) {
   wf_arena *arena = wf_arena_new();
   wf_record record = wf_record_finding(arena, finding);
   record.origin.name = name_from_folder(arena, &record.origin);
   wf_folder_files list = {0};
-  wf_text lit = {.arena = arena};
-  wf_print_lit_test(&lit, finding, &record);
+  add_reproducer(arena, &list, finding, &record);
+  wf_record cut = record;
+  if (finding->reproducer)
+    cut.origin.llc_flags = finding->reproducer->flags;
   wf_document *summary = wf_new_document(arena);
   wf_add_finding(
       summary, &record,
-      (wf_finding_view){.commands = wf_folder_commands(arena, &record),
+      (wf_finding_view){.commands = wf_folder_commands(arena, &cut),
                         .picture_path = "witness.svg",
                         .no_picture = add_picture(arena, &list, &record)});
   wf_add_folder_file(arena, &list, "finding.json",
                      wf_json_dump(arena, wf_record_json(&record)));
   wf_add_folder_file(arena, &list, "min.litmus", record.litmus);
-  wf_add_folder_file(arena, &list, "repro.ll", lit.data);
   wf_add_folder_file(arena, &list, "summary.md",
                      wf_render_markdown(summary, 1));
   wf_add_folder_file(arena, &list, "faulty.s",
-                     assembly(arena, finding, finding->threads));
+                     wf_assembly_text(arena, finding, finding->threads));
   if (record.repair.count)
-    wf_add_folder_file(arena, &list, "repaired.s",
-                       assembly(arena, finding, repaired_code(arena, finding)));
+    wf_add_folder_file(
+        arena, &list, "repaired.s",
+        wf_assembly_text(arena, finding, wf_repaired_code(arena, finding)));
   bool written = wf_write_folder(folder, &list, "finding.json", error);
   wf_arena_free(arena);
   return written;

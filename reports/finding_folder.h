@@ -5,8 +5,8 @@
 #include "reports/finding.h"
 
 // Writes `folder` whole or not at all, in place of any finding that is there:
-// finding.json, min.litmus, repro.ll, the summary, the picture and the
-// assembly.
+// finding.json, min.litmus, the lit tests, the summary, the report to send, the
+// picture and the assembly.
 bool wf_write_finding(const char *folder, const wf_finding *finding,
                       wf_error *error);
 // Makes `out`/findings, and fails now if a finding could not be written there.

@@ -4,9 +4,12 @@
 
 #include "reports/record.h"
 
-// A RUN line, FileCheck lines that fail on the finding's code and pass once it
-// is repaired, and the program's IR.
+// A RUN line, FileCheck lines that refuse the faulty sequence, and the IR: the
+// reproducer's, or else the whole program's.
 void wf_print_lit_test(wf_text *text, const wf_finding *finding,
                        const wf_record *record);
+// The same with the reproducer's machine IR.
+void wf_print_machine_lit_test(wf_text *text, const wf_finding *finding,
+                               const wf_record *record);
 
 #endif

@@ -136,9 +136,8 @@ const char *wf_replay_command(wf_arena *arena, const wf_record *record,
   return text.data;
 }
 
-const char *wf_llc_flag_words(wf_arena *arena, const wf_record *record) {
+const char *wf_shell_words(wf_arena *arena, const wf_strings *flags) {
   wf_text text = {.arena = arena};
-  const wf_strings *flags = &record->origin.llc_flags;
   for (int i = 0; i < flags->count; i++) {
     wf_append(&text, i ? " " : "");
     wf_append_shell_word(&text, flags->items[i]);
@@ -150,7 +149,8 @@ const char *wf_folder_commands(wf_arena *arena, const wf_record *record) {
   wf_text text = {.arena = arena};
   if (record->origin.kind == WF_ORIGIN_LLC) {
     wf_append_shell_word(&text, record->origin.name);
-    wf_appendf(&text, " %s < repro.ll\n", wf_llc_flag_words(arena, record));
+    wf_appendf(&text, " %s < repro.ll\n",
+               wf_shell_words(arena, &record->origin.llc_flags));
   }
   wf_append(&text, wf_replay_command(arena, record, NULL));
   return text.data;

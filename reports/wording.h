@@ -29,8 +29,8 @@ wf_strings wf_assumption_lines(wf_arena *arena, const wf_record *record);
 // The `check` command that judges the test at `path` again; NULL is min.litmus.
 const char *wf_replay_command(wf_arena *arena, const wf_record *record,
                               const char *path);
-// llc's flags for the finding's IR, quoted for a shell.
-const char *wf_llc_flag_words(wf_arena *arena, const wf_record *record);
+// Each is quoted for a shell, where it must be.
+const char *wf_shell_words(wf_arena *arena, const wf_strings *flags);
 // To run in its folder, one a line: the plain llc command that prints the
 // faulty code, if it is llc's, and the replay.
 const char *wf_folder_commands(wf_arena *arena, const wf_record *record);

@@ -54,15 +54,18 @@ static const char *cite_deed(const wf_deed *deed) {
   return "LangRef, \"Memory Model for Concurrent Operations\".";
 }
 
-static wf_blame blame_deed(wf_arena *arena, const wf_deed *deed,
+static wf_blame blame_deed(wf_arena *arena, const wf_kernel_deed *each,
                            const char *confirmation) {
+  const wf_deed *deed = &each->deed;
   const char *fault = wf_format(arena, "%s %s", deed->pass, deed->words);
   return (wf_blame){.kind = WF_BLAME_DEED,
                     .pass = deed->pass,
                     .fault = fault,
                     .evidence = wf_format(arena, "In llc's dumps, %s. %s",
                                           fault, confirmation),
-                    .rule = cite_deed(deed)};
+                    .rule = cite_deed(deed),
+                    .site = {each->kernel >= 0, each->kernel,
+                             deed->kind == WF_DEED_MISCOMPILES}};
 }
 
 static wf_kernel_deeds gather_deeds(wf_pass_inquiry *inquiry,
@@ -134,7 +137,7 @@ static void blame_weakenings(wf_pass_inquiry *inquiry,
     if (cure.needed >> i & 1)
       wf_diagnose(inquiry->arena, &inquiry->diagnoses, &cure.without[i],
                   &cure.left,
-                  blame_deed(inquiry->scratch, &work.offered.items[i].deed,
+                  blame_deed(inquiry->scratch, &work.offered.items[i],
                              "The fault goes if the source is read as this "
                              "pass leaves it."));
   excuse(&work, cure.needed ? UINT64_MAX : 0);
@@ -250,7 +253,7 @@ static void add_scalar_suspect(wf_pass_inquiry *inquiry, suspects *all) {
                     .rank = SCALARIZES,
                     .ir = with_clobbers(inquiry->scratch, build->ir)};
   *WF_PUSH(inquiry->scratch, &who.deeds) = (wf_kernel_deed){
-      .deed = {.pass = who.pass, .words = "makes a load scalar"}};
+      .kernel = -1, .deed = {.pass = who.pass, .words = "makes a load scalar"}};
   *WF_PUSH(inquiry->scratch, all) = who;
 }
 
@@ -309,7 +312,7 @@ static void convict(wf_pass_inquiry *inquiry, const suspect *who) {
       continue;
     *WF_PUSH(arena, &told) = deed->words;
     wf_diagnose(inquiry->arena, &inquiry->diagnoses, &inquiry->left, &left,
-                blame_deed(arena, deed, confirmation));
+                blame_deed(arena, &who->deeds.items[i], confirmation));
   }
   inquiry->left = left;
   if (confirmed)

@@ -10,7 +10,7 @@ typedef enum wf_presence { WF_UNDECIDED, WF_PRESENT, WF_ABSENT } wf_presence;
 
 // A deed in the code of one of the kernels.
 typedef struct wf_kernel_deed {
-  int kernel;
+  int kernel; // or -1, for any
   wf_deed deed;
 } wf_kernel_deed;
 

@@ -28,11 +28,42 @@ for folder in "$scratch"/real/findings/*; do
   exits 1 FileCheck-22 repro.ll --input-file "$scratch/llc.s"
   exits 1 FileCheck-22 repro.ll --input-file faulty.s
   exits 0 FileCheck-22 repro.ll --input-file repaired.s
-  exits 1 wavefence check min.litmus --asm "$scratch/llc.s"
+  bash -c "${commands[0]/repro.ll/program.ll}" >"$scratch/whole.s"
+  exits 1 wavefence check min.litmus --asm "$scratch/whole.s"
+
+  # The report has the cut-down IR, and a waitcnt fault has its machine IR.
+  for part in '\[AMDGPU\] ' 'define amdgpu_kernel' 'llc -mtriple' '**Wrong instructions**' \
+    "**Pass.** \`$(jq -r .pass finding.json)\`" '**Releases.**' '**Rule.**' "$(jq -r '.upstream // "no report"' finding.json)"; do
+    holds issue.md "$part"
+  done
+  lacks repro.ll '"; out'
+  [[ $(grep -c amdgpu_kernel repro.ll) == 1 ]] || fail "$folder/repro.ll has an idle kernel"
+  if [[ $(jq -r .pass finding.json) == si-insert-waitcnts ]]; then
+    bash -c "$(sed -n 's/^# RUN: llc\(.*\)%s |.*/llc-22\1repro.mir/p' repro.mir)" >"$scratch/mir.s"
+    exits 1 FileCheck-22 repro.mir --input-file "$scratch/mir.s"
+    complains 'excluded string found'
+    exits 0 FileCheck-22 repro.mir --input-file repaired.s
+  fi
   exits 0 wavefence check min.litmus --asm repaired.s
   exits 0 llvm-mc-22 -triple amdgcn-amd-amdhsa -mcpu "$(jq -r '.mcpu | split("+")[0]' finding.json)" repaired.s
   popd >/dev/null
 done
+
+# A cure of another shape passes too: the load is not sunk, or not made scalar.
+for cure in load-sunk-past-release-fence:-disable-machine-sink \
+  load-reused-across-acquire:-amdgpu-load-store-vectorizer=0 \
+  scalar-load-outlives-one-as-release:-amdgpu-scalarize-global-loads=0; do
+  exits 1 wavefence check "corpus/regressions/${cure%:*}.litmus" --mcpu gfx942 --llc llc-22 --out "$scratch/cures"
+  test=$scratch/cures/findings/${cure%:*}-gfx942/repro.ll
+  lacks "$test" 'asm sideeffect'
+  exits 1 FileCheck-22 "$test" < <(llc-22 -mcpu=gfx942 <"$test")
+  complains 'excluded string found'
+  exits 0 FileCheck-22 "$test" < <(llc-22 -mcpu=gfx942 "${cure#*:}" <"$test")
+done
+
+# The marked instruction is in the kernel that the pass changed.
+exits 1 wavefence check corpus/regressions/load-hoisted-over-failed-cmpxchg.litmus --mcpu gfx942 --llc llc-22 --json
+json_holds '.results[0].findings[0].listing[0] == "  P1:"'
 
 # Without Graphviz, the summary says how to draw the picture.
 engine=(check corpus/litmus/writeback-not-awaited.litmus --design llvm-22 --mcpu gfx942 --out "$scratch/plain")
