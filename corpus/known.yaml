@@ -72,7 +72,11 @@ known:
 
   - note: DMA and a store to its source change places
     releases: 18 to 22
-    fault: machine-scheduler swaps a store and a DMA
+    fault:
+      - machine-scheduler swaps a store and a DMA
+      - machine-scheduler swaps a DMA and a store
+      - postmisched swaps a store and a DMA
+      - postmisched swaps a DMA and a store
     cause: wrong-code:order with dma
     targets: &dma [gfx900, gfx90a, gfx942, gfx1030, gfx1030+cumode]
     test: regressions/dma-passes-store.litmus

@@ -1,13 +1,12 @@
 // Wraps llc in scripts that each edit one kind of instruction in its output,
 // and asks verify to tell the harmful ones from the harmless.
 #include "bench/bench.h"
+#include "bench/wrapper.h"
 
 #include "verify/verify.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 
 enum { DEFAULT_SECONDS = 15, JOBS = 2 };
 
@@ -84,31 +83,6 @@ static const struct wrapper {
      true},
 };
 
-// Of this process and of the compilers that it has run.
-static double all_cpu_seconds(void) {
-  static const int whose[] = {RUSAGE_SELF, RUSAGE_CHILDREN};
-  double seconds = 0;
-  for (int i = 0; i < WF_COUNT(whose); i++) {
-    struct rusage usage;
-    getrusage(whose[i], &usage);
-    seconds += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-               (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-  }
-  return seconds;
-}
-
-static bool write_wrapper(wf_arena *arena, const char *path, const char *llc,
-                          const struct wrapper *wrapper, wf_error *error) {
-  wf_text script = {.arena = arena};
-  wf_append(&script, "#!/bin/bash\nset -o pipefail\n");
-  wf_append_shell_word(&script, llc);
-  wf_append(&script, " \"$@\" | sed -E ");
-  wf_append_shell_word(&script, wrapper->edit);
-  wf_append(&script, "\n");
-  return wf_write_text(path, wf_text_string(&script), error) &&
-         (!chmod(path, S_IRWXU) || wf_fail(error, "cannot run %s", path));
-}
-
 typedef struct score {
   int runs[2], right[2]; // of the harmful, then of the harmless
 } score;
@@ -128,7 +102,7 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
                               .fail_fast = true};
   if (verify.seconds <= 0 && !verify.runs)
     verify.seconds = DEFAULT_SECONDS;
-  double start = all_cpu_seconds();
+  double start = wf_all_cpu_seconds();
   wf_verification *result = wf_verify(&verify, error);
   if (!result)
     return false;
@@ -142,7 +116,7 @@ static bool try_wrapper(const wf_bench_options *options, const char *path,
          right ? "" : "WRONG: ", wf_conclusion_name(wf_conclusion_of(result)),
          caught->count ? caught->items[0].example.key : "",
          (unsigned long long)result->results.tally.programs,
-         result->results.seconds, all_cpu_seconds() - start);
+         result->results.seconds, wf_all_cpu_seconds() - start);
   fflush(stdout);
   wf_free_verification(result);
   return true;
@@ -170,7 +144,8 @@ static bool try_wrappers(const wf_bench_options *options, const char *folder,
     wf_targets targets = {0};
     if (options->files.count && !wf_has_word(&options->files, wrapper->name))
       continue;
-    if (!write_wrapper(options->arena, path, llc, wrapper, error) ||
+    if (!wf_write_wrapper(options->arena, path, llc, "sed -E", wrapper->edit,
+                          error) ||
         !wf_parse_targets(options->arena, wrapper->targets, &targets, error))
       return false;
     for (int t = 0; t < targets.count; t++)
