@@ -31,7 +31,8 @@ known:
     test: regressions/load-sunk-past-release-fence.litmus
 
   # regressions/buffer-acquire-moved.litmus is the same fault: the load has
-  # become a plain one, which other passes are free to move.
+  # become a plain one, which other passes are free to move. So is
+  # regressions/buffer-update-as-loop.litmus.
   - note: Buffer atomics lose their scope
     upstream: 213585
     releases: 19 to 22
@@ -58,6 +59,14 @@ known:
     cause: wrong-code:lost-load with volatile, buffer
     targets: all
     test: regressions/volatile-buffer-loads-merged.litmus
+
+  - note: Flag of a weak buffer cmpxchg is poison
+    upstream: 203033
+    releases: 19 to 22
+    fault: amdgpu-lower-buffer-fat-pointers leaves the flag of a cmpxchg poison
+    cause: wrong-code:value with buffer
+    targets: all
+    test: regressions/weak-buffer-cmpxchg-flag.litmus
 
   - note: Scalar load after an acquire
     upstream: 219991

@@ -44,6 +44,7 @@ static_assert(WF_COUNT(nouns) == WF_SEEN_KIND_COUNT, "a noun for each");
 static const char *const flaw_words[] = {
     [WF_FLAW_FIXED_ADDRESS] = "loads from a fixed address",
     [WF_FLAW_SCALAR_JOIN] = "keeps a divergent join in a scalar register",
+    [WF_FLAW_POISON_FLAG] = "leaves the flag of a cmpxchg poison",
     [WF_FLAW_NO_LANES] = "sets a vector register while EXEC is 0"};
 static_assert(WF_COUNT(flaw_words) == WF_FLAW_COUNT, "words for each");
 
@@ -339,6 +340,19 @@ static const char *kept(const historian *h, const char *old, const char *now) {
              : wf_format(h->arena, "%s", now);
 }
 
+// The operation that stands for an identity. An update that becomes a loop
+// lives on in its cmpxchg, and not in the plain load before that.
+static int heir_of(const wf_dump_snapshot *now, int which) {
+  const wf_seen_operation *all = now->operations.items;
+  int heir = -1;
+  for (int i = 0; i < now->operations.count; i++)
+    if (all[i].identity == which &&
+        (heir < 0 ||
+         (all[i].kind == WF_SEEN_UPDATE && all[heir].kind == WF_SEEN_LOAD)))
+      heir = i;
+  return heir;
+}
+
 static void enter_snapshot(historian *h, wf_dump_snapshot *now) {
   int known = h->identities.count;
   identify(h, now);
@@ -351,13 +365,11 @@ static void enter_snapshot(historian *h, wf_dump_snapshot *now) {
     if (h->identities.items[k].was_present && !h->identities.items[k].present)
       note_removal(h, k);
   follow_orders(h, now);
-  bool *told = WF_NEW(h->scratch, bool, h->identities.count);
   for (int i = 0; i < now->operations.count; i++) {
     wf_seen_operation operation = now->operations.items[i];
     wf_seen_operation *last = &h->identities.items[operation.identity].last;
-    if (told[operation.identity])
+    if (heir_of(now, operation.identity) != i)
       continue;
-    told[operation.identity] = true;
     note_changes(h, &operation, now->is_machine);
     operation.scope = kept(h, last->scope, operation.scope);
     operation.address = kept(h, last->address, operation.address);

@@ -11,7 +11,7 @@ typedef enum wf_deed_kind {
   WF_DEED_WEAKENS,        // in some other way
   WF_DEED_REMOVES,
   WF_DEED_MOVES,
-  WF_DEED_MISCOMPILES, // leaves machine IR that is wrong whatever the source
+  WF_DEED_MISCOMPILES, // leaves code that is wrong whatever the source
 } wf_deed_kind;
 
 // One thing that one pass did. It may be harmless.

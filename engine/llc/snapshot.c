@@ -49,6 +49,11 @@ static const struct {
     {"@llvm.amdgcn.s.barrier", WF_SEEN_BARRIER},
     {".load.lds", WF_SEEN_DMA},
     {".to.lds", WF_SEEN_DMA},
+    {".from.lds", WF_SEEN_DMA},
+    {".async.lds", WF_SEEN_DMA},
+    {"@llvm.amdgcn.s.cluster.barrier", WF_SEEN_BARRIER},
+    {"@llvm.amdgcn.av.load", WF_SEEN_LOAD},
+    {"@llvm.amdgcn.av.store", WF_SEEN_STORE},
     {".buffer.atomic.", WF_SEEN_UPDATE},
     {".buffer.load.", WF_SEEN_LOAD},
     {".buffer.store.", WF_SEEN_STORE},
@@ -131,6 +136,17 @@ static const char *find_ir_body(wf_arena *arena, const char *start,
   return NULL;
 }
 
+// Whether the line makes a cmpxchg's pair of only its value, and the function
+// goes on to read the flag of that.
+static bool leaves_flag_poison(wf_arena *arena, const char *line,
+                               const char *rest, const char *end) {
+  const char *name = strchr(line, '%'), *close = find(rest, end, "\n}");
+  return name && close && strstr(line, " = insertvalue {") &&
+         strstr(line, ", i1 } poison, ") &&
+         find(rest, close,
+              wf_format(arena, ", i1 } %%%s, 1", name_at(arena, name + 1)));
+}
+
 static bool take_ir(wf_arena *arena, const char *start, const char *end,
                     const char *function, wf_dump_snapshot *snapshot) {
   const char *at = find_ir_body(arena, start, end, function);
@@ -150,6 +166,8 @@ static bool take_ir(wf_arena *arena, const char *start, const char *end,
       add_edge(
           arena, snapshot, block,
           block_named(arena, &names, name_at(arena, to + strlen("label %"))));
+    if (strstr(line, "insertvalue") && leaves_flag_poison(arena, line, at, end))
+      snapshot->flaws |= 1U << WF_FLAW_POISON_FLAG;
     wf_seen_operation operation;
     if (!read_ir_operation(arena, line, &operation))
       continue;

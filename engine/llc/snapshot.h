@@ -26,11 +26,12 @@ typedef struct wf_seen_operation {
   int identity; // the history's to fill in
 } wf_seen_operation;
 
-// What is wrong in machine IR, whatever the source was.
+// What is wrong in a dump, whatever the source was.
 typedef enum wf_flaw {
   WF_FLAW_FIXED_ADDRESS,
   WF_FLAW_SCALAR_JOIN,
   WF_FLAW_NO_LANES,
+  WF_FLAW_POISON_FLAG,
   WF_FLAW_COUNT
 } wf_flaw;
 

@@ -169,7 +169,7 @@ static void choose_switch(const wf_pass_inquiry *inquiry, suspect *who) {
   const wf_deed *deed = &who->deeds.items->deed;
   if (who->rank == MISCOMPILES) {
     if (deed->operations[0] < 0 && uses_global_isel(&inquiry->build.flags) &&
-        !strstr(deed->words, "address"))
+        !strstr(deed->words, "address") && !strstr(deed->words, "poison"))
       who->flags[0] = "-global-isel=0";
     return;
   }
