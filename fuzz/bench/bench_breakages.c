@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { DEFAULT_CPU_SECONDS = 30 };
+enum { DEFAULT_CPU_SECONDS = 60 /* thirty seconds of two cores */ };
 
 // An edit sees an instruction's `line`, the lines `before` and `after` it, the
 // last memory `access`, all that the function has `had`, and whether it is in a
@@ -91,9 +91,13 @@ typedef struct hunt {
 } hunt;
 
 // No pass of llc is to blame for a script's edit. A finding with a pass is a
-// fault of llc itself, and does not count.
+// fault of llc itself, and does not count. A fault that is new is reported even
+// if time cuts its reduction short, so the search need not wait for that.
 static bool watch(void *context, const wf_summary *summary) {
   hunt *search = context;
+  const wf_blame *newest = &summary->results.newest;
+  if (!search->fault && newest->fault && !newest->pass)
+    search->fault = wf_format(search->arena, "%s", newest->fault);
   for (int i = 0; !search->fault && i < summary->causes.count; i++) {
     const wf_cause_row *row = &summary->causes.items[i];
     if (row->status == WF_STATUS_NEW && !row->cause.blame.pass)

@@ -28,13 +28,15 @@ passes() {
   [[ $2 != llc-14 ]] || flags+=(-opaque-pointers)
   [[ $3 != -O* && $3 != -global-isel* ]] ||
     mapfile -t flags < <(printf '%s\n' "${flags[@]}" | grep -v -- "^${3:0:2}" && echo "$3")
-  "$2" "${flags[@]}" <"$1/repro.ll" | FileCheck-22 "$1/repro.ll"
+  "$2" "${flags[@]}" "$1/repro.ll" -o - | FileCheck-22 "$1/repro.ll"
 } >/dev/null 2>&1
 
 # try TEST MCPU LLC FLAGS: the lit tests must pass, and also on the whole program.
 try() {
-  local folder with=("$1.litmus" --mcpu "$2" --llc "$3" --llc-args "$4")
-  "$wavefence" check "${with[@]}" --brief >/dev/null 2>&1 || return 0
+  local folder code=0 with=("$1.litmus" --mcpu "$2" --llc "$3" --llc-args "$4")
+  "$wavefence" check "${with[@]}" --brief >/dev/null 2>&1 || code=$?
+  [[ $code != 1 || -n $4 ]] || unsound+=" ${3#llc-}"
+  ((code == 0)) || return 0
   sound=$((sound + 1))
   "$wavefence" lower "${with[@]}" >"$scratch/whole.s"
   for folder in "$scratch/$1"/findings/*; do
@@ -50,10 +52,12 @@ while IFS=, read -r test mcpu _; do
   for folder in "$scratch/$test"/findings/*; do
     if [[ ! -d $folder ]] || passes "$folder" llc-22 ''; then complain "$test passes on llc-22"; fi
   done
+  unsound=
   for release in {14..21}; do
     if command -v "llc-$release" >/dev/null; then try "$test" "$mcpu" "llc-$release" ''; fi
   done
   for switch in "${switches[@]}"; do try "$test" "$mcpu" llc-22 "$switch"; done
+  echo "$test on $mcpu is unsound in:$unsound 22"
 done < <(tail -n +2 expected.csv)
 
 echo "$sound sound cases; $wrong wrong."

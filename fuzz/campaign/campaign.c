@@ -51,6 +51,10 @@ static bool open_pool(wf_campaign *campaign, wf_error *error) {
     return false;
   options->targets = wf_pool_options(campaign->pool)->targets;
   wf_results results = wf_read_results(campaign->pool, arena);
+  int baseline = results.origins[WF_BASELINE].llvm_major;
+  options->llvm_major = results.origins[WF_SUBJECT].llvm_major;
+  if (baseline && baseline < options->llvm_major) // both must compile them
+    options->llvm_major = baseline;
   for (int i = 0; i < results.skipped.count; i++) {
     const wf_skipped_target *skipped = &results.skipped.items[i];
     wf_fail(error, "%s", skipped->reason);

@@ -11,6 +11,7 @@ typedef struct wf_campaign_options {
   wf_backend_options backend;
   wf_backend_options baseline; // absent, if it names nothing
   wf_judge_options judge;
+  int llvm_major;     // that programs are made for; the campaign fills it in
   const char *folder; // resumed, if it holds a campaign
   // Never resume: an earlier campaign moves to a subfolder, and one that is
   // still running makes this one take another name.

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { MOMENT_LIMIT = 512, SWARM_SAMPLES = 200 };
+enum { MOMENT_LIMIT = 512 };
 
 // NULL is as good as "".
 static bool same_text(const char *a, const char *b) {
@@ -111,21 +111,16 @@ static void note_moment(wf_arena *arena, wf_moments *progress,
       summary->total_seconds, summary->total_programs, causes, summary->corpus};
 }
 
-// Those that some swarm turns on.
-static uint64_t possible_features(const wf_target *target, bool for_llc) {
-  wf_random random = {0};
-  uint64_t features = for_llc ? ~(WF_FEATURE_BIT(WF_FEATURE_O0) - 1) : 0;
-  for (int i = 0; i < SWARM_SAMPLES; i++)
-    features |= wf_pick_swarm(&random, target, for_llc).features;
-  return features;
+static uint64_t possible_features(const wf_target *target, int llvm_major) {
+  uint64_t spellings = ~(WF_FEATURE_BIT(WF_FEATURE_O0) - 1);
+  return wf_offered_features(target, llvm_major) | (llvm_major ? spellings : 0);
 }
 
 static void add_target(wf_arena *arena, wf_campaign_record *record,
-                       const wf_target_results *results) {
+                       const wf_target_results *results, int llvm_major) {
   wf_recorded_target target = {.name = results->target.name,
                                .tally = results->tally};
-  uint64_t possible =
-      possible_features(&results->target, record->origin.kind == WF_ORIGIN_LLC);
+  uint64_t possible = possible_features(&results->target, llvm_major);
   for (wf_feature feature = 0; feature < WF_FEATURE_COUNT; feature++)
     if (possible >> feature & 1 || results->coverage[feature])
       *WF_PUSH(arena, &target.coverage) = (wf_feature_count){
@@ -151,7 +146,8 @@ static wf_campaign_record whole_record(wf_arena *arena,
   for (int i = 0; i < before->targets.count; i++)
     wf_add_recorded_target(arena, &record.targets, &before->targets.items[i]);
   for (int i = 0; i < results->targets.count; i++)
-    add_target(arena, &record, &results->targets.items[i]);
+    add_target(arena, &record, &results->targets.items[i],
+               results->origins[WF_SUBJECT].llvm_major);
   for (int i = 0; i < summary->causes.count; i++)
     *WF_PUSH(arena, &record.causes) =
         wf_record_cause(arena, summary, &summary->causes.items[i]);

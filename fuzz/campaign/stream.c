@@ -103,7 +103,7 @@ static void generate(const source *from, wf_batch *batch, int visible) {
   uint64_t key[] = {options->seed, batch->number, (uint64_t)options->shard};
   wf_random random = {XXH3_64bits(key, sizeof key)};
   wf_swarm swarm =
-      wf_pick_swarm(&random, &target->target, options->backend.llc != NULL);
+      wf_pick_swarm_for(&random, &target->target, options->llvm_major);
   if (options->differential) // a design has one behaviour, that of -O2
     swarm.llc_args = NULL;
   bool sharded = options->shards > 1;

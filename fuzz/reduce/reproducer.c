@@ -167,22 +167,6 @@ static void cut_most_markers(cutter *work) {
   }
 }
 
-// ---- Flags
-
-// The other flags are the target's or the user's, and say what is correct.
-static void cut_own_flag(cutter *work) {
-  wf_strings flags = {0};
-  bool dropped = false;
-  for (int i = 0; i < work->best.flags.count; i++) {
-    const char *flag = work->best.flags.items[i];
-    if (!dropped && wf_starts_with(flag, "-amdgpu-atomic-optimiz"))
-      dropped = true;
-    else
-      *WF_PUSH(work->arena, &flags) = flag;
-  }
-  try_cut(work, &flags, work->best.ir);
-}
-
 // ---- Machine IR
 
 // llc prints the implicit operands of wave32 as it will not read them.
@@ -235,7 +219,6 @@ wf_reproducer *wf_make_reproducer(wf_arena *arena, const wf_llc *llc,
   if (try_cut(&work, flags, print_kernels(&work, false)) ||
       try_cut(&work, flags, print_kernels(&work, true))) {
     cut_most_markers(&work);
-    cut_own_flag(&work);
     const char *pass = finding->blame.pass;
     result = WF_NEW(arena, wf_reproducer, 1);
     result->ir = kept_text(arena, work.best.ir);

@@ -40,6 +40,7 @@ typedef struct wf_results {
   wf_list_total lists[WF_LIST_COUNT];
   wf_group_table groups;
   wf_cause_table causes;
+  wf_blame newest; // of the last fault that was found new, before its reduction
   uint64_t unreduced; // alarms that matched no cause, and were passed over
 
   // Each may be NULL.

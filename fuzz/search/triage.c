@@ -314,6 +314,12 @@ static bool has_finding(const triage *work, const wf_blame *blame) {
   return found;
 }
 
+static void announce(wf_shared *shared, const wf_blame *blame) {
+  pthread_mutex_lock(&shared->lock);
+  shared->results.newest = wf_copy_blame(shared->arena, blame);
+  pthread_mutex_unlock(&shared->lock);
+}
+
 static void consider_explained(triage *work, wf_alarm alarm,
                                const wf_cause *widest) {
   if (count_under_fault(work, &alarm, widest, is_past_share(work)))
@@ -322,8 +328,11 @@ static void consider_explained(triage *work, wf_alarm alarm,
     reduce_suspect(work, alarm);
     return;
   }
+  bool is_new = !has_finding(work, &alarm.blame);
+  if (is_new)
+    announce(work->shared, &alarm.blame);
   // A fault that has a finding is better told by that than by half a reduction.
-  if (reduce(work, alarm, !has_finding(work, &alarm.blame)) == UNFINISHED)
+  if (reduce(work, alarm, is_new) == UNFINISHED)
     count_under_fault(work, &alarm, widest, true);
 }
 

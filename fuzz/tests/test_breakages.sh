@@ -4,7 +4,7 @@
 . fuzz/tests/expect.sh
 needs jq llc-22
 
-exits 0 "$wavefence" bench breakages writeback-wait-before-atomic --seed 1 --runs 400 --time 1h
+exits 0 "$wavefence" bench breakages writeback-wait-before-atomic --seed 1 --runs 400 --time 3600
 prints 'Of 1, --known reported 1 and --baseline 1.'
 
 # This test has a known fault on gfx942. Its acquire loses a wait too, so both
