@@ -38,13 +38,21 @@ static bool has_twin(const wf_launch *launch, const wf_slot *slot) {
 void wf_print_slot(wf_text *text, const wf_launch *launch, int index) {
   const wf_slot *slot = &launch->slots.items[index];
   if (slot->kind != WF_SLOT_MEMORY) {
-    wf_appendf(text, "%d:%s%d", slot->thread,
-               slot->kind == WF_SLOT_CHOICE ? "choice" : "r", slot->index);
+    wf_appendf(text, "%d", slot->thread);
+    if (slot->kind == WF_SLOT_REGISTER &&
+        wf_lane_count(launch, slot->thread) > 1)
+      wf_appendf(text, ".%d", slot->lane);
+    wf_appendf(text, ":%s%d", slot->kind == WF_SLOT_CHOICE ? "choice" : "r",
+               slot->index);
     return;
   }
   if (has_twin(launch, slot))
     wf_appendf(text, "%d:", slot->thread);
-  wf_appendf(text, "[%s]", wf_object_of_cell(launch, index)->name);
+  const wf_object *object = wf_object_of_cell(launch, index);
+  if (object->is_array)
+    wf_appendf(text, "%s[%d]", object->name, slot->offset / WF_WORD_BYTES);
+  else
+    wf_appendf(text, "[%s]", object->name);
 }
 
 void wf_print_outcome(wf_text *text, const wf_launch *launch,

@@ -74,7 +74,7 @@ static const char *as_condition(wf_arena *arena, const char *outcome) {
   wf_strings words = wf_split_flags(arena, outcome), terms = {0};
   for (int i = 0; i < words.count; i++) {
     const char *word = words.items[i];
-    if (!strstr(word, ":choice") && !strstr(word, ":[") &&
+    if (!strstr(word, ":choice") && !(strchr(word, ':') && strchr(word, '[')) &&
         !strstr(word, "=undef"))
       *WF_PUSH(arena, &terms) = wf_copy_text(arena, word, strcspn(word, ";"));
   }

@@ -29,6 +29,7 @@ complains "gfx1100 has no split barrier"
 if command -v llc-22 >/dev/null; then
   exits 0 "$wavefence" check --mcpu gfx942 --llc llc-22 --condition cheap-fence.litmus
   exits 1 "$wavefence" check --mcpu gfx942 --llc llc-22 --condition cheap-fence-forgotten.litmus
+  exits 0 "$wavefence" check --mcpu gfx90a,gfx1100 --llc llc-22 lanes-read-one-flag.litmus
   exits 2 "$wavefence" check --mcpu gfx950 --llc llc-22 older-mark.litmus
   complains "needs LLVM 23"
 fi

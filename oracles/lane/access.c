@@ -156,8 +156,10 @@ void wf_deliver_read(wf_lane_machine *machine, const wf_pending_access *access,
         wf_known_word(access->shift), wf_known_word(access->bits));
     read.history = history;
   }
-  wf_fill_register(machine, access->result, access->step.lane, access->half,
-                   read);
+  for (unsigned left = 1U << access->step.lane | access->more_lanes; left;
+       left &= left - 1)
+    wf_fill_register(machine, access->result, (unsigned)__builtin_ctz(left),
+                     access->half, read);
 }
 
 // Whether another thread may write other bytes of the cell than this access.

@@ -5,6 +5,7 @@
 #include "lane/access.h"
 #include "lane/machine.h"
 #include "lane/open_reads.h"
+#include "lane/registers.h"
 #include "lane/snapshot.h"
 #include "lane/spinning.h"
 #include "lane/world.h"
@@ -52,7 +53,8 @@ static bool same_step(const wf_step *a, const wf_step *b) {
          a->instruction == b->instruction && a->cell == b->cell &&
          a->destination == b->destination && a->writes == b->writes &&
          a->inactive == b->inactive && a->second == b->second &&
-         a->lane == b->lane && a->barrier == b->barrier;
+         a->lane == b->lane && a->scalar == b->scalar &&
+         a->barrier == b->barrier;
 }
 
 // `like` says how the run stops.
@@ -265,6 +267,7 @@ static void run_from_start(wf_explorer *explorer, unsigned choices) {
          (size_t)explorer->machine.launch->slots.count *
              sizeof *explorer->cells);
   wf_start_kernel(&explorer->machine);
+  wf_number_lanes(&explorer->machine);
   if (explorer->machine.liveness)
     memset(explorer->machine.liveness->settled, 0,
            sizeof explorer->machine.liveness->settled);

@@ -110,6 +110,24 @@ static wf_pending_access start_access(const wf_lane_machine *machine,
   return access;
 }
 
+// The lanes that load one address get one value, which compilers rely on.
+static bool joins_earlier_lane(wf_lane_machine *machine,
+                               const wf_pending_access *access) {
+  for (int i = 0;
+       access->step.kind == WF_STEP_LOAD && i < machine->state.pending_count;
+       i++) {
+    wf_pending_access *earlier = &machine->pending[i];
+    if (earlier->step.cell == access->step.cell &&
+        earlier->result == access->result && earlier->shift == access->shift &&
+        earlier->step.lane != access->step.lane) {
+      earlier->more_lanes |= (uint8_t)(1U << access->step.lane);
+      earlier->step.scalar = true;
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool issue_word(wf_lane_machine *machine, const wf_lane_request *r,
                        int word) {
   wf_pending_access access = start_access(machine, r, word);
@@ -129,7 +147,8 @@ static bool issue_word(wf_lane_machine *machine, const wf_lane_request *r,
        access.step.kind == WF_STEP_ATOMIC) &&
       !read_data(machine, r, word, &access))
     return false;
-  machine->pending[machine->state.pending_count++] = access;
+  if (!joins_earlier_lane(machine, &access))
+    machine->pending[machine->state.pending_count++] = access;
   return true;
 }
 

@@ -6,6 +6,7 @@
 
 #include "lane/access.h"
 #include "lane/machine.h"
+#include "lane/registers.h"
 #include "lane/world.h"
 
 #include <assert.h>
@@ -126,6 +127,7 @@ static bool replay(const replayer *r, int given, uint32_t value) {
   for (int i = 0; i < r->slot_count && r->slots[i].kind == WF_SLOT_CHOICE; i++)
     machine->choices |= r->run->slots[i] << i;
   wf_start_kernel(machine);
+  wf_number_lanes(machine);
   wf_pause pause = wf_run_machine(machine);
   for (int s = 0; pause != WF_PAUSE_END && pause != WF_PAUSE_FAILED;
        pause = wf_run_machine(machine)) {

@@ -29,9 +29,9 @@ typedef struct wf_step {
   // A further access of the instruction in the step before: another word, or
   // another lane. All of them count once on a counter.
   bool second;
-  bool untorn;  // it is done at one time with the word in the step before
-  uint8_t lane; // that makes the access; 0 for a scalar one
-  bool scalar;
+  bool untorn;     // it is done at one time with the word in the step before
+  uint8_t lane;    // that makes the access; 0 for a scalar one
+  bool scalar;     // or else one load for several lanes
   uint8_t barrier; // of a signal or a leave, numbered as in graph.h
 } wf_step;
 

@@ -226,3 +226,10 @@ void wf_write_operand(wf_lane_machine *machine, const wf_operand *operand,
                        machine->kernel->lanes);
   }
 }
+
+void wf_number_lanes(wf_lane_machine *machine) {
+  for (unsigned lane = 1; lane < machine->kernel->lanes; lane++)
+    for (int axis = 0; axis < 3; axis++)
+      wf_write_lane(machine, &machine->registers[WF_SGPR_COUNT + axis], lane,
+                    wf_known_word(axis ? 0 : lane));
+}

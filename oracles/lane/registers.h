@@ -34,4 +34,7 @@ wf_lane_register wf_read_lane(const wf_lane_machine *machine,
 void wf_write_lane(wf_lane_machine *machine, wf_lane_register *held,
                    unsigned lane, wf_word word);
 
+// Gives the lanes after the first their work-item ids, as a kernel starts.
+void wf_number_lanes(wf_lane_machine *machine);
+
 #endif

@@ -49,6 +49,7 @@ typedef struct wf_pending_access {
   // the half of `result` that it fills.
   uint8_t bits, shift;
   wf_half half;
+  uint8_t more_lanes; // a bit for each other lane that gets what is read
   // It does not queue behind the wave's other accesses to the cell.
   bool bypasses_queue;
 } wf_pending_access;

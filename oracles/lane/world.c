@@ -2,7 +2,6 @@
 // and the addresses of symbols and objects.
 #include "lane/world.h"
 
-#include "lane/registers.h"
 #include "opcodes/families.h"
 
 #include <assert.h>
@@ -66,10 +65,6 @@ void wf_start_kernel(wf_lane_machine *machine) {
   clear_registers(machine, WF_SGPR_COUNT, 3); // the work-item ids
   clear_registers(machine, WF_SGPR_EXEC, 2);
   machine->registers[WF_SGPR_EXEC].bits = (uint32_t)wf_low_bits(kernel->lanes);
-  for (unsigned lane = 1; lane < kernel->lanes; lane++)
-    for (int axis = 0; axis < 3; axis++)
-      wf_write_lane(machine, &machine->registers[WF_SGPR_COUNT + axis], lane,
-                    wf_known_word(axis ? 0 : lane));
 }
 
 static uint64_t object_address(const wf_launch *launch, int object) {
