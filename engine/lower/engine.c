@@ -2,6 +2,7 @@
 #include "lower/engine.h"
 
 #include "legalizer/legalizer.h"
+#include "lower/likeness.h"
 #include "waitcnt/waitcnt.h"
 
 struct wf_engine {
@@ -129,6 +130,18 @@ bool wf_engine_trace(wf_engine *engine, wf_arena *arena,
 
   kernel->function.instructions = lay_out(engine, arena, &function, kernel);
   return true;
+}
+
+uint64_t wf_engine_likeness(wf_engine *engine, wf_arena *arena,
+                            const wf_program *program) {
+  wf_selection selection;
+  wf_error error;
+  bool selected = wf_select(&engine->lowering, engine->spelling, arena, program,
+                            0, &selection, &error);
+  assert(selected && program->threads.items->statements.count == 1);
+  return wf_hash_likeness(&engine->lowering,
+                          program->threads.items->statements.items,
+                          selection.functions);
 }
 
 bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,

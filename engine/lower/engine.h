@@ -50,6 +50,9 @@ bool wf_engine_print_pseudo(wf_engine *engine, wf_text *text,
 bool wf_engine_lower_hardened(wf_engine *engine, wf_arena *arena,
                               const wf_program *program, int thread,
                               wf_code *code, wf_error *error);
+// Of a program of one statement; see lower/likeness.h.
+uint64_t wf_engine_likeness(wf_engine *engine, wf_arena *arena,
+                            const wf_program *program);
 // How often the rule with this number (wf_design_rule) has applied so far.
 uint64_t wf_engine_rule_uses(const wf_engine *engine, int number);
 

@@ -1,63 +1,18 @@
-// `wavefence bench mutation`: how many single weakenings of a design the
-// oracles catch on each target. Each survivor is listed on standard error, and
-// so is the program that catches each mutant of a rule named as an operand.
+// Each single weakening of a proved design is refuted or proved harmless. A
+// search of other programs checks those proofs, and that no strengthening
+// raises an alarm. What is not refuted goes to standard error.
 #include "bench/bench.h"
-#include "bench/survivors.h"
-#include "program/litmus.h"
+#include "bench/mutation.h"
+#include "search/options.h"
 
 #include <stdio.h>
 
 enum { DEFAULT_RUNS = 6000 };
 
-typedef struct tally {
-  int weakenings, caught, explained, strengthenings, alarms;
-} tally;
-
-// `reason` is why it survived, or -1.
-static void count_fate(const wf_mutant_fate *fate, int reason, tally *sum) {
-  if (fate->mutant.mutation == WF_MUTATION_STRENGTHEN) {
-    sum->strengthenings++;
-    sum->alarms += fate->killer != NULL;
-    return;
-  }
-
-  sum->weakenings++;
-  sum->caught += fate->killer != NULL;
-  sum->explained += reason >= 0;
-}
-
-static bool is_asked_for(const wf_strings *rules, const wf_mutant_fate *fate) {
-  for (int i = 0; i < rules->count; i++)
-    if (wf_starts_with(fate->mutant.description, rules->items[i]))
-      return true;
-  return false;
-}
-
-static void log_fate(const wf_bench_options *options, const wf_target *target,
-                     const wf_mutant_fate *fate, const char *reason) {
-  bool stronger = fate->mutant.mutation == WF_MUTATION_STRENGTHEN;
-  if (fate->killer && (stronger || is_asked_for(&options->files, fate))) {
-    wf_text text = {.arena = options->arena};
-    wf_print_litmus(&text, fate->killer);
-    fprintf(stderr, "%s: %s: %s\n%s", target->name, fate->mutant.description,
-            stronger ? "FALSE ALARM on" : "caught by", wf_text_string(&text));
-  } else if (!stronger && !fate->killer) {
-
-    fprintf(stderr, "%s: %s: survives %d programs that it changes: %s\n",
-            target->name, fate->mutant.description, fate->changed, reason);
-  }
-}
-
-static double percent(int part, int whole) {
-  return whole ? 100.0 * part / whole : 100;
-}
-
-static void print_row(const char *name, const tally *t) {
-  printf("| %s | %d | %d | %.1f%% | %d | %d | %.1f%% | %d | %d |\n", name,
-         t->weakenings, t->caught, percent(t->caught, t->weakenings),
-         t->explained, t->weakenings - t->caught - t->explained,
-         percent(t->caught, t->weakenings - t->explained), t->strengthenings,
-         t->alarms);
+static void print_row(const char *name, const wf_mutation_tally *t) {
+  printf("| %s | %d | %d | %d | %d | %d | %d | %d |\n", name,
+         t->refuted + t->harmless + t->undecided, t->refuted, t->harmless,
+         t->undecided, t->contradicted, t->strengthenings, t->alarms);
   fflush(stdout);
 }
 
@@ -76,43 +31,27 @@ static bool run(const wf_bench_options *options, wf_error *error) {
                                          : (int)options->runs;
   wf_mutation_plan plan = {
       .systematic = runs, .random = runs / 3, .seed = options->seed};
-  wf_survivors survivors;
-  if (!wf_read_directed_tests(options->arena, &plan.directed, error) ||
-      !wf_read_survivors(options->arena, WF_SURVIVORS_FILE, &survivors, error))
+  if (!wf_read_directed_tests(options->arena, &plan.directed, error))
     return false;
-  puts("| Target | Weakenings | Caught | Of all | Explained | Unexplained | Of "
-       "the rest | Strengthenings | False alarms |\n"
-       "|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-  const wf_survivor_reason *reasons = survivors.reasons.items;
-  int *explained = WF_NEW(options->arena, int, survivors.reasons.count);
-  tally all = {0};
-  for (const wf_target *target = targets.items;
-       target < targets.items + targets.count; target++) {
-    wf_arena *arena = wf_arena_new();
-    wf_mutant_fates fates = wf_run_mutants(arena, design, target, plan);
-    tally here = {0};
-    for (int i = 0; i < fates.count; i++) {
-      const wf_mutant_fate *fate = &fates.items[i];
-      int reason = fate->killer ? -1 : wf_reason_for(&survivors, target, fate);
-      count_fate(fate, reason, &here);
-      count_fate(fate, reason, &all);
-      if (reason >= 0)
-        explained[reason]++;
-      log_fate(options, target, fate,
-               reason < 0 ? "UNEXPLAINED" : reasons[reason].name);
-    }
-    print_row(target->name, &here);
-    wf_arena_free(arena);
+  puts("| Target | Weakenings | Refuted | Proved harmless | Undecided | "
+       "Contradicted | Strengthenings | False alarms |\n"
+       "|---|--:|--:|--:|--:|--:|--:|--:|");
+  wf_mutation_tally all = {0};
+  for (int i = 0; i < targets.count; i++) {
+    wf_mutation_tally here = wf_tally_mutants(design, &targets.items[i], plan,
+                                              wf_available_cores(), stderr);
+    print_row(targets.items[i].name, &here);
+    all.refuted += here.refuted;
+    all.harmless += here.harmless;
+    all.undecided += here.undecided;
+    all.contradicted += here.contradicted;
+    all.strengthenings += here.strengthenings;
+    all.alarms += here.alarms;
   }
   print_row("all", &all);
-  puts("\n| Survivors | Kind | Why no program shows them |\n|--:|---|---|");
-  for (int i = 0; i < survivors.reasons.count; i++)
-    if (explained[i])
-      printf("| %d | %s | %s |\n", explained[i], reasons[i].name,
-             reasons[i].explanation);
   return true;
 }
 
 const wf_bench wf_bench_mutation = {
-    "mutation",
-    "weaken each rule of a design, and count what the oracles catch", run};
+    "mutation", "weaken each rule of a design, and refute or prove each result",
+    run};

@@ -8,6 +8,7 @@
 #include "pipeline/judging.h"
 #include "program/litmus.h"
 #include "program/support.h"
+#include "prove/slack.h"
 
 typedef struct hunt {
   wf_arena *arena, *scratch;
@@ -141,4 +142,47 @@ wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
   wf_free_judge(h.z3);
   wf_arena_free(h.scratch);
   return h.fates;
+}
+
+static void log_alarm(wf_arena *arena, FILE *log, const wf_target *target,
+                      const wf_mutant_fate *fate) {
+  wf_text text = {.arena = arena};
+  wf_print_litmus(&text, fate->killer);
+  fprintf(log, "%s: %s: SHOULD BE SOUND, and is not on\n%s", target->name,
+          fate->mutant.description, wf_text_string(&text));
+}
+
+wf_mutation_tally wf_tally_mutants(const wf_design *design,
+                                   const wf_target *target,
+                                   wf_mutation_plan plan, int jobs, FILE *log) {
+  wf_arena *arena = wf_arena_new();
+  wf_mutation_tally tally = {0};
+  wf_mutant_fates fates = wf_run_mutants(arena, design, target, plan);
+  wf_weakenings weakenings = {0};
+  wf_decide_weakenings(arena, design, target, &(wf_slack_options){.jobs = jobs},
+                       &weakenings);
+  const wf_weakening *next = weakenings.items;
+  for (const wf_mutant_fate *fate = fates.items;
+       fate < fates.items + fates.count; fate++) {
+    if (fate->mutant.mutation == WF_MUTATION_STRENGTHEN) {
+      tally.strengthenings++;
+      tally.alarms += fate->killer != NULL;
+      if (fate->killer)
+        log_alarm(arena, log, target, fate);
+      continue;
+    }
+    const wf_variant_verdict *verdict = &next++->verdict;
+    tally.refuted += verdict->soundness == WF_UNSOUND;
+    tally.harmless += verdict->soundness == WF_SOUND;
+    tally.undecided += verdict->soundness == WF_INCONCLUSIVE;
+    tally.contradicted += verdict->soundness != WF_UNSOUND && fate->killer;
+    if (verdict->soundness != WF_UNSOUND && fate->killer)
+      log_alarm(arena, log, target, fate);
+    else if (verdict->soundness != WF_UNSOUND)
+      fprintf(log, "%s: %s: changes %d programs: %s\n", target->name,
+              fate->mutant.description, verdict->changed,
+              verdict->reason ? verdict->reason : "harmless");
+  }
+  wf_arena_free(arena);
+  return tally;
 }

@@ -6,6 +6,8 @@
 #include "lower/engine.h"
 #include "rules/mutate.h"
 
+#include <stdio.h>
+
 typedef struct wf_mutant_fate {
   wf_design_mutant mutant;
   wf_engine *engine;
@@ -30,5 +32,16 @@ typedef struct wf_mutation_plan {
 
 wf_mutant_fates wf_run_mutants(wf_arena *arena, const wf_design *design,
                                const wf_target *target, wf_mutation_plan plan);
+
+typedef struct wf_mutation_tally {
+  int refuted, harmless, undecided; // weakenings, by the proof
+  int contradicted; // proved harmless, and yet caught by the plan's programs
+  int strengthenings, alarms;
+} wf_mutation_tally;
+
+// Logs each weakening that is not refuted, and each alarm that should not be.
+wf_mutation_tally wf_tally_mutants(const wf_design *design,
+                                   const wf_target *target,
+                                   wf_mutation_plan plan, int jobs, FILE *log);
 
 #endif

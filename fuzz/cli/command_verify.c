@@ -31,6 +31,12 @@ static bool choose_sides(const wf_invocation *invocation,
     return wf_fail(error, "--llc-args needs --llc");
   if (!wf_option_baseline(invocation, &given, &options->other, error))
     return false;
+  options->slack = wf_option_text(invocation, "--slack") != NULL;
+  options->prove = options->slack || wf_option_text(invocation, "--prove");
+  if (options->prove && given.llc)
+    return wf_fail(error, "only a design can be proved, and not an llc");
+  if (options->prove && wf_option_text(invocation, "--bound"))
+    return wf_fail(error, "a proof has its own bound, so it takes no --bound");
   if (design && given.llc && baseline)
     return wf_fail(error,
                    "a design with --llc is compared with that llc, so it "
@@ -52,7 +58,10 @@ static bool choose_sides(const wf_invocation *invocation,
 
 static void watch_search(void *context, wf_pool *pool, const char *progress) {
   wf_show_live_line(context, progress);
-  wf_heed_signals(context, pool, "Interrupted; summing up.");
+  if (pool)
+    wf_heed_signals(context, pool, "Interrupted; summing up.");
+  else
+    wf_stop_holding_signals();
 }
 
 static bool choose_extent(const wf_invocation *invocation,
@@ -68,7 +77,7 @@ static bool choose_extent(const wf_invocation *invocation,
     return false;
   options->jobs = (int)jobs;
   options->bound = (int)bound;
-  options->fuzz = !wf_option_text(invocation, "--no-fuzz");
+  options->fuzz = !options->prove && !wf_option_text(invocation, "--no-fuzz");
   options->fail_fast = wf_option_text(invocation, "--fail-fast") != NULL;
   options->seconds = invocation->seconds;
   if (options->seconds <= 0 && !options->runs && options->fuzz)
@@ -171,9 +180,14 @@ static const wf_option options[] = {
     {"--baseline-args", "ARGS", "for the baseline llc, in place of --llc-args"},
     {"--regressions", NULL,
      "fail only for what is sound under the baseline, as an llc does"},
+    {"--prove", NULL,
+     "judge a whole class of programs, with every statement in it, and no "
+     "sample"},
+    {"--slack", NULL,
+     "prove, and list each step and bit that can go or be weakened"},
     {"--time", "SECONDS",
      "the budget of the whole run, shared among the targets (60, or none with "
-     "--runs or --no-fuzz)"},
+     "--runs, --no-fuzz or --prove)"},
     {"--runs", "N", "after the corpus, stop at N programs on each target"},
     {"--bound", "THREADS", "enumerate cycles of up to 1 to 4 threads (3)"},
     {"--no-fuzz", NULL, "stop when the bound is complete"},
@@ -202,6 +216,7 @@ const wf_command wf_command_verify = {
     .options = options,
     .examples =
         "wavefence verify corpus/proposals/lds-direct.yaml --mcpu gfx942\n"
+        "wavefence verify sound --prove --mcpu gfx942\n"
         "wavefence verify fence-soft --baseline lds-direct --mcpu gfx942\n"
         "wavefence verify --llc build/bin/llc --baseline llc-22 --format "
         "markdown\n"

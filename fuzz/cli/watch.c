@@ -48,3 +48,8 @@ void wf_heed_signals(wf_watch *watch, wf_pool *pool, const char *words) {
     raise(signal);
   }
 }
+
+void wf_stop_holding_signals(void) {
+  sigset_t signals = stop_signals();
+  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}

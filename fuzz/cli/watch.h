@@ -18,4 +18,7 @@ void wf_show_live_line(const wf_watch *watch, const char *line);
 // `words`. One that comes a second later ends the process.
 void wf_heed_signals(wf_watch *watch, wf_pool *pool, const char *words);
 
+// For work that has nothing to sum up: a signal now ends the program.
+void wf_stop_holding_signals(void);
+
 #endif

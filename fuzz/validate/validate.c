@@ -2,6 +2,7 @@
 // that their order is that of the plan.
 #include "validate/validate.h"
 
+#include "pipeline/workers.h"
 #include "validate/attribution.h"
 #include "validate/compilation.h"
 #include "validate/findings.h"
@@ -13,8 +14,6 @@ typedef struct worker {
   wf_validator *validator;
   wf_arena *arena;
   wf_examiners *examiners;
-  pthread_t thread;
-  bool started;
 } worker;
 
 struct wf_validator {
@@ -48,8 +47,6 @@ static void *work(void *context) {
   return NULL;
 }
 
-// The calling thread is the first worker, so the work is done even if the
-// system gives no more.
 wf_validator *wf_validate(const wf_validate_options *options,
                           wf_validation_progress progress) {
   wf_arena *arena = wf_arena_new();
@@ -65,18 +62,12 @@ wf_validator *wf_validate(const wf_validate_options *options,
         arena, "%s (%s)", options->baseline->path, options->baseline->version);
   wf_plan_validation(arena, options, &v->validation);
   do
-    *WF_PUSH(arena, &v->workers) = (worker){
-        v, wf_arena_new(), wf_new_examiners(&options->judge), .started = false};
+    *WF_PUSH(arena, &v->workers) =
+        (worker){v, wf_arena_new(), wf_new_examiners(&options->judge)};
   while (v->workers.count < options->jobs &&
          v->workers.count < v->validation.compilations.count);
   worker *workers = v->workers.items;
-  for (int i = 1; i < v->workers.count; i++)
-    workers[i].started =
-        pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
-  work(&workers[0]);
-  for (int i = 1; i < v->workers.count; i++)
-    if (workers[i].started)
-      pthread_join(workers[i].thread, NULL);
+  wf_run_workers(arena, work, workers, sizeof *workers, v->workers.count);
   wf_gather_findings(arena, &v->validation);
   for (int i = 0; !options->brief && i < v->validation.findings.count; i++) {
     wf_validation_finding *finding = &v->validation.findings.items[i];

@@ -3,6 +3,7 @@
 
 #include "reports/finding_document.h"
 #include "reports/wording.h"
+#include "verify/describe_proof.h"
 #include "verify/promises.h"
 
 #include <assert.h>
@@ -73,13 +74,28 @@ static const char *change_headline(const account *at) {
       both ? "; both have other faults" : "");
 }
 
+static bool is_bound_complete(const wf_verification *result) {
+  bool complete = true;
+  for (int i = 0; i < result->coverage.count; i++) {
+    const wf_target_progress *progress = &result->coverage.items[i].progress;
+    complete &= wf_completed_stages(progress) == progress->stages.count;
+  }
+  return complete;
+}
+
 static const char *headline(const account *at) {
   const wf_results *results = &at->result->results;
   const char *programs = counted(at, results->tally.programs, "program");
   wf_arena *arena = at->arena;
   switch (wf_conclusion_of(at->result)) {
   case WF_CONCLUDED_SOUND:
-    return wf_format(arena, "Sound: %s, over %s", at->subject, programs);
+    return wf_format(
+        arena, "Sound: %s, over a sample of %s; its bound is %s", at->subject,
+        programs, is_bound_complete(at->result) ? "complete" : "not complete");
+  case WF_CONCLUDED_PROVED:
+    return wf_format(arena,
+                     "Proved: %s, for a class of programs of up to three waves",
+                     at->subject);
   case WF_CONCLUDED_NO_REGRESSION:
     return change_headline(at);
   case WF_CONCLUDED_MATCH:
@@ -333,6 +349,8 @@ static const char *progress_words(const account *at,
   if (stages < progress->stages.count)
     return wf_format(at->arena, "%d of %d stages", stages,
                      progress->stages.count);
+  if (at->result->options.prove)
+    return "the whole class";
   return wf_format(at->arena, "all %d stages, %" PRIu64 " random", stages,
                    progress->random);
 }
@@ -350,7 +368,7 @@ static void add_bound(const account *at) {
         wf_completed_stages(&each->progress) < wf_completed_stages(least))
       least = &each->progress;
   }
-  if (!least)
+  if (!least || result->options.prove)
     return;
   int stages = wf_completed_stages(least), bound = result->options.bound;
   if (stages == least->stages.count) {
@@ -431,6 +449,8 @@ wf_document *wf_verification_document(wf_arena *arena,
                      "This is a bug in wavefence. Please report it:");
     wf_add_code(at.document, "", bug);
   }
+  if (wf_conclusion_of(result) == WF_CONCLUDED_PROVED)
+    wf_add_proof(at.document, result);
   add_promises(&at);
   if (result->idle_rules.count && result->fired_rules.count && !result->fails)
     wf_add_paragraph(at.document,
@@ -443,6 +463,8 @@ wf_document *wf_verification_document(wf_arena *arena,
   if (result->results.cost.cases)
     add_separation(&at);
   add_lists(&at);
+  if (options->slack)
+    wf_add_slack(at.document, result);
   add_coverage(&at);
   const char *assumptions =
       wf_spell_assumptions(arena, options->judge.assumptions);

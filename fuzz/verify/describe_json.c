@@ -2,6 +2,7 @@
 #include "verify/describe_json.h"
 
 #include "reports/record_json.h"
+#include "verify/describe_proof.h"
 #include "verify/promises.h"
 
 #include <assert.h>
@@ -153,5 +154,7 @@ json_t *wf_verification_json(wf_arena *arena, const wf_verification *result) {
   json_object_set_new(object, "idle_rules",
                       wf_json_strings(&result->idle_rules));
   json_object_set_new(object, "targets", targets);
+  if (options->prove)
+    wf_add_proof_json(arena, result, object);
   return object;
 }

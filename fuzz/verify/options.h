@@ -23,10 +23,13 @@ typedef struct wf_verify_options {
   int jobs;
   int llvm_major; // wf_verify sets it: the oldest llc's, or 0 with no llc
   bool fuzz;      // go on with random programs after the space
+  bool prove;     // judge the class of prove/class.h in place of those two
+  bool slack;     // and then decide each weakening of the design
   bool fail_fast; // stop at the first entry that fails the run
   bool
       regressions; // a design answers only for what is sound under its baseline
   // If it is not NULL, it is called ten times a second, and may stop the pool.
+  // It is called once with no pool, before the slack is sought.
   void (*watch)(void *context, wf_pool *pool, const char *progress);
   void *context;
 } wf_verify_options;

@@ -4,6 +4,7 @@
 
 #include "generate/generate.h"
 #include "program/litmus.h"
+#include "prove/class.h"
 #include "search/litmus_case.h"
 #include "verify/corpus.h"
 #include "verify/promises.h"
@@ -16,7 +17,8 @@ enum { BATCH_SIZE = 160 };
 
 // Where the next batch of a target starts.
 typedef struct frontier {
-  const wf_space *space;
+  const wf_space *space; // NULL in a proof
+  wf_proof_class class;
   bool corpus_planned;
   int systematic;
   uint64_t random;
@@ -108,6 +110,12 @@ static bool plan(void *context, wf_batch *batch) {
   return true;
 }
 
+static const wf_program *systematic_program(wf_arena *arena, const frontier *at,
+                                            int index) {
+  return at->space ? wf_space_program(arena, at->space, index)
+                   : wf_class_program(arena, &at->class, index);
+}
+
 static void fill(void *context, wf_batch *batch) {
   const wf_verify_stream *from = context;
   const wf_verify_options *options = from->options;
@@ -128,9 +136,8 @@ static void fill(void *context, wf_batch *batch) {
     const wf_program *program =
         at->source == FROM_CORPUS ? from->corpus.items[i]
         : at->source == FROM_SPACE
-            ? wf_space_program(batch->arena,
-                               from->frontiers[batch->target].space,
-                               (int)at->first + i)
+            ? systematic_program(batch->arena, &from->frontiers[batch->target],
+                                 (int)at->first + i)
             : wf_generate(batch->arena, &random, &swarm);
     if (!plain_only || (!program->form && !program->llc_args))
       wf_add_item(batch, wf_litmus_case(program));
@@ -216,6 +223,19 @@ static void watch_design(wf_arena *arena, wf_verify_stream *from,
   }
 }
 
+static frontier start_proof(wf_arena *arena, const wf_design *design,
+                            const wf_target *target) {
+  wf_arena *scratch = wf_arena_new();
+  wf_bare_statements all = wf_list_statements(scratch, target);
+  wf_proof_class class = wf_make_proof_class(
+      arena, wf_new_engine(scratch, design, target), target, &all);
+  wf_arena_free(scratch);
+  return (frontier){.class = class,
+                    .progress = {.stages = class.stages,
+                                 .statements = class.statements,
+                                 .kinds = class.kinds}};
+}
+
 wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
                                        const wf_verify_options *options,
                                        const wf_targets *targets,
@@ -240,6 +260,10 @@ wf_verify_stream *wf_new_verify_stream(wf_arena *arena,
   }
   from->frontiers = WF_NEW(arena, frontier, targets->count);
   for (int i = 0; i < targets->count; i++) {
+    if (options->prove) {
+      from->frontiers[i] = start_proof(arena, design, &targets->items[i]);
+      continue;
+    }
     const wf_space *space = wf_new_space_for(arena, &targets->items[i],
                                              options->bound, from->llvm_major);
     from->frontiers[i] =

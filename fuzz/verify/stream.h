@@ -10,8 +10,9 @@
 typedef struct wf_target_progress {
   wf_stages stages;
   bool corpus_finished;
-  int completed;   // programs of the space
-  uint64_t random; // programs that were judged
+  int completed;         // programs of the space
+  uint64_t random;       // programs that were judged
+  int statements, kinds; // of a proof's class
 } wf_target_progress;
 
 int wf_completed_stages(const wf_target_progress *progress);

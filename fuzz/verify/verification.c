@@ -144,6 +144,20 @@ static const char *newly_inconclusive(const wf_verification *result) {
                    entries->items->example.key);
 }
 
+// A proof has none.
+static const char *find_gap(const wf_verification *result) {
+  for (int i = 0; i < result->coverage.count; i++) {
+    const wf_target_coverage *each = &result->coverage.items[i];
+    if (each->skipped)
+      return wf_format(result->arena, "%s was left out", each->target.name);
+    if (wf_completed_stages(&each->progress) < each->progress.stages.count)
+      return "the proof was cut short";
+  }
+  const wf_list_total *open = &result->results.lists[WF_LIST_INCONCLUSIVE];
+  return open->cases ? "some programs of the proof's class cannot be judged"
+                     : NULL;
+}
+
 static const char *find_doubt(const wf_verification *result) {
   const wf_results *results = &result->results;
   const char *doubt =
@@ -172,7 +186,7 @@ static const char *find_doubt(const wf_verification *result) {
     return wf_format(result->arena,
                      "no rule that the design adds ever fired (%s)",
                      wf_joined(result->arena, &result->idle_rules, ", "));
-  return NULL;
+  return result->options.prove ? find_gap(result) : NULL;
 }
 
 void wf_conclude_verification(wf_verification *result,
@@ -192,6 +206,10 @@ wf_conclusion wf_conclusion_of(const wf_verification *result) {
   assert(!result->fails || !result->doubt);
   if (result->doubt)
     return WF_CONCLUDED_INCONCLUSIVE;
+  if (!result->fails && result->options.prove &&
+      !result->results.lists[WF_LIST_SHARED].cases &&
+      !lists[WF_LIST_BROKEN_PROMISES].count)
+    return WF_CONCLUDED_PROVED;
   if (!result->fails)
     return patch ? WF_CONCLUDED_MATCH
            : result->options.other.llc || result->options.regressions
@@ -210,6 +228,7 @@ wf_conclusion wf_conclusion_of(const wf_verification *result) {
 const char *wf_conclusion_name(wf_conclusion conclusion) {
   static const char *const names[] = {
       [WF_CONCLUDED_SOUND] = "sound",
+      [WF_CONCLUDED_PROVED] = "proved",
       [WF_CONCLUDED_NO_REGRESSION] = "no-regression",
       [WF_CONCLUDED_MATCH] = "match",
       [WF_CONCLUDED_INCONCLUSIVE] = "inconclusive",

@@ -3,6 +3,7 @@
 #ifndef WF_VERIFY_VERIFICATION_H
 #define WF_VERIFY_VERIFICATION_H
 
+#include "prove/slack.h"
 #include "verify/stream.h"
 
 // One cause or one group, with its smallest example.
@@ -32,6 +33,7 @@ typedef struct wf_verification {
   wf_entries lists[WF_LIST_COUNT];
   WF_LIST(wf_target_coverage) coverage; // of every target that was named
   wf_strings fired_rules, idle_rules;   // of those that the design adds
+  wf_weakenings weakenings; // with `slack`, once the design is proved
   bool fails;
   const char *doubt; // why the run says too little to pass, or NULL
 } wf_verification;
@@ -51,6 +53,7 @@ const wf_entry *wf_separating_entry(const wf_verification *result,
 
 typedef enum wf_conclusion {
   WF_CONCLUDED_SOUND,
+  WF_CONCLUDED_PROVED,
   WF_CONCLUDED_NO_REGRESSION,
   WF_CONCLUDED_MATCH,
   WF_CONCLUDED_INCONCLUSIVE,

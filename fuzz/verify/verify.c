@@ -1,6 +1,7 @@
 // Setting a search to verify, and seeing it through.
 #include "verify/verify.h"
 
+#include "base/clock.h"
 #include "reports/finding_folder.h"
 #include "search/example_folder.h"
 #include "search/litmus_case.h"
@@ -61,6 +62,20 @@ static int oldest_llvm(const wf_pool *pool, const wf_verify_options *options) {
   return ours < theirs ? ours : theirs;
 }
 
+static void find_slack(wf_verification *result, const wf_design *design) {
+  const wf_verify_options *options = &result->options;
+  wf_slack_options slack = {options->judge, true, options->jobs, 0};
+  if (options->seconds > 0)
+    slack.deadline =
+        wf_wall_seconds() + options->seconds - result->results.seconds;
+  if (options->watch)
+    options->watch(options->context, NULL, "Proved; trying each weakening");
+  for (int i = 0; i < result->coverage.count; i++)
+    wf_decide_weakenings(result->arena, design,
+                         &result->coverage.items[i].target, &slack,
+                         &result->weakenings);
+}
+
 wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
   assert((options->mode == WF_VERIFY_ALONE) ==
          (!options->other.llc && !options->other.design));
@@ -95,6 +110,8 @@ wf_verification *wf_verify(const wf_verify_options *options, wf_error *error) {
     wf_arena_free(scratch);
   }
   wf_conclude_verification(result, stream);
+  if (options->slack && wf_conclusion_of(result) == WF_CONCLUDED_PROVED)
+    find_slack(result, design);
   return result;
 }
 
