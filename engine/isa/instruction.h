@@ -127,13 +127,17 @@ typedef enum wf_counter {
   WF_XCNT,
   WF_ASYNCCNT,
   WF_TENSORCNT,
-  WF_COUNTER_COUNT
+  WF_COUNTER_COUNT,
+  // Two fields of s_wait_alu, which count no access to memory.
+  WF_VA_VDST = WF_COUNTER_COUNT,
+  WF_VM_VSRC,
+  WF_WAITABLE_COUNT
 } wf_counter;
 
 // All zeros waits for nothing. The reader leaves out a field of all ones.
 typedef struct wf_wait {
   uint16_t counters; // a bit for each wf_counter that is waited for
-  uint8_t count[WF_COUNTER_COUNT];
+  uint8_t count[WF_WAITABLE_COUNT];
 } wf_wait;
 
 // Where debug information says that an instruction came from.
@@ -149,10 +153,10 @@ typedef struct wf_instruction {
   uint32_t bits;
   uint8_t scope;
   bool inline_assembly;    // between ;;#ASMSTART and ;;#ASMEND
+  wf_wait wait;            // of a WF_UNIT_WAIT, which then has no operands
   int32_t offset, offset1; // offset: or offset0:, and offset1:
   const char *hint;        // the value of th:, or NULL
   const char *modifiers;   // all others as written, or NULL
-  wf_wait wait;            // of a WF_UNIT_WAIT, which then has no operands
   const struct wf_instruction *dual; // the half after "::"
   int line;                          // in the text that was read, or 0
   uint32_t address;                  // in a listing, or 0
@@ -163,6 +167,8 @@ const char *wf_counter_name(wf_counter counter);
 bool wf_counter_named(const char *name, wf_counter *counter);
 // The all-ones value of the counter's field; 0 if the family has no such field.
 int wf_counter_limit(wf_family family, wf_counter counter);
+// The va_vdst and vm_vsrc of an s_wait_alu, however they are written.
+wf_wait wf_alu_wait_of(const wf_instruction *instruction);
 // Spells `wait` in the family's instructions, and returns how many it took.
 int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
                   wf_instruction out[WF_COUNTER_COUNT]);

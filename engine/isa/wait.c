@@ -2,14 +2,16 @@
 #include "isa/wait.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const counter_names[] = {
-    "vmcnt",  "vscnt", "lgkmcnt", "expcnt", "loadcnt",  "storecnt", "samplecnt",
-    "bvhcnt", "dscnt", "kmcnt",   "xcnt",   "asynccnt", "tensorcnt"};
+    "vmcnt",    "vscnt",     "lgkmcnt",   "expcnt",  "loadcnt",
+    "storecnt", "samplecnt", "bvhcnt",    "dscnt",   "kmcnt",
+    "xcnt",     "asynccnt",  "tensorcnt", "va_vdst", "vm_vsrc"};
 
-static_assert(WF_COUNT(counter_names) == WF_COUNTER_COUNT, "a name for each");
-static_assert(WF_COUNTER_COUNT <= 16, "a wf_wait has 16 bits for the set");
+static_assert(WF_COUNT(counter_names) == WF_WAITABLE_COUNT, "a name for each");
+static_assert(WF_WAITABLE_COUNT <= 16, "a wf_wait has 16 bits for the set");
 
 static const uint8_t widths[WF_FAMILY_COUNT][WF_COUNTER_COUNT] = {
 #define WF_FAMILY(enumerator, name, processor, samples, widths, capabilities)  \
@@ -17,8 +19,14 @@ static const uint8_t widths[WF_FAMILY_COUNT][WF_COUNTER_COUNT] = {
 #include "isa/families.inc"
 };
 
+// Where they lie in the immediate of s_wait_alu (llvm-mc 22).
+static const struct {
+  int shift, limit;
+} alu_fields[WF_WAITABLE_COUNT] = {[WF_VA_VDST] = {12, 15},
+                                   [WF_VM_VSRC] = {2, 7}};
+
 const char *wf_counter_name(wf_counter counter) {
-  assert(counter < WF_COUNTER_COUNT);
+  assert(counter < WF_WAITABLE_COUNT);
   return counter_names[counter];
 }
 
@@ -32,7 +40,11 @@ bool wf_counter_named(const char *name, wf_counter *counter) {
 }
 
 int wf_counter_limit(wf_family family, wf_counter counter) {
-  assert(family < WF_FAMILY_COUNT && counter < WF_COUNTER_COUNT);
+  assert(family < WF_FAMILY_COUNT && counter < WF_WAITABLE_COUNT);
+  if (counter >= WF_COUNTER_COUNT)
+    return wf_family_has(family, WF_HAS_SPLIT_COUNTERS)
+               ? alu_fields[counter].limit
+               : 0;
   return (1 << widths[family][counter]) - 1;
 }
 
@@ -50,7 +62,7 @@ static bool waits_for(wf_wait wait, wf_counter counter) {
 void wf_add_to_wait(wf_wait *wait, wf_counter counter, int count, int limit) {
   if (count >= limit)
     return;
-  assert(counter < WF_COUNTER_COUNT && 0 <= count && count <= UINT8_MAX);
+  assert(counter < WF_WAITABLE_COUNT && 0 <= count && count <= UINT8_MAX);
   wait->counters |= (uint16_t)(1 << counter);
   wait->count[counter] = (uint8_t)count;
 }
@@ -105,6 +117,32 @@ wf_wait wf_decode_wait(wf_family family, const char *name, unsigned immediate) {
   return wait;
 }
 
+// The N of "depctr_va_vdst(N)" in `text`, or -1.
+static long named_count(const char *text, wf_counter counter) {
+  const char *name = text ? strcasestr(text, counter_names[counter]) : NULL;
+  const char *open = name ? strchr(name, '(') : NULL;
+  char *end = NULL;
+  long count = open ? strtol(open + 1, &end, 0) : -1;
+  return open && end > open + 1 ? count : -1;
+}
+
+wf_wait wf_alu_wait_of(const wf_instruction *instruction) {
+  wf_wait wait = {0};
+  for (wf_counter each = WF_VA_VDST; each < WF_WAITABLE_COUNT; each++) {
+    int limit = alu_fields[each].limit;
+    long count = named_count(instruction->modifiers, each);
+    for (int i = 0; i < instruction->operand_count && count < 0; i++) {
+      const wf_operand *operand = &instruction->operands[i];
+      count = operand->kind == WF_OPERAND_NUMBER
+                  ? operand->number >> alu_fields[each].shift & limit
+                  : named_count(operand->text, each);
+    }
+    if (count >= 0 && count < limit)
+      wf_add_to_wait(&wait, each, (int)count, limit);
+  }
+  return wait;
+}
+
 // Six ones are all ones in every field.
 static int field_value(wf_wait wait, wf_counter counter) {
   return waits_for(wait, counter) ? wait.count[counter] : 63;
@@ -144,12 +182,26 @@ static wf_instruction take_wait(wf_arena *arena, const char *name,
   return instruction;
 }
 
+static wf_instruction take_alu_wait(wf_arena *arena, wf_wait *wait) {
+  wf_text fields = {.arena = arena};
+  for (wf_counter each = WF_VA_VDST; each < WF_WAITABLE_COUNT; each++)
+    if (waits_for(*wait, each))
+      wf_appendf(&fields, "%sdepctr_%s(%d)", fields.length ? " " : "",
+                 counter_names[each], wait->count[each]);
+  wait->counters &= (1 << WF_COUNTER_COUNT) - 1;
+  wf_operand operand = {.kind = WF_OPERAND_SYMBOL,
+                        .text = wf_text_string(&fields)};
+  return (wf_instruction){.opcode = wf_opcode_named(arena, "s_wait_alu"),
+                          .operands = WF_COPY(arena, &operand, 1),
+                          .operand_count = 1};
+}
+
 int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
                   wf_instruction out[WF_COUNTER_COUNT]) {
   const unsigned legacy = 1 << WF_VMCNT | 1 << WF_EXPCNT | 1 << WF_LGKMCNT;
   const unsigned load_ds = 1 << WF_LOADCNT | 1 << WF_DSCNT;
   const unsigned store_ds = 1 << WF_STORECNT | 1 << WF_DSCNT;
-  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+  for (wf_counter each = 0; each < WF_WAITABLE_COUNT; each++)
     if (wait.count[each] >= wf_counter_limit(family, each))
       wait.counters &= (uint16_t)~(1U << each);
   int count = 0;
@@ -170,6 +222,8 @@ int wf_spell_wait(wf_arena *arena, wf_family family, wf_wait wait,
       out[count++] = take_wait(
           arena, wf_format(arena, "s_wait_%s", counter_names[order[i]]), &wait,
           1U << order[i]);
+  if (wait.counters >> WF_COUNTER_COUNT)
+    out[count++] = take_alu_wait(arena, &wait);
   assert(!wait.counters); // each has been spelt
   return count;
 }

@@ -96,6 +96,30 @@ bool wf_is_lds_dma(const wf_instruction *instruction) {
   return wf_traffic_rows[wf_traffic_of(instruction)].is_dma;
 }
 
+unsigned wf_lds_use_of(const wf_instruction *instruction) {
+  const wf_opcode_class *row = wf_class_of(instruction->opcode);
+  wf_traffic traffic = traffic_in(row, instruction);
+  bool reads = row->traits & WF_CLASS_READS_MEMORY,
+       writes = row->traits & WF_CLASS_WRITES_MEMORY;
+  if (wf_traffic_rows[traffic].is_dma)
+    return WF_COPIES_LDS | (reads ? WF_WRITES_TO_LDS : WF_READS_FROM_LDS);
+  if (traffic != WF_TRAFFIC_LDS && instruction->opcode->unit != WF_UNIT_FLAT)
+    return 0;
+  return (reads ? WF_READS_FROM_LDS : 0U) | (writes ? WF_WRITES_TO_LDS : 0U);
+}
+
+int wf_lds_address_operand(const wf_instruction *instruction) {
+  int index = -1;
+  if (wf_traffic_of(instruction) == WF_TRAFFIC_ASYNC_STORE)
+    index = 1;
+  else if (wf_has_trait(instruction, WF_CLASS_LDS_ADDRESS_FIRST))
+    index = 0;
+  else if (instruction->opcode->unit == WF_UNIT_DS &&
+           !wf_has_trait(instruction, WF_CLASS_LDS_ADDRESS_HIDDEN))
+    index = wf_returns_value(instruction);
+  return index < instruction->operand_count ? index : -1;
+}
+
 bool wf_returns_value(const wf_instruction *instruction) {
   const wf_opcode_class *row = wf_class_of(instruction->opcode);
   return row->traffic && roles_in(row, instruction).results & 1;
@@ -114,4 +138,18 @@ bool wf_frees_vgprs(wf_family family, const wf_instruction *instruction) {
   const char *inside = message->text ? strchr(message->text, '(') : NULL;
   return inside && (strcasestr(inside, "MSG_DEALLOC_VGPRS") ||
                     strtol(inside + 1, NULL, 0) == DEALLOC_VGPRS);
+}
+
+int wf_barrier_of(const wf_instruction *instruction) {
+  wf_shape shape = wf_class_of(instruction->opcode)->meaning.shape;
+  if (shape == WF_SHAPE_BARRIER)
+    return WF_WORKGROUP_BARRIER_ID;
+  if ((shape != WF_SHAPE_SIGNAL && shape != WF_SHAPE_LEAVE) ||
+      !instruction->operand_count ||
+      instruction->operands->kind != WF_OPERAND_NUMBER)
+    return 0;
+  int number = (int16_t)instruction->operands->number;
+  return number == WF_WORKGROUP_BARRIER_ID || number == WF_CLUSTER_BARRIER_ID
+             ? number
+             : 0;
 }

@@ -46,6 +46,8 @@ typedef enum wf_counter_rule {
   // An access whose address faults is replayed with those after it, which an
   // atomic or a volatile access must not be.
   WF_COUNTER_ATOMICS_AWAIT_XCNT,
+  // But a read-modify-write may follow another.
+  WF_COUNTER_ATOMIC_RUNS_ARE_SAFE,
   WF_COUNTER_NEVER_REPLAYED,
   // A wait for N vector accesses is one for N translations too.
   WF_COUNTER_WAITS_LOWER_XCNT,
@@ -58,6 +60,20 @@ typedef enum wf_counter_rule {
   // A vector access may overwrite the sources of an earlier one, which then
   // counts as waited for.
   WF_COUNTER_OVERWRITE_AWAITS_XCNT,
+  // An asynchronous copy holds no source until its address is translated.
+  WF_COUNTER_COPIES_NOT_REPLAYED,
+  // Until a wave sets MODE.REPLAY_MODE, only a run of accesses with nothing
+  // between them is replayed together.
+  WF_COUNTER_REPLAYS_ONE_GROUP,
+
+  // ---- In expert scheduling mode, only s_wait_alu guards a VGPR between the
+  // vector ALU and a memory instruction.
+  WF_COUNTER_HAS_EXPERT_MODE,
+  WF_COUNTER_FULL_VA_VDST_STALLS,
+
+  // ---- A wave at s_barrier cannot leave it to handle a memory fault, so it
+  // must have no access in flight.
+  WF_COUNTER_NO_BARRIER_BACK_OFF,
 
   // ---- MSG_DEALLOC_VGPRS frees the wave's VGPRs and scratch at once, though
   // its stores may still be in flight.

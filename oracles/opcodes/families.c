@@ -24,23 +24,26 @@
    RULE(HALVES_ARE_APART) | RULE(MESSAGE_FREES_VGPRS))
 #define GFX12_RULES                                                            \
   (BASIC_RULES | NEW_IN_GFX11 | RULE(WAITCNT_AWAITS_ALL) |                     \
-   RULE(BARRIER_AWAITS_SIGNAL) | RULE(LOADS_FEEL_BOTH_HALVES))
+   RULE(BARRIER_AWAITS_SIGNAL) | RULE(LOADS_FEEL_BOTH_HALVES) |                \
+   RULE(HAS_EXPERT_MODE) | RULE(FULL_VA_VDST_STALLS))
 #define XCNT_RULES                                                             \
   (RULE(ATOMICS_AWAIT_XCNT) | RULE(NEVER_REPLAYED) | RULE(WAITS_LOWER_XCNT) |  \
    RULE(JUMPS_DRAIN_XCNT) | RULE(BRANCHES_DRAIN_XCNT) |                        \
-   RULE(CHANGE_OF_UNIT_DRAINS_XCNT) | RULE(OVERWRITE_AWAITS_XCNT))
+   RULE(CHANGE_OF_UNIT_DRAINS_XCNT) | RULE(OVERWRITE_AWAITS_XCNT) |            \
+   RULE(COPIES_NOT_REPLAYED) | RULE(REPLAYS_ONE_GROUP) |                       \
+   RULE(ATOMIC_RUNS_ARE_SAFE))
 
 // clang-format off
 const wf_wave_facts wf_wave_fact_rows[] = {
-  [WF_GFX6] = {GFX7_QUEUES | WF_IN(STORE_DATA), GFX6_RULES,
+  [WF_GFX6] = {GFX7_QUEUES | WF_IN(STORE_DATA), GFX6_RULES | RULE(NO_BARRIER_BACK_OFF),
                .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true,
                .scalar_offsets_in_words = true},
-  [WF_GFX7] = {GFX7_QUEUES, GFX6_RULES | RULE(FLAT_IS_GLOBAL),
+  [WF_GFX7] = {GFX7_QUEUES, GFX6_RULES | RULE(NO_BARRIER_BACK_OFF) | RULE(FLAT_IS_GLOBAL),
                .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true,
                .scalar_offsets_in_words = true},
-  [WF_GFX8] = {GFX7_QUEUES, GFX6_RULES | RULE(FLAT_IS_GLOBAL),
+  [WF_GFX8] = {GFX7_QUEUES, GFX6_RULES | RULE(NO_BARRIER_BACK_OFF) | RULE(FLAT_IS_GLOBAL),
                .has_lds_bit = true, .cmpx_writes_mask = true, .lds_limit_in_m0 = true},
-  [WF_GFX9] = {GFX7_QUEUES, GFX6_RULES,
+  [WF_GFX9] = {GFX7_QUEUES, GFX6_RULES | RULE(NO_BARRIER_BACK_OFF),
                .has_lds_bit = true, .cmpx_writes_mask = true},
   [WF_GFX90A] = {GFX7_QUEUES, GFX6_RULES,
                  .has_lds_bit = true, .cmpx_writes_mask = true, .packs_workitem_ids = true},

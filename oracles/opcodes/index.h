@@ -11,6 +11,7 @@ enum { WF_INDEX_SLOTS = 8192 };
 typedef struct wf_index_slot {
   uint64_t hash;
   int row;
+  int pipe; // a wf_queue, for an instruction of the vector ALU
 } wf_index_slot;
 
 extern const wf_index_slot wf_opcode_index[WF_INDEX_SLOTS];

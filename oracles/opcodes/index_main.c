@@ -28,6 +28,25 @@ static int first_match(const char *const *patterns, const char *name) {
   return 0;
 }
 
+// The pipes of the vector ALU, which complete in no order with each other
+// (#170319). llc 22 shows the members of each by the counts that it waits for.
+static wf_queue pipe_of(const char *name) {
+  static const struct {
+    const char *names;
+    wf_queue pipe;
+  } pipes[] = {
+      {"v_wmma_@(ld_scale*|f32_16x16x4_f32)", WF_QUEUE_CORE_ALU},
+      {"v_@(wmma|swmmac|dot[248])_*", WF_QUEUE_MATRIX_ALU},
+      {"v_?(s_)@(exp|log|rcp|rsq|sqrt|sin|cos|tanh)_*",
+       WF_QUEUE_TRANSCENDENTAL_ALU},
+      {"v_*_f64*", WF_QUEUE_DOUBLE_ALU},
+  };
+  for (int i = 0; i < WF_COUNT(pipes); i++)
+    if (fnmatch(pipes[i].names, name, FNM_EXTMATCH) == 0)
+      return pipes[i].pipe;
+  return WF_QUEUE_CORE_ALU;
+}
+
 static void write_index(wf_arena *arena, FILE *file) {
   const char **patterns = WF_NEW(arena, const char *, wf_opcode_class_count);
   for (int row = 0; row < wf_opcode_class_count; row++)
@@ -43,9 +62,10 @@ static void write_index(wf_arena *arena, FILE *file) {
       continue;
     unsigned slot = wf_find_index_slot(index, opcode->hash);
     assert(!index[slot].row); // No two mnemonics have one hash.
-    index[slot] = (wf_index_slot){opcode->hash, row};
-    fprintf(file, "    [%u] = {0x%016" PRIx64 ", %d}, // %s\n", slot,
-            opcode->hash, row, opcode->stem);
+    index[slot] =
+        (wf_index_slot){opcode->hash, row, (int)pipe_of(opcode->stem)};
+    fprintf(file, "    [%u] = {0x%016" PRIx64 ", %d, %d}, // %s\n", slot,
+            opcode->hash, row, index[slot].pipe, opcode->stem);
   }
   fputs("};\n", file);
 }

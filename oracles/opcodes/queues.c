@@ -8,8 +8,8 @@
 const wf_queue_row wf_queue_rows[] = {
     [WF_QUEUE_LOAD] = {WF_VMCNT, WF_LOADCNT, false},
     [WF_QUEUE_STORE] = {WF_VSCNT, WF_STORECNT, false},
-    [WF_QUEUE_SAMPLE] = {WF_SAMPLECNT, WF_SAMPLECNT, false},
-    [WF_QUEUE_BVH] = {WF_BVHCNT, WF_BVHCNT, false},
+    [WF_QUEUE_SAMPLE] = {WF_VMCNT, WF_SAMPLECNT, false},
+    [WF_QUEUE_BVH] = {WF_VMCNT, WF_BVHCNT, false},
     [WF_QUEUE_LDS] = {WF_LGKMCNT, WF_DSCNT, false},
     [WF_QUEUE_GDS] = {WF_LGKMCNT, WF_DSCNT, false},
     [WF_QUEUE_SCALAR] = {WF_LGKMCNT, WF_KMCNT, true}, // #145566
@@ -24,6 +24,14 @@ const wf_queue_row wf_queue_rows[] = {
     [WF_QUEUE_EXPORT_PARAMETER] = {WF_EXPCNT, WF_EXPCNT, false},
     [WF_QUEUE_VECTOR_ADDRESS] = {WF_XCNT, WF_XCNT, false},
     [WF_QUEUE_SCALAR_ADDRESS] = {WF_XCNT, WF_XCNT, true}, // #145566
+    // #170319.
+    [WF_QUEUE_LDS_SOURCES] = {WF_VM_VSRC, WF_VM_VSRC, false},
+    [WF_QUEUE_FLAT_SOURCES] = {WF_VM_VSRC, WF_VM_VSRC, false},
+    [WF_QUEUE_BUFFER_SOURCES] = {WF_VM_VSRC, WF_VM_VSRC, false},
+    [WF_QUEUE_CORE_ALU] = {WF_VA_VDST, WF_VA_VDST, false},
+    [WF_QUEUE_DOUBLE_ALU] = {WF_VA_VDST, WF_VA_VDST, false},
+    [WF_QUEUE_TRANSCENDENTAL_ALU] = {WF_VA_VDST, WF_VA_VDST, false},
+    [WF_QUEUE_MATRIX_ALU] = {WF_VA_VDST, WF_VA_VDST, false},
 };
 
 static_assert(WF_COUNT(wf_queue_rows) == WF_QUEUE_COUNT, "a row for each");
@@ -51,7 +59,8 @@ const wf_traffic_row wf_traffic_rows[] = {
   [WF_TRAFFIC_ASYNC_STORE] = {"dma", WF_IN(ASYNC_STORE), .sources = ADDRESS, .is_dma = true},
   [WF_TRAFFIC_TENSOR] = {"dma", WF_IN(TENSOR), .is_dma = true},
   [WF_TRAFFIC_LDS] = {"lds", .own = WF_IN(LDS)},
-  [WF_TRAFFIC_ASYNC_ARRIVE] = {"lds", .own = WF_IN(ASYNC_STORE)},
+  // It signals that the earlier asynchronous loads have landed, and counts with them.
+  [WF_TRAFFIC_ASYNC_ARRIVE] = {"lds", .own = WF_IN(ASYNC_LOAD)},
   [WF_TRAFFIC_GDS] = {"lds", WF_IN(GDS), .sources = WF_IN(GDS_DATA)},
   [WF_TRAFFIC_SCALAR] = {"scalar", WF_IN(SCALAR), .sources = WF_IN(SCALAR_ADDRESS)},
   [WF_TRAFFIC_MESSAGE] = {"message", .own = WF_IN(SCALAR)},

@@ -28,6 +28,15 @@ typedef enum wf_queue {
   WF_QUEUE_EXPORT_PARAMETER,
   WF_QUEUE_VECTOR_ADDRESS,
   WF_QUEUE_SCALAR_ADDRESS,
+  // Only in expert scheduling mode: the readers of VGPRs that vm_vsrc counts,
+  // and the pipes of the vector ALU, which va_vdst counts.
+  WF_QUEUE_LDS_SOURCES,
+  WF_QUEUE_FLAT_SOURCES,   // global and scratch too
+  WF_QUEUE_BUFFER_SOURCES, // images too
+  WF_QUEUE_CORE_ALU,
+  WF_QUEUE_DOUBLE_ALU,
+  WF_QUEUE_TRANSCENDENTAL_ALU,
+  WF_QUEUE_MATRIX_ALU,
   WF_QUEUE_COUNT
 } wf_queue;
 
@@ -37,6 +46,11 @@ typedef uint32_t wf_queues;
 #define WF_EXPORT_QUEUES                                                       \
   (WF_IN(EXPORT_COLOUR) | WF_IN(EXPORT_POSITION) | WF_IN(EXPORT_PARAMETER))
 #define WF_ADDRESS_QUEUES (WF_IN(VECTOR_ADDRESS) | WF_IN(SCALAR_ADDRESS))
+#define WF_SOURCE_QUEUES                                                       \
+  (WF_IN(LDS_SOURCES) | WF_IN(FLAT_SOURCES) | WF_IN(BUFFER_SOURCES))
+#define WF_ALU_QUEUES                                                          \
+  (WF_IN(CORE_ALU) | WF_IN(DOUBLE_ALU) | WF_IN(TRANSCENDENTAL_ALU) |           \
+   WF_IN(MATRIX_ALU))
 enum { WF_COMPLETION_QUEUES = (1 << WF_QUEUE_STORE_DATA) - 1 };
 
 typedef struct wf_queue_row {

@@ -47,6 +47,11 @@ static inline wf_halves halves_of(const wf_instruction *instruction, int index,
   return halves;
 }
 
+wf_halves wf_operand_halves(const wf_instruction *instruction, int index,
+                            unsigned banks) {
+  return halves_of(instruction, index, banks);
+}
+
 static bool is_register(const wf_operand *operand) {
   return operand->kind == WF_OPERAND_VGPR || operand->kind == WF_OPERAND_AGPR ||
          (operand->kind == WF_OPERAND_SGPR && operand->number != WF_SGPR_NULL);

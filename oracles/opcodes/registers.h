@@ -44,9 +44,12 @@ static inline bool wf_halves_overlap(wf_halves a, wf_halves b) {
   return a.first < b.end && b.first < a.end;
 }
 
+// Those of one register operand. `banks` is the low byte of the last
+// s_set_vgpr_msb.
+wf_halves wf_operand_halves(const wf_instruction *instruction, int index,
+                            unsigned banks);
 // The registers that the operands name, without their roles: enough to see that
-// an instruction is harmless. `banks` is the low byte of the last
-// s_set_vgpr_msb. Returns how many there are.
+// an instruction is harmless. Returns how many there are.
 int wf_named_registers_of(const wf_instruction *instruction, unsigned banks,
                           wf_touch touches[WF_TOUCH_LIMIT]);
 // The same with their roles, and with the VCC, SCC, EXEC and M0 that it

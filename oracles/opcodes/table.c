@@ -133,7 +133,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   ROW("s_waitcnt", SOURCES(0, 0), .traits = TRAIT(JOINT_WAIT), MEANS(WAIT, 0)),
   ROW("s_waitcnt_@(vm|vs|exp|lgkm)cnt|s_wait_idle|s_wait_@(load|store)cnt_dscnt|"
       "s_wait_@(load|store|sample|bvh|ds|km|exp|x|async|tensor)cnt", SOURCES(0, 0), MEANS(WAIT, 0)),
-  ROW("s_@(wait_alu|waitcnt_depctr|delay_alu|nop|clause|sleep|setprio|icache_inv|inst_prefetch|"
+  ROW("s_wait_alu|s_waitcnt_depctr", SOURCES(0, 0), .traits = TRAIT(ALU_WAIT), MEANS(NOTHING, 0)),
+  ROW("s_@(delay_alu|nop|clause|sleep|setprio|icache_inv|inst_prefetch|"
       "set_inst_prefetch_distance|denorm_mode|round_mode)", SOURCES(0, 0), MEANS(NOTHING, 0)),
   ROW("s_@(wait_event|sleep_var|monitor_sleep|wakeup|wakeup_barrier|setprio_inc_wg|sethalt|setkill|"
       "incperflevel|decperflevel|ttracedata_imm|version)", SOURCES(0, 0)),
@@ -244,7 +245,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   ROW(S("ff1_i32|ctz_i32"), RESULT(0, 0), ALU(COMPUTE, FIRST_ONE, 0)),
   ROW("s_sext_i32_i8", RESULT(0, 0), .meaning = {WF_SHAPE_COMPUTE, WF_ALU_EXTEND_8, WORD}),
   ROW("s_sext_i32_i16", RESULT(0, 0), .meaning = {WF_SHAPE_COMPUTE, WF_ALU_EXTEND_16, WORD}),
-  ROW(S("abs|absdiff|bcnt0_i32|lshl[1-4]_add|quadmask|wqm"), RESULT(0, SCC)),
+  ROW(S("lshl[1-4]_add"), RESULT(0, SCC), .traits = TRAIT(SHIFTS_AND_ADDS)),
+  ROW(S("abs|absdiff|bcnt0_i32|quadmask|wqm"), RESULT(0, SCC)),
   ROW("s_@(bitreplicate|cls|clz|ff0|flbit|pack|cvt)_*", RESULT(0, 0)),
   ROW("s_fmac" FLOAT, UPDATE(0, 0)),
   ROW("s_@(add|sub|mul|fmaak|fmamk|@(min|max)?(_num|imum)|ceil|floor|rndne|trunc)" FLOAT, RESULT(0, 0)),
@@ -272,6 +274,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   VECTOR("mul_hi", ALU(COMPUTE, MULTIPLY_HIGH, 0)),
   ROW("v_mul_u32_u24", RESULT(EXEC, 0), ALU(COMPUTE, MULTIPLY_24, 0)),
   ROW("v_mad_u32_u24", RESULT(EXEC, 0), FUSED(MULTIPLY_24, ADD)),
+  ROW("v_mul_i32_i24", RESULT(EXEC, 0), .meaning = {WF_SHAPE_COMPUTE, WF_ALU_MULTIPLY_24, .type = {32, true}}),
+  ROW("v_mad_i32_i24", RESULT(EXEC, 0), .meaning = {WF_SHAPE_COMPUTE, WF_ALU_MULTIPLY_24, WF_ALU_ADD, .type = {32, true}}),
   ROW("v_mad_?(co_)u64_u32", TWO_RESULTS(EXEC, 0), MEANS(WIDE_MULTIPLY_ADD, 0)),
   ROW("v_mad_nc_u64_u32", RESULT(EXEC, 0), MEANS(WIDE_MULTIPLY_ADD, 0)),
   VECTOR("min", ALU(COMPUTE, MINIMUM, 0)),
@@ -306,8 +310,10 @@ const wf_opcode_class wf_opcode_classes[] = {
   VECTOR("add_lshl", FUSED(ADD, SHIFT_LEFT)),
   ROW("v_nop", SOURCES(EXEC, 0), MEANS(NOTHING, 0)),
   ROW("v_@(clrexcp|illegal|pipeflush)|v_@(mfma|wmma)_ld_scale*", SOURCES(EXEC, 0)),
+  ROW("v_wmma_scale*", RESULT(EXEC, 0), .traits = TRAIT(COUNTS_TWICE)), // #196353
   ROW("v_div_scale_*|v_mad_?(co_)i64_i32", TWO_RESULTS(EXEC, 0)),
   ROW("v_div_fmas_*", RESULT(EXEC | VCC, 0)),
+  ROW("v_swap_b32", SWAP(EXEC, 0), .traits = TRAIT(SWAPS)),
   ROW(V("?(permlane16_|permlane32_)swap"), SWAP(EXEC, 0)),
   // These add to their result, or keep a part of it.
   ROW("v_?(dual_|pk_)@(mac|fmac|dot2acc|dot[248]c|smfmac|swmmac)_*|v_@(fma|mad)_mix@(lo|hi)_*|"

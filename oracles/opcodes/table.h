@@ -70,6 +70,12 @@ enum {
   // ---- It adds the number of lower lanes in this half of a mask.
   WF_CLASS_COUNTS_LOW_LANES = 1 << 21,
   WF_CLASS_COUNTS_HIGH_LANES = 1 << 22,
+  // ---- Expert scheduling mode.
+  WF_CLASS_ALU_WAIT = 1 << 23,
+  WF_CLASS_COUNTS_TWICE = 1 << 24, // on va_vdst
+  // ---- Arithmetic that has no meaning for the lane executor.
+  WF_CLASS_SWAPS = 1 << 25,
+  WF_CLASS_SHIFTS_AND_ADDS = 1 << 26, // by the number in its name
 };
 
 typedef struct wf_opcode_class {

@@ -285,8 +285,9 @@ static const example dmas[] = {
     // An address from an earlier trip is not the address of this one.
     {"gfx942",
      ".L1:|s_sub_u32 s4, s4, 256|v_mov_b32 v4, s4|ds_read_b32 v1, v4 "
-     "offset:256|s_mov_b32 m0, s4|" DMA "s_cbranch_scc1 .L1",
-     "possible " DMA_HAZARD(4)},
+     "offset:256|s_waitcnt lgkmcnt(0)|s_mov_b32 m0, s4|" DMA
+     "s_cbranch_scc1 .L1",
+     DMA_HAZARD(4)},
     // The lanes that skip a write keep the old address.
     {"gfx942",
      "s_mov_b32 m0, 0|" DMA
@@ -305,7 +306,8 @@ static const example dmas[] = {
     {"gfx942", DMA DMA "s_barrier|ds_bpermute_b32 v1, v2, v3", ""},
     {"gfx900", "buffer_load_dword v1, s[0:3], 0 offen lds|" USE, ""},
     {"gfx90a",
-     READ "global_load_dword v[8:9], off lds|s_waitcnt lgkmcnt(1)|" USE,
+     "ds_bpermute_b32 v1, v8, v9|global_load_dword v[8:9], off lds|s_waitcnt "
+     "lgkmcnt(1)|" USE,
      RAW "v1 4 s_waitcnt lgkmcnt(0)"},
     {"gfx1250",
      "v_mov_b32 v4, 64|global_load_async_to_lds_b32 v4, v[8:9], "
@@ -381,6 +383,163 @@ static const example deallocations[] = {
      "possible " LOST(2, 0)},
 };
 
+#define EXPERT "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2|"
+#define SET "v_mov_b32 v3, 1|"
+#define OTHER "v_mov_b32 v5, 1|"
+#define MATRIX "v_wmma_f32_16x16x16_f16 v[16:23], v[0:3], v[4:7], v[16:23]|"
+#define VA_VDST(count) "s_wait_alu depctr_va_vdst(" #count ")"
+#define VM_VSRC(count) "s_wait_alu depctr_vm_vsrc(" #count ")"
+
+static const example experts[] = {
+    {"gfx1200", SET STORE SET, ""},
+    {"gfx1200", EXPERT SET STORE, RAW "v3 3 " VA_VDST(0)},
+    {"gfx1200", "s_setreg_imm32_b32 0x81a, 2|" SET STORE,
+     RAW "v3 3 " VA_VDST(0)},
+    {"gfx1200", "s_setreg_imm32_b32 hwreg(26, 2, 1), 1|" SET STORE, ""},
+    {"gfx1200", EXPERT "s_setreg_imm32_b32 hwreg(26), 0|" SET STORE, ""},
+    {"gfx1200", "s_cbranch_scc1 .L1|" EXPERT ".L1:|" SET STORE,
+     RAW "v3 5 " VA_VDST(0)},
+    {"gfx1200", EXPERT SET "v_mov_b32 v4, v3|" SET, ""},
+    {"gfx1200", EXPERT SET OTHER STORE, RAW "v3 4 " VA_VDST(1)},
+    {"gfx1200", EXPERT SET OTHER VA_VDST(1) "|" STORE, ""},
+    {"gfx1200", EXPERT SET OTHER "s_wait_alu 0x1fff|" STORE, ""},
+    {"gfx1200", EXPERT SET OTHER "s_wait_alu 0x2fe3|" STORE,
+     RAW "v3 5 " VA_VDST(1)},
+    {"gfx1200",
+     EXPERT SET "s_wait_alu depctr_sa_sdst(0) depctr_va_vdst(0)|" STORE, ""},
+    {"gfx1200", EXPERT SET "s_wait_idle|" STORE, ""},
+    {"gfx1200", EXPERT "v_exp_f32 v3, v4|" OTHER VA_VDST(1) "|" STORE,
+     RAW "v3 5 " VA_VDST(0)},
+    {"gfx1200", EXPERT MATRIX OTHER VA_VDST(1) "|" READ,
+     WAR "v1 5 " VA_VDST(0)},
+    {"gfx1200", EXPERT "v_mov_b32 v1, 0|" READ, WAW "v1 3 " VA_VDST(0)},
+    {"gfx1200", EXPERT STORE SET, WAR "v3 3 " VM_VSRC(0)},
+    {"gfx1200", EXPERT STORE LOAD VM_VSRC(1) "|" SET, ""},
+    {"gfx1200", EXPERT STORE READ VM_VSRC(1) "|" SET, WAR "v3 5 " VM_VSRC(0)},
+    {"gfx1200", EXPERT STORE "s_wait_storecnt 0|" SET, ""},
+    {"gfx1200", EXPERT STORE LOAD "s_wait_loadcnt 0|" SET, ""},
+    {"gfx1200", EXPERT STORE READ "s_wait_dscnt 0|" SET,
+     WAR "v3 5 " VM_VSRC(0)},
+    {"gfx1200", EXPERT STORE "ds_load_b32 v3, v4", WAR "v3 3 " VM_VSRC(0)},
+    {"gfx1200", EXPERT "ds_store_b32 v4, v3|ds_load_b32 v3, v4", ""},
+    {"gfx1250", EXPERT STORE "s_wait_xcnt 0|" SET, ""},
+    {"gfx1250", EXPERT "global_load_async_to_lds_b32 v3, v[8:9], off|" SET,
+     WAR "v3 3 " VM_VSRC(0)},
+    {"gfx1200", "s_wait_idle|" EXPERT SET RETURN, ""},
+};
+
+#define MANY_GROUPS "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1|"
+#define ATOMIC "global_atomic_add_u32 v[4:5], v6, off|"
+#define SAMPLE_THEN_LOAD IMAGE("image_sample") LOAD2 "s_waitcnt vmcnt(1)|" USE
+
+static const example modes[] = {
+    {"gfx1250", STORE SET "s_endpgm", ""},
+    {"gfx1250", MANY_GROUPS STORE SET "s_endpgm", WAR "v3 3 s_wait_xcnt 0x0"},
+    {"gfx1250", "s_wait_idle|" STORE SET RETURN, WAR "v3 3 s_wait_xcnt 0x0"},
+    {"gfx1250", STORE ATOMIC "s_endpgm",
+     "atomic-in-replay memory 2 s_wait_xcnt 0x0"},
+    {"gfx1250", STORE "s_nop 0|" ATOMIC "s_endpgm", ""},
+    {"gfx1250", STORE "s_cbranch_scc1 .L1|" STORE ".L1:|" ATOMIC "s_endpgm",
+     "atomic-in-replay memory 5 s_wait_xcnt 0x0"},
+    {"gfx1250", SCALAR "s_load_b32 s8, s[4:5], 0|s_endpgm",
+     WAR "s8 2 s_wait_xcnt 0x0"},
+    {"gfx1250", STORE "flat_load_b32 v3, v[4:5]|s_endpgm",
+     WAR "v3 2 s_wait_xcnt 0x0"},
+    {"gfx1030", KERNEL SAMPLE_THEN_LOAD, ""},
+    {"gfx1030",
+     ".amdhsa_kernel k|.amdhsa_memory_ordered "
+     "0|.end_amdhsa_kernel|k:|" SAMPLE_THEN_LOAD,
+     RAW "v1 8 s_waitcnt vmcnt(0)"},
+};
+
+#define SIGNAL(id) "s_barrier_signal " #id "|"
+#define AWAIT(id) "s_barrier_wait " #id "|"
+#define WRITE_BACK "buffer_wbl2 sc1|"
+
+static const example barriers[] = {
+    {"gfx900", STORE READ "s_barrier",
+     "possible pending-at-barrier a barrier 3 s_waitcnt vmcnt(0) lgkmcnt(0)"},
+    {"gfx803", SCALAR "s_barrier",
+     "possible pending-at-barrier a barrier 2 s_waitcnt lgkmcnt(0)"},
+    {"gfx900", STORE "s_waitcnt vmcnt(0)|s_barrier", ""},
+    {"gfx90a", STORE READ "s_barrier", ""},
+    {"gfx1200", ".L1:|" SIGNAL(-1) AWAIT(0xffff) "s_cbranch_scc1 .L1|s_endpgm",
+     ""},
+    {"gfx1200", SIGNAL(-1) SIGNAL(-1) AWAIT(-1) "s_endpgm",
+     "possible signal-without-wait a barrier 2"},
+    {"gfx1200", SIGNAL(-1) "s_endpgm",
+     "possible signal-without-wait a barrier 2"},
+    {"gfx1200", AWAIT(-1) "s_endpgm",
+     "possible wait-without-signal a barrier 1"},
+    {"gfx1200", SIGNAL(-1) AWAIT(-1) AWAIT(-1) "s_endpgm",
+     "possible wait-without-signal a barrier 3"},
+    {"gfx1200",
+     "s_cbranch_scc1 .L1|" SIGNAL(-1) ".L1:|s_cbranch_scc1 .L2|" AWAIT(
+         -1) ".L2:|s_endpgm",
+     ""},
+    {"gfx1250", "s_cbranch_scc1 .L1|" SIGNAL(-3) ".L1:|" AWAIT(-3) "s_endpgm",
+     ""},
+    {"gfx1250", SIGNAL(1) SIGNAL(1) "s_endpgm", ""},
+    {"gfx942", WRITE_BACK "global_store_dword v[8:9], v3, off sc1",
+     "possible store-after-write-back memory 2 s_waitcnt vmcnt(0)"},
+    {"gfx942", WRITE_BACK "global_atomic_add v[8:9], v3, off",
+     "possible store-after-write-back memory 2 s_waitcnt vmcnt(0)"},
+    {"gfx942",
+     WRITE_BACK STORE
+     "s_waitcnt vmcnt(1)|global_store_dword v[8:9], v3, off sc1",
+     ""},
+    {"gfx1200",
+     "global_wb scope:SCOPE_SYS|global_store_b32 v[8:9], v3, off "
+     "scope:SCOPE_SYS",
+     "possible store-after-write-back memory 2 s_wait_storecnt 0x0"},
+};
+
+#define WHEN(test, label) test "|s_cbranch_scc1 " label "|"
+// The load is skipped under one test, and its wait under another.
+#define SKIPS(first, between, second)                                          \
+  WHEN(first, ".L1")                                                           \
+  LOAD ".L1:|" between WHEN(second, ".L2") "s_waitcnt vmcnt(0)|.L2:|" USE
+#define UNAWAITED(line) RAW "v1 " #line " s_waitcnt vmcnt(0)"
+
+static const example repeated_tests[] = {
+    {"gfx942", SKIPS("s_cmp_eq_u32 s4, 0", "", "s_cmp_eq_u32 s4, 0"), ""},
+    {"gfx942", SKIPS("s_cmp_eq_u32 s4, 0", "", "s_cmp_lg_u32 s4, 0"),
+     UNAWAITED(9)},
+    {"gfx942", SKIPS("s_cmp_eq_u32 s4, 0", "", "s_cmp_eq_u32 s5, 0"),
+     UNAWAITED(9)},
+    {"gfx942",
+     SKIPS("s_cmp_eq_u32 s4, 0", "s_mov_b32 s5, s4|", "s_cmpk_eq_i32 s5, 0"),
+     ""},
+    {"gfx942",
+     SKIPS("s_cmp_eq_u32 s4, 0", "s_add_u32 s4, s4, 1|", "s_cmp_eq_u32 s4, 0"),
+     UNAWAITED(10)},
+    {"gfx942",
+     SKIPS("s_cmp_eq_u32 s4, 0", "s_add_u32 s4, s4, 1|", "s_cmp_eq_u32 s4, 1"),
+     ""},
+    {"gfx942", SKIPS("s_cmp_lt_i32 s4, s5", "", "s_cmp_gt_i32 s5, s4"), ""},
+    {"gfx942", SKIPS("s_cmp_lt_i32 s4, s5", "", "s_cmp_lt_u32 s4, s5"),
+     UNAWAITED(9)},
+    {"gfx942", SKIPS("s_cmp_lt_i32 s4, 8", "", "s_cmp_le_i32 s4, 3"), ""},
+    {"gfx942", SKIPS("s_cmp_lt_i32 s4, 8", "", "s_cmp_le_i32 s4, 8"),
+     UNAWAITED(9)},
+    {"gfx942", SKIPS("s_bitcmp1_b32 s4, 2", "", "s_and_b32 s5, s4, 4"), ""},
+    {"gfx942",
+     "s_cmp_eq_u32 s4, 0|s_cselect_b64 s[0:1], -1, 0|s_cbranch_scc1 .L1|" LOAD
+     ".L1:|s_and_b64 vcc, exec, s[0:1]|s_cbranch_vccnz .L2|s_waitcnt "
+     "vmcnt(0)|.L2:|" USE,
+     ""},
+    // The next trip loads another number.
+    {"gfx942",
+     ".L0:|s_load_dword s4, s[0:1], 0|s_waitcnt lgkmcnt(0)|" WHEN(
+         "s_cmp_eq_u32 s4, 0",
+         ".L1") "global_load_dword v1, v[8:9], off|s_branch .L0|.L1:|" USE,
+     UNAWAITED(9)},
+    {"gfx942",
+     SKIPS("s_cmp_eq_u32 s4, 0", "v_readfirstlane_b32 s4, v7|",
+           "s_cmp_eq_u32 s4, 0"),
+     UNAWAITED(10)},
+};
+
 #define EXPORT(vgpr) "exp param0 " #vgpr ", off, off, off|"
 
 // Each has a hazard without its assumption, and none with it.
@@ -411,6 +570,10 @@ static const struct {
      EXPORT(v1) EXPORT(v2) "s_waitcnt expcnt(1)|v_mov_b32 v1, 0"},
     {WF_ASSUME_EXPORTS_IN_ORDER, "gfx900",
      "ds_read_b32 v1, v8 gds|ds_read_b32 v2, v8 gds|s_waitcnt lgkmcnt(1)|" USE},
+    {WF_ASSUME_COPIES_NOT_REPLAYED, "gfx1250",
+     "global_load_async_to_lds_b32 v3, v[8:9], off|" SET},
+    {WF_ASSUME_FULL_VA_VDST_STALLS, "gfx1200", EXPERT SET TIMES15(OTHER) STORE},
+    {WF_ASSUME_ATOMIC_RUNS_ARE_SAFE, "gfx1250", ATOMIC ATOMIC},
     {WF_ASSUME_OVERWRITE_AWAITS_XCNT, "gfx1250",
      STORE "global_load_b32 v3, v[4:5], off"},
 };
@@ -481,6 +644,10 @@ TABLE_TEST(traps)
 TABLE_TEST(dmas)
 TABLE_TEST(flows)
 TABLE_TEST(deallocations)
+TABLE_TEST(experts)
+TABLE_TEST(modes)
+TABLE_TEST(barriers)
+TABLE_TEST(repeated_tests)
 
 // The instruction of the first hazard, or INT_MAX.
 static int first_hazard(wf_arena *arena, const wf_module *module,
@@ -547,6 +714,9 @@ static const struct {
     {"s_waitcnt expcnt(%)", WF_GFX6, WF_GFX11_5},
     {"s_wait_loadcnt %", WF_GFX12, WF_GFX1250},
     {"s_wait_dscnt %", WF_GFX12, WF_GFX1250},
+    {"global_load_async_to_lds_b32 v#, v[20:21], off", WF_GFX1250, WF_GFX1250},
+    {EXPERT "v_mov_b32 v#, 0|" TIMES15("v_mov_b32 v22, 0|"), WF_GFX12,
+     WF_GFX12},
     {"s_wait_xcnt %", WF_GFX1250, WF_GFX1250},
 };
 
@@ -674,7 +844,7 @@ static void test_agrees_with_running_every_path(void **state) {
       {"global_store_dword v[8:9], v7, off offset:", ""},
       {"v_mov_b32 v6, v", ""},
       {"s_waitcnt vmcnt(", ")"},
-      {"s_cbranch_scc1 .L", ""}};
+      {"s_cbranch_cdbgsys .L", ""}};
   wf_random random = {1};
   wf_arena *arena = wf_arena_new();
   int hazardous = 0;
@@ -710,6 +880,11 @@ int main(void) {
       cmocka_unit_test(test_dmas),
       cmocka_unit_test(test_flows),
       cmocka_unit_test(test_deallocations),
+      cmocka_unit_test(test_experts),
+      cmocka_unit_test(test_modes),
+      cmocka_unit_test(test_barriers),
+      cmocka_unit_test(test_repeated_tests),
+
       cmocka_unit_test(test_each_switch_changes_a_verdict),
       cmocka_unit_test(test_denial_never_removes_a_hazard),
       cmocka_unit_test(test_path_names_the_branch_that_skips_the_wait),

@@ -107,6 +107,17 @@ static const struct {
         {"overwrite-awaits-xcnt", EVERYWHERE,
          "on gfx1250, a vector access writes its result only after earlier "
          "ones have translated their addresses"},
+    [WF_ASSUME_COPIES_NOT_REPLAYED] =
+        {"copies-not-replayed", EVERYWHERE,
+         "on gfx1250, the registers of an asynchronous copy may be overwritten "
+         "with no wait on xcnt"},
+    [WF_ASSUME_FULL_VA_VDST_STALLS] =
+        {"full-va-vdst-stalls", EVERYWHERE,
+         "in expert scheduling mode, an ALU instruction is complete once 15 "
+         "more of its pipe have issued"},
+    [WF_ASSUME_ATOMIC_RUNS_ARE_SAFE] =
+        {"atomic-runs-are-safe", EVERYWHERE,
+         "on gfx1250, a read-modify-write needs no wait on xcnt after another"},
     [WF_ASSUME_NARROW_FLAG_PAIRS_FENCES] =
         {"narrow-flag-pairs-fences", NOWHERE,
          "two fences synchronize through a flag of a narrower scope"},

@@ -36,6 +36,9 @@ typedef enum wf_assumption {
   WF_ASSUME_HALVES_ARE_APART,
   WF_ASSUME_EXPORTS_IN_ORDER,
   WF_ASSUME_OVERWRITE_AWAITS_XCNT,
+  WF_ASSUME_COPIES_NOT_REPLAYED,
+  WF_ASSUME_FULL_VA_VDST_STALLS,
+  WF_ASSUME_ATOMIC_RUNS_ARE_SAFE,
   // The source model.
   WF_ASSUME_NARROW_FLAG_PAIRS_FENCES, // off: every link must be inclusive
   WF_ASSUME_LDS_FLAG_KEEPS_SCOPE,     // off: clamped to the workgroup

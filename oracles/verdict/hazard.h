@@ -17,6 +17,16 @@ typedef enum wf_hazard_kind {
   // that a store has yet to write.
   WF_HAZARD_USE_AFTER_DEALLOC,
   WF_HAZARD_SCRATCH_AT_DEALLOC,
+  // LDS is overwritten before a read of it, or a DMA touches it before a store.
+  WF_HAZARD_LDS_AFTER_READ,
+  WF_HAZARD_LDS_AFTER_WRITE,
+  // An access is in flight at a barrier that cannot be backed off.
+  WF_HAZARD_PENDING_AT_BARRIER,
+  // The rest are between waves, and so are only ever possible.
+  WF_HAZARD_LDS_ACROSS_BARRIER,
+  WF_HAZARD_STORE_AFTER_WRITE_BACK,
+  WF_HAZARD_SIGNAL_WITHOUT_WAIT,
+  WF_HAZARD_WAIT_WITHOUT_SIGNAL,
   WF_HAZARD_KIND_COUNT
 } wf_hazard_kind;
 
@@ -26,7 +36,10 @@ typedef struct wf_hazard {
   // assembly, whose waits are its author's business.
   bool possible;
   int producer, consumer; // instructions; -1 is the function's caller
-  const char *resource;   // "v1", "scc", "LDS", "scratch", "memory"
+  // Of WF_HAZARD_LDS_ACROSS_BARRIER, whose consumer is the barrier: the access
+  // that another wave makes after it.
+  int rival;
+  const char *resource; // "v1", "scc", "LDS", "scratch", "memory"
   // The class of the producer, in one stable word: "load", "sample", "dma".
   const char *producer_class;
   WF_LIST(int) path; // from producer to consumer: both, and the branches taken

@@ -12,7 +12,14 @@ wf_counting wf_counting_at(const wf_checker *checker, int at) {
     space = checker->facts[at].reaches_lds ? WF_FLAT_EITHER : WF_FLAT_GLOBAL;
   if (checker->facts && checker->facts[at].never_lds)
     space = WF_FLAT_GLOBAL;
-  return wf_counting_of(checker->device, &checker->code[at], space);
+  wf_counting counting =
+      wf_counting_of(checker->device, &checker->code[at], space);
+  // AMDGPUUsage, MEM_ORDERED: samples then keep no order with loads.
+  if (checker->function->stated_modes & WF_STATES_UNORDERED_RETURNS &&
+      counting.joins == WF_IN(LOAD) &&
+      wf_traffic_of(&checker->code[at]) == WF_TRAFFIC_SAMPLE)
+    return (wf_counting){WF_IN(SAMPLE), WF_IN(SAMPLE)};
+  return counting;
 }
 
 wf_write_order wf_write_order_at(const wf_checker *checker, int at,
@@ -39,7 +46,7 @@ wf_write_order wf_write_order_at(const wf_checker *checker, int at,
 
 void wf_make_claim(wf_checker *checker, int at, wf_claim_key key) {
   assert(at >= -1 && at < checker->function->instructions.count);
-  if (at >= 0 && checker->code[at].inline_assembly)
+  if (at >= 0 && checker->code[at].inline_assembly && !key.owner)
     key.owner = at;
   wf_add_claim(checker->arena, &checker->pending,
                (wf_wait_claim){.key = key, .producer = at});
@@ -73,15 +80,6 @@ static void claim_memory(wf_checker *checker, int at, wf_queue queue) {
   if (checker->probe || (checker->flow.callable &&
                          !wf_has_trait(instruction, WF_CLASS_ACTS_ON_CACHE)))
     wf_make_claim(checker, at, key);
-  if (!checker->registers_only &&
-      wf_has_trait(instruction, WF_CLASS_READS_MEMORY) &&
-      wf_is_lds_dma(instruction)) {
-    key.owner = at;
-    key.kind = WF_CLAIM_LDS;
-    wf_make_claim(checker, at, key);
-    key.kind = WF_CLAIM_LDS_MAYBE;
-    wf_make_claim(checker, at, key);
-  }
 }
 
 // A store's queue for data holds only that, which is its first operand. GDS and
@@ -95,6 +93,8 @@ static void claim_sources(wf_checker *checker, int at, wf_queue queue,
       .queue = (uint8_t)queue,
       .completion =
           (uint8_t)(completion ? __builtin_ctz(completion) : (int)queue)};
+  key.order = queue == WF_QUEUE_VECTOR_ADDRESS &&
+              wf_has_trait(&checker->code[at], WF_CLASS_UNREPLAYABLE);
   bool holds_scalars = WF_ADDRESS_QUEUES >> queue & 1;
   if (queue == WF_QUEUE_STORE_DATA && count > 1)
     count = 1;

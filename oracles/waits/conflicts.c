@@ -4,6 +4,7 @@
 #include "waits/conflicts.h"
 
 #include "waits/claims.h"
+#include "waits/expert.h"
 #include "waits/hazards.h"
 
 #include <assert.h>
@@ -45,12 +46,25 @@ static wf_halves felt_halves(const wf_checker *checker,
   return whole ? wf_widen_halves(halves) : halves;
 }
 
+// In expert scheduling mode the ALU still guards itself, and accesses of one
+// kind read their sources before a later one writes its result.
+static bool is_guarded(const wf_checker *checker, const wf_wait_claim *claim,
+                       int at) {
+  wf_unit unit = checker->code[at].opcode->unit;
+  if (WF_ALU_QUEUES >> claim->key.queue & 1)
+    return unit < WF_UNIT_BUFFER || unit == WF_UNIT_INTERPOLATE ||
+           wf_traffic_of(&checker->code[at]) == WF_TRAFFIC_PARAMETER_LOAD;
+  return WF_SOURCE_QUEUES >> claim->key.queue & 1 &&
+         (unit == WF_UNIT_MARKER ||
+          wf_source_queue_of(unit) == claim->key.queue);
+}
+
 // Reports a conflict between the claim and one touch, if there is one.
 static bool runs_into(wf_checker *checker, const wf_wait_claim *claim, int at,
                       wf_touch touch) {
   assert(touch.reads || touch.writes);
   wf_halves held = felt_halves(checker, claim, at, touch);
-  if (!wf_halves_overlap(held, touch.halves))
+  if (!wf_halves_overlap(held, touch.halves) || is_guarded(checker, claim, at))
     return false;
   wf_hazard_kind kind = WF_HAZARD_READ_AFTER_WRITE;
   if (claim->key.kind == WF_CLAIM_FREED) {
@@ -76,7 +90,11 @@ static bool runs_into(wf_checker *checker, const wf_wait_claim *claim, int at,
 static bool may_conflict(const wf_checker *checker, int at) {
   wf_touch named[WF_TOUCH_LIMIT];
   int count = -1;
+  wf_queues guarded =
+      checker->code[at].opcode->unit < WF_UNIT_BUFFER ? WF_ALU_QUEUES : 0;
   for (int c = 0; c < checker->pending.count; c++) {
+    if (guarded >> checker->pending.items[c].key.queue & 1)
+      continue;
     wf_halves held = checker->pending.items[c].key.halves;
     if (held.end > 2 * WF_SGPR_VCC && held.first < 2 * WF_FILE_VGPR)
       return true; // These may be touched without being named.
@@ -109,7 +127,10 @@ void wf_check_registers(wf_checker *checker, int at) {
   wf_touch touches[WF_TOUCH_LIMIT];
   int count = wf_touches_of(checker->device, &checker->code[at], checker->banks,
                             touches);
+  // Within one group, a flat access may not (rocm-libraries#10104).
   if (count && touches[0].writes &&
+      (checker->modes & WF_MODE_REPLAYS_MANY_GROUPS ||
+       checker->code[at].opcode->unit != WF_UNIT_FLAT) &&
       wf_rule_holds(checker->device, WF_COUNTER_OVERWRITE_AWAITS_XCNT) &&
       wf_counting_at(checker, at).joins & WF_IN(VECTOR_ADDRESS))
     await_overwritten(checker, touches[0]);

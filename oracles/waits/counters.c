@@ -38,11 +38,15 @@ wf_counting wf_counting_of(const wf_device *device,
   if (queues & WF_ADDRESS_QUEUES &&
       wf_rule_holds(device, WF_COUNTER_NEVER_REPLAYED))
     counting.joins &= ~WF_ADDRESS_QUEUES;
+  if (queues & (WF_IN(ASYNC_LOAD) | WF_IN(ASYNC_STORE)) &&
+      wf_rule_holds(device, WF_COUNTER_COPIES_NOT_REPLAYED))
+    counting = (wf_counting){counting.joins & ~WF_ADDRESS_QUEUES,
+                             counting.ages & ~WF_ADDRESS_QUEUES};
   return counting;
 }
 
 static wf_wait wait_for(wf_counter counter, int count) {
-  assert(counter < WF_COUNTER_COUNT && count >= 0 && count <= UINT8_MAX);
+  assert(counter < WF_WAITABLE_COUNT && count >= 0 && count <= UINT8_MAX);
   wf_wait wait = {.counters = (uint16_t)(1 << counter)};
   wait.count[counter] = (uint8_t)count;
   return wait;
@@ -108,7 +112,9 @@ bool wf_makes_room(const wf_device *device, wf_queue queue, int younger) {
   wf_counter counter = wf_queue_counter(family, queue);
   bool stalls = wf_rule_holds(device, WF_COUNTER_FULL_STALLS) ||
                 (counter == WF_EXPCNT &&
-                 wf_rule_holds(device, WF_COUNTER_FULL_EXPCNT_STALLS));
+                 wf_rule_holds(device, WF_COUNTER_FULL_EXPCNT_STALLS)) ||
+                (counter == WF_VA_VDST &&
+                 wf_rule_holds(device, WF_COUNTER_FULL_VA_VDST_STALLS));
   return stalls && !wf_queue_rows[queue].unordered &&
          younger + 1 >= wf_counter_limit(family, counter);
 }
@@ -134,7 +140,7 @@ wf_wait wf_wait_to_leave(wf_family family, wf_queue queue, int younger) {
 }
 
 wf_wait wf_both_waits(wf_wait a, wf_wait b) {
-  for (wf_counter each = 0; each < WF_COUNTER_COUNT; each++)
+  for (wf_counter each = 0; each < WF_WAITABLE_COUNT; each++)
     if (b.counters >> each & 1 &&
         (!(a.counters >> each & 1) || b.count[each] < a.count[each]))
       a.count[each] = b.count[each];

@@ -10,6 +10,11 @@
 void wf_note_hazard(wf_checker *checker, const wf_wait_claim *claim,
                     int consumer, wf_hazard_kind kind, wf_halves halves);
 
+// The same for a claim on LDS. `hazard` has its kind, its consumer, whether the
+// overlap is only possible, and any rival.
+void wf_note_lds_hazard(wf_checker *checker, const wf_wait_claim *claim,
+                        wf_hazard hazard);
+
 // Whether the instruction at `at` ends the claim. It may note a hazard.
 typedef bool wf_claim_test(wf_checker *checker, const wf_wait_claim *claim,
                            int at);

@@ -1,107 +1,278 @@
-// The LDS bytes that DMAs and LDS instructions reach, and whether they meet.
+// Turns the address of each lane, or a tensor's descriptor, into runs of bytes.
 #include "waits/lds.h"
 
 #include "opcodes/classes.h"
+#include "waits/arithmetic.h"
+#include "waits/ranges.h"
 
 #include <assert.h>
+#include <stdlib.h>
+#include <string.h>
 
-// No LDS is this large, so nearer addresses cannot have wrapped around.
-enum { FARTHEST = 1 << 24 };
+enum { RUN_LIMIT = 1024 };
+static const int64_t address_space = INT64_C(1) << 32;
 
-typedef struct finder {
-  const wf_function *function;
-  wf_lds_reach *reaches;
-} finder;
+// What is reached from the lowest address. Patterns are compared as bytes.
+typedef struct pattern {
+  uint64_t active;
+  int64_t size;   // from each lane's address
+  int64_t stride; // from that to each of `count` more
+  int32_t count;
+  int32_t lanes; // a table of wf_numbers, or 0
+} pattern;
 
-// AMDGPUUsage, llvm.amdgcn.load.to.lds: lane N writes at M0 + offset + 4 N, or
-// at 16 N for the wide sizes. An asynchronous load gives each lane's address in
-// a VGPR.
-static wf_lds_reach dma_reach(const finder *with,
-                              const wf_instruction *instruction,
-                              const wf_values *values) {
-  int bytes = instruction->opcode->bytes;
-  if (wf_has_trait(instruction, WF_CLASS_LDS_ADDRESS_FIRST)) {
-    if (!bytes || !instruction->operand_count)
-      return (wf_lds_reach){0};
-    wf_wait_value address = wf_value_of(values, instruction->operands);
-    return (wf_lds_reach){
-        {wf_add_to_value(address, instruction->offset)}, 1, bytes, true};
-  }
-  int64_t lanes = with->function->wave32 ? 32 : 64;
-  return (wf_lds_reach){
-      {wf_add_to_value(values->scalar[WF_SGPR_M0], instruction->offset)},
-      1,
-      lanes * (bytes > 4 ? 16 : 4),
-      bytes == 4 || bytes == 16};
+typedef struct footprint {
+  wf_number address;
+  pattern from_it;
+  bool dense, polled;
+} footprint;
+
+static const footprint anywhere = {
+    .address = {.high = UINT32_MAX, .varying = UINT32_MAX},
+    .from_it = {.size = 1}};
+
+static int compare_runs(const void *a, const void *b) {
+  int64_t x = ((const wf_byte_run *)a)->first,
+          y = ((const wf_byte_run *)b)->first;
+  return (x > y) - (x < y);
 }
 
-static wf_lds_reach access_reach(const wf_instruction *instruction,
-                                 const wf_values *values) {
-  int index = wf_returns_value(instruction);
+static const wf_byte_runs *runs_of(wf_lds_reaches *reaches, pattern key) {
+  const wf_numbers *numbers = &reaches->numbers;
+  wf_byte_runs *runs = WF_MAP_GET(numbers->arena, &reaches->patterns, &key,
+                                  sizeof key, wf_byte_runs);
+  if (runs->count)
+    return runs;
+  wf_byte_run all[RUN_LIMIT + 1];
+  int count = 0;
+  for (uint64_t rest = key.active; rest; rest &= rest - 1)
+    for (int i = 0; i <= key.count; i++) {
+      int64_t first = wf_lane_offset(numbers, (wf_number){.lanes = key.lanes},
+                                     __builtin_ctzll(rest)) +
+                      i * key.stride;
+      assert(count < WF_COUNT(all));
+      all[count++] = (wf_byte_run){first, first + key.size};
+    }
+  qsort(all, (size_t)count, sizeof *all, compare_runs);
+  for (int i = 0; i < count; i++)
+    if (runs->count && all[i].first <= runs->items[runs->count - 1].end)
+      runs->items[runs->count - 1].end = all[i].end;
+    else
+      *WF_PUSH(numbers->arena, runs) = all[i];
+  return runs;
+}
+
+static wf_number plus(wf_numbers *numbers, wf_number number, int64_t amount) {
+  wf_number sum = number;
+  sum.low += (uint32_t)amount;
+  sum.high += (uint32_t)amount;
+  sum.varying = sum.low == sum.high ? 0 : UINT32_MAX;
+  return sum.low <= sum.high
+             ? sum
+             : wf_compute_number(numbers, WF_ALU_ADD, false, number,
+                                 wf_constant_number((uint32_t)amount));
+}
+
+// AMDGPUUsage, llvm.amdgcn.load.to.lds: lane N's address is M0 + offset + 4 N,
+// or 16 N for the wide sizes.
+static footprint footprint_of_m0(const wf_values *values,
+                                 const wf_instruction *instruction) {
   int bytes = instruction->opcode->bytes;
-  if (index >= instruction->operand_count || !bytes)
-    return (wf_lds_reach){0};
-  wf_wait_value address = wf_value_of(values, &instruction->operands[index]);
+  uint32_t offsets[WF_WAVE_LANES];
+  for (uint32_t lane = 0; lane < WF_WAVE_LANES; lane++)
+    offsets[lane] = lane * (bytes > 4 ? 16 : 4) + (uint32_t)instruction->offset;
+  return (footprint){
+      wf_compute_number(values->numbers, WF_ALU_ADD, false,
+                        wf_slot_value(values, WF_SGPR_M0),
+                        wf_number_of_lanes(values->numbers, 0, offsets)),
+      {.size = bytes > 4 ? bytes : 4},
+      .dense = bytes >= 4};
+}
+
+static footprint footprint_of_vgpr(const wf_values *values, int at,
+                                   const wf_instruction *instruction) {
+  wf_number address = wf_operand_value(values, at, instruction,
+                                       wf_lds_address_operand(instruction), 0);
+  // A transposing load's name has the size of its elements too.
+  int bytes = strstr(instruction->opcode->stem, "_tr")
+                  ? 4 * instruction->operands->width
+                  : instruction->opcode->bytes;
+  if (!bytes)
+    return anywhere;
   if (!wf_has_trait(instruction, WF_CLASS_TWO_ADDRESSES))
-    return (wf_lds_reach){
-        {wf_add_to_value(address, instruction->offset)}, 1, bytes, true};
+    return (footprint){plus(values->numbers, address, instruction->offset),
+                       {.size = bytes},
+                       .dense = true};
   int64_t unit =
       wf_has_trait(instruction, WF_CLASS_STRIDE_64) ? 64 * bytes : bytes;
-  return (wf_lds_reach){{wf_add_to_value(address, instruction->offset * unit),
-                         wf_add_to_value(address, instruction->offset1 * unit)},
-                        2,
-                        bytes,
-                        true};
+  int first = instruction->offset < instruction->offset1 ? instruction->offset
+                                                         : instruction->offset1;
+  return (footprint){
+      plus(values->numbers, address, first * unit),
+      {.size = bytes,
+       .stride =
+           llabs((int64_t)instruction->offset1 - instruction->offset) * unit,
+       .count = 1},
+      .dense = true};
 }
 
-static void record(void *context, int at, const wf_values *before) {
-  const finder *with = context;
-  const wf_instruction *instruction = &with->function->instructions.items[at];
-  if (wf_has_trait(instruction, WF_CLASS_LDS_ADDRESS_HIDDEN))
-    return;
-  if (instruction->opcode->unit == WF_UNIT_DS)
-    with->reaches[at] = access_reach(instruction, before);
-  else if (wf_is_lds_dma(instruction))
-    with->reaches[at] = dma_reach(with, instruction, before);
+// The bounds of `width` bits of a descriptor, from bit `first` of a group.
+static wf_number field_of(const wf_values *values, int at, int group,
+                          unsigned first, unsigned width) {
+  const wf_instruction *instruction =
+      &values->slice->function->instructions.items[at];
+  wf_number word =
+      wf_bounds_of(values->numbers, wf_operand_value(values, at, instruction,
+                                                     group, (int)first / 32));
+  return wf_compute_range(WF_ALU_AND, false,
+                          wf_compute_range(WF_ALU_SHIFT_RIGHT, false, word,
+                                           wf_constant_number(first % 32)),
+                          wf_constant_number((uint32_t)wf_low_bits(width)));
 }
 
-const wf_lds_reach *wf_find_lds_reaches(wf_arena *arena,
-                                        const wf_target *target,
-                                        const wf_function *function,
-                                        const wf_wait_flow *flow) {
-  finder with = {function,
-                 WF_NEW(arena, wf_lds_reach, function->instructions.count)};
-  wf_visit_values(arena, target, function, flow, record, &with);
-  return with.reaches;
+// A tile is packed into LDS, with padding at each interval. The fields are as
+// MLIR's AMDGPU dialect sets them. One of more than two dimensions, or one that
+// is repeated, is only known to start at its address.
+static footprint footprint_of_tensor(const wf_values *values, int at,
+                                     const wf_instruction *instruction) {
+  wf_number element = field_of(values, at, 1, 16, 2),
+            padded = field_of(values, at, 1, 20, 1);
+  wf_number interval = field_of(values, at, 1, 22, 3),
+            amount = field_of(values, at, 1, 25, 7);
+  wf_number columns = field_of(values, at, 1, 112, 16),
+            rows = field_of(values, at, 1, 128, 16);
+  footprint found = {wf_operand_value(values, at, instruction, 0, 1),
+                     {.size = address_space},
+                     .polled = field_of(values, at, 1, 18, 1).high};
+  if (instruction->operand_count > 2 &&
+      (field_of(values, at, 1, 144, 16).high > 1 ||
+       field_of(values, at, 1, 19, 1).high))
+    return found;
+  int64_t bytes = (int64_t)columns.high * (rows.high ? rows.high : 1)
+                  << element.high;
+  int64_t length = padded.high ? 8 << interval.low : bytes,
+          gap = 4 * ((int64_t)amount.high + 1);
+  int64_t gaps = bytes ? (bytes - 1) / length : 0;
+  bool exact =
+      !(element.varying | columns.varying | rows.varying | padded.varying) &&
+      !(padded.high && (interval.varying | amount.varying));
+  found.dense = exact && gaps < RUN_LIMIT && bytes && bytes % length == 0 &&
+                field_of(values, at, 0, 0, 2).low;
+  found.from_it = found.dense ? (pattern){.size = length,
+                                          .stride = length + gap,
+                                          .count = (int32_t)gaps}
+                              : (pattern){.size = bytes + gaps * gap + !bytes};
+  return found;
 }
 
-static wf_overlap compare(const wf_lds_reach *dma, wf_wait_value address,
-                          int64_t size) {
-  wf_wait_value start = dma->addresses[0];
-  if (!start.known || !address.known || start.base != address.base ||
-      start.high >= FARTHEST || address.high >= FARTHEST)
-    return WF_OVERLAP_POSSIBLE;
-  if (address.high + size <= start.low || start.high + dma->size <= address.low)
-    return WF_OVERLAP_NEVER;
-  // One wave surely writes from start.low. Does it surely touch those bytes?
-  int64_t end = start.low + (dma->dense ? dma->size : 1);
-  bool all_inside = address.low >= start.low && address.high < end;
-  bool first_inside = address.reaches_low && address.low + size > start.low &&
-                      address.low < end;
-  return start.reaches_low && (all_inside || first_inside)
-             ? WF_OVERLAP_CERTAIN
-             : WF_OVERLAP_POSSIBLE;
+static footprint footprint_of(const wf_values *values, int at) {
+  const wf_instruction *instruction =
+      &values->slice->function->instructions.items[at];
+  wf_traffic traffic = wf_traffic_of(instruction);
+  if (traffic == WF_TRAFFIC_DMA_LOAD || traffic == WF_TRAFFIC_DMA_STORE)
+    return footprint_of_m0(values, instruction);
+  if (traffic == WF_TRAFFIC_TENSOR)
+    return footprint_of_tensor(values, at, instruction);
+  return wf_lds_address_operand(instruction) < 0
+             ? anywhere
+             : footprint_of_vgpr(values, at, instruction);
 }
 
-wf_overlap wf_lds_overlap(const wf_lds_reach *dma, const wf_lds_reach *access) {
-  if (!dma->count || !access->count)
-    return WF_OVERLAP_POSSIBLE;
-  assert(dma->count == 1 && access->count <= WF_COUNT(access->addresses));
-  assert(dma->size > 0 && access->size > 0);
-  wf_overlap worst = WF_OVERLAP_NEVER;
-  for (int i = 0; i < access->count; i++) {
-    wf_overlap overlap = compare(dma, access->addresses[i], access->size);
-    worst = overlap > worst ? overlap : worst;
+static wf_lds_reach reach_of(wf_lds_reaches *reaches, int at, footprint found,
+                             bool whole) {
+  wf_number address = found.address,
+            bounds = wf_bounds_of(&reaches->numbers, address);
+  int64_t extent =
+      found.from_it.size + found.from_it.count * found.from_it.stride;
+  wf_lds_reach reach = {
+      at, address.base,
+      address.base ? (int64_t)(int32_t)address.low : (int64_t)address.low,
+      .hull = {bounds.low, bounds.high + extent}, .polled = found.polled};
+  reach.dense = found.dense && wf_has_known_lanes(address);
+  reach.whole = reach.dense && whole;
+  found.from_it.lanes = address.lanes;
+  if (!address.lanes)
+    found.from_it.active = found.from_it.active != 0;
+  if (!wf_has_known_lanes(address))
+    found.from_it.size += address.high - address.low;
+  reach.runs = runs_of(reaches, found.from_it);
+  return reach;
+}
+
+wf_lds_reaches wf_new_lds_reaches(wf_arena *arena, int lane_count) {
+  wf_lds_reaches reaches = {.numbers = wf_new_numbers(arena, lane_count)};
+  footprint everywhere = anywhere;
+  everywhere.from_it.active = 1;
+  wf_lds_reach first = reach_of(&reaches, -1, everywhere, false);
+  *WF_PUSH(arena, &reaches.all) = first;
+  return reaches;
+}
+
+int32_t wf_find_lds_reach(wf_lds_reaches *reaches, const wf_values *values,
+                          int at) {
+  wf_numbers *numbers = &reaches->numbers;
+  footprint found = footprint_of(values, at);
+  bool has_lanes =
+      wf_traffic_of(&values->slice->function->instructions.items[at]) !=
+      WF_TRAFFIC_TENSOR;
+  bool whole = wf_known_exec(values, &found.from_it.active) || !has_lanes;
+  if (!whole || !has_lanes)
+    found.from_it.active = wf_low_bits((unsigned)numbers->lane_count);
+  // A name from a loop stands for another number on another trip.
+  if (wf_leaves_of(numbers, (wf_number){.base = found.address.base}, true) ||
+      (!has_lanes && found.address.lanes))
+    found.address = wf_bounds_of(numbers, found.address);
+  struct {
+    pattern from_it;
+    wf_number address;
+    int32_t at, flags;
+  } key = {found.from_it, found.address, at,
+           found.dense | found.polled << 1 | whole << 2};
+  int32_t *index =
+      WF_MAP_GET(numbers->arena, &reaches->indices, &key, sizeof key, int32_t);
+  if (!*index) {
+    wf_lds_reach reach = reach_of(reaches, at, found, whole);
+    *index = reaches->all.count;
+    *WF_PUSH(numbers->arena, &reaches->all) = reach;
   }
-  return worst;
+  return *index;
+}
+
+static int64_t size_of(const wf_lds_reach *reach) {
+  int64_t size = 0;
+  for (int i = 0; i < reach->runs->count; i++)
+    size += reach->runs->items[i].end - reach->runs->items[i].first;
+  return size;
+}
+
+static int64_t shared_bytes(const wf_lds_reach *a, const wf_lds_reach *b) {
+  int64_t shift = b->start - a->start, shared = 0;
+  for (int i = 0, j = 0; i < a->runs->count && j < b->runs->count;) {
+    wf_byte_run x = a->runs->items[i];
+    wf_byte_run y = {b->runs->items[j].first + shift,
+                     b->runs->items[j].end + shift};
+    int64_t both = (x.end < y.end ? x.end : y.end) -
+                   (x.first > y.first ? x.first : y.first);
+    shared += both > 0 ? both : 0;
+    *(x.end < y.end ? &i : &j) += 1;
+  }
+  return shared;
+}
+
+wf_overlap wf_lds_overlap(const wf_lds_reaches *reaches, int32_t first,
+                          int32_t second, bool in_one_wave) {
+  const wf_lds_reach *a = &reaches->all.items[first],
+                     *b = &reaches->all.items[second];
+  if (a->hull.end <= b->hull.first || b->hull.end <= a->hull.first ||
+      !a->runs->count || !b->runs->count)
+    return WF_OVERLAP_NEVER;
+  if (a->base != b->base ||
+      (!in_one_wave && reaches->numbers.terms.items[a->base].of_one_wave))
+    return WF_OVERLAP_POSSIBLE;
+  int64_t shared = shared_bytes(a, b);
+  if (!shared)
+    return WF_OVERLAP_NEVER;
+  bool certain = (a->whole && b->whole) || (a->dense && shared == size_of(b)) ||
+                 (b->dense && shared == size_of(a));
+  return certain && !a->polled ? WF_OVERLAP_CERTAIN : WF_OVERLAP_POSSIBLE;
 }

@@ -1,25 +1,42 @@
-// Whether an LDS access and a DMA reach the same bytes. Private to the wait
-// checker.
+// The bytes of LDS that an instruction reaches, and whether two reaches meet.
+// Private to the wait checker.
 #ifndef WF_WAITS_LDS_H
 #define WF_WAITS_LDS_H
 
 #include "waits/facts.h"
-#include "waits/flow.h"
 #include "waits/values.h"
 
-// The bytes that the lanes of one instruction reach: `size` from an address.
+typedef struct wf_byte_run {
+  int64_t first, end;
+} wf_byte_run;
+
+// Sorted, and with a gap between any two.
+typedef WF_LIST(wf_byte_run) wf_byte_runs;
+
+// The bytes of `runs`, counted from `base` plus `start`.
 typedef struct wf_lds_reach {
-  wf_wait_value addresses[2];
-  int count; // of addresses; 0 if they are unknown
-  int64_t size;
-  bool dense; // with all lanes active, it reaches every one of those bytes
+  int32_t instruction; // -1 in reach 0, which may be anywhere
+  int32_t base;
+  int64_t start;
+  const wf_byte_runs *runs;
+  wf_byte_run hull; // of its addresses, whatever the base is
+  // With all lanes active it would reach every one of the bytes; and it does.
+  bool dense, whole;
+  bool polled; // a barrier in LDS, which is not followed, may show it complete
 } wf_lds_reach;
 
-// One for each instruction; only those of DMAs and LDS accesses are filled in.
-const wf_lds_reach *wf_find_lds_reaches(wf_arena *arena,
-                                        const wf_target *target,
-                                        const wf_function *function,
-                                        const wf_wait_flow *flow);
-wf_overlap wf_lds_overlap(const wf_lds_reach *dma, const wf_lds_reach *access);
+typedef struct wf_lds_reaches {
+  wf_numbers numbers;
+  WF_LIST(wf_lds_reach) all;
+  wf_map indices, patterns;
+} wf_lds_reaches;
+
+wf_lds_reaches wf_new_lds_reaches(wf_arena *arena, int lane_count);
+// The index of what the instruction at `at` reaches with these values.
+int32_t wf_find_lds_reach(wf_lds_reaches *reaches, const wf_values *values,
+                          int at);
+// Whether they meet in one wave, or else in two.
+wf_overlap wf_lds_overlap(const wf_lds_reaches *reaches, int32_t a, int32_t b,
+                          bool in_one_wave);
 
 #endif

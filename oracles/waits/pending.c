@@ -33,13 +33,23 @@ const wf_wait_claim *wf_find_claim(const wf_pending *pending,
 void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim) {
   assert(claim.key.halves.first <= claim.key.halves.end);
   assert((claim.key.queue == WF_NO_QUEUE) ==
-         (claim.key.kind == WF_CLAIM_FREED));
+         (claim.key.kind == WF_CLAIM_FREED ||
+          claim.key.kind == WF_CLAIM_SIGNALLED ||
+          claim.key.kind == WF_CLAIM_UNSIGNALLED));
   assert(!claim.younger && !claim.younger_complete);
   int index = index_of(pending, &claim.key, 0);
   claim.from = -1;
   if (index < 0)
     *WF_PUSH(arena, pending) = claim;
   else
+    pending->items[index] = claim;
+}
+
+void wf_merge_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim) {
+  int index = index_of(pending, &claim.key, 0);
+  if (index < 0)
+    *WF_PUSH(arena, pending) = claim;
+  else if (claim.younger < pending->items[index].younger)
     pending->items[index] = claim;
 }
 

@@ -7,11 +7,15 @@
 #include "waits/counters.h"
 
 typedef enum wf_claim_kind {
-  WF_CLAIM_RESULT,    // it will write these registers
-  WF_CLAIM_SOURCE,    // it has yet to read them
-  WF_CLAIM_ACCESS,    // it holds no register, but a return must wait for it
-  WF_CLAIM_LDS,       // it will write LDS; ended by a certain overlap
-  WF_CLAIM_LDS_MAYBE, // the same; ended by a possible one
+  WF_CLAIM_RESULT,      // it will write these registers
+  WF_CLAIM_SOURCE,      // it has yet to read them
+  WF_CLAIM_ACCESS,      // it holds no register, but a return must wait for it
+  WF_CLAIM_LDS_MAYBE,   // it holds the reach `owner` of LDS
+  WF_CLAIM_LDS,         // the same, once a possible overlap has been reported
+  WF_CLAIM_UNDRAINED,   // a barrier that cannot be backed off must wait for it
+  WF_CLAIM_WRITE_BACK,  // a store that publishes must
+  WF_CLAIM_SIGNALLED,   // the barrier `owner` is to be awaited next
+  WF_CLAIM_UNSIGNALLED, // it is to be signalled next
   // The rest are made only in a function that frees its VGPRs.
   WF_CLAIM_SCRATCH,       // it will write scratch
   WF_CLAIM_SCRATCH_MAYBE, // it may
@@ -41,7 +45,10 @@ typedef struct wf_claim_key {
   // A source is free too once its instruction is complete: the queue that says
   // so, or `queue` again.
   uint8_t completion;
-  uint8_t order; // wf_write_order
+  // A result's wf_write_order, the wf_lds_use_of of a claim on LDS, or whether
+  // a
+  // source is a read-modify-write's.
+  uint8_t order;
   // The producer, where claims of different producers must stay apart; else 0.
   int32_t owner;
 } wf_claim_key;
@@ -61,6 +68,8 @@ typedef WF_LIST(wf_wait_claim) wf_pending;
 const wf_wait_claim *wf_find_claim(const wf_pending *pending,
                                    const wf_claim_key *key);
 void wf_add_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim);
+// Adds one that need not be the youngest of its key.
+void wf_merge_claim(wf_arena *arena, wf_pending *pending, wf_wait_claim claim);
 // Whether `wait` takes the claim's instruction out of the claim's queue.
 bool wf_wait_ends_claim(const wf_device *device, wf_wait wait,
                         const wf_wait_claim *claim);

@@ -2,42 +2,27 @@
 // instructions, and makes claims of its own.
 #include "waits/step.h"
 
+#include "waits/barriers.h"
 #include "waits/claims.h"
 #include "waits/conflicts.h"
 #include "waits/deallocation.h"
+#include "waits/expert.h"
 #include "waits/hazards.h"
+#include "waits/lds_claims.h"
+#include "waits/modes.h"
 
 #include <assert.h>
-
-static wf_overlap overlap_with(wf_checker *checker, int dma, int at) {
-  if (!checker->reaches)
-    checker->reaches = wf_find_lds_reaches(checker->arena, checker->target,
-                                           checker->function, &checker->flow);
-  wf_overlap seen =
-      wf_lds_overlap(&checker->reaches[dma], &checker->reaches[at]);
-  return checker->overlaps.ask
-             ? checker->overlaps.ask(checker->overlaps.context, dma, at, seen)
-             : seen;
-}
-
-// Whether the LDS access at `at` ends a DMA's claim.
-static bool meets_dma(wf_checker *checker, const wf_wait_claim *claim, int at) {
-  if (claim->key.kind != WF_CLAIM_LDS && claim->key.kind != WF_CLAIM_LDS_MAYBE)
-    return false;
-  wf_overlap overlap = overlap_with(checker, claim->producer, at);
-  wf_overlap own = claim->key.kind == WF_CLAIM_LDS ? WF_OVERLAP_CERTAIN
-                                                   : WF_OVERLAP_POSSIBLE;
-  if (overlap == own)
-    wf_note_hazard(checker, claim, at, WF_HAZARD_LDS_AFTER_DMA, (wf_halves){0});
-  return overlap >= own;
-}
 
 // Every vector access holds EXEC, so that claim stands for the youngest.
 static bool replays_atomic(wf_checker *checker, const wf_wait_claim *claim,
                            int at) {
   if (claim->key.queue != WF_QUEUE_VECTOR_ADDRESS)
     return false;
-  if (claim->key.halves.first == 2 * WF_SGPR_EXEC && claim->younger == 0)
+  bool is_run = claim->key.order &&
+                wf_has_trait(&checker->code[at], WF_CLASS_UNREPLAYABLE) &&
+                wf_rule_holds(checker->device, WF_COUNTER_ATOMIC_RUNS_ARE_SAFE);
+  if (claim->key.halves.first == 2 * WF_SGPR_EXEC && claim->younger == 0 &&
+      !is_run)
     wf_note_hazard(checker, claim, at, WF_HAZARD_REPLAY, (wf_halves){0});
   return false;
 }
@@ -62,18 +47,26 @@ static const wf_queues outliving_queues =
 
 static bool outlives_function(wf_checker *checker, const wf_wait_claim *claim,
                               int at) {
-  if (!(outliving_queues >> claim->key.queue & 1) &&
-      claim->key.kind != WF_CLAIM_LDS && claim->key.kind != WF_CLAIM_LDS_MAYBE)
+  if (!((outliving_queues | WF_SOURCE_QUEUES | WF_ALU_QUEUES) >>
+            claim->key.queue &
+        1) &&
+      (claim->key.kind <= WF_CLAIM_ACCESS || claim->key.kind == WF_CLAIM_FREED))
     wf_note_hazard(checker, claim, at, WF_HAZARD_PENDING_AT_RETURN,
                    claim->producer < 0 ? (wf_halves){0} : claim->key.halves);
   return true;
 }
 
+static void check_lds(wf_checker *checker, int at, wf_queues joins) {
+  unsigned use =
+      joins && !checker->registers_only ? wf_lds_use_of(&checker->code[at]) : 0;
+  if (use & WF_COPIES_LDS || (use && joins & WF_IN(LDS)))
+    wf_check_lds(checker, at, joins);
+}
+
 static void check_access(wf_checker *checker, int at, unsigned traits,
                          wf_queues joins) {
-  if (!checker->registers_only && joins & WF_IN(LDS) &&
-      traits & (WF_CLASS_READS_MEMORY | WF_CLASS_WRITES_MEMORY))
-    wf_end_claims(checker, at, meets_dma);
+  check_lds(checker, at, joins);
+  wf_check_write_backs(checker, at);
   bool unreplayable = traits & WF_CLASS_UNREPLAYABLE ||
                       (checker->facts && checker->facts[at].unreplayable);
   if (joins & WF_IN(VECTOR_ADDRESS) && unreplayable &&
@@ -92,7 +85,11 @@ static wf_wait_effect effect_of_ending(wf_claim_kind kind) {
   case WF_CLAIM_LDS_MAYBE:
   case WF_CLAIM_SCRATCH:
   case WF_CLAIM_SCRATCH_MAYBE:
+  case WF_CLAIM_UNDRAINED:
+  case WF_CLAIM_WRITE_BACK:
     return WF_WAIT_ORDERS_MEMORY;
+  case WF_CLAIM_SIGNALLED:
+  case WF_CLAIM_UNSIGNALLED:
   case WF_CLAIM_FREED:
     break;
   }
@@ -116,6 +113,8 @@ static void await(wf_checker *checker, int at, const wf_opcode_class *row,
   wf_wait wait = wf_awaited_by(device, &checker->code[at]);
   if (&checker->code[at] == checker->probe)
     note_effect(checker, wait);
+  if (checker->modes & WF_MODE_EXPERT)
+    wf_await_in_expert_mode(checker, at, wait);
   if (wait.counters)
     wf_apply_wait(&checker->pending, device, wait);
   if (row->meaning.shape == WF_SHAPE_LEAVE &&
@@ -128,10 +127,17 @@ static void await(wf_checker *checker, int at, const wf_opcode_class *row,
 
 void wf_step_checker(wf_checker *checker, int at) {
   const wf_instruction *instruction = &checker->code[at];
+  if (!(checker->modes & WF_MODE_REPLAYS_MANY_GROUPS))
+    wf_end_replay_group(checker, at);
   // Most instructions are arithmetic, which neither waits nor joins a queue.
   if (instruction->opcode->unit < WF_UNIT_CONTROL) {
     if (checker->pending.count)
       wf_check_registers(checker, at);
+    if (instruction->opcode->unit == WF_UNIT_SALU &&
+        instruction->operand_count == 2)
+      wf_set_modes(checker, at);
+    if (checker->modes & WF_MODE_EXPERT)
+      wf_issue_in_expert_mode(checker, at, 0);
     return;
   }
   const wf_opcode_class *row = wf_class_of(instruction->opcode);
@@ -143,16 +149,46 @@ void wf_step_checker(wf_checker *checker, int at) {
     await(checker, at, row, counting.joins);
   if (row->traits & WF_CLASS_SETS_BANKS && instruction->operand_count)
     checker->banks = (unsigned)instruction->operands[0].number & 0xff;
+
   if (checker->pending.count && row->meaning.shape != WF_SHAPE_WAIT) {
     check_access(checker, at, row->traits, counting.joins);
     wf_check_registers(checker, at);
     wf_age_claims(&checker->pending, checker->device, counting);
   }
+  if (checker->modes & WF_MODE_EXPERT)
+    wf_issue_in_expert_mode(checker, at, counting.joins);
+  if (checker->audits || checker->must_drain)
+    wf_step_barriers(checker, at, counting.joins);
+  if (!checker->registers_only)
+    wf_step_lds(checker, at, counting.joins);
   if (!counting.joins)
     return;
   wf_make_claims(checker, at, counting.joins);
   if (checker->frees_vgprs)
     wf_step_deallocation(checker, at);
+}
+
+void wf_step_wave(wf_checker *checker, int at) {
+  const wf_instruction *instruction = &checker->code[at];
+  wf_unit unit = instruction->opcode->unit;
+  const wf_lds_site *site =
+      &checker->wave->unfolding.sites.items[checker->site];
+  bool is_site =
+      checker->site <
+          checker->wave->unfolding.copies[checker->block + 1].first_site &&
+      site->instruction == at;
+  if (unit == WF_UNIT_WAIT) {
+    wf_apply_wait(&checker->pending, checker->device,
+                  wf_awaited_by(checker->device, instruction));
+  } else if (is_site || (unit > WF_UNIT_WAIT && checker->pending.count)) {
+    wf_counting counting = wf_class_of(instruction->opcode)->traffic
+                               ? wf_counting_at(checker, at)
+                               : (wf_counting){0};
+    check_lds(checker, at, counting.joins);
+    wf_age_claims(&checker->pending, checker->device, counting);
+    wf_step_lds(checker, at, counting.joins);
+  }
+  checker->site += is_site;
 }
 
 static void cross_call(wf_checker *checker, int at) {

@@ -1,31 +1,45 @@
-// What is known of the integers in registers, as far as LDS addresses need it.
-// Private to the wait checker.
+// The numbers in a wave's registers, on one path. Private to the wait checker.
 #ifndef WF_WAITS_VALUES_H
 #define WF_WAITS_VALUES_H
 
-#include "waits/flow.h"
+#include "waits/numbers.h"
+#include "waits/slice.h"
 
-// Every lane holds `base` plus something from `low` to `high`.
-typedef struct wf_wait_value {
-  bool known;
-  bool reaches_low; // the workgroup's first lane holds exactly base + low
-  int32_t base;     // 0, or a name for one unknown but uniform number
-  uint32_t low, high;
-} wf_wait_value;
+enum { WF_OUTCOME_LIMIT = 8 };
+
+// The tests that earlier branches found true, the latest first; then zeros.
+typedef struct wf_test_outcomes {
+  int32_t tests[WF_OUTCOME_LIMIT];
+} wf_test_outcomes;
 
 typedef struct wf_values {
-  wf_wait_value scalar[WF_SGPR_COUNT], vector[256];
-  bool narrowed; // EXEC has changed, so a vector write may spare some lanes
+  const wf_slice *slice;
+  wf_numbers *numbers;
+  bool in_loop;
+  wf_test_outcomes outcomes;
+  // Only a live slot has a meaning. `used` lists those set since the last
+  // wf_clear_values, and the others hold any number.
+  wf_number slots[WF_SLOT_COUNT];
+  bool is_used[WF_SLOT_COUNT];
+  int16_t used[WF_SLOT_COUNT];
+  int used_count;
 } wf_values;
 
-wf_wait_value wf_value_of(const wf_values *values, const wf_operand *operand);
-wf_wait_value wf_add_to_value(wf_wait_value value, int64_t amount);
+void wf_clear_values(wf_values *values);
+wf_number wf_slot_value(const wf_values *values, int slot); // any, for -1
+void wf_set_slot(wf_values *values, int slot, wf_number number);
+// Word `word` of an operand of the instruction at `at`, or of its second half.
+wf_number wf_operand_value(const wf_values *values, int at,
+                           const wf_instruction *half, int index, int word);
+// False if the mask is not known.
+bool wf_known_mask(const wf_values *values, const wf_number words[2],
+                   uint64_t *mask);
+bool wf_known_exec(const wf_values *values, uint64_t *mask);
 
-typedef void wf_value_visitor(void *context, int instruction,
-                              const wf_values *before);
-// Visits each reachable instruction, last with what holds on all paths to it.
-void wf_visit_values(wf_arena *arena, const wf_target *target,
-                     const wf_function *function, const wf_wait_flow *flow,
-                     wf_value_visitor *visit, void *context);
+// Drops all that was known of an earlier trip's leaves.
+void wf_forget_leaves(wf_values *values, uint64_t loop_leaves);
+// The number, with its test decided if the outcomes decide that.
+wf_number wf_settle_number(const wf_values *values, wf_number number);
+void wf_add_outcome(wf_test_outcomes *outcomes, int32_t test);
 
 #endif
