@@ -1,23 +1,28 @@
 // One row for each kind of hazard.
 #include "reports/audit_wording.h"
 
+#define FROM_INLINE_ASSEMBLY " from inline assembly, which gets no waits"
+
 // The message is: resource, `before`, the producer, `after`, and for a possible
-// hazard `doubt`, where that is not about inline assembly.
+// hazard `doubt`.
 static const struct {
   const char *before, *after, *consumer, *summary, *doubt;
 } wordings[WF_HAZARD_KIND_COUNT] = {
     [WF_HAZARD_READ_AFTER_WRITE] = {"is read while", "may still write it",
                                     "reads it",
                                     "A register is read before its result "
-                                    "arrives"},
+                                    "arrives",
+                                    FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_WRITE_AFTER_WRITE] = {"is overwritten while",
                                      "may still write it", "overwrites it",
                                      "A late result may overwrite a newer "
-                                     "value"},
+                                     "value",
+                                     FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_WRITE_AFTER_READ] = {"is overwritten while", "may still read it",
                                     "overwrites it",
                                     "A source register is overwritten before "
-                                    "it is read"},
+                                    "it is read",
+                                    FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_LDS_AFTER_DMA] = {"is accessed while", "may still write it",
                                  "accesses LDS",
                                  "LDS is accessed before a DMA has filled it",
@@ -25,15 +30,18 @@ static const struct {
     [WF_HAZARD_PENDING_AT_RETURN] = {"is handed back while",
                                      "may still be in flight", "returns",
                                      "A function returns with an access in "
-                                     "flight"},
+                                     "flight",
+                                     FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_REPLAY] = {"gets an atomic while",
                           "may still be replayed, and the atomic with it",
                           "is the atomic",
-                          "An atomic is issued while xcnt is not zero"},
+                          "An atomic is issued while xcnt is not zero",
+                          FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_USE_AFTER_DEALLOC] = {"is used after", "has freed the VGPRs",
                                      "uses it",
                                      "A register is used after the wave has "
-                                     "given it up"},
+                                     "given it up",
+                                     FROM_INLINE_ASSEMBLY},
     [WF_HAZARD_SCRATCH_AT_DEALLOC] =
         {"is freed while", "may still write it", "frees it",
          "Scratch is given up with a store to it in flight",
@@ -72,7 +80,7 @@ static const struct {
 
 static const char *doubt_of(wf_arena *arena, const wf_function *function,
                             const wf_hazard *hazard) {
-  const char *doubt = wordings[hazard->kind].doubt;
+
   if (hazard->kind == WF_HAZARD_LDS_ACROSS_BARRIER) {
     const wf_instruction *rival = &function->instructions.items[hazard->rival];
     wf_text text = {.arena = arena};
@@ -81,9 +89,7 @@ static const char *doubt_of(wf_arena *arena, const wf_function *function,
     wf_append(&text, "' may touch the same words before the next barrier");
     return wf_text_string(&text);
   }
-  if (!hazard->possible)
-    return "";
-  return doubt ? doubt : " from inline assembly, which gets no waits";
+  return hazard->possible ? wordings[hazard->kind].doubt : "";
 }
 
 wf_hazard_words wf_word_hazard(wf_arena *arena, const wf_function *function,

@@ -313,8 +313,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   ROW("v_wmma_scale*", RESULT(EXEC, 0), .traits = TRAIT(COUNTS_TWICE)), // #196353
   ROW("v_div_scale_*|v_mad_?(co_)i64_i32", TWO_RESULTS(EXEC, 0)),
   ROW("v_div_fmas_*", RESULT(EXEC | VCC, 0)),
-  ROW("v_swap_b32", SWAP(EXEC, 0), .traits = TRAIT(SWAPS)),
-  ROW(V("?(permlane16_|permlane32_)swap"), SWAP(EXEC, 0)),
+  ROW("v_?(permlane16_|permlane32_)swap_b32", SWAP(EXEC, 0), .traits = TRAIT(SWAPS)),
+  ROW(V("swap"), SWAP(EXEC, 0)),
   // These add to their result, or keep a part of it.
   ROW("v_?(dual_|pk_)@(mac|fmac|dot2acc|dot[248]c|smfmac|swmmac)_*|v_@(fma|mad)_mix@(lo|hi)_*|"
       "v_permlane?(x)16_*|v_cvt_@(pkaccum|?(scalef32_)@(pk|sr)_@(bf8|fp8)|?(scalef32_)sr_?(b)f16)_*|"

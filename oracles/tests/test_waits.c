@@ -306,8 +306,8 @@ static const example dmas[] = {
     {"gfx942", DMA DMA "s_barrier|ds_bpermute_b32 v1, v2, v3", ""},
     {"gfx900", "buffer_load_dword v1, s[0:3], 0 offen lds|" USE, ""},
     {"gfx90a",
-     "ds_bpermute_b32 v1, v8, v9|global_load_dword v[8:9], off lds|s_waitcnt "
-     "lgkmcnt(1)|" USE,
+     READ "global_load_dword v[8:9], off lds|s_waitcnt "
+          "lgkmcnt(1)|" USE,
      RAW "v1 4 s_waitcnt lgkmcnt(0)"},
     {"gfx1250",
      "v_mov_b32 v4, 64|global_load_async_to_lds_b32 v4, v[8:9], "
@@ -342,6 +342,9 @@ static const example flows[] = {
     {"gfx900", "s_branch elsewhere", "not checked"},
     {"gfx900", "s_cbranch_scc1 3", "not checked"},
     {"gfx900", ENTRY "s_setpc_b64 s[4:5]|.L1:|" LOAD RETURN, "not checked"},
+    {"gfx1250",
+     "s_cbranch_scc1 .L1|s_set_vgpr_msb 1|.L1:|s_nop 0|s_set_vgpr_msb 0|" USE,
+     ""},
     {"gfx1250", "s_cbranch_scc1 .L1|s_set_vgpr_msb 1|.L1:|" USE, "not checked"},
 };
 
@@ -375,6 +378,9 @@ static const example deallocations[] = {
     {"gfx1200", SPILL DEALLOC,
      "scratch-at-dealloc scratch 2 s_wait_storecnt 0x0"},
     {"gfx1100", SPILL "s_cbranch_scc1 .L1|s_endpgm|.L1:|" DEALLOC, LOST(5, 0)},
+    {"gfx1100",
+     SPILL TIMES3(TIMES3(TIMES7("global_store_b32 v0, v3, s[0:1]|"))) DEALLOC,
+     "possible " LOST(65, 3e)},
     {"gfx1100", SPILL "s_endpgm", ""},
     {"gfx1100", FLAT_STORE DEALLOC, ""},
     {"gfx1100", "s_mov_b64 s[0:1], src_private_base|" FLAT_STORE DEALLOC,

@@ -13,8 +13,10 @@ enum {
 };
 
 typedef struct wf_block_state {
-  wf_pending pending;    // on entry
-  unsigned banks, modes; // the same
+  wf_pending pending; // on entry
+  // The same. Above the byte of s_set_vgpr_msb are the bits that paths differ
+  // in.
+  unsigned banks, modes;
   bool visited, has_hazard;
 } wf_block_state;
 

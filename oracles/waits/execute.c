@@ -250,13 +250,40 @@ static void find_scc(execution *run, int words) {
                    : COMPUTE(LESS, source(run, 0, 0), source(run, 1, 0));
 }
 
+// v_permlaneN_swap exchanges the odd groups of N lanes of its first operand
+// with the even groups of its second.
+static void swap(execution *run) {
+  wf_numbers *numbers = run->values->numbers;
+  wf_number first = operand(run, 0, 0), second = operand(run, 1, 0);
+  const char *named = strstr(run->instruction->opcode->stem, "permlane");
+  uint64_t exec = 0;
+  if (!named) {
+    run->result[0] = second;
+    run->second_result = first;
+    return;
+  }
+  if (first.base != second.base || !wf_has_known_lanes(first) ||
+      !wf_has_known_lanes(second) || !wf_known_exec(run->values, &exec) ||
+      exec != wf_low_bits((unsigned)numbers->lane_count))
+    return;
+  int group = (int)strtol(named + strlen("permlane"), NULL, 10);
+  uint32_t lanes[2][WF_WAVE_LANES];
+  for (int lane = 0; lane < numbers->lane_count; lane++) {
+    lanes[0][lane] =
+        wf_lane_offset(numbers, lane & group ? second : first, lane & ~group);
+    lanes[1][lane] =
+        wf_lane_offset(numbers, lane & group ? second : first, lane | group);
+  }
+  run->result[0] = wf_number_of_lanes(numbers, first.base, lanes[0]);
+  run->second_result = wf_number_of_lanes(numbers, first.base, lanes[1]);
+}
+
 static void evaluate(execution *run) {
   const wf_instruction *instruction = run->instruction;
   wf_shape shape = run->meaning.shape;
   int words = run->meaning.type.width / 32;
   if (wf_has_trait(instruction, WF_CLASS_SWAPS)) {
-    run->result[0] = operand(run, 1, 0);
-    run->second_result = operand(run, 0, 0);
+    swap(run);
   } else if (wf_has_trait(instruction, WF_CLASS_SHIFTS_AND_ADDS)) {
     uint32_t count = (uint32_t)strtoul(
         instruction->opcode->stem + strlen("s_lshl"), NULL, 10);

@@ -42,9 +42,9 @@ static const char *resource_of(wf_arena *arena, wf_hazard_kind kind,
   return memory_resources[kind] ? memory_resources[kind] : "memory";
 }
 
-static bool is_only_possible(const wf_checker *checker, wf_claim_kind kind,
-                             int producer) {
-  switch (kind) {
+static bool is_only_possible(const wf_checker *checker,
+                             const wf_wait_claim *claim, int producer) {
+  switch ((wf_claim_kind)claim->key.kind) {
   case WF_CLAIM_SCRATCH_MAYBE:
   case WF_CLAIM_WRITE_BACK:
   case WF_CLAIM_SIGNALLED:
@@ -54,6 +54,15 @@ static bool is_only_possible(const wf_checker *checker, wf_claim_kind kind,
     if (checker->audits)
       return true;
     break;
+  case WF_CLAIM_SCRATCH: // No counter can hold the store and all those after
+                         // it.
+    if (checker->audits &&
+        claim->younger >=
+            wf_counter_limit(
+                checker->target->family,
+                wf_queue_counter(checker->target->family, claim->key.queue)))
+      return true;
+    break;
   case WF_CLAIM_FREED:
     return false;
   case WF_CLAIM_RESULT:
@@ -61,7 +70,6 @@ static bool is_only_possible(const wf_checker *checker, wf_claim_kind kind,
   case WF_CLAIM_ACCESS:
   case WF_CLAIM_LDS:
   case WF_CLAIM_LDS_MAYBE:
-  case WF_CLAIM_SCRATCH:
     break;
   }
   return producer >= 0 && checker->code[producer].inline_assembly;
@@ -150,7 +158,7 @@ void wf_note_hazard(wf_checker *checker, const wf_wait_claim *claim,
     known->repair = wf_both_waits(known->repair, hazard.repair);
     return;
   }
-  hazard.possible = is_only_possible(checker, claim->key.kind, hazard.producer);
+  hazard.possible = is_only_possible(checker, claim, hazard.producer);
   hazard.resource = resource_of(checker->arena, kind, halves);
   hazard.producer_class = producer_class(checker, hazard.producer);
   *known = hazard;
@@ -165,8 +173,7 @@ void wf_note_lds_hazard(wf_checker *checker, const wf_wait_claim *claim,
   wf_hazard *known =
       find_hazard(checker, hazard.consumer, checker->audits,
                   checker->audits ? (int)hazard.kind : claim->producer);
-  hazard.possible |=
-      is_only_possible(checker, claim->key.kind, claim->producer);
+  hazard.possible |= is_only_possible(checker, claim, claim->producer);
   hazard.repair = repair_of(checker, claim);
   if (known->resource && hazard.possible >= known->possible) {
     hazard.repair = wf_both_waits(known->repair, hazard.repair);

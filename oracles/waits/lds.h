@@ -36,7 +36,7 @@ wf_lds_reaches wf_new_lds_reaches(wf_arena *arena, int lane_count);
 int32_t wf_find_lds_reach(wf_lds_reaches *reaches, const wf_values *values,
                           int at);
 // Whether they meet in one wave, or else in two.
-wf_overlap wf_lds_overlap(const wf_lds_reaches *reaches, int32_t a, int32_t b,
-                          bool in_one_wave);
+wf_overlap wf_lds_overlap(const wf_lds_reaches *reaches, int32_t first,
+                          int32_t second, bool in_one_wave);
 
 #endif

@@ -53,6 +53,10 @@ static wf_overlap overlap_with(const wf_checker *checker,
       (!checker->wave->exists ||
        (checker->polls_lds && claim->key.queue == WF_QUEUE_ASYNC_LOAD)))
     seen = WF_OVERLAP_POSSIBLE;
+  // Compilers issue a synchronous DMA with any ds instruction in flight.
+  if (seen == WF_OVERLAP_POSSIBLE && claim->key.queue == WF_QUEUE_LDS &&
+      wf_wave_facts_of(checker->target->family)->has_lds_bit)
+    return WF_OVERLAP_NEVER;
   return checker->overlaps.ask && claim->key.owner
              ? checker->overlaps.ask(checker->overlaps.context, claim->producer,
                                      at, seen)
@@ -93,7 +97,8 @@ void wf_check_lds(wf_checker *checker, int at, wf_queues joins) {
   pending->count = kept;
 }
 
-static void forget_oldest_address(wf_checker *checker) {
+// False if there are not too many.
+static bool forget_oldest_address(wf_checker *checker) {
   wf_pending *pending = &checker->pending;
   int count = 0, oldest = -1;
   for (int c = 0; c < pending->count; c++) {
@@ -107,11 +112,12 @@ static void forget_oldest_address(wf_checker *checker) {
       oldest = c;
   }
   if (count < LDS_CLAIM_LIMIT)
-    return;
+    return false;
   wf_wait_claim folded = pending->items[oldest];
   pending->items[oldest] = pending->items[--pending->count];
   folded.key.owner = 0;
   wf_merge_claim(checker->arena, pending, folded);
+  return true;
 }
 
 static void note_barrier(wf_checker *checker, int at) {
@@ -145,8 +151,9 @@ void wf_step_lds(wf_checker *checker, int at, wf_queues joins) {
   if (checker->audits ? instruction->opcode->unit == WF_UNIT_FLAT
                       : use != (WF_COPIES_LDS | WF_WRITES_TO_LDS))
     return;
-  if (checker->pending.count >= LDS_CLAIM_LIMIT)
-    forget_oldest_address(checker);
+  while (checker->pending.count >= LDS_CLAIM_LIMIT &&
+         forget_oldest_address(checker))
+    continue;
   uint8_t queue = (uint8_t)__builtin_ctz(joins);
   wf_add_claim(checker->arena, &checker->pending,
                (wf_wait_claim){.key = {.kind = WF_CLAIM_LDS_MAYBE,

@@ -5,6 +5,7 @@
 #include "waits/hazards.h"
 
 #include <assert.h>
+#include <limits.h>
 
 enum { START = -1, STEPS_FOR_EACH_INSTRUCTION = 20000 };
 
@@ -144,7 +145,37 @@ static bool has_instruction(const phases *wave, const site_list *sites,
   return false;
 }
 
-// Two waves that can both go on to one barrier instruction are taken to.
+// How many of the barrier instructions come before `end`, of those that the
+// other wave cannot go on to.
+static int rank_of(const phases *wave, const site_list *sites,
+                   const phases *other, const site_list *others, int end) {
+  int rank = 0;
+  for (int i = 0; i < sites->count; i++) {
+    int instruction = site_at(wave, sites->items[i])->instruction;
+    rank +=
+        instruction < end && !has_instruction(other, others, instruction) &&
+        !has_instruction(wave, &(site_list){.items = sites->items, .count = i},
+                         instruction);
+  }
+  return rank;
+}
+
+// Two waves that can both go on to one barrier instruction are taken to. Two in
+// different code that have as many choices are taken to choose alike, as when
+// each has its own copy of a loop.
+static bool can_meet(const pairing *with, const site_list *own,
+                     const site_list *other, site_pair pair) {
+  int mine = site_at(with->own, pair.own)->instruction,
+      theirs = site_at(with->other, pair.other)->instruction;
+  if (has_instruction(with->other, other, mine) ||
+      has_instruction(with->own, own, theirs))
+    return mine == theirs;
+  return rank_of(with->own, own, with->other, other, INT_MAX) !=
+             rank_of(with->other, other, with->own, own, INT_MAX) ||
+         rank_of(with->own, own, with->other, other, mine) ==
+             rank_of(with->other, other, with->own, own, theirs);
+}
+
 static void pair_next_signals(pairing *with, const site_list *own,
                               const site_list *other) {
   with->budget -=
@@ -152,12 +183,8 @@ static void pair_next_signals(pairing *with, const site_list *own,
   for (int i = 0; i < own->count && with->budget >= 0; i++)
     for (int j = 0; j < other->count; j++) {
       site_pair pair = {own->items[i], other->items[j]};
-      int mine = site_at(with->own, pair.own)->instruction,
-          theirs = site_at(with->other, pair.other)->instruction;
-      if ((mine != theirs && (has_instruction(with->other, other, mine) ||
-                              has_instruction(with->own, own, theirs))) ||
-          contradict(with, pair) ||
-          wf_map_find(&with->seen, &pair, sizeof pair))
+      if (wf_map_find(&with->seen, &pair, sizeof pair) ||
+          contradict(with, pair) || !can_meet(with, own, other, pair))
         continue;
       WF_MAP_ADD(with->arena, &with->seen, &pair, sizeof pair, bool);
       *WF_PUSH(with->arena, &with->pairs) = pair;

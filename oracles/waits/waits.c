@@ -20,6 +20,23 @@
 // inline assembly with no wait from taking quadratic time.
 enum { CLAIM_LIMIT = 8192 };
 
+static bool give_up(wf_checker *checker, int at, const char *reason) {
+  checker->report->not_checked = reason;
+  checker->report->not_checked_at = at;
+  return false;
+}
+
+static bool names_unknown_bank(const wf_checker *checker, int at) {
+  wf_touch one[WF_TOUCH_LIMIT], other[WF_TOUCH_LIMIT];
+  int count = wf_named_registers_of(&checker->code[at], checker->banks, one);
+  wf_named_registers_of(&checker->code[at],
+                        checker->banks ^ checker->banks >> 8, other);
+  for (int i = 0; i < count; i++)
+    if (one[i].halves.first != other[i].halves.first)
+      return true;
+  return false;
+}
+
 static bool run_block(wf_checker *checker, int index) {
   const wf_block *block = &checker->flow.blocks.items[index];
   const wf_block_state *state = &checker->states[index];
@@ -34,40 +51,39 @@ static bool run_block(wf_checker *checker, int index) {
   if (checker->wave)
     checker->site = checker->wave->unfolding.copies[index].first_site;
   for (int at = block->first; at < block->end; at++) {
+    if (checker->banks >> 8 && names_unknown_bank(checker, at))
+      return give_up(
+          checker, at,
+          "paths meet before this with different settings of s_set_vgpr_msb");
     if (checker->wave)
       wf_step_wave(checker, at);
     else
       wf_step_checker(checker, at);
-    if (checker->pending.count > CLAIM_LIMIT) {
-      checker->report->not_checked = "thousands of accesses may be in flight "
-                                     "here, which is over the limit";
-      checker->report->not_checked_at = at;
-      return false;
-    }
+    if (checker->pending.count > CLAIM_LIMIT)
+      return give_up(checker, at,
+                     "thousands of accesses may be in flight here, which is "
+                     "over the limit");
   }
   wf_leave_block(checker, block);
   return true;
 }
 
-// False if the successor is reached with two settings of s_set_vgpr_msb.
-static bool pass_on(wf_checker *checker, int to, wf_worklist *work) {
+static void pass_on(wf_checker *checker, int to, wf_worklist *work) {
   if (to < 0)
-    return true;
+    return;
   wf_block_state *state = &checker->states[to];
-  if (state->visited && state->banks != checker->banks) {
-    checker->report->not_checked =
-        "paths meet here with different settings of s_set_vgpr_msb";
-    checker->report->not_checked_at = checker->flow.blocks.items[to].first;
-    return false;
-  }
+  unsigned banks = checker->banks;
+  if (state->visited)
+    banks = state->banks | (banks >> 8 << 8) |
+            ((banks ^ state->banks) & UINT8_MAX) << 8;
   if (wf_merge_pending(checker->arena, &state->pending, &checker->pending,
                        checker->block) ||
-      !state->visited || checker->modes & ~state->modes)
+      !state->visited || checker->modes & ~state->modes ||
+      banks != state->banks)
     wf_add_work(work, to);
   state->visited = true;
-  state->banks = checker->banks;
+  state->banks = banks;
   state->modes |= checker->modes;
-  return true;
 }
 
 // One pass over the checker's flow. False if the function is not checked.
@@ -85,11 +101,12 @@ static bool run_pass(wf_checker *checker) {
       checker->pending, .modes = wf_entry_modes(checker), .visited = true};
   checker->pending = (wf_pending){0};
   wf_worklist work = wf_new_worklist(checker->arena, count);
-  for (int b = 0; b >= 0; b = wf_take_work(&work))
-    if (!run_block(checker, b) ||
-        !pass_on(checker, checker->flow.blocks.items[b].next, &work) ||
-        !pass_on(checker, checker->flow.blocks.items[b].taken, &work))
+  for (int b = 0; b >= 0; b = wf_take_work(&work)) {
+    if (!run_block(checker, b))
       return false;
+    pass_on(checker, checker->flow.blocks.items[b].next, &work);
+    pass_on(checker, checker->flow.blocks.items[b].taken, &work);
+  }
   return true;
 }
 
