@@ -22,6 +22,21 @@ int wf_first_of_workgroup(const wf_launch *launch, int thread) {
   return first;
 }
 
+bool wf_is_barrier_member(const wf_launch *launch, int barrier, int thread,
+                          int other) {
+  wf_scope scope = barrier == WF_CLUSTER_BARRIER ? WF_CLUSTER : WF_WORKGROUP;
+  if (!wf_scope_includes(launch, scope, thread, other))
+    return false;
+  if (barrier < WF_FIRST_NAMED_BARRIER)
+    return true;
+  const wf_graph_thread *body = &launch->graph->threads.items[other];
+  for (int n = 0; n < body->nodes.count; n++)
+    if (body->nodes.items[n].kind == WF_NODE_BARRIER &&
+        body->nodes.items[n].number == (uint32_t)barrier)
+      return true;
+  return false;
+}
+
 static void add_thread_slots(wf_arena *arena, wf_launch *launch, int index) {
   const wf_graph_thread *thread = &launch->graph->threads.items[index];
   for (int i = 0; i < launch->threads[index].choices; i++)

@@ -115,6 +115,9 @@ static inline int wf_lane_count(const wf_launch *launch, int thread) {
   return 1 + launch->threads[thread].more_lanes;
 }
 
+// Whether the barrier that `thread` uses counts the wave of `other`.
+bool wf_is_barrier_member(const wf_launch *launch, int barrier, int thread,
+                          int other);
 // How often the node can run in one lane: the product of the trips of the loops
 // around it. A loop that spins counts as one trip.
 double wf_most_runs(const wf_launch *launch, wf_node_site site);

@@ -35,6 +35,7 @@ typedef enum wf_capability {
   WF_HAS_SPLIT_BARRIER = 1 << 17,
   WF_HAS_CLUSTERS = 1 << 18,
   WF_HAS_ASYNC_COPY = 1 << 19, // to and from LDS, on a counter of its own
+  WF_HAS_NAMED_BARRIERS = 1 << 20,
 } wf_capability;
 
 // Sets of families, a bit for each.

@@ -143,6 +143,16 @@ static uint64_t hash_fields(wf_statement statement, uint64_t hash) {
   return XXH3_64bits_withSeed(words, (size_t)count * sizeof *words, hash);
 }
 
+static uint64_t hash_members(const wf_program *program, int thread,
+                             uint64_t hash) {
+  if (!wf_awaits_named_barriers(program, thread))
+    return hash;
+  uint8_t members[WF_MAX_NAMED_BARRIERS];
+  for (int i = 0; i < WF_MAX_NAMED_BARRIERS; i++)
+    members[i] = (uint8_t)wf_count_members(program, thread, i + 1);
+  return XXH3_64bits_withSeed(members, sizeof members, hash);
+}
+
 uint64_t wf_hash_thread(const wf_program *program, int thread) {
   const wf_thread *body = &program->threads.items[thread];
   numbering seen = {0};
@@ -160,5 +170,5 @@ uint64_t wf_hash_thread(const wf_program *program, int thread) {
       hash = hash_location(program, &seen, wf_copied_local(program, statement),
                            true, hash + wf_copies_out(program, statement));
   }
-  return hash;
+  return hash_members(program, thread, hash);
 }

@@ -26,6 +26,12 @@
 // local's address plus 4 * index. On gfx9 and gfx10 that goes in M0 and the
 // hardware adds 4 * id, so for a[lane] M0 is the address of a[0].
 //
+// A tensor copy has a tile of one word, whose addresses are in its descriptor.
+//
+// `barrier signal N` joins the hardware's named barrier N and signals it. In a
+// workgroup that has one, each thread begins by initializing those that it
+// signals, and then passes the workgroup's barrier.
+//
 // A `sample` or a `bvh` reads the word that its descriptor names, whatever its
 // coordinates are, into the first register of its result.
 #ifndef WF_PROGRAM_ABI_H
@@ -33,6 +39,14 @@
 
 #include "graph/launch.h"
 #include "program/program.h"
+
+// The descriptor of such a tile, as MLIR's AMDGPU dialect lays it out. The
+// first group is a valid bit, the LDS address, and the global one under a type.
+// The second says 4-byte elements, and 1 for each size and for the first
+// stride.
+enum { WF_TENSOR_VALID = 1, WF_TENSOR_SHAPE_WORDS = 8 };
+#define WF_TENSOR_TYPE (2U << 30)
+#define WF_TENSOR_SHAPE {2 << 16, 1 << 16, 1 << 16, 1 << 16, 1, 1, 0, 0}
 
 typedef struct wf_argument {
   wf_argument_kind kind;

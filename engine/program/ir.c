@@ -227,6 +227,7 @@ static void print_body(wf_ir_function *function) {
     function->pointers[i] = *pointer;
   }
   function->block = "entry";
+  wf_ir_set_up_barriers(function);
   wf_ir_print_statements(function, 0, thread->statements.count);
 }
 
@@ -432,6 +433,9 @@ static ir_feature newest_feature(const wf_statement *statement,
   need(&newest,
        takes_pointer(statement) && statement->pointer == WF_POINTER_BUFFER, 19,
        "a buffer pointer");
+  need(&newest,
+       wf_takes(statement->operation, WF_TAKES_BARRIER) && statement->count, 22,
+       "a named barrier");
   need(&newest, statement->available, 23, "an av access");
   if (statement->operation == WF_DMA_ASYNC)
     need(&newest, true, wf_processor_has(target, WF_HAS_ASYNC_COPY) ? 22 : 23,

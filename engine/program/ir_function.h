@@ -39,6 +39,8 @@ void wf_ir_declare(wf_ir_function *function, const char *declaration);
 // The address space of the statement's pointer: "ptr addrspace(1)".
 const char *wf_ir_pointer_type(const wf_program *program,
                                const wf_statement *statement);
+// The named ones, as abi.h says.
+void wf_ir_set_up_barriers(wf_ir_function *function);
 void wf_ir_print_simple(wf_ir_function *function, int index);
 void wf_ir_print_statements(wf_ir_function *function, int first, int end);
 

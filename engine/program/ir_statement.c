@@ -374,13 +374,105 @@ static void print_copy_call(wf_ir_function *function, int index) {
              values, policy);
 }
 
+static const char *tensor_addresses(wf_ir_function *function, int index) {
+  const char *local = local_side(function, wf_ir_statement_at(function, index));
+  const char *global =
+      compute(function, "ptrtoint %s to i64", pointer_of(function, index));
+  const char *high = compute(function, "trunc i64 %s to i32",
+                             compute(function, "lshr i64 %s, 32", global));
+  const char *words[4] = {wf_format(function->arena, "%d", WF_TENSOR_VALID)};
+  words[1] = compute(function, "ptrtoint ptr addrspace(3) %s to i32", local);
+  words[2] = compute(function, "trunc i64 %s to i32", global);
+  words[3] = compute(function, "or i32 %s, %d", high, (int32_t)WF_TENSOR_TYPE);
+  const char *group = "poison";
+  for (int i = 0; i < WF_COUNT(words); i++)
+    group = compute(function, "insertelement <4 x i32> %s, i32 %s, i32 %d",
+                    group, words[i], i);
+  return group;
+}
+
+// LLVM 23 has a fifth group (#182334).
+static void print_tensor_call(wf_ir_function *function, int index) {
+  static const int shape[WF_TENSOR_SHAPE_WORDS] = WF_TENSOR_SHAPE;
+  const char *addresses = tensor_addresses(function, index);
+  bool has_fifth = function->module->llvm_major >= 23;
+  const char *callee =
+      wf_copies_out(function->program, wf_ir_statement_at(function, index))
+          ? "void @llvm.amdgcn.tensor.store.from.lds"
+          : "void @llvm.amdgcn.tensor.load.to.lds";
+  wf_ir_declare(
+      function,
+      wf_format(function->arena,
+                "%s(<4 x i32>, <8 x i32>, <4 x i32>, <4 x i32>, %si32)", callee,
+                has_fifth ? "<8 x i32>, " : ""));
+  wf_appendf(function->text, "  call %s(<4 x i32> %s, <8 x i32> <", callee,
+             addresses);
+  for (int i = 0; i < WF_TENSOR_SHAPE_WORDS; i++)
+    wf_appendf(function->text, "%si32 %d", i ? ", " : "", shape[i]);
+  wf_appendf(
+      function->text,
+      ">, <4 x i32> zeroinitializer, <4 x i32> zeroinitializer, %si32 0)",
+      has_fifth ? "<8 x i32> zeroinitializer, " : "");
+}
+
 static void print_dma(wf_ir_function *function, int index) {
   const wf_statement *statement = wf_ir_statement_at(function, index);
-  print_copy_call(function, index);
+  if (statement->tensor)
+    print_tensor_call(function, index);
+  else
+    print_copy_call(function, index);
   if (statement->nontemporal)
     attach(function, "nontemporal", "i32 1");
   attach_alias_scopes(function, statement);
   wf_append(function->text, "\n");
+}
+
+#define BARRIER_TYPE "target(\"amdgcn.named.barrier\", 0)"
+
+// All are in one array, so that llc gives every kernel the same numbers.
+// `count` is negative for an intrinsic that takes none.
+static void call_on_barrier(wf_ir_function *function, const char *name,
+                            int barrier, int count) {
+  wf_arena *arena = function->arena;
+  wf_ir_intern(
+      arena, &function->module->variables,
+      wf_format(arena,
+                "@barriers = internal addrspace(3) global [%d x " BARRIER_TYPE
+                "] poison",
+                WF_MAX_NAMED_BARRIERS));
+  const char *pointer = compute(function,
+                                "getelementptr " BARRIER_TYPE
+                                ", ptr addrspace(3) @barriers, i32 %d",
+                                barrier - 1);
+  wf_ir_declare(function,
+                wf_format(arena,
+                          "void @llvm.amdgcn.s.barrier.%s(ptr addrspace(3)%s)",
+                          name, count < 0 ? "" : ", i32"));
+  wf_appendf(function->text,
+             "  call void @llvm.amdgcn.s.barrier.%s(ptr addrspace(3) %s%s)\n",
+             name, pointer,
+             count < 0 ? "" : wf_format(arena, ", i32 %d", count));
+}
+
+void wf_ir_set_up_barriers(wf_ir_function *function) {
+  const wf_program *program = function->program;
+  if (!wf_awaits_named_barriers(program, function->thread))
+    return;
+  unsigned own = wf_named_barriers(&program->threads.items[function->thread]);
+  for (int barrier = 1; barrier <= WF_MAX_NAMED_BARRIERS; barrier++)
+    if (own >> barrier & 1)
+      call_on_barrier(function, "init", barrier,
+                      wf_count_members(program, function->thread, barrier));
+  call(function, "s.barrier", "", 0);
+}
+
+static void print_signal(wf_ir_function *function, int barrier) {
+  if (!barrier) {
+    call(function, "s.barrier.signal", "i32", -1);
+    return;
+  }
+  call_on_barrier(function, "join", barrier, -1);
+  call_on_barrier(function, "signal.var", barrier, 0);
 }
 
 // The immediate of an s_waitcnt whose other fields are all ones, from the
@@ -476,10 +568,10 @@ void wf_ir_print_simple(wf_ir_function *function, int index) {
     call(function, "s.barrier", "", 0);
     break;
   case WF_BARRIER_SIGNAL:
-    call(function, "s.barrier.signal", "i32", -1);
+    print_signal(function, statement->count);
     break;
   case WF_BARRIER_WAIT:
-    call(function, "s.barrier.wait", "i16", -1);
+    call(function, "s.barrier.wait", "i16", statement->count ? 1 : -1);
     break;
   case WF_BARRIER_CLUSTER:
     call(function, "s.cluster.barrier", "", 0);

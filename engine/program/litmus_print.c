@@ -163,7 +163,7 @@ void wf_print_statement(wf_text *text, const wf_program *program,
     wf_appendf(text, "r%d, r%d = ", statement->result, statement->success);
   else if (statement->result != WF_NO_REGISTER)
     wf_appendf(text, "r%d = ", statement->result);
-  wf_append(text, start);
+  wf_append(text, statement->tensor ? "dma tensor" : start);
   print_modifiers(text, statement);
   unsigned operands = printed_operands(statement);
   const char *separator = *start && !(operands & WF_TAKES_MARKS) ? " " : "";

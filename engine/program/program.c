@@ -66,6 +66,30 @@ bool wf_scope_holds(const wf_program *program, wf_scope scope, int a, int b) {
   return scope == WF_AGENT || first->cluster == second->cluster;
 }
 
+unsigned wf_named_barriers(const wf_thread *thread) {
+  unsigned barriers = 0;
+  for (int i = 0; i < thread->statements.count; i++)
+    if (thread->statements.items[i].operation == WF_BARRIER_SIGNAL)
+      barriers |= 1U << thread->statements.items[i].count;
+  return barriers & ~1U;
+}
+
+int wf_count_members(const wf_program *program, int thread, int barrier) {
+  int members = 0;
+  for (int other = 0; other < program->threads.count; other++)
+    members += wf_scope_holds(program, WF_WORKGROUP, thread, other) &&
+               wf_named_barriers(&program->threads.items[other]) >> barrier & 1;
+  return members;
+}
+
+bool wf_awaits_named_barriers(const wf_program *program, int thread) {
+  for (int other = 0; other < program->threads.count; other++)
+    if (wf_scope_holds(program, WF_WORKGROUP, thread, other) &&
+        wf_named_barriers(&program->threads.items[other]))
+      return program->threads.items[thread].statements.count > 0;
+  return false;
+}
+
 static const char *copy_string(wf_arena *arena, const char *text) {
   return text ? wf_copy_text(arena, text, strlen(text)) : NULL;
 }

@@ -18,6 +18,7 @@ enum {
   WF_MAX_NAME = 200,      // bytes in the name of a test or a location
   WF_MAX_CHOICES = 8,     // in a thread
   WF_MAX_LENGTH = 64,     // words in an array
+  WF_MAX_NAMED_BARRIERS = WF_MAX_BARRIERS - WF_FIRST_NAMED_BARRIER,
   WF_NO_REGISTER = -1,
 };
 
@@ -185,6 +186,12 @@ static inline wf_program_value wf_copied_index(const wf_program *program,
 // As its `location` or as its `destination`.
 bool wf_touches(const wf_statement *statement, int location);
 bool wf_writes_to(const wf_statement *statement, int location);
+// How many threads of this one's workgroup signal the named barrier.
+int wf_count_members(const wf_program *program, int thread, int barrier);
+// The named barriers that the thread signals, a bit for each from bit 1.
+unsigned wf_named_barriers(const wf_thread *thread);
+// Whether it begins by waiting for named barriers to be set up; see abi.h.
+bool wf_awaits_named_barriers(const wf_program *program, int thread);
 // The index of the `end` that closes the block at `index`.
 int wf_matching_end(const wf_thread *thread, int index);
 // Whether the instance of `scope` around thread `a` holds thread `b`.

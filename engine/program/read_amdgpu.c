@@ -388,6 +388,14 @@ static void read_sum(wf_reader *reader, wf_statement *statement) {
     }
 }
 
+static void read_barrier_number(wf_scanner *scanner, wf_statement *statement) {
+  wf_token token = scanner->token;
+  statement->count = wf_scan_bounded(scanner, "a named barrier's number",
+                                     WF_MAX_NAMED_BARRIERS);
+  if (!statement->count)
+    wf_scan_fail(scanner, token, "named barriers are numbered from 1");
+}
+
 static void read_operand(wf_reader *reader, wf_statement *statement,
                          unsigned operand) {
   wf_scanner *scanner = &reader->scanner;
@@ -420,7 +428,7 @@ static void read_operand(wf_reader *reader, wf_statement *statement,
     break;
   case WF_TAKES_BARRIER:
     if (scanner->token.kind == WF_TOKEN_NUMBER && !scanner->token.starts_line)
-      wf_scan_fail(scanner, scanner->token, "unsupported: a named barrier");
+      read_barrier_number(scanner, statement);
     break;
   default:
     assert(operand == WF_TAKES_TRIPS);
@@ -500,6 +508,11 @@ static wf_statement read_statement(wf_reader *reader) {
   }
   if (!assigns || !at_value(scanner->token))
     read_name(reader, &statement);
+  statement.tensor = statement.operation == WF_DMA &&
+                     !at_pointer(reader, &statement) &&
+                     wf_scan_if(scanner, "tensor");
+  if (statement.tensor)
+    statement.operation = WF_DMA_ASYNC;
   read_operands(reader, &statement);
   if (statement.operation == WF_SET)
     read_sum(reader, &statement);

@@ -66,6 +66,11 @@ static const char *lacking_for(const wf_target *target,
     return wf_counter_limit(target->family, statement->counter)
                ? NULL
                : wf_counter_name(statement->counter);
+  if (statement->tensor && !wf_counter_limit(target->family, WF_TENSORCNT))
+    return "tensor copies, which start with gfx1250";
+  if (wf_takes(statement->operation, WF_TAKES_BARRIER) && statement->count &&
+      !wf_processor_has(target, WF_HAS_NAMED_BARRIERS))
+    return "named barriers, which start with gfx1250";
   unsigned space = wf_accesses_memory(statement)
                        ? program->locations.items[statement->location].space
                        : WF_GLOBAL;

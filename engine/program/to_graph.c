@@ -123,6 +123,8 @@ static void describe(wf_node *node, const wf_statement *statement) {
                                               : WF_BOTH_HALVES;
   if (operation == WF_WAIT_ASYNCMARK)
     node->number = (uint32_t)statement->count;
+  if (wf_takes(operation, WF_TAKES_BARRIER) && statement->count)
+    node->number = (uint32_t)(WF_FIRST_NAMED_BARRIER + statement->count - 1);
   if (operation == WF_BARRIER_CLUSTER)
     node->number = WF_CLUSTER_BARRIER;
 }
@@ -294,6 +296,8 @@ static void compile_thread(compiler *c) {
   c->thread->nodes.items = WF_NEW(c->arena, wf_node, c->thread->nodes.capacity);
   start_block(c);
   add_leaf(c, WF_NODE_NUMBER, 0);
+  if (wf_awaits_named_barriers(c->program, c->number))
+    add_leaf(c, WF_NODE_BARRIER, WF_WORKGROUP_BARRIER);
   compile_statements(c, 0);
   for (int r = 0; r < c->register_count; r++)
     if (assigned[r]) {

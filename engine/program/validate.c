@@ -78,10 +78,11 @@ static bool check_variant(const validator *state,
         "only a cmpxchg assigns two registers, as in 'r0, r1 = cmpxchg'");
   if (statement->has_success && statement->success == statement->result)
     return REFUSE(state, "the old value and the flag need a register each");
-  if (statement->tensor)
-    return REFUSE(state, "unsupported: a tensor copy");
-  if (wf_takes(statement->operation, WF_TAKES_BARRIER) && statement->count)
-    return REFUSE(state, "unsupported: a named barrier");
+  if (statement->tensor && statement->operation != WF_DMA_ASYNC)
+    return REFUSE(state, "%s is no tensor copy", name);
+  if (wf_takes(statement->operation, WF_TAKES_BARRIER) &&
+      (statement->count < 0 || statement->count > WF_MAX_NAMED_BARRIERS))
+    return REFUSE(state, "there is no named barrier %d", statement->count);
   return check_availability(state, statement);
 }
 
@@ -188,6 +189,12 @@ static bool check_copy(const validator *state, const wf_statement *statement,
                : REFUSE(state,
                         "%s of a local writes a global, but '%s' is local",
                         name, destination->name);
+  if (statement->tensor &&
+      (program->threads.items[state->thread].more_lanes ||
+       statement->index.kind != WF_VALUE_NUMBER ||
+       statement->destination_index.kind != WF_VALUE_NUMBER))
+    return REFUSE(state, "a tensor copy is for a thread of one lane, and its "
+                         "indices are numbers");
   if (program->threads.items[state->thread].more_lanes &&
       wf_copied_index(program, statement).kind != WF_VALUE_LANE)
     return REFUSE(state,

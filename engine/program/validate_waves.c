@@ -2,8 +2,13 @@
 // turn. A word that is shared is written at one width.
 #include "program/validate_waves.h"
 
-// What a wave may be, as a set.
-enum { NOT_ARRIVED = 1, ARRIVED = 2 };
+// What may be so of a wave, with a bit for each barrier: 0 is the workgroup's.
+typedef struct arrival_sets {
+  unsigned signalled; // and not yet waited at
+  // It cannot be waited at. A wave hears only the named one that it joined
+  // last.
+  unsigned unheard;
+} arrival_sets;
 
 typedef struct wave_checker {
   const wf_thread *thread;
@@ -15,6 +20,7 @@ typedef struct wave_checker {
 
 typedef struct wave_context {
   bool divergent, spinning;
+  bool tested; // so that the compiler may switch its lanes off
 } wave_context;
 
 static bool value_varies(const wave_checker *checker, wf_program_value value) {
@@ -37,68 +43,93 @@ static void note_results(wave_checker *checker, const wf_statement *statement,
   }
 }
 
-static const char *fault_of(wf_operation operation, wave_context context,
-                            unsigned arrivals) {
+static unsigned barrier_bit(const wf_statement *statement) {
+  return wf_takes(statement->operation, WF_TAKES_BARRIER)
+             ? 1U << statement->count
+             : 1;
+}
+
+static const char *fault_of(const wf_statement *statement, wave_context context,
+                            arrival_sets arrivals) {
+  wf_operation operation = statement->operation;
   bool meets = wf_does(operation, WF_DOES_MEET);
   if (context.divergent &&
       (meets || operation == WF_ASYNCMARK || operation == WF_WAIT_ASYNCMARK))
     return "is for a whole wave, but its lanes may differ in a test around it";
+  if (statement->tensor && context.tested)
+    return "of a tensor ignores EXEC, so no test of a register may be around "
+           "it";
   if (!meets)
     return NULL;
   if (context.spinning)
     return "cannot be in a spin loop";
   if (operation == WF_BARRIER_WAIT)
-    return arrivals & NOT_ARRIVED
-               ? "would never end: it needs a 'barrier signal' of its own "
-                 "thread before it, on every path"
+    return arrivals.unheard & barrier_bit(statement)
+               ? "would never end: it needs its own thread's 'barrier signal' "
+                 "before it on every path, and no other named one between"
                : NULL;
-  return arrivals & ARRIVED
+  return arrivals.signalled & barrier_bit(statement)
              ? "may follow a 'barrier signal' that no 'barrier wait' has ended"
              : NULL;
 }
 
+static void note_barrier(const wf_statement *statement,
+                         arrival_sets *arrivals) {
+  unsigned bit = barrier_bit(statement);
+  if (statement->operation != WF_BARRIER_SIGNAL) {
+    *arrivals =
+        (arrival_sets){arrivals->signalled & ~bit, arrivals->unheard | bit};
+    return;
+  }
+  arrivals->signalled |= bit;
+  arrivals->unheard = (arrivals->unheard | (statement->count ? ~1U : 0)) & ~bit;
+}
+
 static void check_simple(wave_checker *checker, const wf_statement *statement,
-                         wave_context context, unsigned *arrivals) {
+                         wave_context context, arrival_sets *arrivals) {
   wf_operation operation = statement->operation;
-  const char *fault = fault_of(operation, context, *arrivals);
+  const char *fault = fault_of(statement, context, *arrivals);
   if (fault && !checker->failed)
     wf_fail_at(checker->error, checker->path, statement->line, 0, "'%s' %s",
                wf_operation_name(operation), fault);
   checker->failed |= fault != NULL;
   if (wf_does(operation, WF_DOES_MEET))
-    *arrivals = operation == WF_BARRIER_SIGNAL ? ARRIVED : NOT_ARRIVED;
+    note_barrier(statement, arrivals);
   if (checker->thread->more_lanes)
     note_results(checker, statement, context);
 }
 
 static int check_statements(wave_checker *checker, int index,
-                            wave_context context, unsigned *arrivals);
+                            wave_context context, arrival_sets *arrivals);
 
 // Returns the index of its `end`.
 static int check_block(wave_checker *checker, int index, wave_context context,
-                       unsigned *arrivals) {
+                       arrival_sets *arrivals) {
   const wf_statement *all = checker->thread->statements.items;
   const wf_statement *statement = &all[index];
   context.spinning |= statement->operation == WF_DO;
+  context.tested |= wf_takes(statement->operation, WF_TAKES_TEST);
   if (wf_takes(statement->operation, WF_TAKES_TEST))
     context.divergent |= value_varies(checker, wf_tested_value(statement)) ||
                          value_varies(checker, statement->value);
-  unsigned before = *arrivals;
+  arrival_sets before = *arrivals;
   int end = check_statements(checker, index + 1, context, arrivals);
   if (wf_does(statement->operation, WF_DOES_LOOP)) {
-    if (*arrivals != before && statement->count > 1)
+    if (statement->count > 1 && (arrivals->signalled != before.signalled ||
+                                 arrivals->unheard != before.unheard))
       check_statements(checker, index + 1, context, arrivals);
     return end;
   }
   if (all[end].operation == WF_ELSE)
     end = check_statements(checker, end + 1, context, &before);
-  *arrivals |= before;
+  arrivals->signalled |= before.signalled;
+  arrivals->unheard |= before.unheard;
   return end;
 }
 
 // Goes on to an `else`, an `end` or the thread's end, and returns its index.
 static int check_statements(wave_checker *checker, int index,
-                            wave_context context, unsigned *arrivals) {
+                            wave_context context, arrival_sets *arrivals) {
   for (; index < checker->thread->statements.count; index++) {
     const wf_statement *statement = &checker->thread->statements.items[index];
     if (wf_does(statement->operation, WF_DOES_CLOSE))
@@ -115,7 +146,7 @@ static bool check_wave(const wf_thread *thread, const char *path,
                        wf_error *error) {
   wave_checker checker = {.thread = thread, .path = path, .error = error};
   do {
-    unsigned arrivals = NOT_ARRIVED;
+    arrival_sets arrivals = {.unheard = ~0U};
     checker.grew = false;
     check_statements(&checker, 0, (wave_context){0}, &arrivals);
   } while (checker.grew && !checker.failed);

@@ -179,12 +179,52 @@ static void select_cluster_barrier(wf_selector *s, wf_operand workgroup) {
   WF_EMIT(s, WF_MACHINE_BARRIER_LEAVE, WF_OP_BARRIER_LEAVE, 0, cluster);
 }
 
+// M0 has a named barrier's number, and from bit 16 the count of its members.
+static wf_operand name_barrier(wf_selector *s, int barrier, int members) {
+  wf_operand m0 = wf_sgprs(WF_SGPR_M0, 1);
+  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, m0,
+          wf_constant((uint32_t)(members << 16 | barrier)));
+  return m0;
+}
+
+void wf_set_up_barriers(wf_selector *s) {
+  if (!wf_awaits_named_barriers(s->program, s->thread))
+    return;
+  unsigned own = wf_named_barriers(s->body);
+  for (int barrier = 1; barrier <= WF_MAX_NAMED_BARRIERS; barrier++) {
+    if (!(own >> barrier & 1))
+      continue;
+    wf_operand m0 = name_barrier(
+        s, barrier, wf_count_members(s->program, s->thread, barrier));
+    WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_BARRIER_INIT, 0, m0);
+  }
+  wf_statement whole = wf_new_statement(WF_BARRIER);
+  wf_select_barrier(s, &whole);
+}
+
+// A wait is for the one that was joined last, whatever its number.
+static void select_named_barrier(wf_selector *s,
+                                 const wf_statement *statement) {
+  if (statement->operation == WF_BARRIER_WAIT) {
+    WF_EMIT(s, WF_MACHINE_BARRIER_LEAVE, WF_OP_BARRIER_LEAVE, 0,
+            wf_constant(1));
+    return;
+  }
+  wf_operand m0 = name_barrier(s, statement->count, 0);
+  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_BARRIER_JOIN, 0, m0);
+  WF_EMIT(s, WF_MACHINE_BARRIER, WF_OP_BARRIER, 0, m0);
+}
+
 void wf_select_barrier(wf_selector *s, const wf_statement *statement) {
   wf_operation operation = statement->operation;
   wf_operand workgroup = wf_constant((uint32_t)-1);
   if (!wf_family_has(s->family, WF_HAS_SPLIT_BARRIER)) {
     assert(operation == WF_BARRIER); // the target runs the program
     wf_emit(s, WF_MACHINE_BARRIER, s->spelling->ops[WF_OP_BARRIER], 0, NULL, 0);
+    return;
+  }
+  if (statement->count) {
+    select_named_barrier(s, statement);
     return;
   }
   if (operation == WF_BARRIER_CLUSTER) {

@@ -48,6 +48,7 @@ typedef struct wf_access {
   bool av_none;    // the tag that keeps it from making anything available or
                    // visible
   bool is_async;   // a copy that only marks wait for
+  bool is_tensor;  // such a copy, by the tensor unit
   bool leaves_lds; // a copy from LDS to global memory
   bool invariant;  // a load of memory that never changes: a kernel argument
   // The LDS array touched, from 1, or 0 if that is not known. Accesses to two

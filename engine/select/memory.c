@@ -43,6 +43,7 @@ static wf_access access_of(wf_selector *s, const wf_statement *statement) {
                       .nontemporal = statement->nontemporal,
                       .is_av = statement->available,
                       .av_none = statement->av_none,
+                      .is_tensor = statement->tensor,
                       .is_async = statement->operation == WF_DMA_ASYNC};
   if (!wf_accesses_memory(statement))
     return access;
@@ -270,9 +271,43 @@ static wf_machine_instruction *select_async_copy(wf_selector *s,
                                      local, global, base);
 }
 
+static void set_sgpr(wf_selector *s, int sgpr, uint32_t value) {
+  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_MOV, 1, wf_sgprs(sgpr, 1),
+          wf_constant(value));
+}
+
+// The descriptor fills the spare SGPRs, whose first two may hold the base.
+static wf_machine_instruction *select_tensor_copy(wf_selector *s,
+                                                  const wf_statement *statement,
+                                                  wf_access access) {
+  static const uint32_t shape[WF_TENSOR_SHAPE_WORDS] = WF_TENSOR_SHAPE;
+  const wf_program *program = s->program;
+  int base = (int)wf_base_operand(s, statement).number,
+      first = wf_spare_sgpr(s);
+  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_ADD, 1, wf_sgprs(first + 2, 1),
+          wf_sgprs(base, 1),
+          wf_constant(WF_WORD_BYTES *
+                      wf_addressed_index(program, statement).number));
+  WF_EMIT(s, WF_MACHINE_SCALAR_ALU, WF_OP_S_ADD_CARRY, 1,
+          wf_sgprs(first + 3, 1), wf_sgprs(base + 1, 1),
+          wf_constant(WF_TENSOR_TYPE));
+  set_sgpr(s, first, WF_TENSOR_VALID);
+  set_sgpr(s, first + 1,
+           wf_lds_address(s, wf_copied_local(program, statement)) +
+               WF_WORD_BYTES * wf_copied_index(program, statement).number);
+  for (int i = 0; i < WF_TENSOR_SHAPE_WORDS; i++)
+    set_sgpr(s, first + 4 + i, shape[i]);
+  return WF_EMIT(s, WF_MACHINE_ACCESS,
+                 access.leaves_lds ? WF_OP_TENSOR_STORE : WF_OP_TENSOR_LOAD, 0,
+                 wf_sgprs(first, 4),
+                 wf_sgprs(first + 4, WF_TENSOR_SHAPE_WORDS));
+}
+
 // The offset field of a copy would move both of its sides.
 static wf_machine_instruction *
 select_dma(wf_selector *s, const wf_statement *statement, wf_access access) {
+  if (access.is_tensor)
+    return select_tensor_copy(s, statement, access);
   if (!wf_family_has(s->family, WF_HAS_LDS_DMA))
     return select_async_copy(s, statement, access);
   operands list = {0};

@@ -187,6 +187,7 @@ static void add_function_facts(wf_selector *s, bool single_wave) {
 
 static void select_body(wf_selector *s) {
 
+  wf_set_up_barriers(s);
   for (s->index = 0; s->index < s->body->statements.count; s->index++)
     select_statement(s, &s->body->statements.items[s->index]);
   assert(s->flow.depth == 0);

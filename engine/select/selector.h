@@ -130,6 +130,8 @@ void wf_start_block(wf_selector *s, bool falls_through);
 void wf_select_opening(wf_selector *s, const wf_statement *statement);
 void wf_select_else(wf_selector *s);
 void wf_select_end(wf_selector *s);
+// The named ones, as program/abi.h says.
+void wf_set_up_barriers(wf_selector *s);
 void wf_select_barrier(wf_selector *s, const wf_statement *statement);
 
 // ---- address.c

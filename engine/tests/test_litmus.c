@@ -76,6 +76,9 @@ static const char kernels[] =
     "  repeat 3 {\n"
     "    store b8 volatile t[trip], r3\n"
     "  }\n"
+    "  barrier signal 16\n"
+    "  dma tensor a[7], t[0]\n"
+    "  barrier wait 16\n"
     "  wait loadcnt(0)\n"
     "  atomicrmw fadd monotonic agent a[0], -1.5\n"
     "  atomicrmw fmax monotonic agent a[0], 0x7fc00000\n"
@@ -257,6 +260,12 @@ static void what_the_models_cannot_mean_is_refused(void **arena) {
        "cannot be in a spin loop"},
       {THREAD("barrier wait"), "t:4: error: 'barrier wait' would never end"},
       {THREAD("if choice { barrier signal }; barrier wait"), "would never end"},
+      {THREAD("barrier signal 0"), "numbered from 1"},
+      {THREAD("barrier signal 17"), "past the limit of 16"},
+      {THREAD("barrier signal 1; barrier signal 2; barrier wait 1"),
+       "would never end"},
+      {THREAD("r0 = load x; if r0 = 0 { dma tensor l, x }"), "ignores EXEC"},
+      {ARRAYS(1, "r0 = 1; dma tensor t[r0], x"), "its indices are numbers"},
       {THREAD("repeat 2 { barrier signal }"), "may follow a 'barrier signal'"},
       {THREAD("store b8 x, 1") "P1 @ agent 0, wg 1 { store x, 1 }",
        "t:4: error: several threads or lanes write"},

@@ -456,6 +456,12 @@ static void issue_dma(const issuer *is) {
   }
 }
 
+// Those to LDS and from it complete in one order.
+static void issue_tensor_copy(const issuer *is) {
+  count_traffic(is, WF_TENSORCNT, WF_RULE_TRAFFIC_ASYNC_DMA, true);
+  wf_hold(is->arena, is->board, WF_TENSORCNT, mark(WF_HELD_MARKS), 0);
+}
+
 static void issue_async_copy(const issuer *is) {
   wf_counter counter =
       is->counting->limit[WF_ASYNCCNT] ? WF_ASYNCCNT : is->counting->load;
@@ -501,6 +507,8 @@ static void issue_access(const issuer *is) {
   if (access->unit == WF_UNIT_SMEM) {
     count_traffic(is, counting->scalar, WF_RULE_TRAFFIC_SCALAR, false);
     count_translation(is, false);
+  } else if (access->is_tensor) {
+    issue_tensor_copy(is);
   } else if (access->is_async) {
     issue_async_copy(is);
   } else if (wf_does(access->operation, WF_DOES_COPY)) {

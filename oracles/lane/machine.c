@@ -1,7 +1,8 @@
-// The machine's main loop: control flow, barriers, and markers.
+// The machine's main loop: control flow and markers.
 #include "lane/machine.h"
 
 #include "lane/arithmetic.h"
+#include "lane/barrier.h"
 #include "lane/explained.h"
 #include "lane/liveness.h"
 #include "lane/memory.h"
@@ -57,28 +58,6 @@ static bool jump(wf_lane_machine *machine, bool calls) {
                          WF_REGION_CODE, (uint32_t)machine->state.next)));
   machine->state.next = (int)index;
   return true;
-}
-
-// Barrier -1 is the workgroup's, and -3 the cluster's. Any wave may be the
-// first to signal, and here it is the one with the lowest number.
-static bool split_barrier(wf_lane_machine *machine, wf_lane_step_kind kind) {
-  const wf_instruction *instruction = machine->current->instruction;
-  if (instruction->operand_count != 1 ||
-      instruction->operands[0].kind != WF_OPERAND_NUMBER)
-    return wf_not_followed(machine);
-  int number = (int16_t)instruction->operands[0].number;
-  bool asks = machine->current->meaning->traits & WF_TRAIT_IS_FIRST;
-  if (number != -1 && (number != -3 || asks ||
-                       !wf_family_has(machine->family, WF_HAS_CLUSTERS)))
-    return wf_not_followed(machine);
-  int thread = machine->kernel->thread;
-  if (asks)
-    wf_write_sgprs(machine, WF_SGPR_SCC, 32,
-                   wf_known_word(wf_first_of_workgroup(machine->launch,
-                                                       thread) == thread));
-  wf_step step = wf_plain_step(machine, kind);
-  step.barrier = number == -1 ? WF_WORKGROUP_BARRIER : WF_CLUSTER_BARRIER;
-  return wf_add_step(machine, step);
 }
 
 static bool report_output(wf_lane_machine *machine, const char *name) {
@@ -163,9 +142,10 @@ static bool execute(wf_lane_machine *machine, wf_shape shape) {
     return add_plain_step(machine, WF_STEP_SIGNAL) &&
            add_plain_step(machine, WF_STEP_LEAVE);
   case WF_SHAPE_SIGNAL:
-    return split_barrier(machine, WF_STEP_SIGNAL);
   case WF_SHAPE_LEAVE:
-    return split_barrier(machine, WF_STEP_LEAVE);
+  case WF_SHAPE_INIT_BARRIER:
+  case WF_SHAPE_JOIN_BARRIER:
+    return wf_execute_barrier(machine, shape);
   case WF_SHAPE_WAIT:
     return add_plain_step(machine, WF_STEP_WAIT);
   case WF_SHAPE_CACHE:

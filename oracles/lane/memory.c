@@ -102,8 +102,9 @@ bool wf_execute_memory(wf_lane_machine *machine) {
     return false;
   if (!wf_explains_modifiers(in, false))
     return wf_not_followed(machine);
-  uint32_t lanes =
-      in->opcode->unit == WF_UNIT_SMEM ? 1 : wf_active_lanes(machine);
+  bool ignores_exec = in->opcode->unit == WF_UNIT_SMEM ||
+                      machine->current->meaning->traits & WF_TRAIT_TENSOR;
+  uint32_t lanes = ignores_exec ? 1 : wf_active_lanes(machine);
   if (!lanes)
     serve_lane(machine, false, true);
   for (uint32_t left = lanes; left && !wf_failed(machine); left &= left - 1) {

@@ -166,11 +166,43 @@ static bool image_request(wf_lane_machine *machine, const wf_instruction *in,
   return false;
 }
 
+// Whether the bits of `mask` in that word of a group of SGPRs are `bits`.
+static bool group_has(const wf_lane_machine *machine, const wf_operand *group,
+                      int word, uint32_t mask, uint32_t bits) {
+  wf_word held = wf_read_sgprs(machine, (int)group->number + word, 32);
+  return (held.known & mask) == mask && (held.bits & mask) == bits;
+}
+
+// Addresses, sizes [, further sizes]. The fields are as MLIR's AMDGPU dialect
+// sets them, and only a tensor and a tile of one 4-byte element are followed.
+static bool tensor_request(wf_lane_machine *machine, const wf_instruction *in,
+                           wf_lane_request *r) {
+  enum { ADDRESS_BITS = 57 };
+  static const uint32_t sizes[] = {2 << 16, 1 << 16, 1 << 16, 1 << 16, 1};
+  const wf_operand *groups = in->operands;
+  for (int i = 0; i < in->operand_count; i++)
+    for (int word = 0; word < (i == 1 ? WF_COUNT(sizes) : 4); word++)
+      if (groups[i].kind != WF_OPERAND_SGPR ||
+          (i && !group_has(machine, &groups[i], word, UINT32_MAX,
+                           i == 1 ? sizes[word] : 0)))
+        return false;
+  if (in->operand_count < 2 || !group_has(machine, groups, 0, UINT32_MAX, 1) ||
+      !group_has(machine, groups, 3, 3U << 30, 2U << 30))
+    return false;
+  r->bytes = WF_WORD_BYTES;
+  r->lds_address = wf_read_sgprs(machine, (int)groups->number + 1, 32);
+  r->address = wf_narrow(wf_read_sgprs(machine, (int)groups->number + 2, 64),
+                         ADDRESS_BITS);
+  return true;
+}
+
 static bool fill_request(wf_lane_machine *machine, int half,
                          wf_lane_request *r) {
   const wf_instruction *in = machine->current->instruction;
   *r = (wf_lane_request){.shape = machine->current->meaning->shape,
                          .lds_address = wf_read_sgprs(machine, WF_SGPR_M0, 32)};
+  if (machine->current->meaning->traits & WF_TRAIT_TENSOR)
+    return tensor_request(machine, in, r);
   if (in->bits & WF_BIT_LDS) {
     if (r->shape != WF_SHAPE_LOAD && r->shape != WF_SHAPE_DMA)
       return false;

@@ -68,6 +68,10 @@ typedef struct wf_machine_state {
   // from now, one goes the other way.
   int defied_branch, defiances;
   int checkpoints; // see liveness.h
+  // Named barriers, numbered as in graph.h: a bit for each that the wave has
+  // initialized, and the one that it joined last, or 0.
+  unsigned initialized_barriers;
+  int joined_barrier;
 } wf_machine_state;
 
 // One thread's code, made ready to run.

@@ -33,6 +33,8 @@ typedef enum wf_shape {
   WF_SHAPE_BARRIER,
   WF_SHAPE_SIGNAL,
   WF_SHAPE_LEAVE,
+  WF_SHAPE_INIT_BARRIER, // these two, of a named one
+  WF_SHAPE_JOIN_BARRIER,
   WF_SHAPE_WAIT,
   WF_SHAPE_CACHE,
   WF_SHAPE_MESSAGE,
@@ -60,6 +62,7 @@ enum {
   WF_TRAIT_OUTWARD = 1 << 9,       // a DMA from LDS
   WF_TRAIT_EXTENDS_SIGN = 1 << 10, // a narrow load
   WF_TRAIT_IS_FIRST = 1 << 11, // a signal sets SCC if it is the barrier's first
+  WF_TRAIT_TENSOR = 1 << 12,   // a DMA whose operands are a descriptor
 };
 
 typedef struct wf_meaning {

@@ -145,8 +145,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   ACCESS("s_barrier_signal", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(SIGNAL, 0)),
   ACCESS("s_barrier_signal_isfirst", BARRIER, TRAIT(DRAINS_XCNT), SOURCES(0, SCC), MEANS(SIGNAL, WF_TRAIT_IS_FIRST)),
   ACCESS("s_barrier_wait", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(LEAVE, 0)),
-  ACCESS("s_barrier_init", NONE, TRAIT(DRAINS_XCNT), SOURCES(M0, 0)),
-  ACCESS("s_barrier_join", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0)),
+  ACCESS("s_barrier_init", NONE, TRAIT(DRAINS_XCNT), SOURCES(M0, 0), MEANS(INIT_BARRIER, 0)),
+  ACCESS("s_barrier_join", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, 0), MEANS(JOIN_BARRIER, 0)),
   ACCESS("s_barrier_leave", NONE, TRAIT(DRAINS_XCNT), SOURCES(0, SCC)),
   ACCESS("s_get_barrier_state", BARRIER, 0, RESULT(0, 0)),
 
@@ -361,8 +361,8 @@ const wf_opcode_class wf_opcode_classes[] = {
   ACCESS("cluster_load_async_to_lds" WORDS, ASYNC_LOAD, READS | TRAIT(LDS_ADDRESS_FIRST), SOURCES(EXEC | M0, 0), MEANS(DMA, WF_TRAIT_ASYNC)),
   ACCESS("cluster_load_async_to_lds_b8", ASYNC_LOAD, READS | TRAIT(LDS_ADDRESS_FIRST), SOURCES(EXEC | M0, 0)),
   ACCESS("global_store_async_from_lds_b*", ASYNC_STORE, WRITES | HIDDEN, SOURCES(EXEC, 0), MEANS(DMA, WF_TRAIT_ASYNC | WF_TRAIT_OUTWARD)),
-  ACCESS("tensor_load_to_lds", TENSOR, READS | HIDDEN, SOURCES(0, 0)),
-  ACCESS("tensor_store_from_lds", TENSOR, WRITES | HIDDEN, SOURCES(0, 0)),
+  ACCESS("tensor_load_to_lds", TENSOR, READS | HIDDEN, SOURCES(0, 0), MEANS(DMA, WF_TRAIT_ASYNC | WF_TRAIT_TENSOR)),
+  ACCESS("tensor_store_from_lds", TENSOR, WRITES | HIDDEN, SOURCES(0, 0), MEANS(DMA, WF_TRAIT_ASYNC | WF_TRAIT_TENSOR | WF_TRAIT_OUTWARD)),
 
   // ---- Vector loads and stores.
   ACCESS("@(buffer|global|scratch)_load" WORDS, LOAD, READS | TRAIT(TAKES_LDS_BIT), RESULT(EXEC, 0), MEANS(LOAD, 0)),

@@ -1,6 +1,6 @@
 // Runs a path's barriers, with a vector clock for each step. A phase ends when
-// each member has arrived or ended (AMDGPUExecutionSynchronization,
-// "Barriers").
+// each member has arrived. A wave that ends leaves all but the named barriers
+// (AMDGPUExecutionSynchronization, "Barriers").
 #include "source/barriers.h"
 
 typedef struct lane_progress {
@@ -19,9 +19,8 @@ typedef struct barrier_run {
 
 static bool is_member(const barrier_run *run, int barrier, int lane,
                       int other) {
-  return wf_scope_includes(
-      run->launch, barrier == WF_CLUSTER_BARRIER ? WF_CLUSTER : WF_WORKGROUP,
-      run->all->threads[lane], run->all->threads[other]);
+  return wf_is_barrier_member(run->launch, barrier, run->all->threads[lane],
+                              run->all->threads[other]);
 }
 
 static bool has_steps_left(const barrier_run *run, int lane) {
@@ -33,7 +32,8 @@ static bool phase_has_ended(const barrier_run *run, int lane, int barrier) {
     if (run->lanes[other].arrived[barrier] <
             run->lanes[lane].arrived[barrier] &&
         is_member(run, barrier, lane, other) &&
-        (has_steps_left(run, other) || run->all->unfinished >> other & 1))
+        (barrier >= WF_FIRST_NAMED_BARRIER || has_steps_left(run, other) ||
+         run->all->unfinished >> other & 1))
       return false;
   return true;
 }

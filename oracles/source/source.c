@@ -83,8 +83,8 @@ static bool answer(wf_source_query *query, wf_allowed *allowed) {
   wf_arena_free(search.scratch);
   if (query->reached && !query->failed)
     query->failed =
-        !wf_fail(query->reason, "threads can wait for each other at different "
-                                "barriers, which is undefined");
+        !wf_fail(query->reason,
+                 "a thread can wait at a barrier for ever, which is undefined");
   if (!query->failed)
     wf_finish_source_query(query);
   *allowed = query->allowed;

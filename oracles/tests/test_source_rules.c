@@ -65,6 +65,11 @@ typedef struct rule {
   FAR(1, "r0 = load acquire agent " acquire " y; r1 = load " load " x"), STALE
 #define NONE "av(none)"
 #define SPLIT "barrier signal; barrier wait;"
+#define NAMED "barrier signal 3; barrier wait 3;"
+#define PAIR_AND_THIRD                                                         \
+  P0("store l, 1; fence release workgroup;" NAMED)                             \
+  NEAR(1, NAMED "fence acquire workgroup; r0 = load l")                        \
+  NEAR(2, "fence acquire workgroup; r0 = load l")
 #define CLUSTER_SYNC(scope)                                                    \
   "fence release " scope "; barrier cluster; fence acquire " scope ";"
 #define RELAY(from, to, scope, acquire, release)                               \
@@ -401,6 +406,8 @@ static const rule rules[] = {
    "no-dma-after-store"},
   {"a copy in, and then out", WF_ALWAYS,
    P0("dma async l, one;" DONE "dma async x, l"), "x=1", 0},
+  {"marks complete tensor copies too", WF_ALWAYS,
+   P0("dma tensor l, one;" DONE "dma tensor x, l"), "x=1", 0},
   {"two copies to one word", WF_SOMETIMES,
    P0("dma async l, x; dma async l, one"), UNDEF("l"), 0},
   {"a read, and a copy over it", WF_SOMETIMES,
@@ -447,6 +454,8 @@ static const rule rules[] = {
    P0("store l, 1;" SYNC)
    NEAR(1, "barrier signal; fence acquire workgroup; barrier wait; r0 = load l"),
    UNDEF("1:r0"), 0},
+  {"a named barrier's member", WF_ALWAYS, PAIR_AND_THIRD, "1:r0=1", 0},
+  {"and a third wave", WF_SOMETIMES, PAIR_AND_THIRD, UNDEF("2:r0"), 0},
   {"a cluster's barrier", WF_ALWAYS,
    IN(0, 0, 0, "store x, 1;" CLUSTER_SYNC("cluster"))
    IN(1, 0, 1, CLUSTER_SYNC("cluster") "r0 = load x"), "1:r0=1", 0},
@@ -621,7 +630,8 @@ static void what_cannot_be_unrolled_is_inconclusive(void **unused) {
        "limit of 16 failed trips"},
       {P0("do { r0 = r0 + 2 } while r0 != 1"), "failed trips"},
       {P0("barrier; barrier cluster") NEAR(1, "barrier cluster; barrier"),
-       "at different barriers"}};
+       "at a barrier for ever"},
+      {P0(NAMED NAMED) NEAR(1, NAMED), "at a barrier for ever"}};
   wf_arena *arena = wf_arena_new();
   for (int i = 0; i < WF_COUNT(cases); i++) {
     const wf_launch *launch =
