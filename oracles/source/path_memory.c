@@ -74,6 +74,26 @@ static void note_read(wf_path_walker *w, const wf_node *node, int event) {
       (wf_path_read){event, {w->thread, wf_node_number(&w->walk, node)}};
 }
 
+// Once its writers have all been walked, a cell holds only what they wrote.
+static uint8_t find_candidates(const wf_path_walker *w, int cell) {
+  const wf_source_path *path = w->path;
+  const wf_cell_use *use = &w->survey->cells[cell];
+  unsigned all = (1U << use->value_count) - 1, found = 0;
+  if (!all || use->writers >> w->lane)
+    return (uint8_t)all;
+  for (const wf_source_event *event = path->events.items;
+       event < path->events.items + path->events.count; event++) {
+    if (!event->writes || event->cell != cell)
+      continue;
+    const wf_expression *written = &path->expressions.items[event->written];
+    for (int i = 0; i < use->value_count; i++)
+      if (written->kind != WF_EXPRESSION_NUMBER ||
+          written->number == use->values[i])
+        found |= 1U << i;
+  }
+  return (uint8_t)found;
+}
+
 static int read_cell(wf_path_walker *w, const wf_node *node, int cell) {
   wf_source_path *path = w->path;
   if (!has_events(w, cell))
@@ -86,7 +106,7 @@ static int read_cell(wf_path_walker *w, const wf_node *node, int cell) {
       path->arena, &path->expressions,
       (wf_expression){.kind = WF_EXPRESSION_READ,
                       .left = event,
-                      .candidates = (uint8_t)((1U << use->value_count) - 1),
+                      .candidates = find_candidates(w, cell),
                       .may_be_undefined = wf_cell_may_be_undefined(use)});
 }
 

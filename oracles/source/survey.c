@@ -42,6 +42,7 @@ static void note_write(const surveyor *s, const wf_node *node,
   const wf_node *operand =
       node->kind == WF_NODE_COPY ? node : &s->nodes[node->operands[0]];
   use->written = true;
+  use->writers |= 1U << s->lane;
   use->gets_undef |= !s->doubtful || node->kind == WF_NODE_COPY ||
                      s->doubtful[node->operands[0]];
   if (operand->kind == WF_NODE_NUMBER && node->address.width == WF_WORD_BYTES &&

@@ -11,8 +11,9 @@
 enum { WF_MAX_CELL_VALUES = 8 };
 
 typedef struct wf_cell_use {
-  uint32_t lanes;  // that access it, a bit for each
-  uint32_t strays; // the lanes that some access to it is not inclusive with
+  uint32_t lanes;   // that access it, a bit for each
+  uint32_t strays;  // the lanes that some access to it is not inclusive with
+  uint32_t writers; // among the lanes
   bool written;
   bool needs_events; // even in one lane: a DMA is outside program order
   bool orders;       // its accesses make others available or visible

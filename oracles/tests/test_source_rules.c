@@ -678,6 +678,28 @@ static void the_operators_of_c_mean_what_they_do_in_c(void **unused) {
   wf_arena_free(arena);
 }
 
+// A relay of twenty has 2^19 ways through its branches, of which 20 can be
+// taken.
+static void a_flag_that_was_not_written_is_not_read(void **unused) {
+  (void)unused;
+  wf_arena *arena = wf_arena_new();
+  wf_text text = {.arena = arena};
+  wf_append(&text, "AMDGPU relay { global f[20] }" P0("store release f[0], 1"));
+  for (int t = 1; t < 20; t++)
+    wf_appendf(&text,
+               "P%d @ agent 0, wg %d { r0 = load acquire f[%d]\n"
+               "if r0 = 1 { store release f[%d], 1 } }",
+               t, t, t - 1, t);
+  wf_error error;
+  const wf_program *program = wf_read_litmus(arena, "relay", text.data, &error);
+  assert_non_null(program);
+  wf_allowed allowed;
+  assert_true(wf_source_outcomes(arena, wf_launch_program(arena, program),
+                                 &(wf_source_options){0}, &allowed, &error));
+  assert_int_equal(allowed.outcomes.count, 20);
+  wf_arena_free(arena);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_native_solver_keeps_every_rule),
@@ -686,6 +708,7 @@ int main(void) {
       cmocka_unit_test(visibility_is_promised_to_inclusive_pairs),
       cmocka_unit_test(what_cannot_be_unrolled_is_inconclusive),
       cmocka_unit_test(the_operators_of_c_mean_what_they_do_in_c),
+      cmocka_unit_test(a_flag_that_was_not_written_is_not_read),
       cmocka_unit_test(the_native_solver_hands_over_to_z3),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
