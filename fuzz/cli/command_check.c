@@ -12,6 +12,9 @@
 
 #include <string.h>
 
+// The warnings may take one part in this many of the time limit.
+enum { WARNINGS_SHARE = 4 };
+
 typedef struct checker {
   const wf_invocation *invocation;
   wf_judge *judge;
@@ -117,9 +120,11 @@ static const char *check_target(checker *check, wf_arena *arena,
 static void warn_of_source(checker *check, wf_arena *arena,
                            const wf_finding *subject) {
   const wf_invocation *invocation = check->invocation;
+  double seconds =
+      invocation->seconds > 0 ? invocation->seconds : WF_SOURCE_DEFAULT_SECONDS;
   wf_source_options options = {.solver = check->solver,
                                .assumptions = invocation->judge.assumptions,
-                               .seconds = invocation->seconds};
+                               .seconds = seconds / WARNINGS_SHARE};
   wf_strings warnings =
       check->by_condition
           ? wf_condition_warnings(arena, subject->program, subject->path)

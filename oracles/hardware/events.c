@@ -63,8 +63,7 @@ static void describe_access(decoder *d, const wf_step *step,
   if (step->kind != WF_STEP_STORE)
     event->read = add_access(d, step->cell, false);
   if (step->writes)
-    event->write = add_access(
-        d, step->kind == WF_STEP_DMA ? step->destination : step->cell, true);
+    event->write = add_access(d, wf_written_cell(step), true);
   bool from_lds = wf_is_local_cell(d->subject->launch, step->cell);
   event->lds = from_lds && step->kind != WF_STEP_DMA;
   event->scalar = instruction->opcode->unit == WF_UNIT_SMEM;

@@ -70,6 +70,13 @@ bool wf_decode_events(wf_arena *arena, const wf_traced_launch *subject,
                       const int *paths, const wf_edits *edits,
                       wf_events *events, const char **reason);
 
+// Or WF_NO_CELL.
+static inline int wf_written_cell(const wf_step *step) {
+  return !step->writes               ? WF_NO_CELL
+         : step->kind == WF_STEP_DMA ? step->destination
+                                     : step->cell;
+}
+
 // Whether the leave must wait for the signal.
 static inline bool wf_awaits_signal(const wf_event *leave,
                                     const wf_event *signal) {

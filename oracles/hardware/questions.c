@@ -80,6 +80,29 @@ static void close_goal(wf_arena *arena, wf_questions *questions, int first,
   *WF_PUSH(arena, &questions->questions) = question;
 }
 
+// By the axioms `issue`, `arrival` and `lds`, a wave's instructions reach a
+// cell in order, unless one is scalar or a DMA. The solver is spared those
+// options.
+static bool stays_ahead(const walk *w, int a, int b) {
+  const wf_event *first = event_of(w, a), *second = event_of(w, b);
+  return first->thread == second->thread && first->first < second->first &&
+         first->kind != WF_EVENT_DMA && second->kind != WF_EVENT_DMA &&
+         !first->scalar && !second->scalar &&
+         !w->subject->machine.dropped_axioms;
+}
+
+static bool is_overwritten(const walk *w, const indices *writes, int index) {
+  return index + 1 < writes->count &&
+         stays_ahead(w, writes->items[index], writes->items[index + 1]);
+}
+
+static bool is_out_of_sight(const walk *w, const indices *writes, int index,
+                            int read) {
+  return stays_ahead(w, read, writes->items[index]) ||
+         (is_overwritten(w, writes, index) &&
+          stays_ahead(w, writes->items[index + 1], read));
+}
+
 static void demand_read(walk *w, int read) {
   int cell = w->events->accesses.items[read].cell;
   const indices *writes = &w->writes[cell];
@@ -88,7 +111,8 @@ static void demand_read(walk *w, int read) {
     add_option(w, &w->claims[read][0],
                (wf_claim){WF_CLAIM_READS_FROM, read, -1, -1});
   for (int i = 0; i < writes->count; i++)
-    if (can_supply(w, read, writes->items[i]))
+    if (can_supply(w, read, writes->items[i]) &&
+        !is_out_of_sight(w, writes, i, read))
       add_option(w, &w->claims[read][i + 1],
                  (wf_claim){WF_CLAIM_READS_FROM, read, writes->items[i], -1});
   close_demand(w->arena, &w->out->goals, first);
@@ -98,7 +122,8 @@ static void demand_last_value(walk *w, int cell) {
   int first = w->out->goals.options.count;
   for (int i = 0; i < w->writes[cell].count; i++) {
     int write = w->writes[cell].items[i];
-    if (value_of(w, write) == w->sieve.values[cell])
+    if (value_of(w, write) == w->sieve.values[cell] &&
+        !is_overwritten(w, &w->writes[cell], i))
       add_option(w, &w->claims[write][0],
                  (wf_claim){WF_CLAIM_LAST_WRITE, -1, write, -1});
   }
@@ -126,17 +151,6 @@ static bool is_new_value(const walk *w, const indices *writes, int index) {
     if (value_of(w, writes->items[i]) == value_of(w, writes->items[index]))
       return false;
   return true;
-}
-
-// By the axioms `issue`, `arrival`, `fifo` and `lds`, a wave's instructions
-// write a cell in order, unless one is a DMA.
-static bool is_overwritten(const walk *w, const indices *writes, int index) {
-  if (index + 1 == writes->count || w->subject->machine.dropped_axioms)
-    return false;
-  const wf_event *write = event_of(w, writes->items[index]);
-  const wf_event *later = event_of(w, writes->items[index + 1]);
-  return write->thread == later->thread && write->first != later->first &&
-         write->kind != WF_EVENT_DMA && later->kind != WF_EVENT_DMA;
 }
 
 static bool may_be_last(const walk *w, const indices *writes, int index) {

@@ -18,15 +18,12 @@ static bool cell_keeps_to(const wf_traced_launch *subject, int cell,
     const wf_paths *paths = &subject->traces->threads[t];
     for (const wf_path *path = paths->items; path < paths->items + paths->count;
          path++)
-      for (int s = 0; s < path->steps.count; s++) {
-        const wf_step *step = &path->steps.items[s];
-        int written =
-            step->kind == WF_STEP_DMA ? step->destination : step->cell;
-        for (int r = 0; step->writes && written == cell && r < path->runs.count;
+      for (int s = 0; s < path->steps.count; s++)
+        for (int r = 0; wf_written_cell(&path->steps.items[s]) == cell &&
+                        r < path->runs.count;
              r++)
           if (!is_either(read, path->runs.items[r].written[s]))
             return false;
-      }
   }
   return is_either(read, wf_initial_value(subject->launch, cell));
 }

@@ -180,19 +180,19 @@ static wf_answer decide_paths(wf_search *search, bool stop_at_first,
   return answer == WF_SATISFIABLE && !stop_at_first ? WF_UNSATISFIABLE : answer;
 }
 
-// Ties every path, if some spin. Those must join the search if any path has a
-// defect, since a thread may only come to it while others spin. False, with the
-// reason, if they cannot be decoded.
-static bool look_at_spins(wf_search *search, bool *with_spins) {
+// Ties every path, if the search may leave some out. Those that spin must join
+// it if any path has a defect, since a thread may only come to that while
+// others spin. False, with the reason, if they cannot be decoded.
+static bool tie_every_path(wf_search *search, bool *with_spins) {
   const wf_paths *threads = search->subject.traces->threads;
   int count = search->subject.launch->thread_count, most = 0;
-  bool spins = false;
+  bool leaves_out = wf_has_many_combinations(&search->subject);
   for (int t = 0; t < count; t++) {
     most = threads[t].count > most ? threads[t].count : most;
     for (int i = 0; i < threads[t].count; i++)
-      spins |= threads[t].items[i].spins;
+      leaves_out |= threads[t].items[i].spins;
   }
-  for (int i = 0; spins && i < most; i++) {
+  for (int i = 0; leaves_out && i < most; i++) {
     for (int t = 0; t < count; t++)
       search->paths[t] = i < threads[t].count ? i : 0;
     if (!decode(search))
@@ -207,7 +207,7 @@ static bool look_at_spins(wf_search *search, bool *with_spins) {
 wf_answer wf_decide_checks(wf_search *search, bool stop_at_first,
                            wf_defects *defects) {
   bool with_spins = false;
-  if (!look_at_spins(search, &with_spins))
+  if (!tie_every_path(search, &with_spins))
     return WF_UNKNOWN;
   wf_first_paths(&search->subject, with_spins, search->paths);
   do {

@@ -162,11 +162,14 @@ static void fork_run(wf_explorer *explorer, const wf_candidates *candidates,
   }
 }
 
-static bool leave_open(wf_explorer *explorer, uint32_t some_value) {
+// The match ties a load to its instruction by the value that it reads, so each
+// open read is noted with a value of its own.
+static bool leave_open(wf_explorer *explorer) {
+  const uint32_t first_stand_in = 0x5ca1ab1e;
   int step = explorer->machine.state.step_count;
   if (!wf_perform_access(explorer, (wf_word){0}))
     return false;
-  explorer->read[step] = some_value;
+  explorer->read[step] = first_stand_in + (uint32_t)step;
   explorer->open[step] = true;
   return true;
 }
@@ -184,7 +187,7 @@ static bool serve_access(wf_explorer *explorer) {
       (own_cell && explorer->thread->in_order && explorer->progress.strayed))
     return wf_perform_access(explorer, candidate(&candidates, 0));
   if (!own_cell && wf_may_leave_open(explorer, access))
-    return leave_open(explorer, candidates.items[0].value);
+    return leave_open(explorer);
   fork_run(explorer, &candidates, own_cell);
   return false;
 }

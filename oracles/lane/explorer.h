@@ -36,20 +36,13 @@ typedef struct wf_checkpoint {
   int capacity, register_count, step_count;
 } wf_checkpoint;
 
-// Which of a run's reads of a cell may be left open.
-typedef enum wf_openness {
-  WF_NO_READS_OPEN,
-  WF_FIRST_READ_OPEN,
-  WF_ALL_READS_OPEN
-} wf_openness;
-
 typedef struct wf_explored_thread {
   wf_kernel kernel;
-  bool *read;            // for each cell, in any run
-  wf_openness *openness; // of each cell; NULL until open reads are tried
-  double own_failures;   // how often its own compare-and-swaps can fail
-  bool in_order;         // see access.c
-  bool stale;            // its reads may have more values to try
+  bool *read;          // for each cell, in any run
+  bool *only_output;   // for each cell; NULL until open reads are tried
+  double own_failures; // how often its own compare-and-swaps can fail
+  bool in_order;       // see access.c
+  bool stale;          // its reads may have more values to try
   bool cut_chain;
   wf_liveness *liveness; // NULL unless it spins
   int most_trips;        // of one loop in one run, if it spins

@@ -34,15 +34,13 @@ static bool *find_needed(wf_arena *arena, const wf_graph_thread *thread) {
   return needed;
 }
 
-// With junk in them, two trips of a spin loop could not be told apart. An
-// atomic or volatile load is tied to its instruction by the value that it
-// reads, so two of those must be able to differ.
-static wf_openness find_openness(const wf_explorer *explorer,
-                                 const bool *needed, int cell) {
+// With junk in them, two trips of a spin loop could not be told apart.
+static bool is_only_output(const wf_explorer *explorer, const bool *needed,
+                           int cell) {
   const wf_launch *launch = explorer->machine.launch;
   const wf_kernel *kernel = &explorer->thread->kernel;
   const wf_graph_thread *thread = &launch->graph->threads.items[kernel->thread];
-  wf_openness openness = WF_NO_READS_OPEN;
+  bool found = false;
   for (int n = 0; n < thread->nodes.count; n++) {
     const wf_node *node = &thread->nodes.items[n];
     if (!wf_node_reads(node) ||
@@ -50,28 +48,25 @@ static wf_openness find_openness(const wf_explorer *explorer,
       continue;
     if (node->kind != WF_NODE_LOAD || needed[n] ||
         node->address.width < WF_WORD_BYTES || (node->in_loop && kernel->loops))
-      return WF_NO_READS_OPEN;
-    if (node->ordering != WF_PLAIN || node->is_volatile)
-      openness = WF_FIRST_READ_OPEN;
-    else if (openness == WF_NO_READS_OPEN)
-      openness = WF_ALL_READS_OPEN;
+      return false;
+    found = true;
   }
-  return openness;
+  return found;
 }
 
 bool wf_open_reads(wf_explorer *explorer) {
   wf_explored_thread *thread = explorer->thread;
   const wf_launch *launch = explorer->machine.launch;
-  if (thread->openness)
+  if (thread->only_output)
     return false;
   const bool *needed =
       find_needed(explorer->machine.arena,
                   &launch->graph->threads.items[thread->kernel.thread]);
-  thread->openness =
-      WF_NEW(explorer->machine.arena, wf_openness, launch->slots.count);
+  thread->only_output =
+      WF_NEW(explorer->machine.arena, bool, launch->slots.count);
   for (int cell = 0; cell < launch->slots.count; cell++) {
-    thread->openness[cell] = find_openness(explorer, needed, cell);
-    thread->kernel.has_open_reads |= thread->openness[cell] != WF_NO_READS_OPEN;
+    thread->only_output[cell] = is_only_output(explorer, needed, cell);
+    thread->kernel.has_open_reads |= thread->only_output[cell];
   }
   thread->stale |= thread->kernel.has_open_reads;
   return thread->kernel.has_open_reads;
@@ -89,12 +84,9 @@ bool wf_close_reads(wf_explorer *explorer) {
 
 bool wf_may_leave_open(const wf_explorer *explorer,
                        const wf_pending_access *access) {
-  int cell = access->step.cell;
   return explorer->thread->kernel.has_open_reads &&
          access->step.kind == WF_STEP_LOAD && !access->bits &&
-         explorer->thread->openness[cell] >= (explorer->cells[cell].first_read
-                                                  ? WF_ALL_READS_OPEN
-                                                  : WF_FIRST_READ_OPEN);
+         explorer->thread->only_output[access->step.cell];
 }
 
 typedef struct replayer {

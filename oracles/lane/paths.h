@@ -40,7 +40,7 @@ typedef struct wf_lane_run {
   const uint32_t *read, *written; // for each step
   const uint32_t *slots;          // the thread's part of the outcome
   // Both are NULL unless it has open reads. Nothing but slots depends on such a
-  // read, so the run stands for one with each value, and has any one of them.
+  // read, so the run stands for one with each value, and has a made-up one.
   const bool *open; // for each step
   const int *shown; // for each slot, the open read that it shows, or -1
 } wf_lane_run;

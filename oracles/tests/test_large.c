@@ -151,11 +151,37 @@ static void a_long_relay_is_judged_in_every_placement(void **state) {
                    WF_SOUND);
 }
 
+// Each thread passes the message on only if it has it: 2^15 combinations of
+// paths, of which 16 can be taken.
+static void paths_that_no_write_leads_to_are_passed_over(void **state) {
+  enum { LAST = 15 };
+  wf_text text = {.arena = *state};
+  wf_append(&text,
+            TEST("global data, flags[16];")
+                P(0, 0, 0, "store data, 1; store release agent flags[1], 1"));
+  for (int t = 1; t <= LAST; t++)
+    wf_appendf(&text,
+               "P%d @ agent 0, wg %d {\nr0 = load acquire agent flags[%d]\nif "
+               "r0 = 1 { %s }\n}\n",
+               t, t, t,
+               t == LAST ? "r1 = load data"
+                         : wf_format(*state, "store release agent flags[%d], 1",
+                                     t + 1));
+  edited_code t = {.litmus = text.data, .target = "gfx942"};
+  wf_verdict verdict = judge_edited(*state, t, WF_DEPTH_CAUSE);
+  assert_true(verdict.soundness == WF_SOUND && !verdict.vacuous);
+  assert_in_range(verdict.queries, 1, LAST + 1);
+  t.from = "buffer_inv";
+  t.to = ";";
+  expect_fault(judge_edited(*state, t, WF_DEPTH_CAUSE), "invalidate:load");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(interleavings_allow_what_the_source_does),
       cmocka_unit_test(a_long_message_is_judged_word_by_word),
       cmocka_unit_test(a_message_to_many_is_judged_reader_by_reader),
+      cmocka_unit_test(paths_that_no_write_leads_to_are_passed_over),
       cmocka_unit_test(a_long_relay_is_judged_in_every_placement),
   };
   return cmocka_run_group_tests(tests, open_arena, close_arena);

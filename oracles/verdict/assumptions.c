@@ -45,7 +45,7 @@ static const struct {
          "a load that bypasses a cache leaves no older line in it"},
     [WF_ASSUME_DMA_IN_ORDER] =
         {"dma-in-order", EVERYWHERE,
-         "a wave's DMAs write LDS in the order of issue"},
+         "a wave's DMAs of one kind write in the order of issue"},
     [WF_ASSUME_INVALIDATE_IN_ORDER] =
         {"invalidate-in-order", BEFORE_GFX1250,
          "a wave's later loads stay behind its invalidate of L2 (by default "
