@@ -23,8 +23,7 @@ static const char *compare(wf_arena *arena, wf_random *random,
     for (int p = 0; p < traces->threads[t].count; p++)
       totals->runs += traces->threads[t].items[p].runs.count;
   for (int i = 0; i < ORDERS_TRIED; i++) {
-    int thread =
-        wf_find_unfaithful_thread(arena, random, program, launch, traces);
+    int thread = wf_find_unfaithful_thread(arena, random, launch, traces);
     if (thread >= 0) {
       totals->unfaithful++;
       return wf_format(arena, "the code differs from the source (P%d)", thread);

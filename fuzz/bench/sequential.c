@@ -1,169 +1,182 @@
-// An interpreter of litmus statements, and the replay of traced runs beside it.
+// An interpreter of a launch's graph, and the replay of traced runs beside it.
+// A wave's lanes run together, those that are furthest behind first.
 #include "bench/sequential.h"
+
+#include "graph/walk.h"
+#include "program/to_graph.h"
 
 #include <string.h>
 
+enum { MOST_STEPS = 1 << 15 };
+
 typedef struct wave {
-  int number, next;
+  int number, lanes;
   unsigned choices;
-  uint32_t registers[WF_MAX_REGISTERS];
-  struct {
-    int opener;
-    uint32_t trip; // of the innermost loop
-  } blocks[WF_MAX_NESTING + 1];
-  int depth;
-  int barriers; // that it has reached
-  bool at_barrier;
+  wf_walk walks[WF_MAX_LANES];
+  const wf_node *next[WF_MAX_LANES]; // NULL at the end
+  bool swapped[WF_MAX_LANES];
+  int signals[WF_MAX_BARRIERS];
+  const wf_node *waiting; // a barrier that it has yet to leave, or NULL
 } wave;
 
 typedef struct world {
-  const wf_program *program;
   const wf_launch *launch;
   uint32_t *slots;
   wave *waves;
 } world;
 
-static uint32_t *word(const world *w, int thread, int location) {
-  return &w->slots[wf_cell_at(w->launch, thread,
-                              (wf_address){.object = location})];
+static uint32_t *word(const world *w, const wave *v, int lane, int index) {
+  return &w->slots[wf_cell_at(
+      w->launch, v->number,
+      wf_walked_address(&v->walks[lane], v->next[lane], index))];
 }
 
-static uint32_t evaluate(const wave *v, wf_program_value value) {
-  if (value.kind == WF_VALUE_TRIP)
-    return v->blocks[v->depth].trip;
-  return value.kind == WF_VALUE_REGISTER ? v->registers[value.number]
-                                         : value.number;
+static uint32_t access_memory(const world *w, wave *v, int lane) {
+  const wf_node *node = v->next[lane];
+  const wf_walk *walk = &v->walks[lane];
+  uint32_t *target = word(w, v, lane, WF_ADDRESS_INDEX), old = *target;
+  uint32_t mask = wf_address_mask(node->address);
+  v->swapped[lane] = node->kind == WF_NODE_COMPARE_SWAP &&
+                     old == wf_operand_value(walk, node, 1);
+  if (node->kind == WF_NODE_COPY)
+    *word(w, v, lane, WF_DESTINATION_INDEX) = old;
+  else if (node->kind == WF_NODE_UPDATE)
+    *target = wf_apply_rmw(node->rmw, old, wf_operand_value(walk, node, 0));
+  else if (node->kind == WF_NODE_STORE || v->swapped[lane])
+    *target = (old & ~mask) | (wf_operand_value(walk, node, 0) & mask);
+  return old & mask;
 }
 
-static bool enters(const wave *v, const wf_thread *thread, int index) {
-  const wf_statement *statement = &thread->statements.items[index];
-  if (statement->operation == WF_REPEAT)
-    return statement->count > 0;
-  if (statement->operation == WF_IF)
-    return (v->registers[statement->tested] == evaluate(v, statement->value)) !=
-           statement->negated;
-  int choice = 0;
-  for (int i = 0; i < index; i++)
-    choice += thread->statements.items[i].operation == WF_IF_CHOICE;
-  return v->choices >> choice & 1;
+// Returns the node's value, if it has one.
+static uint32_t run_node(const world *w, wave *v, int lane) {
+  const wf_node *node = v->next[lane];
+  wf_walk *walk = &v->walks[lane];
+  if (wf_node_accesses(node))
+    return access_memory(w, v, lane);
+  if (node->kind == WF_NODE_ARGUMENT) {
+    const wf_launch_argument *given =
+        &w->launch->threads[v->number].arguments.items[node->number];
+    return given->kind == WF_GIVEN_CHOICE ? v->choices >> given->value & 1
+                                          : given->value;
+  }
+  if (node->kind == WF_NODE_COMPUTE)
+    return wf_apply_rmw(node->rmw, wf_operand_value(walk, node, 0),
+                        wf_operand_value(walk, node, 1));
+  if (node->kind == WF_NODE_BRANCH)
+    wf_take_branch(walk,
+                   wf_test_holds(node->test, wf_operand_value(walk, node, 0),
+                                 wf_operand_value(walk, node, 1)));
+  if (node->kind == WF_NODE_OUTPUT)
+    w->slots[wf_register_slot(w->launch, v->number, lane, (int)node->number)] =
+        wf_operand_value(walk, node, 0);
+  return node->kind == WF_NODE_LANE      ? (uint32_t)lane
+         : node->kind == WF_NODE_SUCCESS ? v->swapped[lane]
+                                         : node->number;
 }
 
-static void open_block(wave *v, const wf_thread *thread, int index) {
-  const wf_statement *statements = thread->statements.items;
-  bool entered = enters(v, thread, index);
-  bool loops = statements[index].operation == WF_REPEAT;
-  v->blocks[v->depth + 1].trip = loops ? 1 : v->blocks[v->depth].trip;
-  v->blocks[++v->depth].opener = index;
-  if (entered)
-    return;
-  int end = wf_matching_end(thread, index);
-  while (v->next < end && statements[v->next].operation != WF_ELSE)
-    v->next = 1 + (wf_opens_block(&statements[v->next])
-                       ? wf_matching_end(thread, v->next)
-                       : v->next);
-  v->next += v->next < end;
+// NULL at the wave's end.
+static const wf_node *next_node(const wave *v) {
+  const wf_node *first = NULL;
+  for (int lane = 0; lane < v->lanes; lane++)
+    if (v->next[lane] && (!first || v->next[lane] < first))
+      first = v->next[lane];
+  return first;
 }
 
-static void close_block(wave *v, const wf_thread *thread) {
-  int opener = v->blocks[v->depth].opener;
-  const wf_statement *statement = &thread->statements.items[opener];
-  if (statement->operation == WF_REPEAT &&
-      v->blocks[v->depth].trip++ < (uint32_t)statement->count)
-    v->next = opener + 1;
-  else
-    v->depth--;
-}
-
-static uint32_t access_memory(const world *w, const wave *v,
-                              const wf_statement *statement) {
-  uint32_t *target = word(w, v->number, statement->location), old = *target;
-  uint32_t value = evaluate(v, statement->value);
-  if (statement->operation == WF_DMA)
-    *word(w, v->number, statement->destination) = old;
-  else if (statement->operation == WF_ATOMICRMW)
-    *target = wf_apply_rmw(statement->rmw, old, value);
-  else if (statement->operation == WF_STORE ||
-           (statement->operation == WF_CMPXCHG &&
-            old == evaluate(v, statement->expected)))
-    *target = value;
-  return old;
-}
-
-static bool has_ended(const world *w, const wave *v) {
-  return v->next == w->program->threads.items[v->number].statements.count;
-}
-
+// Runs up to the next access or barrier, and all of that.
 static void step(const world *w, wave *v) {
-  const wf_thread *thread = &w->program->threads.items[v->number];
-  const wf_statement *statement = &thread->statements.items[v->next++];
-  uint32_t result = 0;
-  v->at_barrier = statement->operation == WF_BARRIER;
-  v->barriers += v->at_barrier;
-  if (wf_accesses_memory(statement))
-    result = access_memory(w, v, statement);
-  else if (statement->operation == WF_SET)
-    result = evaluate(v, statement->value);
-  else if (wf_opens_block(statement))
-    open_block(v, thread, v->next - 1);
-  else if (statement->operation == WF_ELSE)
-    v->next = wf_matching_end(thread, v->blocks[v->depth].opener);
-  else if (statement->operation == WF_END)
-    close_block(v, thread);
-  if (statement->result != WF_NO_REGISTER)
-    v->registers[statement->result] = result;
-}
-
-static world start(wf_arena *arena, wf_random *random,
-                   const wf_program *program, const wf_launch *launch,
-                   uint32_t *slots) {
-  world w = {program, launch, slots,
-             WF_NEW(arena, wave, program->threads.count)};
-  for (int t = 0; t < program->threads.count; t++)
-    w.waves[t] =
-        (wave){.number = t, .choices = (unsigned)wf_random_next(random)};
-  for (int i = launch->first_slot[program->threads.count];
-       i < launch->slots.count; i++)
-    slots[i] = program->locations.items[launch->slots.items[i].index].initial;
-  return w;
-}
-
-static void report(const world *w, const wave *v) {
-  for (int i = w->launch->first_slot[v->number];
-       i < w->launch->first_slot[v->number + 1]; i++) {
-    const wf_slot *slot = &w->launch->slots.items[i];
-    w->slots[i] = slot->kind == WF_SLOT_CHOICE ? v->choices >> slot->index & 1
-                                               : v->registers[slot->index];
+  v->waiting = NULL;
+  const wf_node *node = next_node(v);
+  for (bool seen = false; node && (!seen || node->continues);
+       node = next_node(v)) {
+    seen =
+        wf_node_accesses(node) || node->spins || node->kind == WF_NODE_BARRIER;
+    if (node->kind == WF_NODE_BARRIER) {
+      v->signals[node->number] += node->half != WF_WAIT_HALF;
+      v->waiting = node->half == WF_SIGNAL_HALF ? NULL : node;
+    }
+    for (int lane = 0; lane < v->lanes; lane++) {
+      if (v->next[lane] != node)
+        continue;
+      wf_walk *walk = &v->walks[lane];
+      walk->values[wf_node_number(walk, node)] = run_node(w, v, lane);
+      v->next[lane] = wf_next_node(walk);
+    }
   }
 }
 
-static bool is_held(const world *w, const wave *v) {
-  for (int t = 0; v->at_barrier && t < w->program->threads.count; t++)
-    if (wf_scope_holds(w->program, WF_WORKGROUP, v->number, t) &&
-        w->waves[t].barriers < v->barriers)
+static world start(wf_arena *arena, wf_random *random,
+                   const wf_launch *launch) {
+  world w = {launch, WF_NEW(arena, uint32_t, launch->slots.count),
+             WF_NEW(arena, wave, launch->thread_count)};
+  for (int t = 0; t < launch->thread_count; t++) {
+    wave *v = &w.waves[t];
+    *v = (wave){t, wf_lane_count(launch, t),
+                .choices = (unsigned)wf_random_next(random)};
+    for (int lane = 0; lane < v->lanes; lane++) {
+      v->walks[lane] = wf_start_walk(arena, &launch->graph->threads.items[t]);
+      v->next[lane] = wf_next_node(&v->walks[lane]);
+    }
+    for (int i = 0; i < launch->threads[t].choices; i++)
+      w.slots[launch->first_slot[t] + i] = v->choices >> i & 1;
+  }
+  for (int i = launch->first_slot[launch->thread_count];
+       i < launch->slots.count; i++)
+    w.slots[i] = wf_initial_value(launch, i);
+  return w;
+}
+
+static bool is_member(const wf_graph_thread *thread, uint32_t barrier) {
+  for (int n = 0; n < thread->nodes.count; n++)
+    if (thread->nodes.items[n].kind == WF_NODE_BARRIER &&
+        thread->nodes.items[n].number == barrier)
       return true;
+  return barrier < WF_FIRST_NAMED_BARRIER;
+}
+
+static bool is_held(const world *w, const wave *v) {
+  for (int t = 0; v->waiting && t < w->launch->thread_count; t++) {
+    uint32_t barrier = v->waiting->number;
+    wf_scope scope = barrier == WF_CLUSTER_BARRIER ? WF_CLUSTER : WF_WORKGROUP;
+    if (wf_scope_includes(w->launch, scope, v->number, t) &&
+        w->waves[t].signals[barrier] < v->signals[barrier] &&
+        is_member(&w->launch->graph->threads.items[t], barrier))
+      return true;
+  }
   return false;
+}
+
+static bool run_all(const world *w, wf_random *random) {
+  for (int steps = 0; steps < MOST_STEPS; steps++) {
+    int ready[WF_MAX_THREADS], count = 0, held = 0;
+    for (int t = 0; t < w->launch->thread_count; t++)
+      if (is_held(w, &w->waves[t]))
+        held++;
+      else if (next_node(&w->waves[t]))
+        ready[count++] = t;
+    if (!count)
+      return !held;
+    step(w, &w->waves[ready[wf_random_below(random, count)]]);
+  }
+  return false;
+}
+
+// A register that the world's program never assigns is 0.
+static uint32_t value_in(const world *w, const wf_slot *slot) {
+  for (int i = 0; i < w->launch->slots.count; i++)
+    if (!memcmp(&w->launch->slots.items[i], slot, sizeof *slot))
+      return w->slots[i];
+  return 0;
 }
 
 bool wf_run_interleaved(wf_arena *arena, wf_random *random,
                         const wf_program *program, const wf_launch *launch,
                         uint32_t *slots) {
-  world w = start(arena, random, program, launch, slots);
-  for (;;) {
-    int ready[WF_MAX_THREADS], count = 0, held = 0;
-    for (int t = 0; t < program->threads.count; t++)
-      if (is_held(&w, &w.waves[t]))
-        held++;
-      else if (!has_ended(&w, &w.waves[t]))
-        ready[count++] = t;
-    if (held && !count)
-      return false;
-    if (!count)
-      break;
-    step(&w, &w.waves[ready[wf_random_below(random, count)]]);
-  }
-  for (int t = 0; t < program->threads.count; t++)
-    report(&w, &w.waves[t]);
-  return true;
+  world w = start(arena, random, wf_launch_program(arena, program));
+  bool ends = run_all(&w, random);
+  for (int i = 0; i < launch->slots.count; i++)
+    slots[i] = value_in(&w, &launch->slots.items[i]);
+  return ends;
 }
 
 // Plays the run on `w`. False if it is not the one that `w` would take.
@@ -206,8 +219,8 @@ static bool runs_agree(const world *trial, const uint32_t *before,
   for (int p = 0; p < paths->count; p++)
     for (int r = 0; r < paths->items[p].runs.count; r++) {
       memcpy(trial->slots, before, size);
-      if (!replay(trial, thread, &paths->items[p],
-                  &paths->items[p].runs.items[r]))
+      if (paths->items[p].spins || !replay(trial, thread, &paths->items[p],
+                                           &paths->items[p].runs.items[r]))
         continue;
       if (memcmp(trial->slots, after, size) != 0)
         return false;
@@ -217,12 +230,10 @@ static bool runs_agree(const world *trial, const uint32_t *before,
 }
 
 int wf_find_unfaithful_thread(wf_arena *arena, wf_random *random,
-                              const wf_program *program,
                               const wf_launch *launch,
                               const wf_traces *traces) {
-  int count = program->threads.count, slot_count = launch->slots.count;
-  world source = start(arena, random, program, launch,
-                       WF_NEW(arena, uint32_t, slot_count));
+  int count = launch->thread_count, slot_count = launch->slots.count;
+  world source = start(arena, random, launch);
   world trial = source;
   trial.slots = WF_NEW(arena, uint32_t, slot_count);
   int order[WF_MAX_THREADS] = {0};
@@ -234,11 +245,12 @@ int wf_find_unfaithful_thread(wf_arena *arena, wf_random *random,
   for (int i = 0; i < count; i++) {
     wave *v = &source.waves[order[i]];
     const uint32_t *before = WF_COPY(arena, source.slots, slot_count);
-    while (!has_ended(&source, v))
+    for (int steps = 0; steps < MOST_STEPS && next_node(v); steps++)
       step(&source, v);
-    report(&source, v);
-    if (!runs_agree(&trial, before, source.slots, v->number,
-                    &traces->threads[v->number]))
+    if (next_node(v))
+      break;
+    if (v->lanes == 1 && !runs_agree(&trial, before, source.slots, v->number,
+                                     &traces->threads[v->number]))
       return v->number;
   }
   return -1;

@@ -68,8 +68,8 @@ prints "v_made_up"
 
 # A wait that the model has no meaning for is never called needless.
 echo 'AMDGPU drain { global x; } P0 @ agent 0, wg 0 { store x, 1; barrier }' >"$scratch/drain.litmus"
-exits 3 "$wavefence" why "$scratch/drain.litmus" --mcpu gfx900
-prints "cannot judge"
+exits 0 "$wavefence" why "$scratch/drain.litmus" --mcpu gfx900
+prints "cannot leave to handle"
 exits 3 "$wavefence" why corpus/litmus/message-passing.litmus --mcpu gfx900+precise-memory --json
 json_holds '.results[0].instructions | any(.answer == "inconclusive") and all(.answer != "not-needed")'
 "$wavefence" lower "$scratch/drain.litmus" --mcpu gfx700 |
