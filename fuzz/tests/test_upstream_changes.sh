@@ -56,6 +56,10 @@ json_holds '.waits_less != []'
 compares 0 no-invalidate-wait-at-return sound gfx1200
 json_holds '.waits_less != [] and .waits_more == []'
 
+compares 0 xcnt-once-per-rmw-run sound gfx1250
+json_holds '.waits_less != [] and .waits_more == []'
+
+compares 0 "$examples/expert-scheduling.yaml" sound gfx1200
 exits 0 "$wavefence" verify "$examples/lds-then-dma-fence.yaml" --baseline sound --mcpu gfx942 \
   --assume dma-after-lds=any-release --runs 7000 --json
 json_holds '.fixed != []'
@@ -73,3 +77,6 @@ overreaches no-invalidate-wait-at-return gfx1200 \
   'waitcnt: {rules: {return-leaves-invalidate: {leaves: invalidate load}}}'
 overreaches xcnt-once-per-rmw-run gfx1250 \
   'legalizer: {rmw-in-a-run: {when: {operation: atomicrmw}}}'
+for rule in alu-results memory-sources; do
+  overreaches "$PWD/$examples/expert-scheduling.yaml" gfx1200 "remove: $rule"
+done
