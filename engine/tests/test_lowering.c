@@ -230,11 +230,10 @@ static void marks_retire_what_they_cover(void **state) {
       "dma async s, x; asyncmark; asyncmark; wait asyncmark(0); r0 = load s";
   static const lowering_case cases[] = {
       {"sound", "gfx950", two, "dma dma vmcnt(1) ds-load"},
-      {"sound", "gfx1250", two, "dma xcnt(0) dma asynccnt(1) ds-load"},
+      {"sound", "gfx1250", two, "dma dma asynccnt(1) ds-load"},
       {"asyncmark-skips-empty-mark", "gfx950", two, "dma dma vmcnt(1) ds-load"},
-      {"sound", "gfx1250",
-       "dma async s, x; atomicrmw add release workgroup y, 1",
-       "dma xcnt(0) rmw"},
+      {"sound", "gfx1250", "store z, 1; dma async s, x; store y, 2; store z, 3",
+       "store dma store xcnt(1) store"},
       {"asyncmark", "gfx950", empty, "dma vmcnt(0) ds-load"},
       {"asyncmark-skips-empty-mark", "gfx950", empty, "dma ds-load"},
       {"sound", "gfx950",
@@ -258,7 +257,7 @@ static void marks_retire_what_they_cover(void **state) {
        "| dma vmcnt(62) s_barrier"},
       {"sound", "gfx1250",
        "dma async s, x; asyncmark; dma async y, t; wait asyncmark(0); barrier",
-       "dma xcnt(0) dma asynccnt(0) s_barrier_signal s_barrier_wait"},
+       "dma dma asynccnt(0) s_barrier_signal s_barrier_wait"},
   };
   check_cases(*state, cases, WF_COUNT(cases));
 }

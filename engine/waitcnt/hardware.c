@@ -305,8 +305,7 @@ void wf_need_traffic(const wf_waitcnt_counting *counting,
 
 // xcnt counts address translations, of vector accesses in order and of scalar
 // ones in none. An access that is complete has been translated (the manual,
-// "Memory Model GFX125x"), but loadcnt says nothing of stores or of
-// asynchronous copies.
+// "Memory Model GFX125x"), but loadcnt says nothing of stores.
 static bool scalar_wait_translates(const wf_scoreboard *board,
                                    const wf_wait *wait) {
   return board->unordered >> WF_XCNT & 1 && wait->counters >> WF_KMCNT & 1 &&
@@ -316,7 +315,7 @@ static bool scalar_wait_translates(const wf_scoreboard *board,
 static bool load_wait_translates(const wf_scoreboard *board,
                                  const wf_wait *wait) {
   return board->ordered >> WF_XCNT & 1 && wait->counters >> WF_LOADCNT & 1 &&
-         !board->depth[WF_STORECNT] && !board->depth[WF_ASYNCCNT];
+         !board->depth[WF_STORECNT];
 }
 
 static void drop_translations(wf_wait *wait) {
@@ -462,6 +461,7 @@ static void issue_tensor_copy(const issuer *is) {
   wf_hold(is->arena, is->board, WF_TENSORCNT, mark(WF_HELD_MARKS), 0);
 }
 
+// As in llc, it does not count on xcnt.
 static void issue_async_copy(const issuer *is) {
   wf_counter counter =
       is->counting->limit[WF_ASYNCCNT] ? WF_ASYNCCNT : is->counting->load;
@@ -470,7 +470,6 @@ static void issue_async_copy(const issuer *is) {
   wf_hold(is->arena, is->board, counter, mark(WF_HELD_MARKS), 0);
   wf_hold(is->arena, is->board, counter,
           mark(leaves_lds ? WF_HELD_BY_COPY_OUT : WF_HELD_BY_COPY_IN), 0);
-  count_translation(is, true);
 }
 
 static wf_counter issue_vector(const issuer *is) {

@@ -79,6 +79,8 @@ static const struct {
     // The replay mode in which xcnt matters, as the wait checker takes it to.
     {" HW_REG_MODE HW_REG_WAVE_MODE ", WF_FAMILIES(WF_GFX1250, WF_GFX1250),
      1U << 25},
+    // Expert scheduling mode, whose hazards are for the wait checker.
+    {" HW_REG_WAVE_SCHED_MODE ", WF_FAMILIES(WF_GFX12, WF_GFX1250), 3},
     {" HW_REG_FLAT_SCR_LO HW_REG_FLAT_SCR_HI ", WF_ALL_FAMILIES, UINT32_MAX},
 };
 
