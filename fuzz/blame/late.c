@@ -238,9 +238,15 @@ static void blame_lost_steps(late *work, uint64_t all_differences) {
 
 // ---- The differences of llvm-22
 
+// The lost steps have been blamed. They stay in even where this variant has no
+// use for them, or their symptoms would come back as a difference's.
 static wf_symptoms try_differences(void *context, uint64_t undone) {
-  wf_pass_inquiry *inquiry = context;
+  late *work = context;
+  wf_pass_inquiry *inquiry = work->inquiry;
   wf_missing_steps steps = wf_steps_lacking(inquiry, &inquiry->build, undone);
+  for (int i = 0; i < work->lost.count; i++)
+    if (!is_among(&steps, &work->lost.items[i]))
+      *WF_PUSH(work->arena, &steps) = work->lost.items[i];
   return wf_judge_build(inquiry, &inquiry->build, &steps);
 }
 
@@ -270,7 +276,7 @@ static void add_evidence(late *work, uint64_t needed, int difference,
 static void blame_differences(late *work) {
   wf_pass_inquiry *inquiry = work->inquiry;
   int count = inquiry->differences->list.count;
-  wf_cure cure = wf_find_cure(&inquiry->left, count, try_differences, inquiry);
+  wf_cure cure = wf_find_cure(&inquiry->left, count, try_differences, work);
   for (int i = 0; i < count; i++) {
     if (!(cure.needed >> i & 1))
       continue;

@@ -4,11 +4,11 @@
 . fuzz/tests/expect.sh
 needs jq llc-22
 
-exits 0 "$wavefence" bench breakages writeback-wait-before-atomic --seed 1 --runs 400 --time 3600
+exits 0 "$wavefence" bench breakages narrow-invalidate-in-loop --seed 1 --runs 400 --time 3600
 prints 'Of 1, --known reported 1 and --baseline 1.'
 
-# This test has a known fault on gfx942. Its acquire loses a wait too, so both
-# compilers get it wrong, and one has a second fault with the same signature.
+# This test has a known fault on gfx942. The script takes a wait too, so both
+# compilers get it wrong, and one has a second fault.
 known=$PWD/corpus/known.yaml
 for out in plain listed paired; do
   mkdir -p "$scratch/$out/corpus"
