@@ -164,10 +164,16 @@ static void print_note(wf_arena *arena, const wf_audit_source *source,
                                    location(arena, source, step), role, code)));
 }
 
-static void print_repairs(wf_arena *arena,
-                          const wf_audit_diagnostic *diagnostic) {
+static void print_finding_notes(wf_arena *arena,
+                                const wf_audit_diagnostic *diagnostic) {
   const wf_audit_source *source = diagnostic->source;
   const wf_missing_wait *finding = diagnostic->finding;
+  if (finding->hazards.items[0]->kind == WF_HAZARD_LDS_ACROSS_BARRIER) {
+    wf_audit_step rival = step_at(arena, diagnostic->function,
+                                  finding->hazards.items[0]->rival, NULL);
+    print_note(arena, source, &rival, "the other wave's access",
+               code_of(arena, source, &rival));
+  }
   if (diagnostic->consumer_count > 1) {
     wf_audit_step last = step_at(
         arena, diagnostic->function,
@@ -216,7 +222,7 @@ void wf_print_audit_diagnostic(wf_arena *arena,
     print_note(arena, source, place, "more branches taken on the way here",
                wf_format(arena, "%d", diagnostic->branches_left_out));
   if (diagnostic->finding)
-    print_repairs(arena, diagnostic);
+    print_finding_notes(arena, diagnostic);
 }
 
 static json_t *step_json(const wf_audit_source *source,
@@ -289,6 +295,9 @@ static json_t *finding_json(wf_arena *arena,
                                           : "",
                 "repairs", repairs, "consumers", diagnostic->consumer_count,
                 "pairs", pairs));
+  if (hazard->kind == WF_HAZARD_LDS_ACROSS_BARRIER)
+    json_object_set_new(result, "rival",
+                        instruction_json(arena, diagnostic, hazard->rival));
   return result;
 }
 

@@ -9,6 +9,8 @@
 #include "waits/counters.h"
 #include "waits/flow.h"
 
+#include <string.h>
+
 static bool has_access(const wf_function *function, int first) {
   for (int i = first; i < function->instructions.count; i++)
     if (function->instructions.items[i].opcode->unit > WF_UNIT_WAIT)
@@ -68,7 +70,7 @@ void wf_note_unread_code(wf_arena *arena, const wf_audit_source *source,
 typedef struct open_wait {
   int finding; // or -1, once no more can join
   int reached;
-  int issued[WF_COUNTER_COUNT];
+  int issued[WF_WAITABLE_COUNT];
   unsigned awaited; // counters
 } open_wait;
 
@@ -120,12 +122,16 @@ static bool is_entered_from_outside(const grouping *with, int label,
          (known && (known->first < start || known->last > label));
 }
 
+// The counters that the instruction may add to.
 static unsigned counters_of(wf_family family,
                             const wf_instruction *instruction) {
   wf_traffic traffic = wf_traffic_of(instruction);
   if (traffic != WF_TRAFFIC_NONE && instruction->opcode->unit == WF_UNIT_FLAT)
     return ~0U;
-  unsigned counters = 0;
+  unsigned counters = instruction->opcode->unit == WF_UNIT_VALU
+                          ? 1U << WF_VA_VDST
+                      : traffic != WF_TRAFFIC_NONE ? 1U << WF_VM_VSRC
+                                                   : 0;
   wf_queues queues = wf_queues_of_traffic(family, traffic);
   for (int queue = 0; queues >> queue; queue++)
     counters |= (queues >> queue & 1)
@@ -142,9 +148,11 @@ static void extend(const grouping *with, open_wait *open, int end) {
   for (; open->finding >= 0 && open->reached < end; open->reached++) {
     const wf_instruction *instruction = &with->code[open->reached];
     unsigned counters = counters_of(with->family, instruction);
-    for (int c = 0; c < WF_COUNTER_COUNT; c++)
+    for (int c = 0; c < WF_WAITABLE_COUNT; c++)
       open->issued[c] += (int)(counters >> c & 1);
-    open->awaited |= instruction->wait.counters;
+    open->awaited |= strcmp(instruction->opcode->name, "s_wait_alu") == 0
+                         ? wf_alu_wait_of(instruction).counters
+                         : instruction->wait.counters;
     if (wf_class_of(instruction->opcode)->control == WF_CONTROL_CALL ||
         (instruction->opcode->unit == WF_UNIT_LABEL &&
          is_entered_from_outside(with, open->reached,
@@ -164,11 +172,11 @@ static bool join_open_wait(const grouping *with, open_wait *open,
   wf_wait wait = hazard->repair;
   if (site->before != hazard->consumer &&
       (!(wait.counters & site->wait.counters) ||
-       wait.counters & open->awaited || wait.counters >> WF_COUNTER_COUNT ||
+       wait.counters & open->awaited ||
        (site->before <= hazard->producer &&
         hazard->producer < hazard->consumer)))
     return false;
-  for (int c = 0; c < WF_COUNTER_COUNT; c++)
+  for (int c = 0; c < WF_WAITABLE_COUNT; c++)
     wait.count[c] = (uint8_t)(wait.count[c] > open->issued[c]
                                   ? wait.count[c] - open->issued[c]
                                   : 0);

@@ -213,7 +213,7 @@ bool wf_audit_assembly(wf_audit_session *session, wf_extent file) {
   return true;
 }
 
-// The fuzzer's flags, less those that would change what the file asks for.
+// The fuzzer's flags, less a triple that would replace the file's own.
 static bool flags_for(wf_audit_session *session, const wf_target *target,
                       bool has_triple, wf_strings *flags) {
   const wf_auditor *auditor = session->auditor;
@@ -224,9 +224,8 @@ static bool flags_for(wf_audit_session *session, const wf_target *target,
   int kept = 0;
   for (int i = 0; i < flags->count; i++) {
     const char *flag = flags->items[i];
-    if (strstr(given, flag) ||
-        !(wf_starts_with(flag, "-amdgpu-atomic-optimiz") ||
-          (has_triple && wf_starts_with(flag, "-mtriple="))))
+    if (strstr(given, flag) || !has_triple ||
+        !wf_starts_with(flag, "-mtriple="))
       flags->items[kept++] = flag;
   }
   flags->count = kept;

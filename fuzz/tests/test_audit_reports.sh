@@ -28,6 +28,9 @@ kernel k.s k: "$(read_into 1)" 's_cbranch_scc1 .L1' "$(use 1)" s_endpgm .L1: "$(
 reports k.s 'map([.consumers, (.repairs | length)]) == [[2, 2]]'
 kernel k.s k: "$(read_into 1)" "$(read_into 2)" 's_cbranch_scc1 .L1' "$(use 1)" .L1: "$(use 2)"
 reports k.s 'length == 2'
+printf '%s\n' '.amdgcn_target "amdgcn-amd-amdhsa--gfx1200"' k: 's_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2' \
+  'v_mov_b32 v'{1,2}', 0' 'ds_store_b32 v0, v'{1,2} s_endpgm >k.s
+reports k.s 'map(.consumers) == [2]'
 
 # Names and source lines, from text and from an object.
 name=_Z5scalePDF16_i
