@@ -89,6 +89,9 @@ static const char *doubt_of(wf_arena *arena, const wf_function *function,
     wf_append(&text, "' may touch the same words before the next barrier");
     return wf_text_string(&text);
   }
+  if (hazard->possible && hazard->repair.counters >> WF_COUNTER_COUNT &&
+      !function->instructions.items[hazard->producer].inline_assembly)
+    return ", unless the instructions between take long enough";
   return hazard->possible ? wordings[hazard->kind].doubt : "";
 }
 

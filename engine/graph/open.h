@@ -37,11 +37,14 @@ typedef struct wf_effect {
   wf_scope scope;  // a barrier's too
   unsigned spaces; // that it may access, or that a fence orders; never 0
   bool one_as, is_volatile;
-  bool optional;     // a compiler may leave it out, as with an unused load
-  bool idempotent;   // an update that writes what it read
-  bool asynchronous; // a copy that only its author's waits complete
-  bool available;    // a plain access that is available or visible at `scope`
-  bool av_none;      // it makes no other access available or visible
+  bool optional;        // a compiler may leave it out, as with an unused load
+  bool idempotent;      // an update that writes what it read
+  bool result_shows;    // an update whose result no compiler can do without
+  bool lanes_are_alike; // a volatile update, in code that cannot tell a lane's
+                        // rank
+  bool asynchronous;    // a copy that only its author's waits complete
+  bool available; // a plain access that is available or visible at `scope`
+  bool av_none;   // it makes no other access available or visible
   // Of a wait: it only marks the asynchronous copies so far, or it completes
   // those that more than `wait_immediate` marks follow.
   bool is_async_mark, awaits_marks;

@@ -36,7 +36,9 @@
   F(GetNamedMetadataNumOperands) F(GetNamedMetadataOperands)                   \
   F(InstructionGetDebugLoc) F(DILocationGetLine) F(DILocationGetColumn)        \
   F(DILocationGetScope) F(DILocationGetInlinedAt) F(DIScopeGetFile)            \
-  F(DIFileGetFilename) F(GetMetadataKind) F(GetLinkage)
+  F(DIFileGetFilename) F(GetMetadataKind) F(GetLinkage) F(GetFirstUse)         \
+  F(GetNextUse) F(GetUser) F(GetInstructionParent) F(GetGlobalParent)          \
+  F(GetNamedFunction)
 // clang-format on
 
 struct wf_llvm {

@@ -6,6 +6,7 @@
 #include "ir/intrinsics.h"
 #include "ir/metadata.h"
 #include "ir/pointers.h"
+#include "ir/uses.h"
 
 static wf_ordering ordering_of(LLVMAtomicOrdering ordering) {
   static const wf_ordering orderings[] = {
@@ -96,6 +97,9 @@ static void read_access(wf_ir_reading *r, LLVMValueRef instruction,
   effect.pointee = pointer.pointee;
   effect.is_volatile = llvm->GetVolatile(instruction);
   effect.idempotent = opcode == LLVMAtomicRMW && is_idempotent(r, instruction);
+  effect.result_shows = !loads && !stores && wf_ir_result_shows(r, instruction);
+  effect.lanes_are_alike =
+      !loads && !stores && effect.is_volatile && !wf_ir_counts_lanes(r);
   read_orderings(r, instruction, &effect);
   pointer.pointee->bytes =
       (int)llvm->StoreSizeOfType(r->layout, llvm->TypeOf(data));

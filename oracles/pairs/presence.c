@@ -3,6 +3,7 @@
 #include "pairs/presence.h"
 
 #include "opcodes/classes.h"
+#include "pairs/updates.h"
 
 wf_obligation_kind wf_presence_obligation(const wf_inquiry *q,
                                           const wf_effect *effect) {
@@ -105,6 +106,8 @@ static void check_effect(wf_inquiry *q, wf_obligation_kind kind, int index) {
          effect->ordering == WF_PLAIN && effect->kind != WF_EFFECT_UPDATE))
       check_scope(q, kind, index, site);
   }
+  if (effect->kind == WF_EFFECT_UPDATE)
+    wf_check_update(q, kind, index);
   if (!sites->count && (q->sites.covered[index] ||
                         (effect->optional && !was_dropped(q, effect))))
     return;

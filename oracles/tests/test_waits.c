@@ -408,6 +408,8 @@ static const example experts[] = {
     {"gfx1200", EXPERT SET "v_mov_b32 v4, v3|" SET, ""},
     {"gfx1200", EXPERT SET OTHER STORE, RAW "v3 4 " VA_VDST(1)},
     {"gfx1200", EXPERT SET OTHER VA_VDST(1) "|" STORE, ""},
+    {"gfx1200", EXPERT SET TIMES7(OTHER) OTHER STORE,
+     "possible " RAW "v3 11 " VA_VDST(8)},
     {"gfx1200", EXPERT SET OTHER "s_wait_alu 0x1fff|" STORE, ""},
     {"gfx1200", EXPERT SET OTHER "s_wait_alu 0x2fe3|" STORE,
      RAW "v3 5 " VA_VDST(1)},

@@ -54,7 +54,8 @@ wf_wave_count wf_count_waves(const wf_function *function, int lane_count) {
              : limit > 0 && limit < LARGEST_WORKGROUP ? limit
                                                       : LARGEST_WORKGROUP;
   int waves = (most + lane_count - 1) / lane_count;
-  return (wf_wave_count){fixed ? waves : 1, waves};
+  return (wf_wave_count){fixed ? waves : 1, waves,
+                         fixed || most < LARGEST_WORKGROUP};
 }
 
 // With no descriptor, v0 is taken for the work-item only if it is masked first.

@@ -13,6 +13,7 @@ int wf_lane_count_of(const wf_target *target, const wf_function *function);
 // The waves that a workgroup has for sure, and that it may have.
 typedef struct wf_wave_count {
   int least, most;
+  bool is_stated; // the metadata lowers `most`, or fixes it
 } wf_wave_count;
 
 wf_wave_count wf_count_waves(const wf_function *function, int lane_count);

@@ -3,6 +3,7 @@
 #include "waits/hazards.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 // The longest path that is written out, in branches.
@@ -19,7 +20,8 @@ static const char *producer_class(const wf_checker *checker, int producer) {
     return "alu";
   wf_traffic traffic = wf_traffic_of(instruction);
   if (traffic == WF_TRAFFIC_NONE)
-    return "barrier";
+    return instruction->opcode->unit == WF_UNIT_CONTROL ? "barrier"
+                                                        : "prefetch";
   return instruction->opcode->unit == WF_UNIT_FLAT
              ? "flat"
              : wf_traffic_rows[traffic].word;
@@ -143,6 +145,16 @@ static wf_hazard *find_hazard(wf_checker *checker, int consumer, bool by_kind,
   return &checker->report->hazards.items[*number - 1];
 }
 
+// An author in expert scheduling mode may count cycles instead of waiting, and
+// nothing is published about how many are enough.
+static bool may_be_timed(const wf_checker *checker, const wf_wait_claim *claim,
+                         const wf_hazard *hazard) {
+  enum { NEAR = 8 };
+  return checker->audits &&
+         (WF_ALU_QUEUES | WF_SOURCE_QUEUES) >> claim->key.queue & 1 &&
+         abs(hazard->consumer - hazard->producer) > NEAR;
+}
+
 // One pair of instructions is one hazard, on however many counters.
 void wf_note_hazard(wf_checker *checker, const wf_wait_claim *claim,
                     int consumer, wf_hazard_kind kind, wf_halves halves) {
@@ -158,7 +170,8 @@ void wf_note_hazard(wf_checker *checker, const wf_wait_claim *claim,
     known->repair = wf_both_waits(known->repair, hazard.repair);
     return;
   }
-  hazard.possible = is_only_possible(checker, claim, hazard.producer);
+  hazard.possible = is_only_possible(checker, claim, hazard.producer) ||
+                    may_be_timed(checker, claim, &hazard);
   hazard.resource = resource_of(checker->arena, kind, halves);
   hazard.producer_class = producer_class(checker, hazard.producer);
   *known = hazard;

@@ -116,7 +116,9 @@ static footprint footprint_of_vgpr(const wf_values *values, int at,
       .dense = true};
 }
 
-// The bounds of `width` bits of a descriptor, from bit `first` of a group.
+// The bounds of `width` bits of a descriptor, from bit `first` of a group. The
+// format shares a word with the mask of a cluster's workgroups, so where a
+// constant has been ORed in, that is taken for the whole format.
 static wf_number field_of(const wf_values *values, int at, int group,
                           unsigned first, unsigned width) {
   const wf_instruction *instruction =
@@ -124,6 +126,9 @@ static wf_number field_of(const wf_values *values, int at, int group,
   wf_number word =
       wf_bounds_of(values->numbers, wf_operand_value(values, at, instruction,
                                                      group, (int)first / 32));
+  uint32_t ones = word.low & ~word.varying;
+  if (group == 1 && first < 32 && ones >> 16)
+    word = wf_constant_number(ones);
   return wf_compute_range(WF_ALU_AND, false,
                           wf_compute_range(WF_ALU_SHIFT_RIGHT, false, word,
                                            wf_constant_number(first % 32)),

@@ -78,6 +78,9 @@ unsigned wf_entry_modes(const wf_checker *checker) {
 // The hardware drains xcnt before every instruction that is no access.
 void wf_end_replay_group(wf_checker *checker, int at) {
   wf_unit unit = checker->code[at].opcode->unit;
-  if (unit > WF_UNIT_MARKER && (unit < WF_UNIT_SMEM || unit > WF_UNIT_IMAGE))
+  bool follows_alu = at > checker->flow.blocks.items[checker->block].first &&
+                     checker->code[at - 1].opcode->unit == WF_UNIT_VALU;
+  if (!follows_alu && unit > WF_UNIT_MARKER &&
+      (unit < WF_UNIT_SMEM || unit > WF_UNIT_IMAGE))
     wf_drop_queues(&checker->pending, WF_ADDRESS_QUEUES);
 }

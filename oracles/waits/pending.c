@@ -74,11 +74,13 @@ void wf_apply_wait(wf_pending *pending, const wf_device *device, wf_wait wait) {
 
 void wf_age_claims(wf_pending *pending, const wf_device *device,
                    wf_counting counting) {
-  enum { SMALLEST_CAPACITY = 7 };
+  enum { SMALLEST_CAPACITY = 7, ALU_CAPACITY = 15 };
   int kept = 0;
   for (int i = 0; i < pending->count; i++) {
     wf_wait_claim claim = pending->items[i];
-    if (claim.younger + 1 >= SMALLEST_CAPACITY &&
+    if (claim.younger + 1 >= (WF_ALU_QUEUES >> claim.key.queue & 1
+                                  ? ALU_CAPACITY
+                                  : SMALLEST_CAPACITY) &&
         (counting.joins | counting.ages) >> claim.key.queue & 1 &&
         wf_makes_room(device, claim.key.queue, claim.younger))
       continue;

@@ -176,6 +176,26 @@ static bool can_meet(const pairing *with, const site_list *own,
              rank_of(with->other, other, with->own, own, theirs);
 }
 
+// How many of the first `end` sites are copies of the same instruction as site
+// `index`.
+static int count_copies(const phases *wave, const site_list *sites, int index,
+                        int end) {
+  int count = 0;
+  for (int i = 0; i < end; i++)
+    count += site_at(wave, sites->items[i])->instruction ==
+             site_at(wave, sites->items[index])->instruction;
+  return count;
+}
+
+// Two waves with as many ways to their barriers are taken to go the same way.
+static bool go_alike(const pairing *with, const site_list *own, int i,
+                     const site_list *other, int j) {
+  return count_copies(with->own, own, i, i) ==
+             count_copies(with->other, other, j, j) ||
+         count_copies(with->own, own, i, own->count) !=
+             count_copies(with->other, other, j, other->count);
+}
+
 static void pair_next_signals(pairing *with, const site_list *own,
                               const site_list *other) {
   with->budget -=
@@ -183,8 +203,9 @@ static void pair_next_signals(pairing *with, const site_list *own,
   for (int i = 0; i < own->count && with->budget >= 0; i++)
     for (int j = 0; j < other->count; j++) {
       site_pair pair = {own->items[i], other->items[j]};
-      if (wf_map_find(&with->seen, &pair, sizeof pair) ||
-          contradict(with, pair) || !can_meet(with, own, other, pair))
+      if (!go_alike(with, own, i, other, j) || contradict(with, pair) ||
+          wf_map_find(&with->seen, &pair, sizeof pair) ||
+          !can_meet(with, own, other, pair))
         continue;
       WF_MAP_ADD(with->arena, &with->seen, &pair, sizeof pair, bool);
       *WF_PUSH(with->arena, &with->pairs) = pair;

@@ -17,8 +17,11 @@ enum {
   FLAG_LIMIT = 2,       // the same, unless an address changes with it
   TEST_COPY_LIMIT = 24, // copies of a block, before its tests are given up
   COPY_LIMIT = 64,      // and before its addresses are
-  GROWTH_LIMIT = 24, // times the function's length, before both are everywhere
-  SMALL_FUNCTION = 1000,
+  // Both are given up everywhere once the copies are this many times as long as
+  // the function, and this much more. Without addresses a pass has more claims.
+  GROWTH_LIMIT = 24,
+  TEST_GROWTH_LIMIT = 3,
+  SMALL_FUNCTION = 20000,
 };
 
 // What a block is entered with. It is the key of its copy.
@@ -321,8 +324,9 @@ wf_unfolding wf_unfold(wf_arena *arena, const wf_slice *slice,
       &branched,
       WF_NEW(arena, block_history, slice->flow->blocks.count),
       .arriving = wf_allocate(arena, 1, sizeof(context) + sizeof values.slots),
-      .budget = GROWTH_LIMIT * ((int64_t)slice->function->instructions.count +
-                                SMALL_FUNCTION)};
+      .budget = (wave < 0 ? TEST_GROWTH_LIMIT : GROWTH_LIMIT) *
+                    (int64_t)slice->function->instructions.count +
+                SMALL_FUNCTION};
   for (int i = 0; i < slice->blocks->live.count; i++)
     wf_set_slot(&values, slice->blocks->live.items[i].slot,
                 entry_number(slice, values.numbers, wave, i));

@@ -145,12 +145,24 @@ static void report_feasible_paths(wf_checker *checker) {
     report_pass(&unfolded);
 }
 
+// The default limit of a workgroup's size says nothing. A long kernel that is
+// written for four waves, as most are, would send any others astray.
+static int waves_to_run(const wf_checker *checker, wf_wave_count waves) {
+  enum { USUAL_WAVES = 4, SHORT_FUNCTION = 500 };
+  return checker->audits && !waves.is_stated &&
+                 checker->function->instructions.count > SHORT_FUNCTION
+             ? USUAL_WAVES
+             : waves.most;
+}
+
 static void check_waves(const wf_checker *checker) {
   wf_arena *arena = checker->arena;
   wf_slice slice = slice_of(checker, true);
   wf_lds_reaches reaches = wf_new_lds_reaches(arena, slice.lane_count);
   wf_wave_count waves = wf_count_waves(checker->function, slice.lane_count);
-  int count = wf_waves_differ(&slice, &reaches.numbers) ? waves.most : 1;
+  int count = wf_waves_differ(&slice, &reaches.numbers)
+                  ? waves_to_run(checker, waves)
+                  : 1;
   wf_checker *checkers = WF_NEW(arena, wf_checker, count);
   for (int w = 0; w < count; w++) {
     wf_wave_run *wave = WF_NEW(arena, wf_wave_run, 1);

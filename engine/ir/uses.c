@@ -1,0 +1,69 @@
+// Follows a value through the instructions that lose none of it.
+#include "ir/uses.h"
+
+enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3, BUFFER_SPACE = 7, DEPTH_LIMIT = 8 };
+
+static bool is_lasting_store(const wf_ir_reading *r, LLVMValueRef instruction) {
+  const wf_llvm *llvm = r->llvm;
+  if (llvm->GetInstructionOpcode(instruction) != LLVMStore)
+    return false;
+  LLVMValueRef pointer = llvm->GetOperand(instruction, 1);
+  unsigned space = llvm->GetPointerAddressSpace(llvm->TypeOf(pointer));
+  return !wf_ir_is_undefined(r, pointer) &&
+         !wf_ir_is_undefined(r, llvm->GetOperand(instruction, 0)) &&
+         (space == GLOBAL_SPACE || space == LOCAL_SPACE ||
+          space == BUFFER_SPACE);
+}
+
+static bool stores_or_is(const wf_ir_reading *r, LLVMBasicBlockRef block,
+                         LLVMBasicBlockRef own) {
+  const wf_llvm *llvm = r->llvm;
+  bool stores = false;
+  for (LLVMValueRef each = llvm->GetFirstInstruction(block); each;
+       each = llvm->GetNextInstruction(each))
+    stores |= is_lasting_store(r, each);
+  return stores || block == own;
+}
+
+// Just one side goes round again, or stores.
+static bool decides_something(const wf_ir_reading *r, LLVMValueRef branch) {
+  const wf_llvm *llvm = r->llvm;
+  LLVMBasicBlockRef own = llvm->GetInstructionParent(branch);
+  LLVMBasicBlockRef sides[] = {llvm->GetSuccessor(branch, 0),
+                               llvm->GetSuccessor(branch, 1)};
+  for (int i = 0; i < WF_COUNT(sides); i++)
+    if (llvm->GetInstructionOpcode(llvm->GetBasicBlockTerminator(sides[i])) ==
+        LLVMUnreachable)
+      return false;
+  return (sides[0] == own) != (sides[1] == own) ||
+         stores_or_is(r, sides[0], own) != stores_or_is(r, sides[1], own);
+}
+
+// A caller that is in the module may ignore what is returned.
+static bool shows(const wf_ir_reading *r, LLVMValueRef value, int depth) {
+  const wf_llvm *llvm = r->llvm;
+  for (LLVMUseRef use = llvm->GetFirstUse(value); use && depth < DEPTH_LIMIT;
+       use = llvm->GetNextUse(use)) {
+    LLVMValueRef user = llvm->GetUser(use);
+    LLVMOpcode opcode = llvm->GetInstructionOpcode(user);
+    if (llvm->GetInstructionParent(user) != llvm->GetInstructionParent(value))
+      continue;
+    bool keeps = opcode == LLVMExtractValue || opcode == LLVMZExt ||
+                 opcode == LLVMSExt || opcode == LLVMBitCast;
+    if (keeps               ? shows(r, user, depth + 1)
+        : opcode == LLVMRet ? !llvm->GetFirstUse(r->function)
+        : opcode == LLVMBr  ? decides_something(r, user)
+                            : is_lasting_store(r, user))
+      return true;
+  }
+  return false;
+}
+
+bool wf_ir_result_shows(const wf_ir_reading *r, LLVMValueRef instruction) {
+  return shows(r, instruction, 0);
+}
+
+bool wf_ir_counts_lanes(const wf_ir_reading *r) {
+  return r->llvm->GetNamedFunction(r->llvm->GetGlobalParent(r->function),
+                                   "llvm.amdgcn.mbcnt.lo");
+}
