@@ -51,6 +51,10 @@ static uint64_t variant_features(const wf_statement *statement) {
          when(statement->operation == WF_DMA_ASYNC ||
                   statement->operation == WF_WAIT_ASYNCMARK,
               WF_FEATURE_ASYNC) |
+         when(statement->tensor, WF_FEATURE_TENSOR) |
+         when(wf_takes(statement->operation, WF_TAKES_BARRIER) &&
+                  statement->count,
+              WF_FEATURE_NAMED_BARRIER) |
          when(statement->available, WF_FEATURE_AV) |
          when(statement->av_none, WF_FEATURE_AV_NONE);
 }

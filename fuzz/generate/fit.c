@@ -155,12 +155,13 @@ static void count_access(census *counts, const wf_statement *access, int times,
   counts->choices += access->weak ? times * lanes : 0;
 }
 
-static void count_barrier(census *counts, int thread, wf_operation operation,
-                          int times) {
-  if (operation == WF_BARRIER_CLUSTER)
+// Barriers of different numbers weigh differently, so that they do not match.
+static void count_barrier(census *counts, int thread,
+                          const wf_statement *barrier, int times) {
+  if (barrier->operation == WF_BARRIER_CLUSTER)
     counts->cluster_barriers[thread] += times;
-  else if (operation != WF_BARRIER_WAIT)
-    counts->barriers[thread] += times;
+  else if (barrier->operation != WF_BARRIER_WAIT)
+    counts->barriers[thread] += times * (1 + MOST_STEPS * barrier->count);
 }
 
 typedef struct counted_block {
@@ -201,7 +202,7 @@ static void count_thread(census *counts, const wf_program *program, int index) {
       block--;
     } else if (wf_does(operation, WF_DOES_MEET)) {
       counts->improper |= block->branched;
-      count_barrier(counts, index, operation, block->times);
+      count_barrier(counts, index, statement, block->times);
     } else if (wf_accesses_memory(statement)) {
       count_access(counts, statement, block->times, block->lanes);
     }

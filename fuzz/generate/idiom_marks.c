@@ -3,6 +3,7 @@
 //   C  a copy into LDS     L  a global load     ( | )  if choice, else, end
 //   O  a copy out of LDS   S  a global store    [ ]    a loop of two trips
 //   M  a mark              F  a flat LDS load   0 1 2  a wait for marks
+//   T  a tensor copy into LDS
 #include "generate/idiom.h"
 
 #include "base/text.h"
@@ -13,7 +14,7 @@
 enum { TRIPS = 2, MOST_LEFT = 2, MOST_COPIES = 8, MOST_MARKS = 12 };
 
 static const char *const groups[] = {"CM",  "M",   "C",  "CCM", "CLM",
-                                     "CMS", "CFM", "OM", "COM"};
+                                     "CMS", "CFM", "OM", "COM", "TM"};
 
 // The letters stand for the groups, and w for the wait.
 static const char *const two_groups[] = {"abw",    "(a)bw", "a(b)w",
@@ -30,7 +31,7 @@ typedef struct progress {
 } progress;
 
 static bool is_copy(char letter) {
-  return letter == 'C' || letter == 'O';
+  return letter == 'C' || letter == 'O' || letter == 'T';
 }
 
 static int copies_before(const char *script, const char *at) {
@@ -72,12 +73,12 @@ static unsigned settled_copies(const char *script) {
 }
 
 // From a new word that holds 1 to word `index` of a location of `length`.
-static wf_statement put_copy(wf_cursor *cursor, unsigned from, int length,
+static wf_statement put_copy(wf_cursor *cursor, char letter, int length,
                              wf_program_value index) {
-  wf_action copy = {.operation = WF_DMA_ASYNC,
-                    .space = from ^ (WF_GLOBAL | WF_LOCAL),
-                    .outward = from == WF_LOCAL};
+  wf_action copy = {WF_DMA_ASYNC, letter == 'O' ? WF_GLOBAL : WF_LOCAL,
+                    .outward = letter == 'O'};
   wf_statement *statement = wf_put_unrelated(cursor, &copy);
+  statement->tensor = letter == 'T';
   statement->destination_index = index;
   cursor->sketch.program->locations.items[statement->destination].length =
       length;
@@ -127,7 +128,7 @@ static bool write_script(wf_sketch sketch, const char *script) {
     assert(count < MOST_COPIES);
     if (is_copy(*at))
       copies[count++] = put_copy(
-          &cursor, *at == 'C' ? WF_GLOBAL : WF_LOCAL, looping ? TRIPS + 1 : 0,
+          &cursor, *at, looping ? TRIPS + 1 : 0,
           (wf_program_value){looping ? WF_VALUE_TRIP : WF_VALUE_NUMBER, 0});
     else
       put_other(&cursor, *at);
@@ -171,7 +172,7 @@ static bool write_pipeline(wf_sketch sketch, int code) {
   bool waits_first = wf_take_digit(&code, 2);
   char other = " LSF"[code];
   wf_cursor cursor = wf_add_thread(sketch, 0, 0);
-  wf_statement copy = put_copy(&cursor, WF_GLOBAL, ahead + trips, wf_number(0));
+  wf_statement copy = put_copy(&cursor, 'C', ahead + trips, wf_number(0));
   wf_put_keyword(&cursor, WF_ASYNCMARK);
   for (int i = 1; i < ahead; i++) {
     wf_put(&cursor, copy)->destination_index = wf_number(i);

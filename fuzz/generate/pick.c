@@ -50,12 +50,15 @@ static const struct {
   wf_feature feature;
   int since;
   unsigned needs;
-} variant_needs[] = {{WF_FEATURE_BUFFER, 19, 0},
-                     {WF_FEATURE_CLUSTER, 22, 0},
-                     {WF_FEATURE_AV, 23, WF_HAS_GLOBAL},
-                     {WF_FEATURE_AV_NONE, 23, 0}, // Earlier releases ignore it.
+} variant_needs[] = {
+    {WF_FEATURE_BUFFER, 19, 0},
+    {WF_FEATURE_CLUSTER, 22, 0},
+    {WF_FEATURE_AV, 23, WF_HAS_GLOBAL},
+    {WF_FEATURE_AV_NONE, 23, 0}, // Earlier releases ignore it.
 
-                     {WF_FEATURE_CLUSTERS, 22, WF_HAS_CLUSTERS}};
+    {WF_FEATURE_TENSOR, 23, WF_HAS_ASYNC_COPY}, // for its marks
+    {WF_FEATURE_NAMED_BARRIER, 22, WF_HAS_CLUSTERS},
+    {WF_FEATURE_CLUSTERS, 22, WF_HAS_CLUSTERS}};
 
 static bool release_has(int llvm_major, int since) {
   return llvm_major == WF_FOR_DESIGN ||

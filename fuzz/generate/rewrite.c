@@ -3,23 +3,18 @@
 
 #include "generate/decorate.h"
 
-enum { MOST_PLACES = 10, RARELY_POSSIBLE = 4 };
+enum { MOST_PLACES = 10, RARELY_POSSIBLE = 5 };
 
-static const wf_rewrite *const rewrites[] = {&wf_to_split_barrier,
-                                             &wf_to_cluster_barrier,
-                                             &wf_to_weak,
-                                             &wf_to_spin,
-                                             &wf_to_array,
-                                             &wf_to_narrow,
-                                             &wf_to_wide,
-                                             &wf_to_arithmetic,
-                                             &wf_to_rare_update,
-                                             &wf_to_float,
-                                             &wf_to_av,
-                                             &wf_to_av_none,
-                                             &wf_to_lanes,
-                                             &wf_to_clusters,
-                                             &wf_to_async};
+static const wf_rewrite *const rewrites[] = {
+    &wf_to_split_barrier, &wf_to_cluster_barrier,
+    &wf_to_named_barrier, &wf_to_weak,
+    &wf_to_spin,          &wf_to_array,
+    &wf_to_narrow,        &wf_to_wide,
+    &wf_to_arithmetic,    &wf_to_rare_update,
+    &wf_to_float,         &wf_to_av,
+    &wf_to_av_none,       &wf_to_lanes,
+    &wf_to_clusters,      &wf_to_async,
+    &wf_to_tensor};
 
 bool wf_has_rewrites(const wf_swarm *swarm) {
   for (int i = 0; i < WF_COUNT(rewrites); i++)

@@ -19,7 +19,8 @@ extern const wf_rewrite wf_to_array, wf_to_narrow, wf_to_wide, wf_to_arithmetic,
     wf_to_rare_update, wf_to_float, wf_to_weak, wf_to_av, wf_to_av_none;
 // rewrite_control.c
 extern const wf_rewrite wf_to_spin, wf_to_lanes, wf_to_split_barrier,
-    wf_to_clusters, wf_to_cluster_barrier, wf_to_async, wf_to_call;
+    wf_to_clusters, wf_to_cluster_barrier, wf_to_named_barrier, wf_to_async,
+    wf_to_tensor, wf_to_call;
 
 // rewrite.c. Makes one of the swarm's rewrites somewhere, or none.
 void wf_rewrite_at_random(wf_picker picker, wf_sketch sketch);

@@ -136,6 +136,25 @@ static bool to_split_barrier(wf_cursor at, int variant) {
   return true;
 }
 
+// Every wave of the workgroup must change over.
+static bool to_named_barrier(wf_cursor at, int variant) {
+  if (wf_statement_at(&at)->operation != WF_BARRIER)
+    return false;
+  for (wf_cursor each = {at.sketch, 0, 0};
+       each.thread < at.sketch.program->threads.count; each.thread++) {
+    if (!wf_scope_holds(at.sketch.program, WF_WORKGROUP, at.thread,
+                        each.thread))
+      continue;
+    for (each.index = 0; each.index < wf_cursor_thread(&each)->statements.count;
+         each.index++) {
+      to_split_barrier(each, 0);
+      if (wf_takes(wf_statement_at(&each)->operation, WF_TAKES_BARRIER))
+        wf_statement_at(&each)->count = 1 + variant;
+    }
+  }
+  return true;
+}
+
 static bool is_within_cluster(const wf_program *program, uint32_t threads) {
   for (int i = 0; i < program->threads.count; i++)
     if (threads >> i & 1 &&
@@ -252,6 +271,15 @@ static bool to_async(wf_cursor at, int variant) {
   return true;
 }
 
+static bool to_tensor(wf_cursor at, int variant) {
+  if (wf_statement_at(&at)->tensor ||
+      (wf_statement_at(&at)->operation != WF_DMA_ASYNC &&
+       !to_async(at, variant)))
+    return false;
+  wf_statement_at(&at)->tensor = true;
+  return true;
+}
+
 // The swarm chooses a form for a whole batch, so only the space needs this.
 static bool to_call(wf_cursor at, int variant) {
   if (at.index || variant || at.sketch.program->form & WF_FORM_CALL)
@@ -269,3 +297,6 @@ const wf_rewrite wf_to_cluster_barrier = {WF_FEATURE_CLUSTER_BARRIER, 2,
                                           to_cluster_barrier};
 const wf_rewrite wf_to_async = {WF_FEATURE_ASYNC, 2, to_async};
 const wf_rewrite wf_to_call = {WF_FEATURE_FORM, 1, to_call};
+const wf_rewrite wf_to_tensor = {WF_FEATURE_TENSOR, 2, to_tensor};
+const wf_rewrite wf_to_named_barrier = {WF_FEATURE_NAMED_BARRIER, 2,
+                                        to_named_barrier};

@@ -114,24 +114,31 @@ bool wf_remove_barrier_round(wf_draft *draft, wf_spot spot) {
   return removed > 1;
 }
 
-// A thread's split barriers become whole ones, where they wait or where they
-// signal.
-bool wf_join_barriers(wf_draft *draft, wf_spot spot) {
-  if (spot.index >= draft->program->threads.count)
-    return false;
-  wf_thread *thread = &draft->program->threads.items[spot.index];
-  wf_operation kept = spot.variant ? WF_BARRIER_SIGNAL : WF_BARRIER_WAIT;
+static bool join_barriers(wf_thread *thread, wf_operation kept) {
   bool changed = false;
   for (int at = thread->statements.count; at--;) {
-    wf_operation *operation = &thread->statements.items[at].operation;
-    if (*operation != WF_BARRIER_SIGNAL && *operation != WF_BARRIER_WAIT)
+    wf_statement *half = &thread->statements.items[at];
+    if (!wf_takes(half->operation, WF_TAKES_BARRIER))
       continue;
     changed = true;
-    if (*operation == kept)
-      *operation = WF_BARRIER;
+    if (half->operation == kept)
+      *half = wf_new_statement(WF_BARRIER);
     else
       ERASE(&thread->statements, at);
   }
+  return changed;
+}
+
+// A thread's split barriers become whole ones, where they wait or where they
+// signal. The spot after the last thread is all of them, as named ones need.
+bool wf_join_barriers(wf_draft *draft, wf_spot spot) {
+  int count = draft->program->threads.count;
+  bool changed = false;
+  for (int i = 0; i < count; i++)
+    if (spot.index == i || spot.index == count)
+      changed |=
+          join_barriers(&draft->program->threads.items[i],
+                        spot.variant ? WF_BARRIER_SIGNAL : WF_BARRIER_WAIT);
   return changed;
 }
 

@@ -262,7 +262,8 @@ bool wf_plain_variant(wf_draft *draft, wf_spot spot) {
   default:
     if (statement->operation != WF_DMA_ASYNC)
       return false;
-    statement->operation = WF_DMA;
+    if (!clear(&statement->tensor))
+      statement->operation = WF_DMA;
     return true;
   }
 }
