@@ -1,6 +1,7 @@
 // The findings come first, then what is open, and last the table.
 #include "reports/validation_document.h"
 
+#include "base/demangle.h"
 #include "reports/finding_document.h"
 #include "reports/prose.h"
 #include "reports/wording.h"
@@ -17,7 +18,8 @@ static const char *spell_place(wf_arena *arena, wf_fault_place place) {
   wf_fault_end end = wf_offending_end(place);
   return wf_format(arena, "%s: %s on %s",
                    spell_line(arena, end.source_file, end.source_line),
-                   place.function->name, place.function->target.name);
+                   wf_demangle(arena, place.function->name),
+                   place.function->target.name);
 }
 
 static void add_source(wf_document *document, wf_fault_place place) {
@@ -44,7 +46,8 @@ static void add_source(wf_document *document, wf_fault_place place) {
       wf_appendf(&lines, "    %s\n", end->text);
   }
   wf_document *part =
-      wf_add_part(document, "Source, in %s", place.function->name);
+      wf_add_part(document, "Source, in %s",
+                  wf_demangle(document->arena, place.function->name));
   if (lines.length)
     wf_add_code(part, "", lines.data);
   wf_add_paragraph(part, "The obligation: %s.",
@@ -176,8 +179,8 @@ static void add_function(wf_document *document,
   wf_add_line(document, "%s: %s on %s: %s%s%s",
               spell_line(document->arena, compilation->path,
                          compilation->is_generated ? 0 : function->line),
-              function->name, function->target.name,
-              verdicts[function->soundness],
+              wf_demangle(document->arena, function->name),
+              function->target.name, verdicts[function->soundness],
               function->vacuous ? " (vacuous)" : "",
               function->padded ? " (padded)" : "");
   if (!function->checks.count)

@@ -60,15 +60,18 @@ void wf_draft_coherence(wf_drafter *d) {
     add_race(d, own, (int[]){store, free, load, load});
 }
 
+enum { PLAINLY, BY_FLAT, AS_UPDATE };
+
 // Thread N accesses the location N, and then reads the next. All but the last
 // thread are in one workgroup.
 typedef struct ring {
   int threads;
   wf_scope distance;
   unsigned spaces[WF_MOST_OUTLINE_THREADS];
-  int place;    // of the free statement: two to a thread
-  bool relayed; // the middle thread reads its location, where the first writes
-                // it
+  int place;     // of the free statement: two to a thread
+  int neighbour; // how the other access in its thread is spelt
+  bool relayed;  // the middle thread reads its location, where the first writes
+                 // it
 } ring;
 
 static int ring_access(wf_drafter *d, const ring *r, int place, bool fenced) {
@@ -76,11 +79,16 @@ static int ring_access(wf_drafter *d, const ring *r, int place, bool fenced) {
       r->relayed && (place == 1 || place == 2) ? place == 1 : place % 2 == 0;
   unsigned space = r->spaces[(place + 1) / 2 % r->threads];
   const wf_bare_statement *free = wf_bare_of(d, d->free);
+  int spelling = place / 2 == r->place / 2 ? r->neighbour : PLAINLY;
   if (fenced || place != r->place)
-    return atomic(d, writes ? WF_STORE : WF_LOAD, space,
-                  fenced ? WF_MONOTONIC : WF_SEQ_CST,
-                  r->relayed && (place == 1 || place == 2) ? WF_WORKGROUP
-                                                           : r->distance);
+    return wf_number_plain(
+        d,
+        !writes                 ? WF_LOAD
+        : spelling == AS_UPDATE ? WF_ATOMICRMW
+                                : WF_STORE,
+        space, spelling == BY_FLAT ? WF_POINTER_FLAT : WF_POINTER_DIRECT,
+        fenced ? WF_MONOTONIC : WF_SEQ_CST,
+        r->relayed && (place == 1 || place == 2) ? WF_WORKGROUP : r->distance);
   return free->space == space && wf_does(free->statement.operation,
                                          writes ? WF_DOES_WRITE : WF_DOES_READ)
              ? d->free
@@ -114,8 +122,9 @@ static void add_ring(wf_drafter *d, const ring *r) {
 }
 
 static void add_rings(wf_drafter *d, ring r) {
-  for (r.place = 0; r.place < 2 * r.threads; r.place++)
-    add_ring(d, &r);
+  for (; r.neighbour <= (r.threads == 2 ? AS_UPDATE : PLAINLY); r.neighbour++)
+    for (r.place = 0; r.place < 2 * r.threads; r.place++)
+      add_ring(d, &r);
 }
 
 void wf_draft_total_order(wf_drafter *d) {
