@@ -64,6 +64,8 @@ void wf_add_sarif_result(json_t *log, const wf_sarif_result *result) {
       "ruleIndex", rule_index(arena, run, result), "level", result->level,
       "message", message(arena, result->message), "locations",
       location(arena, &result->place), "codeFlows", code_flows(arena, result));
+  // In SARIF an empty list says "not suppressed", and a missing one "unknown".
+  json_object_set_new(entry, "suppressions", json_array());
   if (result->fingerprint)
     json_object_set_new(
         entry, "partialFingerprints",

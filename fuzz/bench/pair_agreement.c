@@ -34,7 +34,8 @@ static wf_label label_of(const wf_thread *thread,
   for (int i = 0; i < statement; i++)
     earlier += wf_accesses_memory(&thread->statements.items[i]) ||
                thread->statements.items[i].operation == WF_FENCE ||
-               thread->statements.items[i].operation == WF_BARRIER;
+               wf_row_of(thread->statements.items[i].operation)->node ==
+                   WF_NODE_BARRIER;
   for (const wf_effect *effect = function->effects.items;
        effect < function->effects.items + function->effects.count; effect++) {
     int rank = 0;
@@ -185,6 +186,8 @@ static void try_llc(const measurer *m) {
 static void try_program(measurer *m, wf_random *random) {
   const wf_llc *llc = wf_backend_llc(m->backend);
   wf_swarm swarm = wf_pick_swarm(random, m->target, llc);
+  if (!llc) // The engine's trace does not say where an author's wait went.
+    swarm.features &= ~WF_FEATURE_BIT(WF_FEATURE_OWN_WAIT);
   wf_program *program =
       wf_copy_program(m->arena, wf_generate(m->arena, random, &swarm));
   int major = llc ? llc->major : WF_NEWEST_LLVM;

@@ -3,7 +3,7 @@
 
 #include "generate/decorate.h"
 #include "generate/flow.h"
-#include "generate/rewrite.h"
+#include "generate/random_rewrite.h"
 #include "program/registers.h"
 
 #include <string.h>

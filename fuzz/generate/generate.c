@@ -6,7 +6,7 @@
 #include "generate/edit.h"
 #include "generate/fit.h"
 #include "generate/flow.h"
-#include "generate/rewrite.h"
+#include "generate/random_rewrite.h"
 #include "generate/shapes.h"
 
 enum { MOST_TRIES = 20 };

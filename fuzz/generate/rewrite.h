@@ -22,8 +22,4 @@ extern const wf_rewrite wf_to_spin, wf_to_lanes, wf_to_split_barrier,
     wf_to_clusters, wf_to_cluster_barrier, wf_to_named_barrier, wf_to_async,
     wf_to_tensor, wf_to_call;
 
-// rewrite.c. Makes one of the swarm's rewrites somewhere, or none.
-void wf_rewrite_at_random(wf_picker picker, wf_sketch sketch);
-bool wf_has_rewrites(const wf_swarm *swarm);
-
 #endif

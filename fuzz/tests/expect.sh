@@ -48,7 +48,7 @@ follows_table() {
   while IFS=, read -r command codes _; do
     while read -r llc; do
       command -v "$llc" >/dev/null || { echo "skipped, for want of $llc: $command" && continue 2; }
-    done < <(grep -oE '\bllc-[0-9]+' <<<"$command")
+    done < <(grep -oE '\bllc-[0-9]+' <<<"$command $(cd "$copy" && grep -oE '\./\S+\.sh' <<<"$command" | xargs -r cat)")
     code=0
     (cd "$copy" && eval "\"\$wavefence\" $command") >"$scratch/out" 2>"$scratch/err" </dev/null || code=$?
     [[ " $codes " == *" $code "* ]] || (fail "exit code $code instead of $codes from: $command") || failures=1

@@ -44,7 +44,7 @@ json_holds "(.findings | length) >= $found"
 for folder in damaged/{findings,merged}/*/; do
   [[ ! -d $folder ]] || echo '{' | tee "$folder/finding.json" >"$folder/min.litmus"
 done
-exits 2 faulty --runs 1 --out damaged
+exits 2 fuzz --design sound --runs 1 --out damaged
 json_holds "(.damaged | length) >= $found"
 
 # A short run comes to every target, or says that it did not. A clean one is brief.

@@ -98,18 +98,18 @@ exits 0 "$wavefence" verify "$scratch/quiet.yaml" --mcpu gfx942 --runs 2500
 
 # A design whose code cannot be judged where that of `sound` can is not sound,
 # however few the programs, whatever it extends and whatever it is compared with.
-undrained=$scratch/undrained.yaml
-printf 'format: 1\nextends: sound\nremove: [barrier-drain]\n' >"$undrained"
-printf 'format: 1\nextends: undrained.yaml\n' >"$scratch/child.yaml"
-exits 3 "$wavefence" verify "$undrained" --mcpu gfx900 --runs 3000
-[[ $(head -n 1 "$scratch/out") == Inconclusive:*barrier* ]] || fail "the headline hides it"
+rash=$scratch/rash.yaml
+printf 'format: 1\nextends: sound\nremove: [volatile-gfx12-store-wait]\n' >"$rash"
+printf 'format: 1\nextends: rash.yaml\n' >"$scratch/child.yaml"
+exits 3 "$wavefence" verify "$rash" --mcpu gfx1200 --runs 3000
+[[ $(head -n 1 "$scratch/out") == Inconclusive:*volatile* ]] || fail "the headline hides it"
 prints '== Newly inconclusive: 1 reason'
-for baseline in sound "$undrained"; do
-  exits 3 "$wavefence" verify "$scratch/child.yaml" --baseline "$baseline" --mcpu gfx900 --runs 3000 --json
+for baseline in sound "$rash"; do
+  exits 3 "$wavefence" verify "$scratch/child.yaml" --baseline "$baseline" --mcpu gfx1200 --runs 3000 --json
   json_holds '.inconclusive * 20 < .programs and .programs_in_list.newly_inconclusive == .inconclusive'
-  has_example newly_inconclusive barrier
+  has_example newly_inconclusive volatile
 done
-exits 0 "$wavefence" verify sound --baseline "$undrained" --mcpu gfx900 --runs 3000
+exits 0 "$wavefence" verify sound --baseline "$rash" --mcpu gfx1200 --runs 3000
 
 # With no time limit, causes and examples do not depend on the number of workers.
 for jobs in 1 3; do

@@ -20,7 +20,10 @@ refutes sound --assume dma-after-lds=any-release
 
 exits 3 "$wavefence" verify sound --prove --mcpu gfx942 --runs 2000
 prints "Inconclusive: the proof was cut short"
-exits 3 "$wavefence" verify corpus/designs/examples/no-barrier-drain.yaml --prove --mcpu gfx900 --runs 30000
+exits 1 "$wavefence" verify corpus/designs/examples/no-barrier-drain.yaml --prove --fail-fast --mcpu gfx900
+printf 'format: 1\nextends: sound\nremove: [volatile-gfx12-store-wait]\n' >"$scratch/rash.yaml"
+exits 3 "$wavefence" verify "$scratch/rash.yaml" --prove --mcpu gfx1200 --runs 30000 --json
+json_holds '.inconclusive > 0'
 exits 2 "$wavefence" verify --llc llc-22 --prove
 complains "only a design can be proved"
 exits 0 "$wavefence" verify sound --mcpu gfx942 --runs 500

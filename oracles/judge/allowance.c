@@ -59,8 +59,10 @@ static const wf_interleavings *plan_for(const wf_allowance_query *query) {
 }
 
 // With a plan, the outcomes that it gives are the forbidden patterns.
-static wf_listing ask(wf_allowance_query *query, const wf_interleavings *plan,
-                      const wf_source_options *options, wf_allowed *answer) {
+static wf_listing_status ask(wf_allowance_query *query,
+                             const wf_interleavings *plan,
+                             const wf_source_options *options,
+                             wf_allowed *answer) {
   *answer = (wf_allowed){0};
   if (plan)
     return wf_list_forbidden_patterns(query->arena, plan, options,
@@ -94,9 +96,9 @@ static bool recheck(wf_allowance_query *query, const wf_interleavings *plan,
   return answered && !query->own_bug;
 }
 
-static wf_listing recall_or_ask(wf_allowance_query *query,
-                                const wf_interleavings *plan,
-                                wf_allowed *answer) {
+static wf_listing_status recall_or_ask(wf_allowance_query *query,
+                                       const wf_interleavings *plan,
+                                       wf_allowed *answer) {
   const wf_launch *launch = query->subject->launch;
   uint64_t readings[] = {query->subject->machine.device.assumed >>
                              WF_ASSUME_NARROW_FLAG_PAIRS_FENCES,
@@ -107,7 +109,7 @@ static wf_listing recall_or_ask(wf_allowance_query *query,
   if (wf_recall_outcomes(query->memo, key + (query->recheck != NULL), slots,
                          query->arena, answer))
     return WF_LISTED;
-  wf_listing listing = ask(query, plan, &query->options, answer);
+  wf_listing_status listing = ask(query, plan, &query->options, answer);
   if (listing != WF_LISTED)
     return listing;
   wf_remember_outcomes(query->memo, key, slots, answer);
@@ -119,7 +121,7 @@ static wf_listing recall_or_ask(wf_allowance_query *query,
 bool wf_find_allowance(wf_allowance_query *query, wf_allowed *allowed,
                        wf_propositions *patterns) {
   const wf_interleavings *plan = plan_for(query);
-  wf_listing listing = recall_or_ask(query, plan, allowed);
+  wf_listing_status listing = recall_or_ask(query, plan, allowed);
   if (listing == WF_TOO_MANY_PATTERNS)
     return recall_or_ask(query, NULL, allowed) == WF_LISTED;
   if (!plan || listing != WF_LISTED)

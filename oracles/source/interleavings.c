@@ -121,7 +121,7 @@ typedef struct cycle_search {
   int decided; // reads
   int start;   // the event by which the cycle leaves its lowest lane
   int questions, steps;
-  wf_listing result;
+  wf_listing_status result;
 } cycle_search;
 
 static int lane_of(const cycle_search *s, int event) {
@@ -214,10 +214,11 @@ static void cross(cycle_search *s, const wf_two_way_read *read, bool sees,
   undecide(s, read);
 }
 
-wf_listing wf_list_forbidden_patterns(wf_arena *arena,
-                                      const wf_interleavings *plan,
-                                      const wf_source_options *options,
-                                      wf_outcomes *patterns, wf_error *reason) {
+wf_listing_status wf_list_forbidden_patterns(wf_arena *arena,
+                                             const wf_interleavings *plan,
+                                             const wf_source_options *options,
+                                             wf_outcomes *patterns,
+                                             wf_error *reason) {
   int slots = plan->launch->slots.count;
   *patterns = (wf_outcomes){0};
   cycle_search s = {arena,

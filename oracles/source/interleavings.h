@@ -25,18 +25,19 @@ typedef struct wf_interleavings {
 bool wf_plan_interleavings(wf_arena *arena, const wf_launch *launch, int fewest,
                            wf_interleavings *plan);
 
-typedef enum wf_listing {
+typedef enum wf_listing_status {
   WF_LISTED,
   WF_TOO_MANY_PATTERNS,
   WF_LISTING_FAILED, // with a reason
-} wf_listing;
+} wf_listing_status;
 
 // Among the outcomes that fit the plan, those that match one of the `patterns`
 // are forbidden, and no others.
-wf_listing wf_list_forbidden_patterns(wf_arena *arena,
-                                      const wf_interleavings *plan,
-                                      const wf_source_options *options,
-                                      wf_outcomes *patterns, wf_error *reason);
+wf_listing_status wf_list_forbidden_patterns(wf_arena *arena,
+                                             const wf_interleavings *plan,
+                                             const wf_source_options *options,
+                                             wf_outcomes *patterns,
+                                             wf_error *reason);
 // True of the outcomes that match the pattern.
 wf_proposition wf_matching(wf_arena *arena, const wf_launch *launch,
                            wf_outcome pattern);

@@ -13,6 +13,13 @@
 
 enum { PROGRAMS = 6000, INTERLEAVINGS = 40 };
 
+// An edit is mirrored in the source, which takes one instruction of one word
+// for each access, and a barrier that is one statement.
+static const uint64_t beyond_edits =
+    WF_FEATURE_BIT(WF_FEATURE_RARE_RMW) | WF_FEATURE_BIT(WF_FEATURE_FLOAT) |
+    WF_FEATURE_BIT(WF_FEATURE_WIDE) | WF_FEATURE_BIT(WF_FEATURE_SPLIT_BARRIER) |
+    WF_FEATURE_BIT(WF_FEATURE_CLUSTER_BARRIER);
+
 typedef enum edit_kind {
   DROP,
   DOUBLE,
@@ -153,6 +160,7 @@ static bool retarget(edit *e, wf_thread *mirror) {
   }
   access->offset = other->offset;
   mirror->statements.items[e->statements[0]].location = to->location;
+  mirror->statements.items[e->statements[0]].index = to->index;
   return access->opcode->unit == WF_UNIT_GLOBAL ||
          access->opcode->unit == WF_UNIT_DS;
 }
@@ -236,6 +244,11 @@ static bool reaches(const edit *e, const wf_statement *access, int from,
              : access->ordering == WF_PLAIN && is_volatile(access);
 }
 
+static bool is_same_word(const wf_statement *a, const wf_statement *b) {
+  return a->location == b->location && a->index.kind == WF_VALUE_NUMBER &&
+         b->index.kind == WF_VALUE_NUMBER && a->index.number == b->index.number;
+}
+
 // The narrowest scope that holds every thread that must see the access, or
 // whose writes it must see. WF_SINGLETHREAD if there is none.
 // A write that may never happen does not count.
@@ -252,7 +265,7 @@ static wf_scope partners_within(const edit *e) {
       bool pair =
           wf_accesses_memory(other) && !is_under_a_test(e, t, i) &&
           (other->operation != WF_CMPXCHG || access->operation != WF_LOAD) &&
-          other->location == access->location &&
+          is_same_word(other, access) &&
           (other->operation != access->operation ||
            wf_is_update(other->operation)) &&
           (!local || wf_scope_holds(e->program, WF_WORKGROUP, t, e->thread)) &&
@@ -400,6 +413,7 @@ static void each_edit_that_passes_has_a_reason(void **state) {
     wf_arena_reset(arena);
     const wf_target *target = &targets.items[i % targets.count];
     wf_swarm swarm = wf_pick_swarm(&random, target, false);
+    swarm.features &= ~beyond_edits;
     const wf_program *program = wf_generate(arena, &random, &swarm);
     const wf_code *sound = wf_lower_one(engine, arena, target, program).threads;
     for (edit_kind kind = 0; sound && kind < EDIT_KINDS; kind++) {

@@ -2,14 +2,14 @@
 target triple = "amdgcn-amd-amdhsa"
 
 ; llvm-project#201619: the second load reuses the register of a factor.
-define amdgpu_kernel void @reload_factor(ptr addrspace(3) %from, ptr addrspace(3) %to) {
+define amdgpu_kernel void @reload_factor(ptr addrspace(3) %from) {
   %first = load volatile i32, ptr addrspace(3) %from
   %second = load volatile i32, ptr addrspace(3) %from
   %product = mul i32 %first, %second
   call void @llvm.amdgcn.sched.barrier(i32 0)
   %third = load volatile i32, ptr addrspace(3) %from
   %sum = add i32 %product, %third
-  store i32 %sum, ptr addrspace(3) %to
+  store volatile i32 %sum, ptr addrspace(3) %from
   ret void
 }
 
@@ -20,7 +20,7 @@ define amdgpu_kernel void @square(ptr addrspace(1) %to, i32 %step) {
   %square = mul i32 %lane, %lane
   store i32 %square, ptr addrspace(1) %at
   call void @llvm.amdgcn.sched.barrier(i32 0)
-  %next = add i32 %square, %step
+  %next = xor i32 %square, %step
   %beyond = getelementptr i32, ptr addrspace(1) %at, i32 1024
   store i32 %next, ptr addrspace(1) %beyond
   ret void

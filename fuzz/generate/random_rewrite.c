@@ -1,7 +1,8 @@
-// Choosing a rewrite, and a place for it.
-#include "generate/rewrite.h"
+// The list of rewrites, and their weights.
+#include "generate/random_rewrite.h"
 
 #include "generate/decorate.h"
+#include "generate/rewrite.h"
 
 enum { MOST_PLACES = 10, RARELY_POSSIBLE = 5 };
 
