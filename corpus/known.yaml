@@ -32,7 +32,8 @@ known:
 
   # regressions/buffer-acquire-moved.litmus is the same fault: the load has
   # become a plain one, which other passes are free to move. So is
-  # regressions/buffer-update-as-loop.litmus.
+  # regressions/buffer-update-as-loop.litmus, and
+  # regressions/buffer-flag-in-callee.litmus.
   - note: Buffer atomics lose their scope
     upstream: 213585
     releases: 19 to 22
@@ -153,6 +154,13 @@ known:
     cause: wait:dma with form=alias-scopes
     targets: *dma
     test: regressions/dma-lost-to-alias-metadata.litmus
+
+  - note: DMA taken to write one lane's word
+    releases: "22"
+    fault: design:dma-covers-one-lane
+    cause: wait:dma with lanes, array
+    targets: *dma
+    test: regressions/dma-covers-one-lane.litmus
 
   # On other targets: regressions/flat-load-then-sample.litmus and
   # regressions/global-load-then-sample.litmus.

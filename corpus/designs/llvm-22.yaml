@@ -46,6 +46,7 @@ waitcnt:
     consumed: first-visit
   join-dmas-by-position: true
   alias-data-hides-dma: true
+  dma-covers-one-lane: true
   scalar-wait-retires-xcnt: true
   full-count-retires: true
   counters:

@@ -234,6 +234,37 @@ static int aliased_array(const wf_mir_module *module, const char *operands,
   return found;
 }
 
+// The text of an operand's address if that is a constant, or else NULL.
+static const char *constant_address(const char *operand, size_t *length) {
+  const char *at = strpbrk(operand, "@`%");
+  if (!at || at >= operand_end(operand) || *at == '%')
+    return NULL;
+  *length = *at == '`' ? 1 + strcspn(at + 1, "`") : strcspn(at, ",)");
+  return at;
+}
+
+static bool are_other_constants(const char *a, const char *b) {
+  size_t a_length = 0, b_length = 0;
+  a = constant_address(a, &a_length);
+  b = constant_address(b, &b_length);
+  return a && b && (a_length != b_length || memcmp(a, b, a_length) != 0);
+}
+
+static bool is_past_first_lanes(const wf_mir_access *access,
+                                const wf_mir_access *others, int count) {
+  for (const wf_mir_access *dma = others; dma < others + count; dma++) {
+    const char *written = next_lds_operand(dma->operands);
+    if (!written || !wf_does(dma->access->operation, WF_DOES_COPY) ||
+        dma->access->array != access->access->array)
+      continue;
+    for (const char *at = next_lds_operand(access->operands); at;
+         at = next_lds_operand(operand_end(at)))
+      if (!are_other_constants(at, written))
+        return false;
+  }
+  return true;
+}
+
 // Each alias scope that a DMA writes is an array.
 void wf_assign_lds_arrays(const wf_mir_module *module,
                           const wf_mir_access *accesses, int count) {
@@ -260,5 +291,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     access->has_alias_data = lists.scopes >= 0 || lists.excluded >= 0;
     access->array =
         aliased_array(module, accesses[i].operands, arrays, array_count);
+    access->past_first_lane =
+        access->array && is_past_first_lanes(&accesses[i], accesses, count);
   }
 }

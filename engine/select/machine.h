@@ -55,6 +55,8 @@ typedef struct wf_access {
   // different arrays do not alias.
   int array;
   bool has_alias_data; // on its LDS operand, whether or not that gave an array
+  // Its address is a constant, and not the one where a DMA's first lane writes.
+  bool past_first_lane;
 } wf_access;
 
 typedef struct wf_machine_instruction {

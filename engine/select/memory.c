@@ -58,6 +58,9 @@ static wf_access access_of(wf_selector *s, const wf_statement *statement) {
   } else if (access.unit == WF_UNIT_DS) {
     access.spaces = WF_LOCAL;
     access.array = wf_lds_array(s, statement->location);
+    access.past_first_lane = s->body->more_lanes &&
+                             statement->index.kind == WF_VALUE_NUMBER &&
+                             statement->index.number > 0;
   }
   return access;
 }

@@ -138,6 +138,15 @@ static int count_majors(const likeness *likes, int count) {
   return majors;
 }
 
+// An llc that is stopped early has not learnt which registers a callee keeps,
+// and so gives its caller others.
+static bool has_call(const wf_instructions *list) {
+  for (int i = 0; i < list->count; i++)
+    if (wf_starts_with(list->items[i].opcode->name, "s_swap"))
+      return true;
+  return false;
+}
+
 bool wf_lay_over(wf_arena *arena, const wf_machine_function *before,
                  const wf_instructions *after, wf_family family,
                  wf_overlay *overlay) {
@@ -162,12 +171,13 @@ bool wf_lay_over(wf_arena *arena, const wf_machine_function *before,
       *cell = paired > *cell ? paired : *cell;
     }
   int alike = 0;
+  bool calls = has_call(after);
   for (int i = 0, k = 0; i < rows;) {
     const int *cell = &best[i * width + k];
     int won = k < after->count ? gain(ours[i], theirs[k]) : 0;
     if (won && *cell == cell[width + 1] + won) {
       alike += ours[i].sort >= SORT_BARRIER &&
-               ours[i].registers == theirs[k].registers;
+               (calls || ours[i].registers == theirs[k].registers);
       overlay->partners[i++] = k++;
     } else if (*cell == cell[width]) {
       overlay->partners[i++] = -1;

@@ -74,11 +74,16 @@ wf_matcher *wf_new_matcher(wf_arena *arena, const wf_match_subject *subject) {
   memset(so_far->first_step, WF_NO_STEP,
          (size_t)launch->slots.count * sizeof(int));
   memset(so_far->slots, -1, (size_t)thread->nodes.count * sizeof(int));
+  bool updates = false;
+  for (int i = 0; i < thread->nodes.count; i++)
+    updates |= thread->nodes.items[i].kind == WF_NODE_UPDATE;
   for (int s = steps - 1; s >= 0; s--) {
     const wf_step *step = &subject->path->steps.items[s];
     int cell = step->cell;
-    if (cell == WF_NO_CELL || (step->lane != subject->lane && !step->scalar &&
-                               step->kind != WF_STEP_ATOMIC))
+    bool may_be_joint =
+        step->kind == WF_STEP_ATOMIC || (step->kind == WF_STEP_LOAD && updates);
+    if (cell == WF_NO_CELL ||
+        (step->lane != subject->lane && !step->scalar && !may_be_joint))
       continue;
     so_far->next_step[s] = so_far->first_step[cell];
     so_far->first_step[cell] = s;

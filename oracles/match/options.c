@@ -218,6 +218,16 @@ static void add_steps(lister *l) {
         cost_of(l, l->last_tied->step));
 }
 
+// If it changes nothing, it may have become a load.
+static bool is_joint_update(const lister *l, int index) {
+  const wf_step *step = step_at(l, index);
+  uint32_t read = l->so_far->run->read[index];
+  if (step->kind == WF_STEP_LOAD)
+    return !l->node->is_volatile &&
+           wf_event_reading(l->so_far, l->node, read).written == read;
+  return step->kind == WF_STEP_ATOMIC && step->writes;
+}
+
 // One lane may update for all. The others then work out what they would have
 // read, had they come after it.
 static void add_joint_updates(lister *l) {
@@ -226,7 +236,7 @@ static void add_joint_updates(lister *l) {
   int lanes = wf_lane_count(so_far->subject.launch, so_far->subject.thread);
   for (int s = so_far->first_step[l->cell]; s != WF_NO_STEP;
        s = so_far->next_step[s]) {
-    if (!step_at(l, s)->writes || step_at(l, s)->kind != WF_STEP_ATOMIC ||
+    if (!is_joint_update(l, s) ||
         (so_far->takers[s] && !wf_step_repeats(so_far->subject.path, s)))
       continue;
     uint32_t read = slot >= 0 ? so_far->run->slots[slot] : so_far->run->read[s];
