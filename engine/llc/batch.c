@@ -2,7 +2,9 @@
 // pieces are compiled again: around the kernel that llc names, if it names one.
 #include "llc/batch.h"
 
+#include "llc/mir_print.h"
 #include "program/ir.h"
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +12,7 @@ enum {
   // Beyond this, llc's passes over the whole module cost more than a new
   // process.
   KERNELS_A_RUN = 256,
+  MIR_KERNELS_A_RUN = 1024, // no such pass runs on MIR
   CRASH_PIECES = 2,
   HANG_PIECES = 16, // each level of cutting waits out the time limit once
 };
@@ -20,15 +23,14 @@ typedef struct job {
   wf_arena *arena, *scratch;
   wf_llc_batch *batch;
   wf_strings flags;
+  const wf_mir_printer *printer; // if llc is given MIR
   bool wants_mir;
   bool probed;
 } job;
 
-wf_llc_run wf_probe_llc(wf_arena *arena, const wf_llc *llc,
-                        const wf_strings *flags) {
-  wf_llc_run run =
-      wf_run_llc(arena, llc, flags,
-                 "define amdgpu_kernel void @probe() {\n  ret void\n}\n");
+static wf_llc_run probe_with(wf_arena *arena, const wf_llc *llc,
+                             const wf_strings *flags, const char *input) {
+  wf_llc_run run = wf_run_llc(arena, llc, flags, input);
   if (run.status == WF_LLC_DONE && !strcasestr(run.output, "s_endpgm")) {
     run.status = WF_LLC_UNREADABLE;
     run.reason = wf_format(arena, "%s printed %s", llc->path,
@@ -36,6 +38,17 @@ wf_llc_run wf_probe_llc(wf_arena *arena, const wf_llc *llc,
                                        : "nothing on its standard output");
   }
   return run;
+}
+
+wf_llc_run wf_probe_llc(wf_arena *arena, const wf_llc *llc,
+                        const wf_strings *flags) {
+  return probe_with(arena, llc, flags,
+                    "define amdgpu_kernel void @probe() {\n  ret void\n}\n");
+}
+
+static bool is_left_out(const job *work, int index) {
+  return work->printer &&
+         work->batch->kernels.items[index].status == WF_LLC_UNSUPPORTED;
 }
 
 static void fail_range(job *work, int first, int end, const wf_llc_run *run) {
@@ -81,6 +94,8 @@ static void read_assembly(job *work, int first, int end, wf_llc_run *run) {
   }
   for (int i = first; i < end; i++) {
     wf_llc_kernel *kernel = &work->batch->kernels.items[i];
+    if (is_left_out(work, i))
+      continue;
     if (!wf_extract_code(work->arena, &module, kernel->name, &kernel->code) ||
         !kernel->code.functions[0].is_kernel) {
       mark_unreadable(work, run, "something other than the kernel's assembly");
@@ -91,6 +106,12 @@ static void read_assembly(job *work, int first, int end, wf_llc_run *run) {
     if (intrinsic)
       kernel->reason =
           wf_release_lacks(work->arena, work->batch->llc.version, intrinsic);
+    if (work->printer &&
+        !wf_fits_mir_entry(work->printer, kernel->code.functions)) {
+      kernel->status = WF_LLC_UNSUPPORTED;
+      kernel->reason = work->batch->from_mir->all =
+          "this llc starts a kernel otherwise than its MIR assumes";
+    }
   }
 }
 
@@ -136,8 +157,51 @@ static void account(job *work, const wf_llc_run *run) {
   work->batch->cost.cpu_seconds += run->cpu_seconds;
 }
 
+static const char *print_mir_range(job *work, int first, int end) {
+  wf_mir_file file = {work->printer, .kernels.arena = work->scratch};
+  for (int i = first; i < end; i++) {
+    wf_llc_kernel *kernel = &work->batch->kernels.items[i];
+    if (wf_add_mir_kernel(&file, kernel->name, kernel->program, kernel->thread,
+                          &work->batch->from_mir->opcodes))
+      continue;
+    kernel->status = WF_LLC_UNSUPPORTED;
+    kernel->reason = "this llc cannot be given the test as MIR";
+  }
+  return wf_mir_file_text(&file);
+}
+
+static bool is_listed(const wf_strings *list, const char *word) {
+  for (int i = 0; i < list->count; i++)
+    if (strcmp(list->items[i], word) == 0)
+      return true;
+  return false;
+}
+
+// Each opcode that llc refuses costs one short run, once.
+static wf_llc_run run_mir_range(job *work, int first, int end) {
+  wf_mir_limits *limits = work->batch->from_mir;
+  for (;;) {
+    wf_arena_reset(work->scratch);
+    const char *mir = print_mir_range(work, first, end);
+    wf_llc_run run =
+        wf_run_llc(work->scratch, &work->batch->llc, &work->flags, mir);
+    account(work, &run);
+    if (run.status == WF_LLC_DONE)
+      read_assembly(work, first, end, &run);
+    const char *opcode = run.status == WF_LLC_CRASHED
+                             ? wf_refused_opcode(work->scratch, mir, run.errors)
+                             : NULL;
+    if (!opcode || is_listed(&limits->opcodes, opcode))
+      return run;
+    *WF_PUSH(limits->arena, &limits->opcodes) =
+        wf_format(limits->arena, "%s", opcode);
+  }
+}
+
 // The result is valid until the next run.
 static wf_llc_run run_range(job *work, int first, int end) {
+  if (work->printer)
+    return run_mir_range(work, first, end);
   wf_arena_reset(work->scratch);
   wf_llc_batch *batch = work->batch;
   wf_ir_module module = {.functions.arena = work->scratch,
@@ -174,6 +238,22 @@ static int suspect(const wf_llc_run *run, int first, int end) {
   return -1;
 }
 
+static wf_llc_run probe_mir(job *work) {
+  wf_program empty = {0};
+  WF_PUSH(work->scratch, &empty.threads);
+  wf_mir_file file = {work->printer, .kernels.arena = work->scratch};
+  wf_add_mir_kernel(&file, "probe", &empty, 0, NULL);
+  wf_llc_run run = probe_with(work->scratch, &work->batch->llc, &work->flags,
+                              wf_mir_file_text(&file));
+  wf_mir_limits *limits = work->batch->from_mir;
+  if (run.status != WF_LLC_DONE && run.status < WF_LLC_NOT_STARTED) {
+    run.status = WF_LLC_UNSUPPORTED;
+    run.reason = limits->all =
+        wf_format(limits->arena, "this llc takes no MIR: %s", run.reason);
+  }
+  return run;
+}
+
 // False if no kernel can be compiled, whatever it holds; `run` then says why.
 static bool llc_works(job *work, wf_llc_run *run) {
   if ((run->status == WF_LLC_UNSUPPORTED && !run->lacks_intrinsic) ||
@@ -183,7 +263,9 @@ static bool llc_works(job *work, wf_llc_run *run) {
     return true;
   work->probed = true;
   wf_llc_run probe =
-      wf_probe_llc(work->scratch, &work->batch->llc, &work->flags);
+      work->printer
+          ? probe_mir(work)
+          : wf_probe_llc(work->scratch, &work->batch->llc, &work->flags);
   account(work, &probe);
   if (probe.status != WF_LLC_DONE)
     *run = probe;
@@ -230,7 +312,10 @@ static void compile(wf_arena *arena, wf_llc_batch *batch, const char *stop) {
   int count = batch->kernels.count;
   for (int i = 0; i < count; i++)
     batch->kernels.items[i].name = wf_format(arena, KERNEL_PREFIX "%d", i);
-  int runs = (count + KERNELS_A_RUN - 1) / KERNELS_A_RUN;
+  if (batch->from_mir)
+    work.printer = wf_new_mir_printer(arena, &batch->target, batch->llc.major);
+  int most = batch->from_mir ? MIR_KERNELS_A_RUN : KERNELS_A_RUN;
+  int runs = (count + most - 1) / most;
   for (int i = 0; i < runs; i++)
     if (!compile_range(&work, (int)((int64_t)count * i / runs),
                        (int)((int64_t)count * (i + 1) / runs)))
@@ -244,5 +329,6 @@ void wf_compile_to_code(wf_arena *arena, wf_llc_batch *batch) {
 }
 
 void wf_compile_to_mir(wf_arena *arena, wf_llc_batch *batch, const char *stop) {
+  assert(!batch->from_mir);
   compile(arena, batch, stop);
 }

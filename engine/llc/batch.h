@@ -25,10 +25,19 @@ typedef struct wf_llc_cost {
   double cpu_seconds;
 } wf_llc_cost;
 
+// What an llc has been seen to refuse for one target. Start one with its arena.
+typedef struct wf_mir_limits {
+  wf_arena *arena;
+  wf_strings opcodes;
+  const char *all; // why it takes no MIR at all, or NULL
+} wf_mir_limits;
+
 typedef struct wf_llc_batch {
   wf_llc llc;
   wf_target target;
   wf_strings flags;
+  // Unless it is NULL, llc is given MIR, and this gains what it will not take.
+  wf_mir_limits *from_mir;
   WF_LIST(wf_llc_kernel) kernels;
   wf_llc_cost cost; // grows with each run
 } wf_llc_batch;

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "llc/flags.h"
+#include "llc/mir_print.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -153,6 +154,8 @@ bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
     *WF_PUSH(arena, flags) = "-opaque-pointers";
   if (llc->major == 19 && wf_ends_with(target->processor, "-generic"))
     *WF_PUSH(arena, flags) = "-amdhsa-code-object-version=6";
+  if (test_args && strcmp(test_args, WF_FROM_MIR_FLAG) == 0)
+    *WF_PUSH(arena, flags) = "-x=mir";
   return wf_add_test_flags(arena, flags, test_args, error) &&
          wf_add_user_flags(arena, flags, user_args, error);
 }

@@ -54,7 +54,8 @@ static void inquire(wf_pass_inquiry *inquiry) {
   wf_lay_build(inquiry, &inquiry->build, &quick, prefix);
   if (inquiry->build.functions.count) {
     wf_blame_late_passes(inquiry);
-    wf_blame_early_passes(inquiry, &quick, prefix);
+    if (!query->starts_late)
+      wf_blame_early_passes(inquiry, &quick, prefix);
   }
   for (int i = 0; i < inquiry->left.list.count; i++) {
     wf_symptom *symptom = &inquiry->left.list.items[i];

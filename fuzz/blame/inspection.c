@@ -71,6 +71,13 @@ wf_inspection wf_inspect(wf_arena *arena, const wf_llc *llc,
                                          "-print-after=" COMMON_PASSES, NULL});
 }
 
+wf_inspection wf_inspect_as_given(wf_arena *arena, const char *mir) {
+  return (wf_inspection){.module = wf_read_mir_module(arena, mir, mir),
+                         .functions = wf_split_mir(arena, mir),
+                         .labelled_ir = mir,
+                         .dumps = ""};
+}
+
 bool wf_inspected_function(wf_arena *arena, const wf_inspection *inspection,
                            const char *name, wf_family family,
                            wf_machine_function *function) {

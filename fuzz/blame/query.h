@@ -46,7 +46,8 @@ typedef struct wf_blame_query {
   wf_variants *variants;
   const wf_inspection *inspection;
   const char *prefix;
-  bool hurried; // evidence that changes no fault is not gathered
+  bool starts_late; // `ir` is MIR, and no pass before the legalizer runs
+  bool hurried;     // evidence that changes no fault is not gathered
 } wf_blame_query;
 
 #endif

@@ -120,6 +120,9 @@ static void add_counts(wf_document *document, const wf_summary *summary) {
                   " inconclusive, %" PRIu64 " unsound",
                   programs(arena, tally->programs), results->seconds,
                   tally->vacuous, tally->inconclusive, tally->unsound);
+  if (results->from_mir)
+    wf_add_words(line, WF_STYLE_PLAIN, "; %" PRIu64 " from MIR",
+                 results->from_mir);
   if (tally->unsupported)
     wf_add_words(line, WF_STYLE_PLAIN, "; %" PRIu64 " could not be lowered",
                  tally->unsupported);
@@ -181,6 +184,8 @@ static wf_document *lay_out(wf_arena *arena, const wf_summary *summary,
              "llc crashed, hung or printed no code");
   add_groups(document, summary, WF_LIST_MISMATCHES,
              "Differences from the engine, which are no findings");
+  add_groups(document, summary, WF_LIST_MIR_ONLY,
+             "Wrong from MIR, where no IR showed it");
   add_listed(document, summary);
   add_counts(document, summary);
   add_conclusion(document, summary);
@@ -266,6 +271,10 @@ json_t *wf_summary_json(wf_arena *arena, const wf_summary *summary) {
                 (json_int_t)results->lists[WF_LIST_NEW_CRASHES].cases,
                 "damaged", wf_json_strings(&summary->damaged), "doubt",
                 wf_json_text(wf_summary_doubt(arena, summary))));
+  json_object_update_new(
+      json,
+      json_pack("{sI so}", "from_mir", (json_int_t)results->from_mir,
+                "mir_only", groups_json(arena, summary, WF_LIST_MIR_ONLY)));
   for (wf_status status = 0; status < WF_STATUS_COUNT; status++)
     json_object_set_new(json, members[status], json_array());
   for (int i = 0; i < summary->causes.count; i++) {

@@ -41,9 +41,9 @@ static bool move(const char *from, const char *folder, const char *to,
 // The record moves last, so that a run that is killed here starts again.
 static bool set_aside(wf_arena *arena, wf_store *store, wf_error *error) {
   static const char *const names[] = {
-      "findings", "gone",          "merged",      "damaged",
-      "crashes",  "differences",   "corpus",      "steering",
-      "parked",   "wavefence-bug", WF_FOUND_FILE, WF_CAMPAIGN_FILE};
+      "findings",      "gone",        "merged",        "damaged",  "crashes",
+      "differences",   "mir-only",    "corpus",        "steering", "parked",
+      "wavefence-bug", WF_FOUND_FILE, WF_CAMPAIGN_FILE};
   if (!wf_path_exists(wf_store_path(store, arena, WF_CAMPAIGN_FILE)))
     return true;
   const char *folder;
@@ -183,7 +183,9 @@ const char *wf_group_path(const wf_store *store, wf_arena *arena,
                           const wf_group *group) {
   wf_list list = group->name.list;
   return path_in(store, arena,
-                 list == WF_LIST_MISMATCHES ? "differences" : "crashes",
+                 list == WF_LIST_MISMATCHES ? "differences"
+                 : list == WF_LIST_MIR_ONLY ? "mir-only"
+                                            : "crashes",
                  wf_group_folder_name(arena, group));
 }
 
@@ -217,7 +219,8 @@ static bool write_findings(wf_store *store, wf_arena *arena,
 
 bool wf_update_store(wf_store *store, const wf_results *results,
                      const wf_backend *backend, wf_error *error) {
-  const wf_list lists[] = {wf_stored_crashes(results), WF_LIST_MISMATCHES};
+  const wf_list lists[] = {wf_stored_crashes(results), WF_LIST_MISMATCHES,
+                           WF_LIST_MIR_ONLY};
   assert(store->lock >= 0 &&
          store->groups_revision <= results->groups.revision);
   wf_arena *arena = wf_arena_new();

@@ -3,7 +3,9 @@
 #include "campaign/stream.h"
 
 #include "generate/generate.h"
+#include "llc/mir_print.h"
 #include "search/litmus_case.h"
+#include "search/routes.h"
 
 #include <assert.h>
 #include <xxhash.h>
@@ -15,12 +17,14 @@ typedef struct source {
   const wf_campaign_options *options;
   wf_corpus *corpus;
   uint64_t first_batch, window;
-  int *visible; // for each batch in the window, how much corpus it may see
+  wf_routes *routes; // NULL if every program goes one way
+  int *visible;      // for each batch in the window, how much corpus it may see
 } source;
 
 typedef struct place {
   bool replays;
   int first, count; // of the target's replays, or else of its programs
+  int from_mir;     // how many programs it draws to go that way
 } place;
 
 // An item has one if it is a file's, or had features that were new.
@@ -72,11 +76,13 @@ static bool plan(void *context, wf_batch *batch) {
   int left = replays_left(target), size = batch_size(from, batch->number);
   place *at = batch->place = WF_NEW(batch->arena, place, 1);
   if (only_replays || (round % 2 == 0 && left)) {
-    *at = (place){true, target->replayed, left < size ? left : size};
+    *at = (place){true, target->replayed, .count = left < size ? left : size};
     target->replayed += at->count;
   } else {
     at->count = from->visible[batch->number % from->window];
     assert(at->count <= target->count);
+    if (from->routes)
+      at->from_mir = wf_choose_route(from->routes, batch, size);
   }
   return true;
 }
@@ -97,32 +103,54 @@ static wf_program *make_program(wf_arena *arena, wf_random *random,
 
 // Shards draw different programs, and each keeps only those whose hash is its
 // own, so that even the small ones are judged once.
-static void generate(const source *from, wf_batch *batch, int visible) {
+static void draw_swarm(const source *from, wf_batch *batch, wf_random *random,
+                       const wf_mir_printer *printer) {
   const wf_campaign_options *options = from->options;
+  const place *at = batch->place;
   const wf_target_corpus *target = &from->corpus->targets[batch->target];
-  uint64_t key[] = {options->seed, batch->number, (uint64_t)options->shard};
-  wf_random random = {XXH3_64bits(key, sizeof key)};
   wf_swarm swarm =
-      wf_pick_swarm_for(&random, &target->target, options->llvm_major);
+      wf_pick_swarm_for(random, &target->target, options->llvm_major);
   if (options->differential) // a design has one behaviour, that of -O2
     swarm.llc_args = NULL;
+  else if (printer)
+    wf_aim_at_mir(&swarm);
+  else if (from->routes)
+    wf_aim_at_ir(&swarm, random);
   bool sharded = options->shards > 1;
-  wf_arena *arena = sharded ? wf_arena_new() : batch->arena;
+  wf_arena *scratch = wf_arena_new(), *arena = sharded ? scratch : batch->arena;
   int draws = batch_size(from, batch->number) * (sharded ? options->shards : 1);
   for (int i = 0; i < draws; i++) {
+    wf_arena_reset(scratch);
     const wf_program *program =
-        make_program(arena, &random, &swarm, target->programs, visible);
-    if (!sharded) {
-      wf_add_item(batch, wf_litmus_case(program));
+        make_program(arena, random, &swarm, target->programs, at->count);
+    if ((sharded && !wf_in_shard(wf_hash_program(program), options->shard,
+                                 options->shards)) ||
+        (printer && !wf_mir_expresses(printer, scratch, program)))
       continue;
-    }
-    if (wf_in_shard(wf_hash_program(program), options->shard, options->shards))
-      wf_add_item(batch,
-                  wf_litmus_case(wf_copy_program(batch->arena, program)));
-    wf_arena_reset(arena);
+    wf_add_item(batch,
+                wf_litmus_case(sharded ? wf_copy_program(batch->arena, program)
+                                       : program));
   }
-  if (sharded)
-    wf_arena_free(arena);
+  wf_arena_free(scratch);
+}
+
+// A batch from MIR is of several swarms, since each of its programs costs less.
+static void generate(const source *from, wf_batch *batch) {
+  const wf_campaign_options *options = from->options;
+  const place *at = batch->place;
+  uint64_t key[] = {options->seed, batch->number, (uint64_t)options->shard};
+  wf_random random = {XXH3_64bits(key, sizeof key)};
+  const wf_mir_printer *printer =
+      at->from_mir
+          ? wf_new_mir_printer(batch->arena,
+                               &from->corpus->targets[batch->target].target,
+                               options->llvm_major)
+          : NULL;
+  int drawn = 0;
+  do {
+    draw_swarm(from, batch, &random, printer);
+    drawn += batch_size(from, batch->number);
+  } while (drawn < at->from_mir);
 }
 
 static tag *tag_of(wf_batch *batch, wf_item *item) {
@@ -135,7 +163,7 @@ static void fill(void *context, wf_batch *batch) {
   const source *from = context;
   const place *at = batch->place;
   if (!at->replays) {
-    generate(from, batch, at->count);
+    generate(from, batch);
     return;
   }
   const wf_target_corpus *target = &from->corpus->targets[batch->target];
@@ -172,11 +200,16 @@ static bool commit(void *context, const wf_batch *batch, wf_error *error) {
         (item->repeated || item->outcome.programs > item->outcome.inconclusive))
       own->file->replays_left--;
     // The mutants of such a program would mostly be like it.
+    wf_program program = *wf_case_program(item->subject);
+    if (!own->file && wf_starts_from_mir(&program))
+      program.llc_args = NULL;
     if (!item->outcome.vacuous && !item->outcome.inconclusive)
       saved = wf_offer_to_corpus(from->corpus, batch->target,
-                                 wf_case_program(item->subject), own->file,
-                                 &own->features, error);
+                                 own->file ? own->file->program : &program,
+                                 own->file, &own->features, error);
   }
+  if (from->routes)
+    wf_credit_route(from->routes, batch);
   fix_visible_corpus(from, batch->number + from->window);
   return saved;
 }
@@ -188,7 +221,11 @@ wf_stream wf_campaign_stream(wf_arena *arena,
   assert(!options->driver && corpus->target_count > 0 && window > 0);
   source *from = WF_NEW(arena, source, 1);
   *from = (source){options, corpus, first_batch, (uint64_t)window,
-                   WF_NEW(arena, int, window)};
+                   .visible = WF_NEW(arena, int, window)};
+  // Flags are given for the passes that they change, most of which come early.
+  if (options->backend.llc && !options->differential &&
+      !options->backend.llc_args && !options->baseline.llc_args)
+    from->routes = wf_new_routes(arena, corpus->target_count, window);
   for (uint64_t i = 0; i < from->window; i++)
     fix_visible_corpus(from, first_batch + i);
   return (wf_stream){.context = from,

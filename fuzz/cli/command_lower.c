@@ -1,6 +1,7 @@
 // wavefence lower: prints what a test becomes, without judging it.
 #include "cli/command.h"
 
+#include "llc/mir_print.h"
 #include "lower/engine.h"
 #include "program/ir.h"
 #include "program/litmus.h"
@@ -42,7 +43,7 @@ static wf_exit print_from_llc(lowering *work, wf_text *text,
   wf_origin origin =
       wf_backend_origin(work->backend, work->arena, target, work->program);
   wf_text ir = {.arena = work->arena};
-  wf_print_ir(&ir, work->program, target, origin.llvm_major);
+  wf_print_llc_input(&ir, work->program, target, origin.llvm_major);
   if (work->stage == PSEUDO)
     *WF_PUSH(work->arena, &origin.llc_flags) =
         "-stop-after=si-memory-legalizer";

@@ -36,7 +36,7 @@ bool wf_check_backend_options(const wf_backend_options *options,
 static wf_backend *empty_backend(void) {
   wf_arena *arena = wf_arena_new();
   wf_backend *backend = WF_NEW(arena, wf_backend, 1);
-  backend->arena = arena;
+  backend->arena = backend->llc.arena = arena;
   return backend;
 }
 
@@ -95,6 +95,7 @@ wf_backend *wf_copy_backend(const wf_backend *first) {
   backend->llc = (wf_llc_backend){
       .compiler = first->llc.compiler,
       .args = first->llc.args,
+      .arena = backend->arena,
       .cache = first->llc.cache ? wf_new_kernel_cache(CACHE_BYTES) : NULL};
   return backend;
 }

@@ -103,6 +103,10 @@ void wf_compare_batch(wf_backend *llc, wf_backend *engine, wf_arena *arena,
     wf_error reason;
     int group = wf_plan_group(&plan, programs[i], &reason);
     results[i] = (wf_comparison){0};
+    if (group >= 0 && plan.groups.items[group].batch.from_mir) {
+      wf_fail(&reason, "a test that starts from MIR is not compared");
+      group = -1;
+    }
     if (group < 0)
       results[i].lowered = wf_refuse_program(arena, &reason);
     for (int t = 0; group >= 0 && t < programs[i]->threads.count; t++)

@@ -2,6 +2,7 @@
 #include "pipeline/explain.h"
 
 #include "base/map.h"
+#include "llc/mir_print.h"
 #include "program/ir.h"
 
 #include <assert.h>
@@ -162,15 +163,23 @@ static wf_inspection inspect_together(const wf_explainer *explainer,
   wf_ir_module module = {.functions.arena = arena,
                          .llvm_major = llc->major,
                          .target = explainer->target};
+  wf_mir_file file = {.kernels.arena = arena};
+  if (wf_starts_from_mir(codes[first].program))
+    file.printer = wf_new_mir_printer(arena, explainer->target, llc->major);
   for (int i = first; i < count; i++) {
     const wf_program *program = codes[i].program;
     for (int t = 0; share_flags(codes[first].program, program) &&
                     t < program->threads.count;
-         t++)
-      wf_add_ir_kernel(&module,
-                       wf_format(arena, "%sP%d", prefix_of(arena, i), t),
-                       program, t);
+         t++) {
+      const char *name = wf_format(arena, "%sP%d", prefix_of(arena, i), t);
+      if (file.printer)
+        wf_add_mir_kernel(&file, name, program, t, NULL);
+      else
+        wf_add_ir_kernel(&module, name, program, t);
+    }
   }
+  if (file.printer)
+    return wf_inspect_as_given(arena, wf_mir_file_text(&file));
   wf_text ir = {.arena = arena};
   wf_print_ir_module(&ir, &module);
   return wf_inspect(arena, llc, flags, ir.data, false);
@@ -193,9 +202,10 @@ static wf_diagnoses blame_passes(patient *sick, wf_arena *arena,
                           .variants = wf_backend_variants(explainer->backend),
                           .inspection = inspection,
                           .prefix = prefix_of(sick->arena, index),
+                          .starts_late = wf_starts_from_mir(program),
                           .hurried = explainer->hurried};
   wf_text ir = {.arena = sick->arena};
-  wf_print_ir(&ir, program, explainer->target, query.llc->major);
+  wf_print_llc_input(&ir, program, explainer->target, query.llc->major);
   query.ir = ir.data;
   for (int t = 0; t < program->threads.count; t++)
     *WF_PUSH(sick->arena, &query.kernels) = wf_format(sick->arena, "P%d", t);

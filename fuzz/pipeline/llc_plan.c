@@ -1,6 +1,7 @@
 // Grouping kernels by their flags, and asking for each distinct one once.
 #include "pipeline/llc_plan.h"
 
+#include "llc/mir_print.h"
 #include "program/abi.h"
 #include "program/ir.h"
 #include "program/support.h"
@@ -8,6 +9,20 @@
 #include <assert.h>
 #include <string.h>
 #include <xxhash.h>
+
+static void start_from_mir(wf_llc_plan *plan, wf_flag_group *group) {
+  wf_llc_backend *backend = plan->backend;
+  const char *name = plan->target.name;
+  wf_mir_limits *limits = WF_MAP_GET(backend->arena, &backend->mir_limits, name,
+                                     strlen(name), wf_mir_limits);
+  limits->arena = backend->arena;
+  group->batch.from_mir = limits;
+  if (!limits->all)
+    return;
+  wf_error *refusal = WF_NEW(plan->arena, wf_error, 1);
+  wf_fail(refusal, "%s", limits->all);
+  group->refusal = refusal;
+}
 
 static void add_group(wf_llc_plan *plan, const char *test_args) {
   const wf_llc_backend *backend = plan->backend;
@@ -19,6 +34,8 @@ static void add_group(wf_llc_plan *plan, const char *test_args) {
   if (!wf_llc_flags(plan->arena, &backend->compiler, &plan->target, test_args,
                     backend->args, &group->batch.flags, &error))
     group->refusal = WF_COPY(plan->arena, &error, 1);
+  else if (strcmp(test_args, WF_FROM_MIR_FLAG) == 0)
+    start_from_mir(plan, group);
   for (int i = 0; i < group->batch.flags.count; i++) {
     const char *flag = group->batch.flags.items[i];
     group->seed = XXH3_64bits_withSeed(flag, strlen(flag), group->seed);

@@ -2,6 +2,7 @@
 #ifndef WF_PIPELINE_LLC_PLAN_H
 #define WF_PIPELINE_LLC_PLAN_H
 
+#include "base/map.h"
 #include "pipeline/kernel_cache.h"
 
 // An llc, and what is kept from one of its batches to the next.
@@ -10,6 +11,8 @@ typedef struct wf_llc_backend {
   const char *args;       // the user's, or NULL
   wf_kernel_cache *cache; // NULL if threads are not reused
   wf_llc_cost cost;
+  wf_arena *arena;   // of the next
+  wf_map mir_limits; // by the target's name
 } wf_llc_backend;
 
 typedef struct wf_flag_group {

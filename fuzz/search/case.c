@@ -13,6 +13,10 @@ int wf_case_size(wf_case subject) {
   return subject.kind->size(subject.body);
 }
 
+bool wf_is_from_mir(wf_case subject) {
+  return subject.kind->is_from_mir && subject.kind->is_from_mir(subject.body);
+}
+
 wf_case wf_copy_case(wf_arena *arena, wf_case subject) {
   assert(subject.kind && subject.body);
   return (wf_case){subject.kind, subject.kind->copy(arena, subject.body)};

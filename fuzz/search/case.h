@@ -71,10 +71,16 @@ struct wf_case_kind {
   // As wf_complete_finding. It may be NULL.
   void (*complete)(const wf_reducer *reducer, wf_arena *arena,
                    wf_finding *finding);
+
+  // For a kind that llc may be given as MIR, to save time; otherwise NULL. Only
+  // the case from IR can be a finding.
+  bool (*is_from_mir)(const void *body);
+  const void *(*from_ir)(wf_arena *arena, const void *body);
 };
 
 const char *wf_case_text(wf_arena *arena, wf_case subject);
 int wf_case_size(wf_case subject);
+bool wf_is_from_mir(wf_case subject);
 wf_case wf_copy_case(wf_arena *arena, wf_case subject);
 wf_lowered wf_lower_case(wf_backend *backend, wf_arena *arena,
                          const wf_target *target, wf_case subject);

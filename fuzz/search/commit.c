@@ -62,6 +62,8 @@ void wf_commit_batch(wf_shared *shared, const wf_batch *batch) {
     assert(item->outcome.programs || (!item->lists && !item->compared));
     wf_count_outcome(shared, batch->target, &item->outcome, item->features);
     count_cost(&results->cost, item);
+    results->from_mir +=
+        item->outcome.programs && wf_is_from_mir(item->subject);
     count_lists(shared, item, wf_is_opening_batch(shared, batch->number));
   }
   for (int i = 0; i < batch->notes.count; i++) {

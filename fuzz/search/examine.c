@@ -44,6 +44,11 @@ static void note_reason(const exam *at, wf_list list, const char *reason) {
   wf_add_note(at->batch, at->item, list, wf_kind_of_reason(reason), example);
 }
 
+static void note_mir_crash(const exam *at, wf_case given, const char *reason) {
+  note_reason(at, WF_LIST_MIR_ONLY, reason);
+  at->batch->notes.items[at->batch->notes.count - 1].example.subject = given;
+}
+
 static void note_inconclusive(const exam *at, const char *reason) {
   assert(!at->item->outcome.inconclusive);
   at->item->outcome.inconclusive = 1;
@@ -277,9 +282,11 @@ static void examine_item(const exam *at) {
 typedef WF_LIST(wf_arena *) arenas;
 
 typedef struct lowerings {
-  WF_LIST(wf_case) cases; // of the items that are not repeated
+  WF_LIST(wf_item *) items; // those that are not repeated
+  WF_LIST(wf_case) cases;   // theirs
   wf_lowered *sides[WF_BASELINE + 1];
   wf_comparison *comparisons;
+  const char **mir_crashes; // why llc gave code only from IR, or NULL
 } lowerings;
 
 static void lower_sides(wf_worker *worker, const wf_target *target,
@@ -316,12 +323,10 @@ static wf_hearing *hold_hearings(exam at, const lowerings *all, arenas *kept) {
   wf_worker *worker = at.worker;
   wf_hearing *hearings = WF_NEW(worker->scratch, wf_hearing, all->cases.count);
   at.arena = wf_arena_new();
-  for (int i = 0, next = 0; i < at.batch->items.count; i++) {
-    at.item = &at.batch->items.items[i];
-    if (at.item->repeated)
-      continue;
-    const wf_lowered *ours = &all->sides[WF_SUBJECT][next];
-    wf_hearing *hearing = &hearings[next++];
+  for (int i = 0; i < all->items.count; i++) {
+    at.item = all->items.items[i];
+    const wf_lowered *ours = &all->sides[WF_SUBJECT][i];
+    wf_hearing *hearing = &hearings[i];
     if (ours->status == WF_LOWER_UNSUPPORTED ||
         ours->status == WF_LOWER_OUT_OF_TIME ||
         (ours->status == WF_LOWERED && !wf_has_time(worker->shared)))
@@ -344,6 +349,51 @@ static wf_hearing *hold_hearings(exam at, const lowerings *all, arenas *kept) {
   return hearings;
 }
 
+static void add_item(wf_arena *arena, lowerings *all, wf_item *item) {
+  *WF_PUSH(arena, &all->items) = item;
+  *WF_PUSH(arena, &all->cases) = item->subject;
+}
+
+static bool lacks_verdict(const wf_lowered *ours, const wf_hearing *hearing) {
+  for (wf_side side = WF_SUBJECT; side <= WF_BASELINE; side++)
+    if (hearing->lowered[side] &&
+        hearing->verdicts[side].soundness == WF_INCONCLUSIVE)
+      return true;
+  return ours->status == WF_LOWER_UNSUPPORTED;
+}
+
+// What either side has no verdict on from MIR is heard again from IR.
+static void fall_back(exam at, const lowerings *all, wf_hearing *hearings,
+                      arenas *kept) {
+  wf_arena *arena = at.worker->scratch;
+  lowerings again = {0};
+  wf_indexes places = {0};
+  for (int i = 0; i < all->items.count; i++) {
+    wf_case *subject = &all->items.items[i]->subject;
+    if (!wf_is_from_mir(*subject) ||
+        !lacks_verdict(&all->sides[WF_SUBJECT][i], &hearings[i]))
+      continue;
+    subject->body = subject->kind->from_ir(at.batch->arena, subject->body);
+    add_item(arena, &again, all->items.items[i]);
+    *WF_PUSH(arena, &places) = i;
+  }
+  if (!places.count)
+    return;
+  lower_sides(at.worker, at.target, &again);
+  const wf_hearing *second = hold_hearings(at, &again, kept);
+  for (int i = 0; i < places.count; i++) {
+    int place = places.items[i];
+    wf_lowered *first = &all->sides[WF_SUBJECT][place];
+    if (again.sides[WF_SUBJECT][i].status == WF_LOWERED &&
+        (first->status == WF_LOWER_CRASHED || first->status == WF_LOWER_HUNG))
+      all->mir_crashes[place] = first->reason;
+    *first = again.sides[WF_SUBJECT][i];
+    hearings[place] = second[i];
+    if (all->comparisons)
+      all->comparisons[place] = again.comparisons[i];
+  }
+}
+
 void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
   const wf_targets *targets = &worker->shared->options.targets;
   assert(0 <= batch->target && batch->target < targets->count);
@@ -351,7 +401,7 @@ void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
   lowerings all = {0};
   for (int i = 0; i < batch->items.count; i++)
     if (!batch->items.items[i].repeated)
-      *WF_PUSH(worker->scratch, &all.cases) = batch->items.items[i].subject;
+      add_item(worker->scratch, &all, &batch->items.items[i]);
   if (!all.cases.count)
     return;
   exam at = {.worker = worker,
@@ -362,24 +412,24 @@ void wf_examine_batch(wf_worker *worker, wf_batch *batch) {
   uint64_t hangs = wf_count_backend(subject).llc.hangs;
   lower_sides(worker, at.target, &all);
   arenas kept = {0};
-  const wf_hearing *hearings =
+  all.mir_crashes = WF_NEW(worker->scratch, const char *, all.items.count);
+  wf_hearing *hearings =
       worker->shared->options.explains ? hold_hearings(at, &all, &kept) : NULL;
-  int next = 0;
-  for (int i = 0; i < batch->items.count; i++) {
-    at.item = &batch->items.items[i];
-    if (at.item->repeated)
-      continue;
-    at.ours = &all.sides[WF_SUBJECT][next];
-    at.hearing = hearings ? &hearings[next] : NULL;
+  if (hearings)
+    fall_back(at, &all, hearings, &kept);
+  for (int i = 0; i < all.items.count; i++) {
+    at.item = all.items.items[i];
+    at.ours = &all.sides[WF_SUBJECT][i];
+    at.hearing = hearings ? &hearings[i] : NULL;
     at.theirs = hearings                 ? at.hearing->lowered[WF_BASELINE]
-                : all.sides[WF_BASELINE] ? &all.sides[WF_BASELINE][next]
+                : all.sides[WF_BASELINE] ? &all.sides[WF_BASELINE][i]
                                          : NULL;
-    at.comparison = all.comparisons ? &all.comparisons[next] : NULL;
+    at.comparison = all.comparisons ? &all.comparisons[i] : NULL;
     examine_item(&at);
+    if (all.mir_crashes[i] && at.item->outcome.programs)
+      note_mir_crash(&at, all.cases.items[i], all.mir_crashes[i]);
     wf_arena_reset(at.arena);
-    next++;
   }
-  assert(next == all.cases.count);
   batch->hang_pending =
       wf_count_backend(subject).llc.hangs > hangs && wf_was_cut_short(batch);
   for (int i = 0; i < kept.count; i++)

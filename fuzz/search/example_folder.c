@@ -4,11 +4,14 @@
 #include "reports/folder.h"
 
 #define REASON_FILE "reason.txt"
-#define INPUT_FILE "repro.ll"
 
 const char *wf_group_folder_name(wf_arena *arena, const wf_group *group) {
   return wf_format(arena, "%s-%08x", group->example.target.name,
                    (unsigned)group->name.kind);
+}
+
+static const char *input_file(const wf_example *example) {
+  return wf_is_from_mir(example->subject) ? "repro.mir" : "repro.ll";
 }
 
 static const char *reason_text(wf_arena *arena, const wf_example *example,
@@ -25,7 +28,7 @@ static const char *reason_text(wf_arena *arena, const wf_example *example,
     wf_append(&text, " ");
     wf_append_shell_word(&text, origin->llc_flags.items[i]);
   }
-  wf_append(&text, " " INPUT_FILE " -o -\n");
+  wf_appendf(&text, " %s -o -\n", input_file(example));
   return wf_text_string(&text);
 }
 
@@ -42,7 +45,7 @@ bool wf_write_example(const char *folder, const wf_backend *backend,
   wf_add_folder_file(arena, &files, subject.kind->file,
                      wf_case_text(arena, subject));
   if (input.length)
-    wf_add_folder_file(arena, &files, INPUT_FILE, input.data);
+    wf_add_folder_file(arena, &files, input_file(example), input.data);
   bool written = wf_write_folder(folder, &files, REASON_FILE, error);
   wf_arena_free(arena);
   return written;

@@ -48,7 +48,7 @@ static_assert(sizeof(wf_group_name) ==
                   sizeof(wf_list) + sizeof(int) + sizeof(uint64_t),
               "the key of a map has no padding");
 
-static wf_group *find_group(const wf_group_table *table, wf_group_name name) {
+wf_group *wf_find_group(const wf_group_table *table, wf_group_name name) {
   assert(name.list < WF_LIST_COUNT && name.target >= 0);
   const int *index = wf_map_find(&table->indexes, &name, sizeof name);
   assert(!index || *index < table->groups.count);
@@ -57,7 +57,7 @@ static wf_group *find_group(const wf_group_table *table, wf_group_name name) {
 
 bool wf_is_best_example(const wf_group_table *table, wf_group_name name,
                         const wf_example *example) {
-  const wf_group *group = find_group(table, name);
+  const wf_group *group = wf_find_group(table, name);
   return !group || wf_compare_examples(example, &group->example) < 0;
 }
 
@@ -69,11 +69,11 @@ void wf_add_to_group(wf_arena *arena, wf_group_table *table, wf_group_name name,
                      const wf_example *example) {
   assert(example->key && !strchr(example->key, '\n'));
   wf_example offered = *example;
-  wf_group *group = find_group(table, name);
+  wf_group *group = wf_find_group(table, name);
   if (!group && table->counts[name.list] >= GROUPS_IN_A_LIST) {
     name.kind = 0;
     offered.key = "other kinds";
-    group = find_group(table, name);
+    group = wf_find_group(table, name);
   }
   if (!group) {
     *WF_MAP_ADD(arena, &table->indexes, &name, sizeof name, int) =

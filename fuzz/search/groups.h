@@ -49,6 +49,7 @@ typedef struct wf_group_table {
 // Whether it would be its group's example, and so needs its listing.
 bool wf_is_best_example(const wf_group_table *table, wf_group_name name,
                         const wf_example *example);
+wf_group *wf_find_group(const wf_group_table *table, wf_group_name name);
 // Copies what it keeps. Past a limit, a list's new kinds share one group.
 void wf_add_to_group(wf_arena *arena, wf_group_table *table, wf_group_name name,
                      const wf_example *example);

@@ -3,8 +3,9 @@
 #include "search/litmus_case.h"
 
 #include "generate/features.h"
-#include "program/ir.h"
+#include "llc/mir_print.h"
 #include "program/litmus.h"
+#include "reduce/candidate.h"
 #include "reduce/complete.h"
 #include "reduce/match.h"
 
@@ -63,7 +64,7 @@ static wf_origin reproduce(wf_text *input, const wf_backend *backend,
                            const wf_target *target, const void *body) {
   wf_origin origin = wf_backend_origin(backend, input->arena, target, body);
   if (origin.kind == WF_ORIGIN_LLC)
-    wf_print_ir(input, body, target, origin.llvm_major);
+    wf_print_llc_input(input, body, target, origin.llvm_major);
   return origin;
 }
 
@@ -105,10 +106,49 @@ static void match(const wf_reducer *reducer, const wf_alarm *alarms, int count,
   wf_arena_free(arena);
 }
 
+static bool is_from_mir(const void *body) {
+  return wf_starts_from_mir(body);
+}
+
+static const wf_program *with_flags(wf_arena *arena, const wf_program *program,
+                                    const char *flags) {
+  wf_program *copy = wf_copy_program(arena, program);
+  copy->llc_args = flags;
+  return copy;
+}
+
+static const void *from_ir(wf_arena *arena, const void *body) {
+  return with_flags(arena, body, NULL);
+}
+
+// Shrinking has tried the default flags. These others schedule less, or
+// allocate otherwise, so that code can come out as the MIR had it.
+static bool show_from_ir(const wf_reducer *reducer, wf_arena *arena,
+                         wf_litmus_alarm *alarm) {
+  static const char *const flags[] = {"-O1", "-O0", "-global-isel"};
+  for (int i = 0; i < WF_COUNT(flags) && !wf_out_of_time(reducer); i++) {
+    const void *program = with_flags(arena, alarm->program, flags[i]);
+    wf_reduce_candidate candidate = {
+        wf_new_draft(arena, program, alarm->thread),
+        wf_lower_one(reducer->backend, arena, &reducer->target, program)};
+    bool kept = wf_candidate_fails(reducer, &candidate, alarm->signature);
+    if (kept && reducer->keeps)
+      reducer->keeps(reducer->keeper, &program, &candidate.lowered, 1, &kept);
+    if (kept) {
+      alarm->program = program;
+      return true;
+    }
+  }
+  return false;
+}
+
 static bool shrink(const wf_reducer *reducer, wf_arena *arena, wf_alarm *alarm,
                    wf_cause *cause) {
   wf_litmus_alarm own = litmus_alarm(*alarm);
   bool minimal = wf_shrink_alarm(reducer, arena, &own, cause);
+  if (is_from_mir(own.program) && wf_backend_llc(reducer->backend) &&
+      show_from_ir(reducer, arena, &own))
+    minimal = wf_shrink_alarm(reducer, arena, &own, cause);
   alarm->subject = wf_litmus_case(own.program);
   alarm->thread = own.thread;
   return minimal;
@@ -142,6 +182,8 @@ static const wf_case_kind litmus = {
     .shrink = shrink,
     .confirm = confirm,
     .complete = wf_complete_finding,
+    .is_from_mir = is_from_mir,
+    .from_ir = from_ir,
 };
 
 wf_case wf_litmus_case(const wf_program *program) {

@@ -37,6 +37,7 @@ typedef struct wf_results {
   uint64_t next_batch; // all before it are counted here
   wf_tally tally;
   wf_cost_total cost;
+  uint64_t from_mir; // of the tally's programs
   wf_list_total lists[WF_LIST_COUNT];
   wf_group_table groups;
   wf_cause_table causes;

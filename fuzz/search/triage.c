@@ -207,11 +207,59 @@ static bool confirm(triage *work, wf_alarm shown, const wf_cause *cause,
   return fresh;
 }
 
+// ---- Alarms from MIR, which are findings only if some IR shows them too
+
+static wf_group_name mir_group(const triage *work, const wf_alarm *alarm) {
+  const char *fault = alarm->blame.fault ? alarm->blame.fault : "";
+  return (wf_group_name){WF_LIST_MIR_ONLY, work->queue->target,
+                         wf_kind_of_key(fault) ^
+                             wf_kind_of_key(alarm->signature)};
+}
+
+// Of those like one that no IR showed, the 2nd, 4th, 8th ... are tried again,
+// and the rest are counted.
+static bool count_as_mir_only(const triage *work, const wf_alarm *alarm) {
+  if (!wf_is_from_mir(alarm->subject))
+    return false;
+  pthread_mutex_lock(&work->shared->lock);
+  wf_group *group =
+      wf_find_group(&work->shared->results.groups, mir_group(work, alarm));
+  bool counted = group && group->cases & (group->cases + 1);
+  if (counted)
+    group->cases++;
+  pthread_mutex_unlock(&work->shared->lock);
+  return counted;
+}
+
+// It leaves the run in doubt, unless there is a finding.
+static void set_aside(const triage *work, const wf_alarm *alarm) {
+  wf_shared *shared = work->shared;
+  const char *key = alarm->blame.fault
+                        ? wf_format(work->arena, "%s (%s)", alarm->blame.fault,
+                                    alarm->signature)
+                        : alarm->signature;
+  pthread_mutex_lock(&shared->lock);
+  wf_add_to_group(shared->arena, &shared->results.groups,
+                  mir_group(work, alarm),
+                  &(wf_example){alarm->subject, work->reducer.target,
+                                alarm->thread, .key = key});
+  if (!shared->results.unconfirmed)
+    shared->results.unconfirmed =
+        wf_format(shared->arena,
+                  "on %s, a test is unsound from MIR and no IR showed it: %s",
+                  work->reducer.target.name, key);
+  pthread_mutex_unlock(&shared->lock);
+}
+
+// ---- One reduction
+
 typedef enum outcome { FRESH, SPENT, UNFINISHED } outcome;
 
 // A case that time cut short may name too many features. It is kept only if it
 // is `urgent`: if the run would otherwise say nothing of a fault that is new.
 static outcome reduce(triage *work, wf_alarm alarm, bool urgent) {
+  if (count_as_mir_only(work, &alarm))
+    return SPENT;
   wf_arena *drafts = wf_arena_new();
   wf_alarm shown = alarm;
   wf_cause cause;
@@ -222,12 +270,13 @@ static outcome reduce(triage *work, wf_alarm alarm, bool urgent) {
   cause.blame = alarm.blame;
   outcome result = UNFINISHED;
   if (minimal || urgent)
-    result = !is_covered(work, &cause) &&
-                     confirm(work,
-                             stays_in_list(work, shown.subject) ? shown : alarm,
-                             &cause, minimal, urgent)
-                 ? FRESH
-                 : SPENT;
+    result = SPENT;
+  if (result == SPENT && wf_is_from_mir(shown.subject))
+    set_aside(work, &shown);
+  else if (result == SPENT && !is_covered(work, &cause) &&
+           confirm(work, stays_in_list(work, shown.subject) ? shown : alarm,
+                   &cause, minimal, urgent))
+    result = FRESH;
   wf_arena_free(drafts);
   return result;
 }
@@ -329,7 +378,7 @@ static void consider_explained(triage *work, wf_alarm alarm,
     return;
   }
   bool is_new = !has_finding(work, &alarm.blame);
-  if (is_new)
+  if (is_new && !wf_is_from_mir(alarm.subject))
     announce(work->shared, &alarm.blame);
   // A fault that has a finding is better told by that than by half a reduction.
   if (reduce(work, alarm, is_new) == UNFINISHED)
