@@ -157,6 +157,7 @@ static void account(job *work, const wf_llc_run *run) {
   work->batch->cost.cpu_seconds += run->cpu_seconds;
 }
 
+// NULL if no kernel is left.
 static const char *print_mir_range(job *work, int first, int end) {
   wf_mir_file file = {work->printer, .kernels.arena = work->scratch};
   for (int i = first; i < end; i++) {
@@ -167,7 +168,7 @@ static const char *print_mir_range(job *work, int first, int end) {
     kernel->status = WF_LLC_UNSUPPORTED;
     kernel->reason = "this llc cannot be given the test as MIR";
   }
-  return wf_mir_file_text(&file);
+  return file.names.count ? wf_mir_file_text(&file) : NULL;
 }
 
 static bool is_listed(const wf_strings *list, const char *word) {
@@ -183,6 +184,8 @@ static wf_llc_run run_mir_range(job *work, int first, int end) {
   for (;;) {
     wf_arena_reset(work->scratch);
     const char *mir = print_mir_range(work, first, end);
+    if (!mir)
+      return (wf_llc_run){.status = WF_LLC_DONE};
     wf_llc_run run =
         wf_run_llc(work->scratch, &work->batch->llc, &work->flags, mir);
     account(work, &run);

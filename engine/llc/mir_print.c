@@ -129,12 +129,10 @@ static int scope_number(wf_scope scope, bool one_as) {
 }
 
 static void print_scopes(wf_text *text) {
-  wf_append(text, "  define available_externally void @scopes() {\n");
   for (int one_as = 0; one_as < 2; one_as++)
     for (wf_scope scope = 0; scope < WF_SCOPE_COUNT; scope++)
       wf_appendf(text, "    fence syncscope(\"%s\") acquire\n",
                  scope_name(text->arena, scope, one_as));
-  wf_append(text, "    ret void\n  }\n");
 }
 
 static void print_fence(wf_text *text, const wf_access *fence) {
@@ -378,10 +376,13 @@ const char *wf_mir_file_text(const wf_mir_file *file) {
       "flat-scratch-init", "workitem-id-y", "workitem-id-z"};
   wf_text text = {.arena = file->kernels.arena};
   wf_append(&text, "--- |\n  target triple = \"" WF_TRIPLE "\"\n");
-  print_scopes(&text);
-  for (int i = 0; i < file->names.count; i++)
-    wf_appendf(&text, "  define amdgpu_kernel void @%s(i32) #0 { ret void }\n",
+  for (int i = 0; i < file->names.count; i++) {
+    wf_appendf(&text, "  define amdgpu_kernel void @%s(i32) #0 {\n",
                file->names.items[i]);
+    if (!i)
+      print_scopes(&text);
+    wf_append(&text, "    ret void\n  }\n");
+  }
   wf_append(&text, "  attributes #0 = { nounwind");
   for (int i = 0; i < WF_COUNT(unused); i++)
     wf_appendf(&text, " \"amdgpu-no-%s\"", unused[i]);

@@ -23,6 +23,7 @@ struct wf_backend {
   WF_LIST(target_engine) engines;
   wf_llc_backend llc;
   wf_variants *variants; // NULL until they are needed
+  wf_backend *model;     // likewise
 };
 
 bool wf_check_backend_options(const wf_backend_options *options,
@@ -105,6 +106,7 @@ void wf_free_backend(wf_backend *backend) {
     return;
   if (backend->llc.cache)
     wf_free_kernel_cache(backend->llc.cache);
+  wf_free_backend(backend->model);
   wf_free_variants(backend->variants);
   wf_arena_free(backend->arena);
 }
@@ -134,6 +136,16 @@ wf_variants *wf_backend_variants(wf_backend *backend) {
   if (!backend->variants)
     backend->variants = wf_new_variants(backend->design);
   return backend->variants;
+}
+
+wf_backend *wf_backend_model(wf_backend *backend) {
+  assert(!backend->design);
+  wf_error error;
+  if (!backend->model)
+    backend->model =
+        wf_new_backend(&(wf_backend_options){.design = "llvm-22"}, &error);
+  assert(backend->model);
+  return backend->model;
 }
 
 wf_backend_counters wf_count_backend(const wf_backend *backend) {

@@ -41,6 +41,8 @@ const wf_design *wf_backend_design(const wf_backend *backend); // NULL for llc
 wf_llc_backend *wf_backend_llc_state(wf_backend *backend);
 // Of its design, or for an llc those of llvm-22.
 wf_variants *wf_backend_variants(wf_backend *backend);
+// Of a backend with an llc: the engine with the design llvm-22, which it owns.
+wf_backend *wf_backend_model(wf_backend *backend);
 // Its design, made ready for the target.
 wf_engine *wf_backend_engine(wf_backend *backend, const wf_target *target);
 

@@ -2,9 +2,8 @@
 // it.
 #include "reduce/reduce.h"
 
-#include "pipeline/explain.h"
 #include "program/litmus.h"
-#include "reduce/shrink.h"
+#include "reduce/rehearse.h"
 #include "reports/prose.h"
 
 #include <assert.h>
@@ -12,7 +11,7 @@
 
 bool wf_shrink_alarm(const wf_reducer *reducer, wf_arena *arena,
                      wf_litmus_alarm *alarm, wf_cause *cause) {
-  wf_shrunk shrunk = wf_shrink(reducer, arena, *alarm, false);
+  wf_shrunk shrunk = wf_shrink_after_rehearsal(reducer, arena, *alarm, false);
   alarm->program = shrunk.draft.program;
   alarm->thread = shrunk.draft.thread;
   *cause = wf_cause_of(arena, alarm->signature, alarm->program, alarm->thread);
@@ -20,50 +19,16 @@ bool wf_shrink_alarm(const wf_reducer *reducer, wf_arena *arena,
     return shrunk.finished;
   // A guard or a scope that only keeps the test free of races is no part of the
   // cause, so the features are read off a test that may race.
-  wf_shrunk bare = wf_shrink(reducer, arena, *alarm, true);
+  wf_shrunk bare = wf_shrink_after_rehearsal(reducer, arena, *alarm, true);
   *cause = wf_cause_of(arena, alarm->signature, bare.draft.program,
                        bare.draft.thread);
   return shrunk.finished && bare.finished;
 }
 
-typedef struct keeper {
-  const wf_reducer *reducer;
-  const char *signature;
-  const wf_blame *blame;
-} keeper;
-
-static void keep_blame(void *context, const void *const *programs,
-                       const wf_lowered *lowered, int count, bool *kept) {
-  const keeper *wanted = context;
-  const wf_reducer *reducer = wanted->reducer;
-  wf_explainer explainer = {reducer->backend, reducer->judge, &reducer->target,
-                            true};
-  wf_arena *arena = wf_arena_new();
-  for (int i = 0; i < count; i++) {
-    wf_verdict verdict =
-        wf_judge_program(reducer->judge, arena, programs[i], &reducer->target,
-                         lowered[i].threads, WF_DEPTH_CAUSE);
-    wf_explained_faults all = {0};
-    if (verdict.soundness == WF_UNSOUND)
-      wf_explain_programs(
-          &explainer, arena,
-          &(wf_faulty_code){programs[i], lowered[i].threads, &verdict}, 1,
-          &all);
-    kept[i] = false;
-    for (int k = 0; k < all.count; k++)
-      kept[i] |= wf_is_same_fault(&all.items[k].blame, wanted->blame) &&
-                 !strcmp(all.items[k].fault->signature, wanted->signature);
-    wf_arena_reset(arena);
-  }
-  wf_arena_free(arena);
-}
-
 bool wf_shrink_fault(const wf_reducer *reducer, wf_arena *arena,
                      wf_litmus_alarm *alarm, const wf_blame *blame,
                      wf_cause *cause) {
-  wf_reducer wary = *reducer;
-  wary.keeps = keep_blame;
-  wary.keeper = &(keeper){reducer, alarm->signature, blame};
+  wf_reducer wary = wf_keeping_blame(reducer, arena, alarm->signature, blame);
   bool minimal = wf_shrink_alarm(&wary, arena, alarm, cause);
   cause->blame = *blame;
   return minimal;

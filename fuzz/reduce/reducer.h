@@ -19,6 +19,7 @@ typedef struct wf_reducer {
   void (*keeps)(void *keeper, const void *const *cases,
                 const wf_lowered *lowered, int count, bool *kept);
   void *keeper;
+  const wf_blame *blame; // that the keeper looks for, or NULL
 } wf_reducer;
 
 bool wf_out_of_time(const wf_reducer *reducer);

@@ -4,12 +4,14 @@
 #include "reduce/shrink.h"
 
 #include "program/to_graph.h"
+#include "reduce/traits.h"
 #include "source/source.h"
 
 #include <assert.h>
 #include <limits.h>
 
 enum { GROUP_SIZE = 6, PROGRAM_SPOTS = WF_MAX_LOCATIONS };
+enum { LOOK_AHEAD_STATEMENTS = 12 };
 
 // The bold steps come first, so that the many small ones have less to try.
 // Steps that renumber what others point at have a group to themselves.
@@ -220,8 +222,23 @@ static bool try_group(search *state, const wf_shrink_step *group) {
                    take_warily(state, &moves, &candidates));
 }
 
+// Starting llc costs as much as a dozen kernels. So where few steps are likely
+// to be taken, all are compiled at once, and wait in the backend's cache.
+static void look_ahead(search *state) {
+  wf_backend *backend = state->reducer->backend;
+  if (!wf_backend_llc(backend) || !wf_backend_llc_state(backend)->cache ||
+      wf_count_statements(state->result.draft.program) > LOOK_AHEAD_STATEMENTS)
+    return;
+  wf_arena_reset(state->scratch);
+  wf_reduce_candidates candidates = {0};
+  for (int i = 0; i < WF_COUNT(groups); i++)
+    list_moves(state, groups[i], &candidates);
+  list_moves(state, last_resort, &candidates);
+  wf_lower_candidates(state->reducer, state->scratch, &candidates);
+}
+
 wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,
-                    wf_litmus_alarm alarm, bool may_race) {
+                    wf_litmus_alarm alarm, bool may_race, bool nearly_minimal) {
   search state = {
       .reducer = reducer,
       .signature = alarm.signature,
@@ -233,6 +250,9 @@ wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,
   adopt(&state, &start);
   int idle = 0; // groups in a row that could do nothing
   for (int i = 0; idle < WF_COUNT(groups) && !wf_out_of_time(reducer);) {
+    if (!i && nearly_minimal)
+      look_ahead(&state);
+    nearly_minimal |= i == WF_COUNT(groups) - 1;
     bool shrank = try_group(&state, groups[i]);
     idle = shrank ? 0 : idle + 1;
     i = (i + !shrank) % WF_COUNT(groups);

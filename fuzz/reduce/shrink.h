@@ -10,7 +10,8 @@ typedef struct wf_shrunk {
   bool held_by_a_race; // some step would keep the fault, but adds a race
 } wf_shrunk;
 
+// If the alarm is `nearly_minimal`, all its steps share one run of llc.
 wf_shrunk wf_shrink(const wf_reducer *reducer, wf_arena *arena,
-                    wf_litmus_alarm alarm, bool may_race);
+                    wf_litmus_alarm alarm, bool may_race, bool nearly_minimal);
 
 #endif

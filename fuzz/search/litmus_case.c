@@ -5,9 +5,9 @@
 #include "generate/features.h"
 #include "llc/mir_print.h"
 #include "program/litmus.h"
-#include "reduce/candidate.h"
 #include "reduce/complete.h"
 #include "reduce/match.h"
+#include "reduce/rehearse.h"
 
 #include <assert.h>
 
@@ -110,15 +110,10 @@ static bool is_from_mir(const void *body) {
   return wf_starts_from_mir(body);
 }
 
-static const wf_program *with_flags(wf_arena *arena, const wf_program *program,
-                                    const char *flags) {
-  wf_program *copy = wf_copy_program(arena, program);
-  copy->llc_args = flags;
-  return copy;
-}
-
 static const void *from_ir(wf_arena *arena, const void *body) {
-  return with_flags(arena, body, NULL);
+  wf_program *program = wf_copy_program(arena, body);
+  program->llc_args = NULL;
+  return program;
 }
 
 // Shrinking has tried the default flags. These others schedule less, or
@@ -127,17 +122,10 @@ static bool show_from_ir(const wf_reducer *reducer, wf_arena *arena,
                          wf_litmus_alarm *alarm) {
   static const char *const flags[] = {"-O1", "-O0", "-global-isel"};
   for (int i = 0; i < WF_COUNT(flags) && !wf_out_of_time(reducer); i++) {
-    const void *program = with_flags(arena, alarm->program, flags[i]);
-    wf_reduce_candidate candidate = {
-        wf_new_draft(arena, program, alarm->thread),
-        wf_lower_one(reducer->backend, arena, &reducer->target, program)};
-    bool kept = wf_candidate_fails(reducer, &candidate, alarm->signature);
-    if (kept && reducer->keeps)
-      reducer->keeps(reducer->keeper, &program, &candidate.lowered, 1, &kept);
-    if (kept) {
-      alarm->program = program;
+    wf_draft draft = wf_new_draft(arena, alarm->program, alarm->thread);
+    draft.program->llc_args = flags[i];
+    if (wf_take_if_kept(reducer, arena, draft, alarm))
       return true;
-    }
   }
   return false;
 }

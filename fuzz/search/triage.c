@@ -264,9 +264,11 @@ static outcome reduce(triage *work, wf_alarm alarm, bool urgent) {
   wf_alarm shown = alarm;
   wf_cause cause;
   work->reducing = &alarm;
+  work->reducer.blame = work->reducer.keeps ? &alarm.blame : NULL;
   bool minimal =
       alarm.subject.kind->shrink(&work->reducer, drafts, &shown, &cause);
   work->reducing = NULL;
+  work->reducer.blame = NULL;
   cause.blame = alarm.blame;
   outcome result = UNFINISHED;
   if (minimal || urgent)
