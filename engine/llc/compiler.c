@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "llc/flags.h"
 #include "llc/mir_print.h"
+#include "llc/run_memo.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <stdlib.h>
@@ -196,8 +197,14 @@ wf_llc_run wf_run_llc(wf_arena *arena, const wf_llc *llc,
     argv[count++] = adapted.items[i];
   argv[count++] = "-o";
   argv[count] = "-";
-  wf_llc_run run = run_program(arena, llc, argv, ir);
+  uint64_t key = llc->memo ? wf_key_of_run(argv, ir) : 0;
+  wf_llc_run run;
+  if (llc->memo && wf_recall_run(llc->memo, key, arena, &run))
+    return run;
+  run = run_program(arena, llc, argv, ir);
   name_what_is_lacking(arena, llc, &run);
+  if (llc->memo)
+    wf_remember_run(llc->memo, key, &run);
   return run;
 }
 

@@ -1,6 +1,7 @@
 // Opens a backend, and lowers with the engine. llc_lowering.c does so with llc.
 #include "pipeline/backend.h"
 
+#include "llc/run_memo.h"
 #include "pipeline/llc_lowering.h"
 #include "program/support.h"
 
@@ -98,6 +99,7 @@ wf_backend *wf_copy_backend(const wf_backend *first) {
       .args = first->llc.args,
       .arena = backend->arena,
       .cache = first->llc.cache ? wf_new_kernel_cache(CACHE_BYTES) : NULL};
+  backend->llc.compiler.memo = NULL;
   return backend;
 }
 
@@ -107,8 +109,14 @@ void wf_free_backend(wf_backend *backend) {
   if (backend->llc.cache)
     wf_free_kernel_cache(backend->llc.cache);
   wf_free_backend(backend->model);
+  wf_free_run_memo(backend->llc.compiler.memo);
   wf_free_variants(backend->variants);
   wf_arena_free(backend->arena);
+}
+
+void wf_remember_backend_runs(wf_backend *backend) {
+  if (backend->llc.cache && !backend->llc.compiler.memo)
+    backend->llc.compiler.memo = wf_new_run_memo();
 }
 
 void wf_set_backend_deadline(wf_backend *backend, double deadline) {

@@ -31,6 +31,8 @@ wf_backend *wf_new_design_backend(const wf_design *design);
 // once. `first` must outlive it.
 wf_backend *wf_copy_backend(const wf_backend *first);
 void wf_free_backend(wf_backend *backend);
+// From now on its llc is not started for what it has just been asked.
+void wf_remember_backend_runs(wf_backend *backend);
 // No run of llc that starts later outlasts this wf_wall_seconds; 0 is never.
 void wf_set_backend_deadline(wf_backend *backend, double deadline);
 // No run at all outlasts this, which must outlive the backend.

@@ -70,6 +70,7 @@ bool wf_equip_worker(wf_worker *worker, wf_shared *shared,
     if (!worker->backends[side])
       return false;
     wf_set_backend_cutoff(worker->backends[side], &shared->cutoff);
+    wf_remember_backend_runs(worker->backends[side]);
   }
   return true;
 }
