@@ -2,6 +2,7 @@
 // it.
 #include "reduce/reduce.h"
 
+#include "llc/mir_print.h"
 #include "program/litmus.h"
 #include "reduce/rehearse.h"
 #include "reports/prose.h"
@@ -85,6 +86,10 @@ wf_reduction wf_confirm_alarm(const wf_reducer *reducer, wf_arena *arena,
   if (!fault || verdict->own_bug)
     return explain_absence(verdict, alarm.signature, reason);
   assert(verdict->soundness == WF_UNSOUND && threads);
+  if (wf_starts_from_mir(program) && wf_backend_llc(reducer->backend)) {
+    wf_fail(reason, "the fault shows only from MIR, and a finding needs IR");
+    return WF_NOT_REDUCED;
+  }
   wf_cause kept = wf_copy_cause(arena, cause);
   const char *id = wf_cause_id(arena, &kept);
   program = as_saved(arena, program, id, fault);

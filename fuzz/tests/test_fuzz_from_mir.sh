@@ -30,3 +30,5 @@ kept=$(jq -r '.mir_only[0].path' "$scratch/out")
 holds "$kept/repro.mir" 'body:'
 exits 1 "$wavefence" check "$kept/program.litmus" --llc "$scratch/late" --mcpu gfx1200
 exits 0 "$wavefence" check "$kept/program.litmus" --llc llc-22 --mcpu gfx1200
+exits 3 "$wavefence" reduce "$kept/program.litmus" --llc "$scratch/late" --mcpu gfx1200
+complains 'only from MIR'
