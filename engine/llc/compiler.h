@@ -19,7 +19,7 @@ typedef struct wf_llc {
   double deadline; // by wf_wall_seconds, for every run; 0 is none
   const wf_cutoff *cutoff; // likewise, even for a run under way; or NULL
   bool always_hangs;       // so that no more runs are worth their time limit
-  wf_run_memo *memo; // or NULL; with one, this serves one thread
+  wf_run_memo *memo;       // or NULL; with one, this serves one thread
 } wf_llc;
 
 // False for a program that is missing, is no llc, or is too old.

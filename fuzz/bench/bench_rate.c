@@ -1,6 +1,6 @@
-// Distinct programs a second through a real llc, with `fuzz`'s default settings,
-// so with its minimizing. Each operand is another build of wavefence to set
-// beside this one.
+// Distinct programs a second through a real llc, with `fuzz`'s default
+// settings, so with its minimizing. Each operand is another build of wavefence
+// to set beside this one.
 #include "bench/bench.h"
 
 #include "base/process.h"
@@ -50,11 +50,11 @@ static bool measure(const wf_bench_options *options, const char *program,
   if (!ran)
     return false;
   json_t *json = json_loads(run.output, 0, NULL);
-  *result = (rate){
-      json_number_value(json_object_get(json, "programs")),
-      json_number_value(json_object_get(json, "from_mir")),
-      (double)json_array_size(json_object_get(json, "findings")),
-      json_number_value(json_object_get(json, "seconds")), run.cpu_seconds};
+  *result = (rate){json_number_value(json_object_get(json, "programs")),
+                   json_number_value(json_object_get(json, "from_mir")),
+                   (double)json_array_size(json_object_get(json, "findings")),
+                   json_number_value(json_object_get(json, "seconds")),
+                   run.cpu_seconds};
   json_decref(json);
   return result->programs > 0 ||
          wf_fail(error, "%s judged no program: %.200s", program, run.errors);
