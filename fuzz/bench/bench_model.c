@@ -7,10 +7,10 @@ static bool run(const wf_bench_options *options, wf_error *error) {
   wf_model_speed rows[WF_MODEL_SPEED_ROWS];
   if (!wf_measure_model_speed(options, rows, error))
     return false;
-  puts("| Measure | Goal | Ratio | CPU time |\n|---|---|--:|---|");
+  puts("| Measure | Ratio | CPU time |\n|---|--:|---|");
   for (int i = 0; i < WF_MODEL_SPEED_ROWS; i++)
-    printf("| %s | %s | %.0f%s | %s |\n", rows[i].measure, rows[i].goal,
-           rows[i].ratio, rows[i].met ? "" : " (missed)", rows[i].figures);
+    printf("| %s | %.0f | %s |\n", rows[i].measure, rows[i].ratio,
+           rows[i].figures);
   return true;
 }
 

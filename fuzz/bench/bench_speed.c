@@ -1,8 +1,7 @@
-// The speed goals, each as a ratio of two figures from this one run.
+// Speeds, each as a ratio of two figures from this one run.
 #include "bench/bench.h"
 
 #include "base/clock.h"
-#include "bench/model_speed.h"
 #include "bench/search.h"
 #include "generate/generate.h"
 #include "search/seen.h"
@@ -19,9 +18,8 @@ typedef struct bench {
   const char *llc;
 } bench;
 
-static void print_row(const char *measure, const char *goal,
-                      const char *result) {
-  printf("| %s | %s | %s |\n", measure, goal, result);
+static void print_row(const char *measure, const char *result) {
+  printf("| %s | %s |\n", measure, result);
   fflush(stdout);
 }
 
@@ -76,7 +74,7 @@ static bool measure_lowering(const bench *run, wf_error *error) {
     const wf_program **programs = pick_programs(run, engine);
     double ours = time_lowering(run, engine, programs, ENGINE_REPEATS);
     double theirs = time_lowering(run, llc, programs, 1);
-    print_row("Engine lowering against batched llc, same kernels", "300 times",
+    print_row("Engine lowering against batched llc, same kernels",
               wf_format(run->options->arena,
                         "%.0f times: %.1f against %.0f µs of CPU a kernel",
                         theirs / ours, ours * 1e6, theirs * 1e6));
@@ -101,7 +99,7 @@ static bool measure_solvers(const bench *run, wf_error *error) {
   double fast = useful(&native) / native.own_cpu;
   double record = useful(&z3) / z3.own_cpu;
   print_row("`fuzz` on the engine, one core, against `--solver z3`",
-            "30 times, 5,000 programs a second",
+
             wf_format(run->options->arena,
                       "%.0f times: %.0f against %.0f programs a CPU second",
                       fast / record, fast, record));
@@ -117,27 +115,11 @@ static bool measure_overhead(const bench *run, wf_error *error) {
   if (!wf_time_search(search, NULL, NULL, &cost, error))
     return false;
   print_row("`fuzz --llc`: time outside llc, with thread reuse off",
-            "under 25%",
+
             wf_format(run->options->arena, "%.0f%%: %.1f of %.1f CPU seconds",
                       100 * cost.own_cpu / (cost.own_cpu + cost.llc_cpu),
                       cost.own_cpu, cost.own_cpu + cost.llc_cpu));
   return true;
-}
-
-// The suites are not ours, so they may well be absent.
-static void measure_model(const bench *run) {
-  wf_model_speed rows[WF_MODEL_SPEED_ROWS];
-  wf_error why;
-  wf_arena *arena = run->options->arena;
-  if (!wf_measure_model_speed(run->options, rows, &why)) {
-    print_row("`model` against herd7", "10 and 30 times",
-              wf_format(arena, "not measured: %s", why.message));
-    return;
-  }
-  for (int i = 0; i < WF_MODEL_SPEED_ROWS; i++)
-    print_row(
-        rows[i].measure, rows[i].goal,
-        wf_format(arena, "%.0f times: %s", rows[i].ratio, rows[i].figures));
 }
 
 static bool measure_jobs(const bench *run, wf_error *error) {
@@ -149,7 +131,7 @@ static bool measure_jobs(const bench *run, wf_error *error) {
       return false;
     rates[search.jobs - 1] = useful(&cost) / cost.seconds;
   }
-  print_row("`--jobs 2` against `--jobs 1`", "1.8 times",
+  print_row("`--jobs 2` against `--jobs 1`",
             wf_format(run->options->arena,
                       "%.2f times: %.0f against %.0f programs a second",
                       rates[1] / rates[0], rates[1], rates[0]));
@@ -195,14 +177,13 @@ static bool run_speed(const wf_bench_options *options, wf_error *error) {
   wf_search_cost cost;
   if (!wf_time_search(longer, watch_memory, &use, &cost, error))
     return false;
-  puts("| Measure | Goal | Result |\n|---|---|---|");
+  puts("| Measure | Result |\n|---|---|");
   if (!measure_lowering(&run, error) || !measure_solvers(&run, error) ||
       !measure_overhead(&run, error))
     return false;
-  measure_model(&run);
   if (!measure_jobs(&run, error))
     return false;
-  print_row("Memory of a campaign", "under 300 MB a job, flat",
+  print_row("Memory of a campaign",
             wf_format(options->arena,
                       "at most %.0f MB in the first %.0f s, and %.0f MB in the "
                       "next",
@@ -211,5 +192,4 @@ static bool run_speed(const wf_bench_options *options, wf_error *error) {
 }
 
 const wf_bench wf_bench_speed = {
-    "speed", "The speed goals, side by side; --time is that of one search",
-    run_speed};
+    "speed", "Speeds, side by side; --time is that of one search", run_speed};

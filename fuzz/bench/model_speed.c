@@ -1,28 +1,18 @@
-// Times whole runs of `wavefence model`, and of herd7 where it is on PATH.
+// Times whole runs of `wavefence model`, and of the herd7 on PATH.
 #include "bench/model_speed.h"
 
 #include "base/process.h"
 
+#include <assert.h>
 #include <math.h>
 
-enum {
-  OUR_RUNS = 5,
-  SECONDS_FOR_A_RUN = 600,
-  C11_GOAL = 10,
-  SCALING_GOAL = 30
-};
+enum { OUR_RUNS = 5, SECONDS_FOR_A_RUN = 600 };
 
-// The CPU seconds of herd7 7.57 that come with the suites.
-static const double quoted_seconds_a_c11_test = 0.0047;
-static const struct {
-  const char *name;
-  double quoted_seconds;
-} large_tests[] = {{"sbring-14", 8.5}, {"writers-08", 8.2}};
+static const char *const large_tests[] = {"sbring-14", "writers-08"};
 
 typedef struct timer {
   const wf_bench_options *options;
   wf_error *error;
-  bool has_herd;
 } timer;
 
 // The least CPU time of `runs` runs, or 0 if one fails.
@@ -57,7 +47,7 @@ static double time_ours(const timer *clock, const wf_strings *files) {
 
 // herd7's time over ours, or 0 if a run fails.
 static double compare(const timer *clock, const wf_strings *files,
-                      bool speedcheck, double quoted, wf_text *figures) {
+                      bool speedcheck, wf_text *figures) {
   const char *const herd[] = {"herd7",
                               "-model",
                               "rc11.cat",
@@ -67,14 +57,9 @@ static double compare(const timer *clock, const wf_strings *files,
   double ours = time_ours(clock, files);
   if (ours <= 0)
     return 0;
-  double theirs =
-      clock->has_herd ? time_command(clock, herd, files, 1) : quoted;
-  wf_appendf(figures, "%.1f ms against %.1f s", 1e3 * ours, theirs);
+  double theirs = time_command(clock, herd, files, 1);
+  wf_appendf(figures, "%.1f ms against %.0f ms", 1e3 * ours, 1e3 * theirs);
   return theirs / ours;
-}
-
-static const char *herd_note(const timer *clock) {
-  return clock->has_herd ? "" : " (herd7's quoted, not run here)";
 }
 
 static wf_strings list_tests(const timer *clock, const char *folder) {
@@ -90,58 +75,36 @@ static wf_strings list_tests(const timer *clock, const char *folder) {
   return paths;
 }
 
-static bool measure_c11(const timer *clock, const char *folder,
-                        wf_model_speed *row) {
+static bool measure(const timer *clock, const char *what,
+                    const wf_strings *tests, bool speedcheck,
+                    wf_model_speed *row) {
   wf_arena *arena = clock->options->arena;
-  wf_strings tests = list_tests(clock, folder);
-  if (!tests.count)
-    return false;
   wf_text figures = {.arena = arena};
-  row->measure =
-      wf_format(arena, "`model` on %d C11 tests against herd7", tests.count);
-  row->goal = wf_format(arena, "%d times", C11_GOAL);
-  row->ratio = compare(clock, &tests, false,
-                       tests.count * quoted_seconds_a_c11_test, &figures);
-  wf_append(&figures, herd_note(clock));
+  row->measure = wf_format(arena, "`model` on %s against herd7%s", what,
+                           speedcheck ? " `-speedcheck true`" : "");
+  row->ratio = tests->count ? compare(clock, tests, speedcheck, &figures) : 0;
   row->figures = wf_text_string(&figures);
-  row->met = row->ratio >= C11_GOAL;
-  return row->ratio > 0;
-}
-
-static bool measure_scaling(const timer *clock, const char *folder,
-                            wf_model_speed *row) {
-  wf_arena *arena = clock->options->arena;
-  wf_strings tests = list_tests(clock, folder);
-  double all = tests.count ? time_ours(clock, &tests) : 0;
-  wf_text figures = {.arena = arena};
-  row->ratio = all > 0 ? INFINITY : 0;
-  for (int i = 0; row->ratio > 0 && i < WF_COUNT(large_tests); i++) {
-    wf_strings one = {0};
-    *WF_PUSH(arena, &one) =
-        wf_format(arena, "%s/%s.litmus", folder, large_tests[i].name);
-    wf_append(&figures, i ? " and " : "");
-    row->ratio =
-        fmin(row->ratio, compare(clock, &one, true,
-                                 large_tests[i].quoted_seconds, &figures));
-  }
-  wf_appendf(&figures, "%s; all %d scaling tests in %.1f ms", herd_note(clock),
-             tests.count, 1e3 * all);
-  row->measure = "`model` on sbring-14 and writers-08 against herd7 "
-                 "`-speedcheck true`";
-  row->goal = wf_format(arena, "%d times; all finish", SCALING_GOAL);
-  row->figures = wf_text_string(&figures);
-  row->met = row->ratio >= SCALING_GOAL;
   return row->ratio > 0;
 }
 
 bool wf_measure_model_speed(const wf_bench_options *options,
                             wf_model_speed rows[WF_MODEL_SPEED_ROWS],
                             wf_error *error) {
-  const timer clock = {options, error, wf_program_exists("herd7")};
+  static_assert(WF_MODEL_SPEED_ROWS == 1 + WF_COUNT(large_tests), "one each");
+  wf_arena *arena = options->arena;
+  const timer clock = {options, error};
   const char *suites =
       options->files.count ? options->files.items[0] : "../shared/suites";
-  return measure_c11(&clock, wf_format(options->arena, "%s/c11", suites),
-                     &rows[0]) &&
-         measure_scaling(
-             &clock, wf_format(options->arena, "%s/scaling", suites), &rows[1]);
+  if (!wf_program_exists("herd7"))
+    return wf_fail(error, "herd7 is not on PATH");
+  wf_strings small = list_tests(&clock, wf_format(arena, "%s/c11", suites));
+  bool done = measure(&clock, wf_format(arena, "%d C11 tests", small.count),
+                      &small, false, rows);
+  for (int i = 0; done && i < WF_COUNT(large_tests); i++) {
+    const char *path =
+        wf_format(arena, "%s/scaling/%s.litmus", suites, large_tests[i]);
+    done = measure(&clock, large_tests[i], &(wf_strings){&path, 1, 1}, true,
+                   &rows[1 + i]);
+  }
+  return done;
 }

@@ -5,16 +5,15 @@
 #include "bench/bench.h"
 
 typedef struct wf_model_speed {
-  const char *measure, *goal;
-  const char *figures; // both times, and whether herd7's was run or is quoted
+  const char *measure;
+  const char *figures; // both times
   double ratio;        // herd7's CPU time over ours
-  bool met;
 } wf_model_speed;
 
-enum { WF_MODEL_SPEED_ROWS = 2 };
+enum { WF_MODEL_SPEED_ROWS = 3 };
 
 // The suites are the folders c11 and scaling in the first operand, or in
-// ../shared/suites. False if they are absent, or a run fails.
+// ../shared/suites. False if they or herd7 are absent, or a run fails.
 bool wf_measure_model_speed(const wf_bench_options *options,
                             wf_model_speed rows[WF_MODEL_SPEED_ROWS],
                             wf_error *error);
