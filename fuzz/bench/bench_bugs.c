@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "bench/search.h"
+#include "bench/wrapper.h"
 #include "program/litmus.h"
 #include "reports/prose.h"
 
@@ -19,8 +20,8 @@ enum { DEFAULT_SEEDS = 5, DEFAULT_SECONDS = 120, CORES = 2 };
 
 typedef struct hunt {
   wf_cause cause;
-  double seconds; // infinite until it is found
-  uint64_t programs;
+  double seconds;     // infinite until it is found
+  double cpu_seconds; // at the start, and then those that it took
 } hunt;
 
 static bool watch_for_cause(void *context, const wf_summary *summary) {
@@ -30,7 +31,7 @@ static bool watch_for_cause(void *context, const wf_summary *summary) {
     if (wf_cause_covers(&quarry->cause, &row->cause) ||
         wf_cause_covers(&row->cause, &quarry->cause)) {
       quarry->seconds = row->found_after;
-      quarry->programs = summary->results.tally.programs;
+      quarry->cpu_seconds = wf_all_cpu_seconds() - quarry->cpu_seconds;
     }
   }
   return !isinf(quarry->seconds);
@@ -92,19 +93,22 @@ static bool measure_bug(const wf_bench_options *options,
     return false;
   int seeds =
       options->runs ? (int)fmin((double)options->runs, 1000) : DEFAULT_SEEDS;
-  hunt *hunts = WF_NEW(arena, hunt, seeds);
+  hunt *hunts = WF_NEW(arena, hunt, seeds), *cpu = WF_NEW(arena, hunt, seeds);
   for (int i = 0; i < seeds; i++) {
-    hunts[i] = (hunt){cause, INFINITY, 0};
+    hunts[i] = (hunt){cause, INFINITY, wf_all_cpu_seconds()};
     search.seed = options->seed + (uint64_t)i;
     wf_search_cost cost;
     if (!wf_time_search(search, watch_for_cause, &hunts[i], &cost, error))
       return false;
+    cpu[i] = (hunt){.seconds = isinf(hunts[i].seconds) ? INFINITY
+                                                       : hunts[i].cpu_seconds};
   }
+  qsort(cpu, (size_t)seeds, sizeof *cpu, compare_hunts);
   qsort(hunts, (size_t)seeds, sizeof *hunts, compare_hunts);
-  printf("%s `%s` | %s | %s | %llu |\n", bug, wf_spell_cause(arena, &cause),
+  printf("%s `%s` | %s | %s | %.1f |\n", bug, wf_spell_cause(arena, &cause),
          spell_time(arena, hunts[seeds / 2].seconds, search.seconds),
          spell_time(arena, hunts[seeds - 1].seconds, search.seconds),
-         (unsigned long long)hunts[seeds / 2].programs);
+         cpu[seeds / 2].seconds);
   fflush(stdout);
   return true;
 }
@@ -115,8 +119,8 @@ static bool run_bugs(const wf_bench_options *options, wf_error *error) {
       wf_read_text(arena, CORPUS "/expected.csv", 1 << 20, error);
   if (!table)
     return false;
-  puts("| Bug | Target | llc | Cause | Median (s) | Slowest (s) | Programs in "
-       "the median run |\n|---|---|---|---|---|---|---|");
+  puts("| Bug | Target | llc | Cause | Median (s) | Slowest (s) | Median CPU "
+       "(s) |\n|---|---|---|---|---|---|---|");
   wf_strings lines = wf_split_lines(arena, table);
   for (int i = 1; i < lines.count; i++) {
     char *rest = wf_format(arena, "%s", lines.items[i]);

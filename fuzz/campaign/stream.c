@@ -4,6 +4,7 @@
 
 #include "generate/generate.h"
 #include "llc/mir_print.h"
+#include "search/aim.h"
 #include "search/litmus_case.h"
 #include "search/routes.h"
 

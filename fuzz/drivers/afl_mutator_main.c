@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 typedef struct afl_mutator {
+  wf_arena *arena; // holds this
   wf_mutator *mutator;
   wf_random random;
 } afl_mutator;
@@ -19,8 +20,9 @@ void *afl_custom_init(void *afl, unsigned seed) {
     fprintf(stderr, "%s\n", error.message);
     exit(2);
   }
-  afl_mutator *state = WF_NEW(mutator->arena, afl_mutator, 1);
-  *state = (afl_mutator){mutator, {seed}};
+  wf_arena *arena = wf_arena_new();
+  afl_mutator *state = WF_NEW(arena, afl_mutator, 1);
+  *state = (afl_mutator){arena, mutator, {seed}};
   return state;
 }
 
@@ -38,4 +40,5 @@ size_t afl_custom_fuzz(afl_mutator *state, const uint8_t *first,
 
 void afl_custom_deinit(afl_mutator *state) {
   wf_free_mutator(state->mutator);
+  wf_arena_free(state->arena);
 }

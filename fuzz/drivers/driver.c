@@ -33,6 +33,7 @@ struct wf_driver {
   wf_arena *scratch;
   wf_pool *pool;
   int target_count, channel;
+  int llvm_major;      // that programs are made for
   WF_LIST(pid_t) jobs; // 0 once it has been waited for
   bool ended;
 };
@@ -62,9 +63,10 @@ wf_driver *wf_find_driver(const char *name, const char *program_path,
   return NULL;
 }
 
-static wf_strings settings_for(wf_arena *arena,
+static wf_strings settings_for(const wf_driver *driver,
                                const wf_campaign_options *options,
                                const wf_targets *targets, int channel) {
+  wf_arena *arena = driver->run.arena;
   wf_strings names = {0}, settings = {0};
   for (int i = 0; i < targets->count; i++)
     *WF_PUSH(arena, &names) = targets->items[i].name;
@@ -74,6 +76,8 @@ static wf_strings settings_for(wf_arena *arena,
       {WF_SETTING_LLC_ARGS, options->backend.llc_args},
       {WF_SETTING_LLC_TIME,
        wf_format(arena, "%.0f", ceil(options->backend.llc_seconds))},
+      {WF_SETTING_LLVM, wf_format(arena, "%d", driver->llvm_major)},
+      {WF_SETTING_CORPUS, driver->run.corpus},
       {WF_SETTING_DESIGN, options->backend.design},
       {WF_SETTING_ASSUME,
        wf_spell_assumptions(arena, options->judge.assumptions)},
@@ -112,6 +116,8 @@ static bool start_job(wf_driver *driver, wf_strings settings, int channel,
   wf_arena *arena = driver->run.arena;
   int job = driver->jobs.count;
   wf_strings words = {0};
+  *WF_PUSH(arena, &settings) = wf_format(
+      arena, WF_SETTING_UPCOMING "=%s/job%d.upcoming", driver->run.work, job);
   driver->fuzzer->command(&driver->run, job, &words, &settings);
   for (char **variable = environ; *variable; variable++)
     if (!wf_starts_with(*variable, "WAVEFENCE_"))
@@ -135,14 +141,14 @@ static bool start_job(wf_driver *driver, wf_strings settings, int channel,
 
 // AFL++ does not start from nothing.
 static bool seed_corpus(const wf_driver *driver, const wf_targets *targets,
-                        bool for_llc, wf_error *error) {
+                        wf_error *error) {
   wf_arena *arena = driver->run.arena;
   if (wf_list_folder(arena, driver->run.corpus).count)
     return true;
   wf_random random = {driver->run.seed};
   for (int i = 0; i < FIRST_INPUTS; i++) {
-    wf_swarm swarm =
-        wf_pick_swarm(&random, &targets->items[i % targets->count], for_llc);
+    wf_swarm swarm = wf_pick_swarm_for(
+        &random, &targets->items[i % targets->count], driver->llvm_major);
     wf_text text = {.arena = arena};
     wf_print_litmus(&text, wf_generate(arena, &random, &swarm));
     if (!wf_write_text(
@@ -164,6 +170,7 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
   driver->pool = wf_campaign_pool(campaign);
   const wf_targets *targets = &wf_pool_options(driver->pool)->targets;
   driver->target_count = targets->count;
+  driver->llvm_major = summary.results.origins[WF_SUBJECT].llvm_major;
   assert(options->driver && !driver->jobs.count);
   driver->run.seed = summary.seed + summary.total_programs;
   driver->run.corpus = wf_format(arena, "%s/corpus", folder);
@@ -173,12 +180,12 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
   wf_error error;
   bool started =
       wf_make_folders(driver->run.work, &error) &&
-      seed_corpus(driver, targets, options->backend.llc, &error) &&
+      seed_corpus(driver, targets, &error) &&
       (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ||
        wf_fail(&error, "cannot make a socket: %s", strerror(errno)));
   driver->channel = ends[0];
   for (int job = 0; started && job < options->jobs; job++)
-    started = start_job(driver, settings_for(arena, options, targets, ends[1]),
+    started = start_job(driver, settings_for(driver, options, targets, ends[1]),
                         ends[1], &error);
   if (ends[1] >= 0)
     close(ends[1]);
@@ -192,6 +199,7 @@ static void relay(wf_driver *driver, const wf_notice *notice, wf_bytes text) {
   if (!text.size) {
     wf_count_case(
         driver->pool, notice->target, notice->hash, notice->features,
+        notice->from_mir,
         &(wf_tally){.programs = !notice->unsupported,
                     .vacuous = notice->vacuous && !notice->unsupported,
                     .unsupported = notice->unsupported});

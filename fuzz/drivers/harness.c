@@ -1,81 +1,161 @@
-// Judging one input. The campaign judges again whatever is not sound, so this
-// need only be quick.
+// A fuzzer hands over one input at a time, and llc is too slow to start for
+// each. So an input is screened together with those that are likely to follow:
+// the mutator's batch, or files of the corpus. Their results wait here.
 #include "drivers/harness.h"
 
-#include "campaign/options.h"
-#include "generate/features.h"
-#include "program/support.h"
+#include "base/map.h"
+#include "base/text.h"
+#include "drivers/screen.h"
+#include "drivers/upcoming.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/socket.h>
+#include <xxhash.h>
+
+enum { RESULT_BYTES = 8 << 20, FILES_A_BATCH = 160 };
+
+typedef struct generation {
+  wf_arena *arena;
+  wf_map results; // by the hash of the input
+} generation;
+
+typedef struct corpus_file {
+  int target; // -1 once it needs no screening
+  uint64_t key;
+  const char *path;
+} corpus_file;
+
+typedef WF_LIST(wf_bytes) input_list;
 
 struct wf_harness {
   wf_arena *arena, *scratch;
-  wf_targets targets;
-  wf_backend *backend;
-  wf_judge *judge;
-  int channel, shard, shards;
+  wf_screen *screen;
+  int channel;
+  generation young, old;
+  wf_map files; // by name
 };
 
-static bool open_oracles(wf_harness *harness, wf_error *error) {
-  const char *solver = wf_setting(WF_SETTING_SOLVER);
-  const char *assumed = wf_setting(WF_SETTING_ASSUME);
-  wf_campaign_options options = {
-      .backend = {.llc = wf_setting(WF_SETTING_LLC),
-                  .llc_args = wf_setting(WF_SETTING_LLC_ARGS),
-                  .design = wf_setting(WF_SETTING_DESIGN),
-                  .llc_seconds = wf_number_setting(WF_SETTING_LLC_TIME, 0)},
-      .judge.solver = solver && strcasecmp(solver, "z3") == 0
-                          ? WF_SOLVER_Z3
-                          : WF_SOLVER_NATIVE};
-  if (assumed &&
-      !wf_parse_assumptions(assumed, &options.judge.assumptions, error))
-    return false;
-  wf_judge_options judge =
-      wf_search_judge_options(options.judge, options.backend.llc != NULL, 0);
-  harness->judge = wf_new_judge(&judge);
-  harness->backend = wf_new_backend(&options.backend, error);
-  return harness->backend != NULL;
-}
-
 wf_harness *wf_new_harness(wf_error *error) {
+  wf_screen *screen = wf_new_screen(error);
+  if (!screen)
+    return NULL;
   wf_arena *arena = wf_arena_new();
   wf_harness *harness = WF_NEW(arena, wf_harness, 1);
   *harness = (wf_harness){.arena = arena,
                           .scratch = wf_arena_new(),
+                          .screen = screen,
                           .channel = wf_number_setting(WF_SETTING_CHANNEL, -1),
-                          .shard = wf_number_setting(WF_SETTING_SHARD, 0),
-                          .shards = wf_number_setting(WF_SETTING_SHARDS, 0)};
-  if (wf_targets_setting(arena, &harness->targets, error) &&
-      open_oracles(harness, error))
-    return harness;
-  wf_free_harness(harness);
-  return NULL;
+                          .young.arena = wf_arena_new()};
+  return harness;
 }
 
 void wf_free_harness(wf_harness *harness) {
-  if (harness->judge)
-    wf_free_judge(harness->judge);
-  wf_free_backend(harness->backend);
+  wf_free_screen(harness->screen);
+  wf_arena_free(harness->young.arena);
+  wf_arena_free(harness->old.arena);
   wf_arena_free(harness->scratch);
   wf_arena_free(harness->arena);
 }
 
-// By its hash, so that an input always does the same; -1 if none runs it.
-static int choose_target(const wf_harness *harness, const wf_program *program,
-                         uint64_t hash) {
-  int count = harness->targets.count;
-  wf_error ignored;
-  for (int i = 0; i < count; i++) {
-    int target = ((int)(hash >> 48) + i) % count;
-    if (wf_target_runs(&harness->targets.items[target], program, &ignored))
-      return target;
-  }
-  return -1;
+// ---- Looking ahead
+
+static uint64_t key_of(wf_bytes input) {
+  return XXH3_64bits(input.data, input.size);
 }
+
+static const wf_screening *recall(const wf_harness *harness, uint64_t key) {
+  const wf_screening *result =
+      wf_map_find(&harness->young.results, &key, sizeof key);
+  return result ? result : wf_map_find(&harness->old.results, &key, sizeof key);
+}
+
+// None, unless `input` is among them.
+static input_list upcoming_with(const wf_harness *harness, wf_bytes input) {
+  wf_strings texts = wf_read_upcoming(harness->scratch);
+  input_list all = {0};
+  bool among = false;
+  for (int i = 0; i < texts.count; i++) {
+    wf_bytes each = {(const uint8_t *)texts.items[i], strlen(texts.items[i])};
+    among |= key_of(each) == key_of(input);
+    *WF_PUSH(harness->scratch, &all) = each;
+  }
+  return among ? all : (input_list){0};
+}
+
+static wf_bytes read_file(wf_arena *arena, const char *path) {
+  wf_error ignored;
+  size_t size = 0;
+  const char *bytes =
+      wf_read_bytes(arena, path, WF_INPUT_LIMIT, &size, &ignored);
+  return (wf_bytes){(const uint8_t *)(bytes ? bytes : ""), bytes ? size : 0};
+}
+
+// Other jobs add files as the search goes on.
+static void list_corpus(wf_harness *harness) {
+  const char *folder = wf_setting(WF_SETTING_CORPUS);
+  wf_strings names =
+      folder ? wf_list_folder(harness->scratch, folder) : (wf_strings){0};
+  wf_arena *reading = wf_arena_new();
+  for (int i = 0; i < names.count; i++) {
+    corpus_file *file =
+        WF_MAP_GET(harness->arena, &harness->files, names.items[i],
+                   strlen(names.items[i]), corpus_file);
+    if (file->path)
+      continue;
+    wf_arena_reset(reading);
+    file->path = wf_format(harness->arena, "%s/%s", folder, names.items[i]);
+    wf_bytes input = read_file(reading, file->path);
+    file->key = key_of(input);
+    file->target = wf_target_of_input(harness->screen, reading, input);
+  }
+  wf_arena_free(reading);
+}
+
+static input_list files_like(wf_harness *harness, wf_bytes input) {
+  wf_arena *scratch = harness->scratch;
+  int target = wf_target_of_input(harness->screen, scratch, input);
+  input_list all = {0};
+  *WF_PUSH(scratch, &all) = input;
+  if (target < 0)
+    return all;
+  list_corpus(harness);
+  for (corpus_file *file = NULL; all.count < FILES_A_BATCH;) {
+    file = wf_map_next(&harness->files, file);
+    if (!file)
+      break;
+    if (file->target == target && !recall(harness, file->key))
+      *WF_PUSH(scratch, &all) = read_file(scratch, file->path);
+    file->target = file->target == target ? -1 : file->target;
+  }
+  return all;
+}
+
+static const wf_screening *screen_ahead(wf_harness *harness, wf_bytes input) {
+  const wf_screening *known = recall(harness, key_of(input));
+  if (known)
+    return known;
+  input_list all = upcoming_with(harness, input);
+  if (!all.count)
+    all = files_like(harness, input);
+  if (wf_arena_size(harness->young.arena) > RESULT_BYTES) {
+    wf_arena_free(harness->old.arena);
+    harness->old = harness->young;
+    harness->young = (generation){.arena = wf_arena_new()};
+  }
+  generation *young = &harness->young;
+  wf_screening *results = WF_NEW(harness->scratch, wf_screening, all.count);
+  wf_screen_inputs(harness->screen, young->arena, all.items, all.count,
+                   results);
+  for (int i = 0; i < all.count; i++) {
+    uint64_t key = key_of(all.items[i]);
+    *WF_MAP_GET(young->arena, &young->results, &key, sizeof key, wf_screening) =
+        results[i];
+  }
+  return recall(harness, key_of(input));
+}
+
+// ---- One input
 
 static bool send_notice(const wf_harness *harness, const wf_notice *notice,
                         wf_bytes text, wf_error *error) {
@@ -90,37 +170,16 @@ static bool send_notice(const wf_harness *harness, const wf_notice *notice,
 
 bool wf_run_input(wf_harness *harness, wf_bytes input,
                   wf_steering_features *features, wf_error *error) {
-  wf_arena *arena = harness->scratch;
-  wf_arena_reset(arena);
-  *features = (wf_steering_features){0};
-  const wf_program *program =
-      input.size <= WF_INPUT_LIMIT ? wf_read_input(arena, input) : NULL;
-  if (!program)
-    return true;
-  wf_notice notice = {.hash = wf_hash_program(program),
-                      .features = wf_program_features(program)};
-  notice.target = choose_target(harness, program, notice.hash);
-  if (notice.target < 0 ||
-      !wf_in_shard(notice.hash, harness->shard, harness->shards))
-    return true;
-  assert(notice.target < harness->targets.count);
-  const wf_target *target = &harness->targets.items[notice.target];
-  wf_lowered lowered = wf_lower_one(harness->backend, arena, target, program);
-  wf_verdict verdict = {.soundness = WF_INCONCLUSIVE};
-  if (lowered.status == WF_LOWERED) {
-    verdict = wf_judge_program(harness->judge, arena, program, target,
-                               lowered.threads, WF_DEPTH_SCREEN);
-    for (int i = 0; i < program->threads.count; i++)
-      wf_add_steering_features(arena, &lowered.threads[i], features);
-  }
-  notice.vacuous = verdict.vacuous;
-  notice.unsupported = lowered.status == WF_LOWER_UNSUPPORTED;
-  if (verdict.own_bug)
-    return wf_fail(error, "a bug in wavefence, on %s: %s", target->name,
-                   verdict.reason);
-  if (harness->channel < 0)
-    return verdict.soundness != WF_UNSOUND ||
-           wf_fail(error, "this test is unsound on %s", target->name);
-  bool settled = verdict.soundness == WF_SOUND || notice.unsupported;
-  return send_notice(harness, &notice, settled ? (wf_bytes){0} : input, error);
+  wf_arena_reset(harness->scratch);
+  wf_screening result;
+  if (wf_screen_runs_llc(harness->screen))
+    result = *screen_ahead(harness, input);
+  else
+    wf_screen_inputs(harness->screen, harness->scratch, &input, 1, &result);
+  *features = result.features;
+  if (result.complaint && (result.own_bug || harness->channel < 0))
+    return wf_fail(error, "%s", result.complaint);
+  return harness->channel < 0 || result.notice.target < 0 ||
+         send_notice(harness, &result.notice,
+                     result.settled ? (wf_bytes){0} : input, error);
 }

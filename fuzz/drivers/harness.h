@@ -16,5 +16,6 @@ bool wf_run_input(wf_harness *harness, wf_bytes input,
                   wf_steering_features *features, wf_error *error);
 // Marks the feature in AFL++'s map. Only its build of the target can link this.
 void wf_count_for_afl(uint16_t feature);
+void wf_clear_for_afl(void); // likewise
 
 #endif

@@ -37,6 +37,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fprintf(stderr, "%s\n", error.message);
     abort();
   }
+#ifdef __AFL_COMPILER
+  if (wf_setting(WF_SETTING_LLC)) // whatever code ran, ran for a whole batch
+    wf_clear_for_afl();
+#endif
   for (int i = 0; i < features.count; i++)
     COUNT(features.items[i]);
   return 0;

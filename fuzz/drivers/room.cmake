@@ -130,7 +130,8 @@ function(wavefence_add_afl)
     target_compile_options(wf_${room} PRIVATE -fPIC -fno-semantic-interposition)
   endforeach()
   add_library(wavefence-afl-mutator MODULE ${here}/afl_mutator_main.c
-              ${here}/mutator.c ${here}/settings.c)
+              ${here}/mutator.c ${here}/settings.c ${here}/upcoming.c
+              ${PROJECT_SOURCE_DIR}/fuzz/search/aim.c)
   set_target_properties(wavefence-afl-mutator PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(wavefence-afl-mutator PRIVATE ${driver_includes})

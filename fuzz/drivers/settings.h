@@ -10,6 +10,9 @@
 #define WF_SETTING_LLC "WAVEFENCE_LLC"
 #define WF_SETTING_LLC_ARGS "WAVEFENCE_LLC_ARGS"
 #define WF_SETTING_LLC_TIME "WAVEFENCE_LLC_TIME"
+#define WF_SETTING_LLVM "WAVEFENCE_LLVM" // the release to make programs for
+// With llc, the files of this folder are compiled in batches as they are read.
+#define WF_SETTING_CORPUS "WAVEFENCE_CORPUS"
 #define WF_SETTING_DESIGN "WAVEFENCE_DESIGN"
 #define WF_SETTING_ASSUME "WAVEFENCE_ASSUME"
 #define WF_SETTING_SOLVER "WAVEFENCE_SOLVER"
@@ -18,6 +21,9 @@
 // The descriptor of a socket to the campaign. With none, a fault aborts the
 // process, as it does in any other fuzz target.
 #define WF_SETTING_CHANNEL "WAVEFENCE_CHANNEL"
+// A file for one job alone; see upcoming.h. Without it, AFL++ starts llc for
+// each mutant.
+#define WF_SETTING_UPCOMING "WAVEFENCE_UPCOMING"
 
 enum { WF_INPUT_LIMIT = 8192 }; // bytes of litmus text
 
@@ -26,7 +32,7 @@ enum { WF_INPUT_LIMIT = 8192 }; // bytes of litmus text
 typedef struct wf_notice {
   uint64_t hash, features;
   int target;
-  bool vacuous, unsupported;
+  bool vacuous, unsupported, from_mir;
 } wf_notice;
 
 // NULL if it is absent or empty.

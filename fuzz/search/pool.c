@@ -310,11 +310,12 @@ wf_results wf_read_results(wf_pool *pool, wf_arena *arena) {
 }
 
 void wf_count_case(wf_pool *pool, int target, uint64_t hash, uint64_t features,
-                   const wf_tally *outcome) {
+                   bool from_mir, const wf_tally *outcome) {
   pthread_mutex_lock(&pool->shared.lock);
   if (wf_admit_hash(&pool->schedule, target, hash)) {
     wf_count_outcome(&pool->shared, target, outcome, features);
     pool->schedule.admitted -= outcome->unsupported;
+    pool->shared.results.from_mir += from_mir;
   }
   pthread_mutex_unlock(&pool->shared.lock);
 }

@@ -53,7 +53,7 @@ wf_results wf_read_results(wf_pool *pool, wf_arena *arena);
 // For libFuzzer and AFL++, which judge cases themselves. They count what they
 // found sound or unsupported, and submit any other case, to be judged again.
 void wf_count_case(wf_pool *pool, int target, uint64_t hash, uint64_t features,
-                   const wf_tally *outcome);
+                   bool from_mir, const wf_tally *outcome);
 void wf_submit_case(wf_pool *pool, int target, wf_case subject);
 // Whether time and runs are left, and the search has not been stopped.
 bool wf_pool_wants_cases(wf_pool *pool);

@@ -2,8 +2,6 @@
 // counts of programs, not from a clock, so that a seeded run repeats.
 #include "search/routes.h"
 
-#include "llc/mir_print.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +10,6 @@ enum {
   IR_COST = 7,      // of a program, where one from MIR costs 1
   OPENING = 160,    // programs, all from IR
   HALF_LIFE = 4000, // of what a route has earned, in its own cost
-  LEANING_PERCENT = 50,
 };
 static const double least_ir_share = 0.3, most_ir_share = 0.7;
 
@@ -74,24 +71,4 @@ void wf_credit_route(wf_routes *routes, const wf_batch *batch) {
     *seen = true;
   }
   routes->ir_shares[batch->number % (uint64_t)routes->lag] = ir_share(routes);
-}
-
-void wf_aim_at_mir(wf_swarm *swarm) {
-  swarm->llc_args = WF_FROM_MIR_FLAG;
-  swarm->features &=
-      (WF_FEATURE_BIT(WF_FEATURE_FORM) - 1) &
-      ~(WF_FEATURE_BIT(WF_FEATURE_UNIFORM) | WF_FEATURE_BIT(WF_FEATURE_TAG) |
-        WF_FEATURE_BIT(WF_FEATURE_OWN_WAIT) | WF_FEATURE_BIT(WF_FEATURE_ASYNC) |
-        WF_FEATURE_BIT(WF_FEATURE_AV) | WF_FEATURE_BIT(WF_FEATURE_AV_NONE));
-}
-
-// How these pointers are reached is decided before the legalizer, and a tag
-// does not get there in MIR.
-void wf_aim_at_ir(wf_swarm *swarm, wf_random *random) {
-  static const wf_feature early[] = {WF_FEATURE_BUFFER, WF_FEATURE_UNIFORM,
-                                     WF_FEATURE_TAG};
-  uint64_t offered = wf_offered_features(&swarm->target, swarm->llvm_major);
-  for (int i = 0; i < WF_COUNT(early); i++)
-    if (wf_random_percent(random, LEANING_PERCENT))
-      swarm->features |= offered & WF_FEATURE_BIT(early[i]);
 }

@@ -4,7 +4,6 @@
 #ifndef WF_SEARCH_ROUTES_H
 #define WF_SEARCH_ROUTES_H
 
-#include "generate/swarm.h"
 #include "search/batch.h"
 
 typedef struct wf_routes wf_routes;
@@ -15,10 +14,5 @@ wf_routes *wf_new_routes(wf_arena *arena, int targets, int lag);
 // from MIR in their place, or 0. These two are called in the order of batches.
 int wf_choose_route(wf_routes *routes, const wf_batch *batch, int size);
 void wf_credit_route(wf_routes *routes, const wf_batch *batch);
-
-// The first keeps a swarm to what MIR can say, and marks its programs to go
-// that way. The second leans one to what only IR can say.
-void wf_aim_at_mir(wf_swarm *swarm);
-void wf_aim_at_ir(wf_swarm *swarm, wf_random *random);
 
 #endif

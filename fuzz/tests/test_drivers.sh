@@ -23,6 +23,11 @@ for driver in libfuzzer afl; do
   json_holds '.corpus > 8'
 done
 
+# The features of the assembly have places of their own in AFL++'s map.
+stats=$scratch/afl/afl/job0/fuzzer_stats
+awk '$1 == "total_edges" { all = $3 } $1 == "edges_found" { found = $3 }
+  END { exit !(all > 65536 && found > 0 && found * 10 < all) }' "$stats" || fail "the map is folded: $(grep edges "$stats")"
+
 for pair in litmus:litmus assembly:waits yaml:proposals; do
   mkdir "$scratch/$pair"
   exits 0 "$home/wavefence-fuzz-readers" "--reader=${pair%:*}" -seed=1 -runs=500 \

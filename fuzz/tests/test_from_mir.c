@@ -7,6 +7,7 @@
 #include "llc/mir_print.h"
 #include "pipeline/backend.h"
 #include "pipeline/judging.h"
+#include "search/aim.h"
 #include "search/litmus_case.h"
 #include "search/routes.h"
 
