@@ -46,7 +46,10 @@ static void add_contrast(wf_document *document, const wf_record *record,
                          bool tight) {
   wf_arena *arena = document->arena;
   wf_document *pair = wf_add_group(document, "pair");
-  wf_add_code(wf_add_part(pair, "Program"), "", record->litmus);
+  wf_add_code(
+      wf_add_part(pair, "Program"),
+      record->test_file && wf_ends_with(record->test_file, ".ll") ? "llvm" : "",
+      record->litmus);
   if (record->listing.count)
     wf_add_code(wf_add_part(pair, "Assembly"), "diff",
                 wf_joined(arena, &record->listing, "\n"));

@@ -66,33 +66,59 @@ static void add_reproducer(wf_arena *arena, wf_folder_files *list,
   wf_add_folder_file(arena, list, "repro.mir", mir.data);
 }
 
+static void add_kernel_files(wf_arena *arena, wf_folder_files *list,
+                             const wf_finding *finding,
+                             const wf_record *record) {
+  wf_document *summary = wf_new_document(arena);
+  wf_add_finding(
+      summary, record,
+      (wf_finding_view){
+          .commands =
+              wf_format(arena, "%s%s", wf_folder_commands(arena, record),
+                        finding->witness_test
+                            ? "\nwavefence check witness.litmus --asm witness.s"
+                            : "")});
+  wf_add_folder_file(arena, list, record->test_file, record->litmus);
+  wf_add_folder_file(arena, list, "summary.md", wf_render_markdown(summary, 1));
+  if (!finding->witness_test)
+    return;
+  wf_add_folder_file(arena, list, "witness.litmus", finding->witness_test);
+  wf_add_folder_file(arena, list, "witness.s", finding->witness_code);
+}
+
+static void add_litmus_files(wf_arena *arena, wf_folder_files *list,
+                             const wf_finding *finding,
+                             const wf_record *record) {
+  add_reproducer(arena, list, finding, record);
+  wf_record cut = *record;
+  if (finding->reproducer)
+    cut.origin.llc_flags = finding->reproducer->flags;
+  wf_document *summary = wf_new_document(arena);
+  wf_add_finding(
+      summary, record,
+      (wf_finding_view){.commands = wf_folder_commands(arena, &cut),
+                        .picture_path = "witness.svg",
+                        .no_picture = add_picture(arena, list, record)});
+  wf_add_folder_file(arena, list, "min.litmus", record->litmus);
+  wf_add_folder_file(arena, list, "summary.md", wf_render_markdown(summary, 1));
+  wf_add_folder_file(arena, list, "faulty.s",
+                     wf_assembly_text(arena, finding, finding->threads));
+  if (record->repair.count)
+    wf_add_folder_file(
+        arena, list, "repaired.s",
+        wf_assembly_text(arena, finding, wf_repaired_code(arena, finding)));
+}
+
 bool wf_write_finding(const char *folder, const wf_finding *finding,
                       wf_error *error) {
   wf_arena *arena = wf_arena_new();
   wf_record record = wf_record_finding(arena, finding);
   record.origin.name = name_from_folder(arena, &record.origin);
   wf_folder_files list = {0};
-  add_reproducer(arena, &list, finding, &record);
-  wf_record cut = record;
-  if (finding->reproducer)
-    cut.origin.llc_flags = finding->reproducer->flags;
-  wf_document *summary = wf_new_document(arena);
-  wf_add_finding(
-      summary, &record,
-      (wf_finding_view){.commands = wf_folder_commands(arena, &cut),
-                        .picture_path = "witness.svg",
-                        .no_picture = add_picture(arena, &list, &record)});
+  (finding->told ? add_kernel_files : add_litmus_files)(arena, &list, finding,
+                                                        &record);
   wf_add_folder_file(arena, &list, "finding.json",
                      wf_json_dump(arena, wf_record_json(&record)));
-  wf_add_folder_file(arena, &list, "min.litmus", record.litmus);
-  wf_add_folder_file(arena, &list, "summary.md",
-                     wf_render_markdown(summary, 1));
-  wf_add_folder_file(arena, &list, "faulty.s",
-                     wf_assembly_text(arena, finding, finding->threads));
-  if (record.repair.count)
-    wf_add_folder_file(
-        arena, &list, "repaired.s",
-        wf_assembly_text(arena, finding, wf_repaired_code(arena, finding)));
   bool written = wf_write_folder(folder, &list, "finding.json", error);
   wf_arena_free(arena);
   return written;

@@ -123,7 +123,26 @@ static int count_statements(const wf_program *program) {
   return count;
 }
 
+const char *wf_test_file(const wf_record *record) {
+  return record->test_file ? record->test_file : "min.litmus";
+}
+
+static wf_record complete_record(const wf_finding *finding) {
+  wf_record record = *finding->told;
+  record.id = record.name = finding->id;
+  record.cause = finding->cause;
+  record.features = finding->features;
+  record.target = finding->target;
+  record.origin = finding->origin;
+  record.assumptions = finding->assumptions;
+  record.blame = finding->blame;
+  record.found_after = finding->found_after;
+  return record;
+}
+
 wf_record wf_record_finding(wf_arena *arena, const wf_finding *finding) {
+  if (finding->told)
+    return complete_record(finding);
   const wf_fault *fault = finding->fault;
   const wf_verdict *verdict = finding->verdict;
   wf_text litmus = {.arena = arena};

@@ -23,6 +23,9 @@ typedef struct wf_record {
   const char *outcome; // or NULL
 
   const char *name, *litmus; // the program, and its text
+  // NULL for a litmus test. Otherwise the text is IR or MIR, and is kept in
+  // this file of the finding's folder.
+  const char *test_file;
   int statements;
   wf_target target;
   wf_origin origin;
@@ -45,5 +48,8 @@ typedef struct wf_record {
 } wf_record;
 
 wf_record wf_record_finding(wf_arena *arena, const wf_finding *finding);
+// The file of its folder that is judged: "min.litmus", "repro.ll" or
+// "repro.mir".
+const char *wf_test_file(const wf_record *record);
 
 #endif

@@ -6,6 +6,7 @@
 #include "reports/obligations.h"
 #include "reports/wording.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const origin_names[] = {[WF_ORIGIN_ENGINE] = "engine",
@@ -68,7 +69,8 @@ json_t *wf_record_json(const wf_record *record) {
   wf_put_blame_in_json(json, &record->blame);
   set_text(json, "outcome", record->outcome);
   set_text(json, "name", record->name);
-  set_text(json, "litmus", record->litmus);
+  set_text(json, "litmus", record->test_file ? NULL : record->litmus);
+  set_text(json, "test_file", wf_test_file(record));
   json_object_set_new(json, "statements", json_integer(record->statements));
   set_text(json, "mcpu", record->target.name);
   json_object_set_new(json, "origin", origin_json(&record->origin));
@@ -169,11 +171,37 @@ static bool read_fault(wf_arena *arena, const json_t *json, wf_record *record,
   return true;
 }
 
+static bool is_of_validate(const json_t *json) {
+  const char *command = json_string_value(json_object_get(json, "command"));
+  return command && strcmp(command, "validate") == 0;
+}
+
+static bool is_of_kernel(const json_t *json) {
+  const char *file = json_string_value(json_object_get(json, "test_file"));
+  return is_of_validate(json) || (file && wf_starts_with(file, "repro."));
+}
+
+static bool read_validated_origin(wf_arena *arena, const json_t *json,
+                                  wf_origin *origin) {
+  const char *version = wf_text_member(arena, json, "llc_version", NULL);
+  int major = version ? (int)strtol(version, NULL, 10) : 0;
+  *origin =
+      (wf_origin){.kind = WF_ORIGIN_LLC,
+                  .name = wf_text_member(arena, json, "llc",
+                                         wf_format(arena, "llc-%d", major)),
+                  .version = version,
+                  .llvm_major = major,
+                  .llc_flags = wf_strings_member(arena, json, "llc_flags")};
+  return true;
+}
+
 static bool read_members(wf_arena *arena, const json_t *json, wf_record *record,
                          wf_error *error) {
-  static const char *const needed[] = {"signature", "summary", "name", "litmus",
-                                       "mcpu"};
-  for (int i = 0; i < WF_COUNT(needed); i++)
+  enum { OF_ANY_FINDING = 3 };
+  static const char *const needed[] = {"signature", "summary", "mcpu", "name",
+                                       "litmus"};
+  for (int i = 0; i < (is_of_kernel(json) ? OF_ANY_FINDING : WF_COUNT(needed));
+       i++)
     if (!json_is_string(json_object_get(json, needed[i])))
       return wf_fail(error, "it is no finding: \"%s\" is missing", needed[i]);
   *record = (wf_record){
@@ -183,7 +211,8 @@ static bool read_members(wf_arena *arena, const json_t *json, wf_record *record,
       .signature = wf_text_member(arena, json, "signature", NULL),
       .summary = wf_text_member(arena, json, "summary", NULL),
       .outcome = wf_text_member(arena, json, "outcome", NULL),
-      .name = wf_text_member(arena, json, "name", NULL),
+      .name =
+          wf_text_member(arena, json, is_of_validate(json) ? "id" : "name", ""),
       .litmus = wf_text_member(arena, json, "litmus", NULL),
       .statements = wf_int_member(json, "statements"),
       .listing = wf_strings_member(arena, json, "listing"),
@@ -199,8 +228,10 @@ static bool read_members(wf_arena *arena, const json_t *json, wf_record *record,
                          &record->target, error) &&
          wf_parse_assumptions(wf_text_member(arena, json, "assume", ""),
                               &record->assumptions, error) &&
-         read_origin(arena, json_object_get(json, "origin"), &record->origin,
-                     error) &&
+         (is_of_validate(json)
+              ? read_validated_origin(arena, json, &record->origin)
+              : read_origin(arena, json_object_get(json, "origin"),
+                            &record->origin, error)) &&
          read_witness(arena, json_object_get(json, "witness"), record, error);
 }
 
@@ -208,20 +239,45 @@ bool wf_names_finding(const char *path) {
   return wf_is_folder(path) || wf_ends_with(path, ".json");
 }
 
+const char *wf_beside_record(wf_arena *arena, const char *path,
+                             const char *name) {
+  const char *slash = strrchr(path, '/');
+  if (wf_is_folder(path))
+    return wf_format(arena, "%s%s%s", path, wf_ends_with(path, "/") ? "" : "/",
+                     name);
+  return wf_format(arena, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path,
+                   name);
+}
+
+const char *wf_test_in_folder(wf_arena *arena, const char *folder) {
+  static const char *const names[] = {"min.litmus", "repro.mir", "repro.ll"};
+  for (int i = 0; i < WF_COUNT(names); i++)
+    if (wf_path_exists(wf_format(arena, "%s/%s", folder, names[i])))
+      return names[i];
+  return names[0];
+}
+
+static bool read_kernel(wf_arena *arena, const char *path, wf_record *record,
+                        wf_error *error) {
+  bool is_mir = wf_path_exists(wf_beside_record(arena, path, "repro.mir"));
+  record->test_file = is_mir ? "repro.mir" : "repro.ll";
+  record->litmus =
+      wf_read_text(arena, wf_beside_record(arena, path, record->test_file),
+                   WF_JSON_SIZE_LIMIT, error);
+  return record->litmus != NULL;
+}
+
 bool wf_read_record(wf_arena *arena, const char *path, wf_record *record,
                     wf_error *error) {
   if (wf_is_folder(path))
-    path = wf_format(arena, "%s%sfinding.json", path,
-                     wf_ends_with(path, "/") ? "" : "/");
+    path = wf_beside_record(arena, path, "finding.json");
   json_t *json = wf_read_json(path, WF_FINDING_FORMAT, error);
   if (!json)
     return false;
   wf_error cause;
   bool whole =
-      strcmp(wf_text_member(arena, json, "command", ""), "validate") == 0
-          ? wf_fail(&cause, "this finding of 'wavefence validate' has no "
-                            "litmus program; its summary.md is its report")
-          : read_members(arena, json, record, &cause);
+      read_members(arena, json, record, &cause) &&
+      (!is_of_kernel(json) || read_kernel(arena, path, record, &cause));
   json_decref(json);
   return whole || wf_fail_at(error, path, 0, 0, "%s", cause.message);
 }

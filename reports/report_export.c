@@ -12,8 +12,8 @@ enum { FORMAT = 1 };
 static const char *test_path(const wf_merged_report *report,
                              const wf_merged_cause *cause) {
   if (cause->folder)
-    return wf_format(report->arena, "%s/%s/min.litmus", report->folder,
-                     cause->folder);
+    return wf_format(report->arena, "%s/%s/%s", report->folder, cause->folder,
+                     wf_test_file(cause->record));
   return cause->test ? cause->test : report->folder;
 }
 

@@ -35,6 +35,7 @@ typedef struct wf_function_fault {
   wf_obligation obligation;
   wf_fault_kind kind;
   const char *signature, *summary;
+  const char *pattern; // as in wf_open_fault
   wf_fault_end ends[2];
   wf_strings listing, repair;       // as in a record
   const wf_litmus_witness *witness; // or NULL
@@ -54,6 +55,7 @@ typedef struct wf_function_result {
   const char
       *outside_callee; // the first that the file does not define, or NULL
   wf_obligations checks;
+  const wf_function *code; // only a search keeps it
   WF_LIST(wf_function_fault) faults;
 } wf_function_result;
 
@@ -62,7 +64,8 @@ typedef WF_LIST(wf_function_result) wf_function_results;
 // One file, compiled in one way. Without functions, it has one of the reasons.
 typedef struct wf_compilation {
   const char *path;
-  int run_line; // of the RUN line that asks for it, or 0
+  const char *text; // in place of the file's, or NULL
+  int run_line;     // of the RUN line that asks for it, or 0
   bool has_target;
   bool is_generated; // by clang or llvm-dis, so the IR's lines are not the
                      // file's

@@ -50,6 +50,7 @@ json_t *wf_validation_finding_json(const wf_validation *validation,
     json_array_append_new(places, place_json(finding->places.items[i]));
   json_object_update_new(json, place_json(shown));
   wf_put_blame_in_json(json, &finding->blame);
+  json_object_set_new(json, "llc", wf_json_text(validation->origin.name));
   json_object_update_new(
       json,
       json_pack(

@@ -123,14 +123,18 @@ const char *wf_replay_command(wf_arena *arena, const wf_record *record,
                                         [WF_ORIGIN_LLC] = "--llc",
                                         [WF_ORIGIN_ASSEMBLY] = "--asm"};
   wf_text text = {.arena = arena};
-  path = path ? path : "min.litmus";
-  wf_appendf(&text, "wavefence check %s", path[0] == '-' ? "./" : "");
+  path = path ? path : wf_test_file(record);
+  wf_appendf(&text, "wavefence %s %s", record->test_file ? "validate" : "check",
+             path[0] == '-' ? "./" : "");
   wf_append_shell_word(&text, path);
   if (record->kind == WF_FAULT_REACHED_CONDITION)
     wf_append(&text, " --condition");
-  append_option(&text, "--mcpu", record->target.name);
+  // A RUN line has the target and the flags.
+  append_option(&text, "--mcpu",
+                record->test_file ? NULL : record->target.name);
   append_option(&text, options[record->origin.kind], record->origin.name);
-  append_option(&text, "--llc-args", record->origin.llc_args);
+  append_option(&text, "--llc-args",
+                record->test_file ? NULL : record->origin.llc_args);
   append_option(&text, "--assume",
                 wf_spell_assumptions(arena, record->assumptions));
   return text.data;
@@ -149,8 +153,10 @@ const char *wf_folder_commands(wf_arena *arena, const wf_record *record) {
   wf_text text = {.arena = arena};
   if (record->origin.kind == WF_ORIGIN_LLC) {
     wf_append_shell_word(&text, record->origin.name);
-    wf_appendf(&text, " %s < repro.ll\n",
-               wf_shell_words(arena, &record->origin.llc_flags));
+    wf_appendf(
+        &text, " %s %s\n", wf_shell_words(arena, &record->origin.llc_flags),
+        record->test_file ? wf_format(arena, "%s -o -", record->test_file)
+                          : "< repro.ll");
   }
   wf_append(&text, wf_replay_command(arena, record, NULL));
   return text.data;

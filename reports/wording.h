@@ -26,7 +26,7 @@ const char *wf_recheck_sentence(wf_arena *arena, const wf_record *record);
 // A line for each assumption that it rests on, or one that says there is none.
 wf_strings wf_assumption_lines(wf_arena *arena, const wf_record *record);
 
-// The `check` command that judges the test at `path` again; NULL is min.litmus.
+// The command that judges the test at `path` again; NULL is the folder's own.
 const char *wf_replay_command(wf_arena *arena, const wf_record *record,
                               const char *path);
 // Each is quoted for a shell, where it must be.

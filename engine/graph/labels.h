@@ -9,7 +9,8 @@ typedef struct wf_instruction_note {
   wf_label label;
   bool listed;   // the compiler knows of this access, barrier or call
   bool unshared; // it reaches only private or constant memory
-  bool atomic;
+  bool atomic, is_volatile;
+  bool invariant; // a load of memory that is said never to change
   bool in_lds;    // a flat access that is known to reach LDS alone
   bool never_lds; // one that is known not to
   int spill_slot; // of a spill or reload of one word, from 1; or 0

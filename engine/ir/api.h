@@ -4,6 +4,7 @@
 
 #include "ir/library.h"
 
+#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/IRReader.h>
@@ -38,7 +39,7 @@
   F(DILocationGetScope) F(DILocationGetInlinedAt) F(DIScopeGetFile)            \
   F(DIFileGetFilename) F(GetMetadataKind) F(GetLinkage) F(GetFirstUse)         \
   F(GetNextUse) F(GetUser) F(GetInstructionParent) F(GetGlobalParent)          \
-  F(GetNamedFunction)
+  F(GetNamedFunction) F(VerifyModule)
 // clang-format on
 
 struct wf_llvm {

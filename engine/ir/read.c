@@ -245,27 +245,48 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   (void)diagnostic, (void)context;
 }
 
-bool wf_read_ir(const wf_llvm *llvm, wf_arena *arena, const wf_labelled_ir *ir,
-                wf_open_functions *functions, wf_error *error) {
-  *functions = (wf_open_functions){0};
-  LLVMContextRef context = llvm->ContextCreate();
+// The module belongs to the context. NULL if it cannot be parsed.
+static LLVMModuleRef parse(const wf_llvm *llvm, LLVMContextRef context,
+                           const char *text, wf_error *error) {
   llvm->ContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
-  LLVMMemoryBufferRef buffer = llvm->CreateMemoryBufferWithMemoryRange(
-      ir->text, strlen(ir->text), "", true);
+  LLVMMemoryBufferRef buffer =
+      llvm->CreateMemoryBufferWithMemoryRange(text, strlen(text), "", true);
   LLVMModuleRef module;
   char *message = NULL;
   bool parsed = !llvm->ParseIRInContext2(context, buffer, &module, &message);
-  if (parsed)
-    read_module(
-        (wf_ir_reading){.llvm = llvm, .arena = arena, .context = context},
-        module, ir, functions);
-  else
+  if (!parsed)
     wf_fail(error, "LLVM 22 cannot read it: %s%.*s",
             *message == ':' ? "line " : "",
             (int)strcspn(message + (*message == ':'), "\n"),
             message + (*message == ':'));
   llvm->DisposeMessage(message);
-  llvm->ContextDispose(context); // and its module
   llvm->DisposeMemoryBuffer(buffer);
-  return parsed;
+  return parsed ? module : NULL;
+}
+
+bool wf_read_ir(const wf_llvm *llvm, wf_arena *arena, const wf_labelled_ir *ir,
+                wf_open_functions *functions, wf_error *error) {
+  *functions = (wf_open_functions){0};
+  LLVMContextRef context = llvm->ContextCreate();
+  LLVMModuleRef module = parse(llvm, context, ir->text, error);
+  if (module)
+    read_module(
+        (wf_ir_reading){.llvm = llvm, .arena = arena, .context = context},
+        module, ir, functions);
+  llvm->ContextDispose(context);
+  return module != NULL;
+}
+
+bool wf_verify_ir(const wf_llvm *llvm, const char *text, wf_error *error) {
+  LLVMContextRef context = llvm->ContextCreate();
+  LLVMModuleRef module = parse(llvm, context, text, error);
+  char *message = NULL;
+  bool valid =
+      module && !llvm->VerifyModule(module, LLVMReturnStatusAction, &message);
+  if (module && !valid)
+    wf_fail(error, "LLVM 22's verifier refuses it: %.*s",
+            (int)strcspn(message, "\n"), message);
+  llvm->DisposeMessage(message);
+  llvm->ContextDispose(context);
+  return valid;
 }

@@ -177,9 +177,9 @@ static void try_llc(const measurer *m) {
       .target = *m->target,
       .flags = wf_backend_origin(m->backend, m->arena, m->target, m->program)
                    .llc_flags};
-  wf_judge_ir_unit(&(wf_unit_of_code){m->arena, &m->options,
-                                      wf_backend_llc(m->backend), m->ir,
-                                      new_function_judge(m), &compilation});
+  wf_judge_ir_unit(
+      &(wf_unit_of_code){m->arena, &m->options, wf_backend_llc(m->backend),
+                         m->ir, new_function_judge(m), .out = &compilation});
   count(m, lowered.threads, false, &compilation.functions);
 }
 

@@ -2,6 +2,7 @@
 #include "campaign/campaign.h"
 
 #include "base/clock.h"
+#include "campaign/kernel_stream.h"
 #include "campaign/record.h"
 #include "campaign/resume.h"
 #include "campaign/stream.h"
@@ -19,6 +20,7 @@ struct wf_campaign {
   wf_campaign_options options; // with the pool's targets
   wf_pool *pool;
   wf_store store;
+  wf_kernel_source kernels;  // all zeros if there are only litmus tests
   wf_corpus *corpus;         // NULL under a driver, which reads it itself
   wf_campaign_record before; // this run
   wf_resumption resumption;
@@ -68,6 +70,31 @@ static void warn(wf_campaign *campaign, const char *words) {
   *WF_PUSH(campaign->arena, &campaign->warnings) = words;
 }
 
+static bool open_kernels(wf_campaign *campaign, wf_error *error) {
+  wf_campaign_options *options = &campaign->options;
+  if (options->programs == WF_PROGRAMS_ALL && !options->backend.llc) {
+    warn(campaign,
+         "only an llc can lower IR or MIR, so this run has only litmus tests");
+    options->programs = WF_PROGRAMS_MEMORY;
+  }
+  if (options->programs == WF_PROGRAMS_MEMORY)
+    return true;
+  wf_kernel_compiler compilers[WF_BASELINE + 1];
+  int count = 0;
+  for (wf_side side = WF_SUBJECT; side <= WF_BASELINE; side++) {
+    const wf_backend *backend = wf_pool_backend(campaign->pool, side);
+    if (backend && wf_backend_llc(backend))
+      compilers[count++] = wf_backend_compiler(backend, options->targets.items);
+  }
+  wf_judge_options judging =
+      wf_search_judge_options(options->judge, true, options->seconds);
+  campaign->kernels =
+      (wf_kernel_source){.options = options,
+                         .generator = wf_new_kernel_generator(compilers, count),
+                         .judge = wf_new_kernel_judge(&judging, error)};
+  return campaign->kernels.judge != NULL;
+}
+
 // A list that this run reads is never changed by it.
 static bool open_store(wf_campaign *campaign, const wf_known *known,
                        wf_error *error) {
@@ -108,6 +135,7 @@ static bool resume(wf_campaign *campaign, const wf_past *past,
   *resumption =
       (wf_resumption){.earlier = &campaign->before.causes,
                       .goes_on = past->goes_on,
+                      .judge = campaign->kernels.judge,
                       .keeps_gone = !backend->llc && !backend->design};
   if (past->exists && !past->goes_on)
     warn(campaign,
@@ -142,6 +170,9 @@ static bool take_folder(wf_campaign *campaign, const wf_known *known,
       !resume(campaign, &past, error))
     return false;
   campaign->resumed = past.exists;
+  if (campaign->kernels.judge)
+    campaign->kernels.seeds = wf_load_seed_kernels(
+        arena, store, campaign->kernels.judge, &campaign->warnings);
   if (options->driver)
     return true;
   campaign->corpus = wf_load_corpus(store, options,
@@ -170,6 +201,8 @@ static bool start(wf_campaign *campaign, wf_error *error) {
   wf_stream stream = wf_campaign_stream(
       campaign->arena, &campaign->options, campaign->corpus,
       campaign->before.next_batch, wf_pool_window(campaign->pool));
+  if (campaign->kernels.judge && !campaign->options.minimize_corpus)
+    stream = wf_kernel_stream(campaign->arena, campaign->kernels, stream);
   return wf_start_pool(campaign->pool, &stream, error);
 }
 
@@ -182,11 +215,11 @@ wf_campaign *wf_open_campaign(const wf_campaign_options *options,
   wf_known known = {0};
   if ((!options->known ||
        wf_read_known(arena, options->known, &known, error)) &&
-      open_pool(campaign, error)) {
-    wf_enter_known(arena, campaign->pool, &known);
-    if (take_folder(campaign, &known, error) && start(campaign, error))
-      return campaign;
-  }
+      open_pool(campaign, error) && open_kernels(campaign, error) &&
+      wf_enter_known(arena, campaign->pool, &known, campaign->kernels.judge,
+                     error) &&
+      take_folder(campaign, &known, error) && start(campaign, error))
+    return campaign;
   wf_free_campaign(campaign);
   return NULL;
 }
@@ -259,6 +292,8 @@ void wf_free_campaign(wf_campaign *campaign) {
     wf_free_pool(campaign->pool);
   if (campaign->corpus)
     wf_free_corpus(campaign->corpus);
+  wf_free_kernel_generator(campaign->kernels.generator);
+  wf_free_kernel_judge(campaign->kernels.judge);
   wf_close_store(&campaign->store);
   wf_arena_free(campaign->arena);
 }

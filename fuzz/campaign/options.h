@@ -2,12 +2,19 @@
 #ifndef WF_CAMPAIGN_OPTIONS_H
 #define WF_CAMPAIGN_OPTIONS_H
 
-#include "search/options.h"
+#include "search/batch.h"
 
 enum { WF_MAX_SHARDS = 1024 };
 
+typedef enum wf_programs {
+  WF_PROGRAMS_MEMORY, // litmus tests
+  WF_PROGRAMS_ISA,    // kernels of IR and MIR
+  WF_PROGRAMS_ALL
+} wf_programs;
+
 typedef struct wf_campaign_options {
   wf_targets targets;
+  wf_programs programs;
   wf_backend_options backend;
   wf_backend_options baseline; // absent, if it names nothing
   wf_judge_options judge;
@@ -26,6 +33,10 @@ typedef struct wf_campaign_options {
   int jobs;
   bool differential;
   bool minimize_corpus; // replay the corpus, and drop what adds nothing
+  // Unless it is NULL, it is shown each kernel's code, by several threads at
+  // once.
+  void (*observe_kernel)(void *observer, const wf_lowered_item *seen);
+  void *observer;
 } wf_campaign_options;
 
 // Whether the program with this hash is the shard's to judge.

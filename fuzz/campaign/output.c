@@ -171,8 +171,9 @@ static wf_document *lay_out(wf_arena *arena, const wf_summary *summary,
   if (shown) {
     wf_record record = wf_record_finding(arena, shown->finding);
     const char *path = wf_format(
-        arena, "%s/min.litmus",
-        wf_finding_path(summary->store, arena, WF_SHELF_FINDINGS, shown->id));
+        arena, "%s/%s",
+        wf_finding_path(summary->store, arena, WF_SHELF_FINDINGS, shown->id),
+        wf_test_file(&record));
     wf_add_finding(
         document, &record,
         (wf_finding_view){.brief = brief,

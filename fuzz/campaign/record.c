@@ -3,6 +3,7 @@
 
 #include "generate/generate.h"
 #include "reports/folder.h"
+#include "reports/record_json.h"
 #include "reports/wording.h"
 
 #include <assert.h>
@@ -184,8 +185,12 @@ static void list_finding(wf_arena *arena, const wf_summary *summary,
       wf_stored_finding(summary->store, arena, WF_SHELF_MERGED, id);
   if (!folder)
     return;
-  wf_known_entry entry = {.cause = *cause,
-                          .test = wf_format(arena, "%s/min.litmus", folder)};
+  wf_known_entry entry = {
+      .cause = *cause,
+      .test =
+          wf_format(arena, "%s/%s", folder,
+                    wf_test_in_folder(
+                        arena, wf_store_path(summary->store, arena, folder)))};
   for (int i = 0; i < targets->count; i++)
     wf_add_known_target(arena, &entry, &targets->items[i]);
   for (int i = 0; i < table->causes.count; i++) {

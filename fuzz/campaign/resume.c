@@ -2,9 +2,9 @@
 #include "campaign/resume.h"
 
 #include "program/litmus.h"
-#include "reduce/replay.h"
 #include "reports/folder.h"
 #include "search/litmus_case.h"
+#include "search/stored_case.h"
 
 #include <assert.h>
 #include <string.h>
@@ -20,7 +20,8 @@ static wf_cause without_flags(wf_arena *arena, wf_cause cause,
   return cause;
 }
 
-void wf_enter_known(wf_arena *arena, wf_pool *pool, const wf_known *known) {
+bool wf_enter_known(wf_arena *arena, wf_pool *pool, const wf_known *known,
+                    wf_kernel_judge *judge, wf_error *error) {
   const wf_search_options *options = wf_pool_options(pool);
   wf_cause_table *table = wf_pool_causes(pool);
   assert(!table->causes.count);
@@ -28,9 +29,16 @@ void wf_enter_known(wf_arena *arena, wf_pool *pool, const wf_known *known) {
   for (int i = 0; i < known->count; i++) {
     const wf_known_entry *entry = &known->items[i];
     if (!entry->follows) {
+      wf_case test =
+          entry->program ? wf_litmus_case(entry->program) : (wf_case){0};
+      wf_error why;
+      if (!test.kind &&
+          !wf_read_case(arena, entry->test, judge, &test, NULL, &why))
+        return wf_fail(error, "the test of a known cause is unusable:\n%s",
+                       why.message);
       listed = WF_NEW(arena, wf_known_cause, 1);
       *listed = (wf_known_cause){
-          entry->cause, wf_litmus_case(entry->program),
+          entry->cause, test,
           entry->test,  entry->tested,
           entry->note,  entry->cause.blame.fault ? entry->targets.items : NULL};
     }
@@ -48,6 +56,7 @@ void wf_enter_known(wf_arena *arena, wf_pool *pool, const wf_known *known) {
         *WF_PUSH(arena, &table->causes) = cause;
     }
   }
+  return true;
 }
 
 typedef struct resumer {
@@ -70,9 +79,9 @@ static const wf_recorded_cause *row_of(const resumer *work, const char *id) {
 }
 
 static const wf_known_entry *entry_of(const resumer *work, const char *id) {
-  const char *ending = wf_format(work->arena, "/%s/min.litmus", id);
+  const char *folder = wf_format(work->arena, "/%s/", id);
   for (int i = 0; i < work->listed.count; i++)
-    if (wf_ends_with(work->listed.items[i].test, ending))
+    if (strstr(work->listed.items[i].test, folder))
       return &work->listed.items[i];
   return NULL;
 }
@@ -90,20 +99,21 @@ static bool read_finding(const resumer *work, const char *folder,
   const char *path = wf_format(arena, "%s/min.litmus", folder);
   wf_error why;
   const wf_program *test = wf_read_litmus_file(arena, path, &why);
-  if (wf_read_replay(arena, folder, replay, error)) {
-    if (test)
+  if (wf_read_replay(arena, folder, work->result->judge, replay, error)) {
+    if (test || wf_case_kernel(replay->subject))
       return true;
     warn(work, "a test is written again from its finding.json", &why);
     wf_text text = {.arena = arena};
-    wf_print_litmus(&text, replay->program);
+    wf_print_litmus(&text, wf_case_program(replay->subject));
     return wf_write_text(path, text.data, error);
   }
   const wf_known_entry *entry = entry_of(work, id);
   if (!test || !entry)
     return false;
   warn(work, "a damaged finding goes on from its min.litmus", error);
-  *replay = (wf_replay){
-      .cause = entry->cause, .program = test, .target = *entry->targets.items};
+  *replay = (wf_replay){.cause = entry->cause,
+                        .subject = wf_litmus_case(test),
+                        .target = *entry->targets.items};
   replay->cause.any_fault = false;
   return true;
 }
@@ -160,7 +170,7 @@ static void restore(const resumer *work, const wf_replay *replay,
                         .id = cause->id,
                         .target = wf_format(arena, "%s", replay->target.name),
                         .cause = restored->cause,
-                        .subject = wf_litmus_case(replay->program),
+                        .subject = replay->subject,
                         .minimal = true});
   }
 }
@@ -205,7 +215,7 @@ static bool resume_finding(const resumer *work, wf_shelf shelf, const char *id,
     return true;
   }
   replay.cause.id = id;
-  wf_alarm alarm = {wf_litmus_case(replay.program), replay.cause.signature,
+  wf_alarm alarm = {replay.subject, replay.cause.signature,
                     .blame = replay.cause.blame};
   bool explained = work->result->goes_on && shelf != WF_SHELF_GONE &&
                    alarm.blame.kind != WF_BLAME_UNEXPLAINED;

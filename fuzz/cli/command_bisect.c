@@ -3,13 +3,14 @@
 #include "cli/command.h"
 
 #include "pipeline/explain.h"
-#include "program/litmus.h"
 #include "reduce/known.h"
 #include "reports/blame_json.h"
 #include "reports/finding_document.h"
 #include "reports/prose.h"
 #include "reports/record_json.h"
 #include "reports/terminal.h"
+#include "search/litmus_case.h"
+#include "search/stored_case.h"
 
 #include <string.h>
 
@@ -44,9 +45,10 @@ typedef struct judgement {
 
 typedef struct bisection {
   wf_arena *arena;
-  const wf_program *program;
+  wf_case subject;
+  const char *name;
   wf_target target;
-  const char *signature; // NULL for a litmus test: any fault will do
+  const char *signature; // NULL for a test: any fault will do
   const char *fault;     // that the finding blames, or NULL
   wf_backend_options backend;
   wf_judge_options judging;
@@ -60,68 +62,89 @@ static bool read_subject(bisection *work, const wf_invocation *invocation,
   if (invocation->targets.count > 1)
     return wf_fail(error, "bisect takes one target");
   if (wf_names_finding(path)) {
-    wf_record record;
-    if (!wf_read_record(work->arena, path, &record, error))
+    wf_replay replay;
+    if (!wf_read_replay(work->arena, path, NULL, &replay, error))
       return false;
-    work->program = wf_read_litmus(work->arena, path, record.litmus, error);
-    work->target = record.target;
-    work->signature = record.signature;
-    work->fault = record.blame.fault;
+    work->subject = replay.subject;
+    work->target = replay.target;
+    work->signature = replay.cause.signature;
+    work->fault = replay.cause.blame.fault;
     if (!wf_option_text(invocation, "--assume"))
-      work->judging.assumptions = record.assumptions;
+      work->judging.assumptions = replay.assumptions;
     // A finding may come from anyone, so its flags are held to a test's rules.
-    if (work->program && record.origin.llc_args) {
-      wf_program *program = wf_copy_program(work->arena, work->program);
+    if (replay.origin.llc_args) {
+      wf_program *program =
+          wf_copy_program(work->arena, wf_case_program(work->subject));
       program->llc_args = wf_format(work->arena, "%s %s",
                                     program->llc_args ? program->llc_args : "",
-                                    record.origin.llc_args);
-      work->program = program;
+                                    replay.origin.llc_args);
+      work->subject = wf_litmus_case(program);
     }
-  } else {
-    work->program = wf_read_litmus_file(work->arena, path, error);
-    if (work->program && !invocation->targets.count)
-      return wf_fail(error,
-                     "a litmus test names no target; give one with --mcpu");
+  } else if (!wf_read_case(work->arena, path, NULL, &work->subject,
+                           &work->target, error)) {
+    return false;
   }
+  bool is_kernel = wf_case_kernel(work->subject);
+  work->name = is_kernel ? path : wf_case_program(work->subject)->name;
   if (invocation->targets.count)
     work->target = invocation->targets.items[0];
-  return work->program != NULL;
+  return work->target.processor ||
+         wf_fail(error, "%s names no target; give one with --mcpu",
+                 is_kernel ? path : "a litmus test");
+}
+
+static wf_blame find_blame(bisection *work, wf_backend *backend,
+                           const wf_faulty_case *faulty,
+                           const wf_fault *fault) {
+  wf_explained_faults explanation;
+  wf_known shipped = wf_shipped_known(work->arena);
+  if (wf_case_kernel(work->subject))
+    work->subject.kind->explain(
+        &(wf_reducer){backend, work->judge, .target = work->target},
+        work->arena, faulty, 1, &explanation);
+  else
+    wf_explain_programs(
+        &(wf_explainer){backend, work->judge, &work->target, false},
+        work->arena,
+        &(wf_faulty_code){wf_case_program(work->subject), faulty->threads,
+                          faulty->verdict},
+        1, &explanation);
+  wf_cause cause = work->subject.kind->widest_cause(
+      work->arena, (wf_alarm){work->subject, fault->signature,
+                              .thread = fault->place.thread});
+  cause.blame = wf_blame_of(&explanation, fault, work->fault);
+  wf_name_cause(&shipped, &cause);
+  return cause.blame;
 }
 
 static void judge_lowered(bisection *work, wf_backend *backend,
                           const wf_code *threads, judgement *judged) {
-  wf_verdict verdict = wf_judge_program(work->judge, work->arena, work->program,
-                                        &work->target, threads, WF_DEPTH_FULL);
+  wf_verdict verdict =
+      work->subject.kind->judge(work->judge, work->arena, work->subject.body,
+                                &work->target, threads, WF_DEPTH_FULL);
   if (verdict.soundness != WF_UNSOUND) {
     judged->result = verdict.soundness == WF_SOUND ? IS_SOUND : IS_INCONCLUSIVE;
     judged->detail = verdict.soundness == WF_SOUND ? NULL : verdict.reason;
     return;
   }
-  wf_finding finding = {.program = work->program,
-                        .target = work->target,
-                        .origin = wf_backend_origin(
-                            backend, work->arena, &work->target, work->program),
-                        .threads = threads,
-                        .fault = &verdict.faults.items[0]};
+  const wf_fault *fault = &verdict.faults.items[0];
   judged->result = work->signature ? HAS_OTHER_FAULT : HAS_FAULT;
   for (int i = 0; judged->result != HAS_FAULT && i < verdict.faults.count;
        i++) {
     if (strcmp(verdict.faults.items[i].signature, work->signature) == 0) {
-      finding.fault = &verdict.faults.items[i];
+      fault = &verdict.faults.items[i];
       judged->result = HAS_FAULT;
     }
   }
-  judged->detail = finding.fault->signature;
-  judged->flags = finding.origin.llc_flags;
-  if (judged->result != HAS_FAULT)
-    return;
-  wf_explained_faults explanation;
-  wf_explain_programs(
-      &(wf_explainer){backend, work->judge, &work->target, false}, work->arena,
-      &(wf_faulty_code){work->program, threads, &verdict}, 1, &explanation);
-  judged->blame = wf_blame_of(&explanation, finding.fault, work->fault);
-  wf_known shipped = wf_shipped_known(work->arena);
-  wf_name_fault(&shipped, &judged->blame);
+  judged->detail = fault->signature;
+  judged->flags = work->subject.kind
+                      ->reproduce(&(wf_text){.arena = work->arena}, backend,
+                                  &work->target, work->subject.body)
+                      .llc_flags;
+  if (judged->result == HAS_FAULT)
+    judged->blame =
+        find_blame(work, backend,
+                   &(wf_faulty_case){work->subject, threads, &verdict}, fault);
 }
 
 static judgement try_compiler(bisection *work, const char *path) {
@@ -138,7 +161,7 @@ static judgement try_compiler(bisection *work, const char *path) {
   judged.version =
       wf_format(work->arena, "%s", wf_backend_llc(backend)->version);
   wf_lowered lowered =
-      wf_lower_one(backend, work->arena, &work->target, work->program);
+      wf_lower_case(backend, work->arena, &work->target, work->subject);
   judged.result =
       lowered.status == WF_LOWER_UNSUPPORTED ? CANNOT_LOWER : IS_INCONCLUSIVE;
   judged.detail = lowered.reason;
@@ -212,7 +235,7 @@ static const judgement *last_faulty(const bisection *work) {
 
 static wf_document *describe(const bisection *work) {
   wf_document *document = wf_new_document(work->arena);
-  wf_add_block(document, WF_BLOCK_TITLE, "%s on %s%s%s", work->program->name,
+  wf_add_block(document, WF_BLOCK_TITLE, "%s on %s%s%s", work->name,
                work->target.name, work->signature ? ": " : "",
                work->signature ? work->signature : "");
   add_table(document, work);
@@ -233,10 +256,10 @@ static void print_json(const bisection *work) {
     wf_put_blame_in_json(json, &judged->blame);
     json_array_append_new(compilers, json);
   }
-  json_t *json = json_pack(
-      "{s:i, s:o, s:s, s:o, s:o}", "format", 1, "test",
-      wf_json_text(work->program->name), "mcpu", work->target.name, "signature",
-      wf_json_text(work->signature), "compilers", compilers);
+  json_t *json = json_pack("{s:i, s:o, s:s, s:o, s:o}", "format", 1, "test",
+                           wf_json_text(work->name), "mcpu", work->target.name,
+                           "signature", wf_json_text(work->signature),
+                           "compilers", compilers);
   const judgement *last = last_faulty(work);
   wf_name_blame_in_json(json, last ? &last->blame : &(wf_blame){0});
   wf_print_json(json);
@@ -251,9 +274,12 @@ static wf_exit run(const wf_invocation *invocation) {
                     .backend = invocation->backend,
                     .judging = invocation->judge};
   wf_error error;
-  if (!read_subject(&work, invocation, &error))
-    return wf_complain("%s", error.message);
   work.judging.seconds = invocation->seconds;
+  wf_kernel_judge *kernel_judge;
+  if (!read_subject(&work, invocation, &error) ||
+      !wf_equip_case(work.arena, &work.subject, &work.judging, &kernel_judge,
+                     &error))
+    return wf_complain("%s", error.message);
   work.judge = wf_new_judge(&work.judging);
   wf_exit code = WF_EXIT_SOUND;
   bool lowered = false;
@@ -272,6 +298,7 @@ static wf_exit run(const wf_invocation *invocation) {
     print_json(&work);
   else
     wf_print_document(describe(&work), invocation->colour);
+  wf_free_kernel_judge(kernel_judge);
   return lowered ? code
                  : wf_complain("none of the compilers can lower the test");
 }
@@ -291,8 +318,8 @@ const wf_command wf_command_bisect = {
         "and looks for a fault with the finding's signature. For those that "
         "have it, it follows the operations through llc's dumps to name the "
         "pass, and switches that off where llc allows. FINDING is a finding's "
-        "folder, or a litmus test with "
-        "--mcpu, in which any fault counts.",
+        "folder, of any command; or a litmus test with --mcpu, or a .ll or "
+        ".mir file, in which any fault counts.",
     .options = options,
     .examples = "wavefence bisect corpus/litmus/release-in-loop.litmus --mcpu "
                 "gfx900 llc-16 llc-19 llc-22\n",

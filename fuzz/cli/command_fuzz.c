@@ -43,6 +43,23 @@ static bool read_driver(const wf_invocation *invocation,
   return !name;
 }
 
+static bool read_programs(const wf_invocation *invocation,
+                          wf_campaign_options *options) {
+  static const char *const names[] = {[WF_PROGRAMS_MEMORY] = "memory",
+                                      [WF_PROGRAMS_ISA] = "isa",
+                                      [WF_PROGRAMS_ALL] = "all"};
+  const char *name = wf_option_text(invocation, "--programs");
+  for (int i = 0; name && i < WF_COUNT(names); i++)
+    if (strcasecmp(name, names[i]) == 0) {
+      options->programs = (wf_programs)i;
+      return true;
+    }
+  if (name)
+    wf_complain("--programs is memory, isa or all, not '%s'%s", name,
+                wf_suggestion(invocation->arena, name, names, WF_COUNT(names)));
+  return !name;
+}
+
 // Shards count from 0 or from 1, as the caller's tool does: N is 0.
 static bool read_shard(const char *text, wf_campaign_options *options) {
   char *end;
@@ -72,6 +89,13 @@ static const char *find_clash(const wf_invocation *invocation,
                              : "--differential needs --llc";
   if (options->driver && (options->differential || options->minimize_corpus))
     return "--differential and --minimize-corpus need the builtin driver";
+  if (options->programs == WF_PROGRAMS_ISA &&
+      (!backend->llc || options->differential))
+    return backend->llc ? "--differential compares litmus tests, which "
+                          "--programs isa has none of"
+                        : "--programs isa needs --llc";
+  if (options->programs && options->driver)
+    return "--programs needs the builtin driver";
   if (options->minimize_corpus && options->fresh)
     return "--minimize-corpus needs --out";
   return NULL;
@@ -102,6 +126,7 @@ static bool read_options(const wf_invocation *invocation,
       !wf_option_number(invocation, "--seed", 0, UINT64_MAX, &options->seed) ||
       !wf_option_number(invocation, "--jobs", 1, WF_MAX_JOBS, &jobs) ||
       !read_driver(invocation, options) ||
+      !read_programs(invocation, options) ||
       (shard && !read_shard(shard, options)))
     return false;
   options->jobs = (int)jobs;
@@ -248,6 +273,10 @@ static const wf_option options[] = {
     {"--time", "SECONDS",
      "the budget of the whole run, minimizing included (default 60, or none "
      "with --runs)"},
+    {"--programs", "KIND",
+     "memory (litmus tests; the default), isa (one wave's IR and MIR, with "
+     "every kind of access, and mutants of the .ll and .mir files in "
+     "DIR/corpus) or all"},
     {"--runs", "N", "stop after N distinct programs"},
     {"--seed", "N", "with --runs, the same seed gives the same result"},
     {"--jobs", "N", "how many cores to use (default: all)"},
@@ -286,7 +315,8 @@ const wf_command wf_command_fuzz = {
         "wavefence fuzz --llc llc-22 --mcpu gfx942 --time 60\n"
         "wavefence fuzz --llc llc-22 --known corpus/known.yaml --out "
         "nightly --shard 1/4 --time 3600\n"
-        "wavefence fuzz --llc build/bin/llc --baseline llc-22 --time 10m\n"
+        "wavefence fuzz --programs all --llc build/bin/llc --baseline llc-22 "
+        "--time 10m\n"
         "wavefence fuzz --design llvm-22 --driver libfuzzer --time 30\n",
     .run = run_fuzz,
 };

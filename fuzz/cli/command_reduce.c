@@ -1,16 +1,15 @@
-// wavefence reduce: minimizes a litmus test or a finding, keeping its cause.
+// wavefence reduce: minimizes a test or a finding, keeping its cause.
 #include "cli/command.h"
 
 #include "base/clock.h"
 #include "pipeline/explain.h"
-#include "program/litmus.h"
 #include "reduce/complete.h"
 #include "reduce/reduce.h"
-#include "reduce/replay.h"
 #include "reports/escape.h"
 #include "reports/finding_folder.h"
 #include "reports/prose.h"
 #include "reports/record_json.h"
+#include "search/stored_case.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,9 +17,10 @@
 typedef struct job {
   const wf_invocation *invocation;
   const char *path, *out;
-  const wf_program *program;
-  const char *signature; // of the fault to keep; NULL is each in turn
-  const char *fault;     // that the finding blames, or NULL
+  wf_case subject;
+  wf_kernel_judge *kernel_judge; // if it is IR or MIR
+  const char *signature;         // of the fault to keep; NULL is each in turn
+  const char *fault;             // that the finding blames, or NULL
   wf_targets targets;
   wf_backend_options backend;
   wf_judge_options judge;
@@ -35,9 +35,9 @@ typedef struct job {
 static bool read_finding(job *work, wf_error *error) {
   const wf_invocation *invocation = work->invocation;
   wf_replay replay;
-  if (!wf_read_replay(invocation->arena, work->path, &replay, error))
+  if (!wf_read_replay(invocation->arena, work->path, NULL, &replay, error))
     return false;
-  work->program = replay.program;
+  work->subject = replay.subject;
   work->signature = replay.cause.signature;
   work->fault = replay.cause.blame.fault;
   work->targets = wf_targets_or(invocation, replay.target.name);
@@ -60,21 +60,31 @@ static bool read_finding(job *work, wf_error *error) {
 static bool read_input(job *work, wf_error *error) {
   const wf_invocation *invocation = work->invocation;
   if (invocation->files.count != 1)
-    return wf_fail(error, "reduce takes one litmus test or finding; see "
-                          "'wavefence reduce --help'");
+    return wf_fail(
+        error,
+        "reduce takes one litmus test, .ll or .mir file, or finding; see "
+        "'wavefence reduce --help'");
   work->path = invocation->files.items[0];
   if (wf_names_finding(work->path)) {
     if (!read_finding(work, error))
       return false;
   } else {
-    work->program = wf_read_litmus_file(invocation->arena, work->path, error);
-    work->targets = wf_targets_or(invocation, "all");
+    wf_target named;
+    if (!wf_read_case(invocation->arena, work->path, NULL, &work->subject,
+                      &named, error))
+      return false;
+    work->targets =
+        wf_targets_or(invocation, named.processor ? named.name : "all");
   }
   if (work->backend.llc && work->backend.design)
     return wf_fail(error, "either --llc or --design lowers the test, not both");
   if (work->backend.llc_args && !work->backend.llc)
     return wf_fail(error, "--llc-args needs --llc");
-  return work->program &&
+  if (wf_case_kernel(work->subject) && !work->backend.llc)
+    return wf_fail_at(error, work->path, 0, 0,
+                      "only an llc can lower IR or MIR; name one with --llc");
+  return wf_equip_case(invocation->arena, &work->subject, &work->judge,
+                       &work->kernel_judge, error) &&
          (!work->out ||
           wf_prepare_findings_folder(invocation->arena, work->out, error));
 }
@@ -98,15 +108,15 @@ static bool is_id_taken(const job *work, const wf_cause *cause) {
 static void reduce_fault(job *work, const wf_reducer *reducer,
                          const wf_explained_fault *explained) {
   wf_arena *arena = work->invocation->arena;
-  wf_litmus_alarm alarm = wf_alarm_of(work->program, explained->fault);
+  wf_alarm alarm = {work->subject, explained->fault->signature,
+                    explained->fault->place.thread, explained->blame, false};
   wf_cause cause;
-  bool minimal =
-      wf_shrink_fault(reducer, arena, &alarm, &explained->blame, &cause);
+  bool minimal = wf_shrink_blamed_alarm(reducer, arena, &alarm, &cause);
   cause.distinguished = is_id_taken(work, &cause);
   wf_finding finding;
   wf_error reason;
-  if (wf_confirm_alarm(reducer, arena, alarm, &cause, &finding, &reason) !=
-      WF_REDUCED) {
+  if (alarm.subject.kind->confirm(reducer, arena, &alarm, &cause, &finding,
+                                  &reason) != WF_REDUCED) {
     work->doubt = wf_format(arena, "%s", reason.message);
     return;
   }
@@ -114,20 +124,17 @@ static void reduce_fault(job *work, const wf_reducer *reducer,
   for (int i = 0; i < work->findings.count; i++)
     if (strcmp(work->findings.items[i].id, finding.id) == 0)
       return;
-  if (work->out)
-    wf_complete_finding(reducer, arena, &finding);
-  else
-    wf_blame_finding(reducer, arena, &finding);
+  if (finding.program)
+    (work->out ? wf_complete_finding : wf_blame_finding)(reducer, arena,
+                                                         &finding);
   *WF_PUSH(arena, &work->findings) = finding;
 }
 
 static void reduce_faults(job *work, const wf_reducer *reducer,
-                          const wf_faulty_code *code) {
+                          const wf_faulty_case *code) {
   wf_arena *arena = work->invocation->arena;
   wf_explained_faults all;
-  wf_explain_programs(
-      &(wf_explainer){reducer->backend, reducer->judge, &reducer->target, true},
-      arena, code, 1, &all);
+  work->subject.kind->explain(reducer, arena, code, 1, &all);
   if (!all.count)
     work->doubt = "llc did not finish while the fault's pass was looked for";
   for (int i = 0; i < all.count; i++) {
@@ -143,15 +150,15 @@ static void reduce_faults(job *work, const wf_reducer *reducer,
 static void reduce_on_target(job *work, const wf_reducer *reducer) {
   wf_arena *arena = work->invocation->arena;
   wf_lowered lowered =
-      wf_lower_one(reducer->backend, arena, &reducer->target, work->program);
+      wf_lower_case(reducer->backend, arena, &reducer->target, work->subject);
   if (lowered.status != WF_LOWERED) {
     *(lowered.status == WF_LOWER_UNSUPPORTED ? &work->refusal : &work->doubt) =
         lowered.reason;
     return;
   }
-  wf_verdict verdict =
-      wf_judge_program(reducer->judge, arena, work->program, &reducer->target,
-                       lowered.threads, WF_DEPTH_CAUSE);
+  wf_verdict verdict = work->subject.kind->judge(
+      reducer->judge, arena, work->subject.body, &reducer->target,
+      lowered.threads, WF_DEPTH_CAUSE);
   work->judged = true;
   if (verdict.soundness == WF_INCONCLUSIVE)
     work->doubt = verdict.reason;
@@ -161,22 +168,24 @@ static void reduce_on_target(job *work, const wf_reducer *reducer) {
     work->doubt = wf_format(
         arena,
         "the finding's fault '%s' is gone on %s, but its test has '%s'; "
-        "reduce its min.litmus to follow that one",
+        "reduce its test to follow that one",
         work->signature, reducer->target.name, verdict.faults.items->signature);
   if (verdict.soundness == WF_UNSOUND)
     reduce_faults(work, reducer,
-                  &(wf_faulty_code){work->program, lowered.threads, &verdict});
+                  &(wf_faulty_case){work->subject, lowered.threads, &verdict});
 }
 
 static bool save(const job *work, wf_finding *finding, wf_error *error) {
   wf_arena *arena = work->invocation->arena;
   const char *folder =
       wf_format(arena, "%s/findings/%s", work->out, finding->id);
-  finding->path = wf_format(arena, "%s/min.litmus", folder);
+  finding->path =
+      wf_format(arena, "%s/%s", folder,
+                finding->told ? finding->told->test_file : "min.litmus");
   return wf_write_finding(folder, finding, error);
 }
 
-// Standard output is one litmus test, so that it can be saved as a file.
+// Standard output is one test, so that it can be saved as a file.
 static void print_findings(const job *work) {
   const wf_invocation *invocation = work->invocation;
   wf_arena *arena = invocation->arena;
@@ -184,15 +193,15 @@ static void print_findings(const job *work) {
   for (int i = 0; i < work->findings.count; i++) {
     const wf_finding *finding = &work->findings.items[i];
     json_array_append_new(list, wf_finding_json(finding));
-    wf_text litmus = {.arena = arena};
-    wf_print_litmus(&litmus, finding->program);
+    wf_record record = wf_record_finding(arena, finding);
     fprintf(stderr, "%s on %s: from %s to %d%s%s\n",
             wf_one_line(arena, finding->cause), finding->target.name,
-            wf_counted(arena, wf_count_statements(work->program), "statement"),
-            wf_count_statements(finding->program), finding->path ? ", in " : "",
+            wf_counted(arena, wf_case_size(work->subject),
+                       finding->told ? "instruction" : "statement"),
+            record.statements, finding->path ? ", in " : "",
             finding->path ? wf_one_line(arena, finding->path) : "");
     if (!invocation->json)
-      fputs(litmus.data, i ? stderr : stdout);
+      fputs(record.litmus, i ? stderr : stdout);
   }
   json_t *json = json_pack("{si sb so}", "format", 1, "minimal", !work->partial,
                            "findings", list);
@@ -244,6 +253,7 @@ static wf_exit run_reduce(const wf_invocation *invocation) {
   }
   wf_exit code = conclude(&work);
   wf_free_judge(reducer.judge);
+  wf_free_kernel_judge(work.kernel_judge);
   wf_free_backend(reducer.backend);
   return code;
 }
@@ -257,10 +267,13 @@ static const wf_option options[] = {
 const wf_command wf_command_reduce = {
     .name = "reduce",
     .operands = "PATH",
-    .summary = "Minimize a litmus test or a finding, keeping its cause",
+    .summary =
+        "Minimize a litmus test, IR, MIR or a finding, keeping its cause",
     .description =
         "Removes threads, statements, locations, control flow and flags, and "
         "weakens orderings and scopes, until no single step keeps the fault. "
+        "From IR and MIR it removes functions, instructions, branches, "
+        "metadata and flags. "
         "The result goes to standard output; if the test has several causes, "
         "the tests of the others go to standard error. It uses the first "
         "target "

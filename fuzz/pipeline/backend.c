@@ -131,6 +131,10 @@ const wf_llc *wf_backend_llc(const wf_backend *backend) {
   return backend->design ? NULL : &backend->llc.compiler;
 }
 
+const char *wf_backend_llc_args(const wf_backend *backend) {
+  return backend->llc.args;
+}
+
 wf_llc_backend *wf_backend_llc_state(wf_backend *backend) {
   assert(!backend->design);
   return &backend->llc;

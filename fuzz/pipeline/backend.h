@@ -38,6 +38,7 @@ void wf_set_backend_deadline(wf_backend *backend, double deadline);
 // No run at all outlasts this, which must outlive the backend.
 void wf_set_backend_cutoff(wf_backend *backend, const wf_cutoff *cutoff);
 const wf_llc *wf_backend_llc(const wf_backend *backend); // NULL for the engine
+const char *wf_backend_llc_args(const wf_backend *backend);    // or NULL
 const wf_design *wf_backend_design(const wf_backend *backend); // NULL for llc
 // Of a backend with an llc.
 wf_llc_backend *wf_backend_llc_state(wf_backend *backend);

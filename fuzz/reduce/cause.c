@@ -35,16 +35,22 @@ static void add_flag(wf_arena *arena, wf_cause *cause, const char *flag) {
 
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread) {
+  return wf_cause_with(arena, signature, wf_traits_of(program, thread),
+                       program->form, program->llc_args);
+}
+
+wf_cause wf_cause_with(wf_arena *arena, const char *signature, wf_traits traits,
+                       unsigned form, const char *llc_args) {
   wf_cause cause = {
       .signature = wf_format(arena, "%s", signature),
-      .traits = wf_traits_of(program, thread),
-      .form = program->form,
+      .traits = traits,
+      .form = form,
   };
   for (wf_trait trait = WF_TRAIT_DMA; trait < WF_TRAIT_COUNT; trait++)
     if (wf_ends_with(cause.signature,
                      wf_trait_name(trait))) // it says so already
       cause.traits &= ~(1U << trait);
-  wf_strings flags = wf_split_flags(arena, program->llc_args);
+  wf_strings flags = wf_split_flags(arena, llc_args);
   for (int i = 0; i < flags.count; i++)
     add_flag(arena, &cause, flags.items[i]);
   cause.open = wf_count_features(&cause) > 0;

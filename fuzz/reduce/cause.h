@@ -26,6 +26,8 @@ typedef struct wf_cause {
 // With every feature that the program has, needed or not.
 wf_cause wf_cause_of(wf_arena *arena, const char *signature,
                      const wf_program *program, int thread);
+wf_cause wf_cause_with(wf_arena *arena, const char *signature, wf_traits traits,
+                       unsigned form, const char *llc_args);
 wf_cause wf_copy_cause(wf_arena *arena, const wf_cause *cause);
 // Whether they have one signature, and `whole` has each feature of `part`.
 bool wf_cause_within(const wf_cause *part, const wf_cause *whole);

@@ -1,6 +1,7 @@
 // Reading and writing lists of known causes.
 #include "reduce/known.h"
 
+#include "base/language.h"
 #include "program/litmus.h"
 #include "reports/folder.h"
 #include "rules/tree.h"
@@ -223,6 +224,12 @@ void wf_name_fault(const wf_known *known, wf_blame *blame) {
   }
 }
 
+void wf_name_cause(const wf_known *known, wf_cause *cause) {
+  for (int i = known->count - 1; i >= 0; i--)
+    if (wf_cause_accounts_for(&known->items[i].cause, cause))
+      wf_name_fault(&(wf_known){&known->items[i], 1, 1}, &cause->blame);
+}
+
 // A campaign moves a finding from shelf to shelf, and a list may name the old
 // one.
 static const char *on_any_shelf(wf_arena *arena, const char *path) {
@@ -254,6 +261,8 @@ bool wf_read_known(wf_arena *arena, const char *path, wf_known *known,
       entry->test =
           wf_format(arena, "%.*s/%s", (int)(slash - path), path, entry->test);
     entry->test = on_any_shelf(arena, entry->test);
+    if (wf_language_of(entry->test))
+      continue;
     wf_error why;
     entry->program = wf_read_litmus_file(arena, entry->test, &why);
     if (!entry->program)

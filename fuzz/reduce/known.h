@@ -16,7 +16,7 @@ typedef struct wf_known_entry {
   const char *test;   // its path
   const char *tested; // the signature that the test shows: its first cause's
   const char *note;   // or NULL
-  const wf_program *program;
+  const wf_program *program; // NULL if the test is of IR or MIR
   int line;
 } wf_known_entry;
 
@@ -25,13 +25,15 @@ typedef WF_LIST(wf_known_entry) wf_known;
 // The entries alone; `test` is as it was written.
 bool wf_parse_known(wf_arena *arena, const char *path, const char *text,
                     wf_known *known, wf_error *error);
-// Also reads each entry's test, from the file's folder.
+// Also reads each entry's litmus test, from the file's folder.
 bool wf_read_known(wf_arena *arena, const char *path, wf_known *known,
                    wf_error *error);
 // corpus/known.yaml as it was at build time, without its tests.
 wf_known wf_shipped_known(wf_arena *arena);
 // Gives the blame what the list says of its fault, on any target.
 void wf_name_fault(const wf_known *known, wf_blame *blame);
+// The same, where a missing step must also have the listed features.
+void wf_name_cause(const wf_known *known, wf_cause *cause);
 void wf_print_known(wf_text *text, const wf_known *known);
 // Unless the entry has it.
 void wf_add_known_target(wf_arena *arena, wf_known_entry *entry,

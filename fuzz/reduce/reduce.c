@@ -26,15 +26,6 @@ bool wf_shrink_alarm(const wf_reducer *reducer, wf_arena *arena,
   return shrunk.finished && bare.finished;
 }
 
-bool wf_shrink_fault(const wf_reducer *reducer, wf_arena *arena,
-                     wf_litmus_alarm *alarm, const wf_blame *blame,
-                     wf_cause *cause) {
-  wf_reducer wary = wf_keeping_blame(reducer, arena, alarm->signature, blame);
-  bool minimal = wf_shrink_alarm(&wary, arena, alarm, cause);
-  cause->blame = *blame;
-  return minimal;
-}
-
 // "1:r0=1; [x]=2;" as a condition, or "" if it has no term that one can state.
 static const char *as_condition(wf_arena *arena, const char *outcome) {
   wf_strings words = wf_split_flags(arena, outcome), terms = {0};

@@ -26,11 +26,6 @@ wf_reduction wf_confirm_alarm(const wf_reducer *reducer, wf_arena *arena,
 wf_reduction wf_reduce_alarm(const wf_reducer *reducer, wf_arena *arena,
                              wf_litmus_alarm alarm, wf_finding *finding,
                              wf_error *reason);
-// As wf_shrink_alarm, but each smaller test must have the same blame too, which
-// the cause gets.
-bool wf_shrink_fault(const wf_reducer *reducer, wf_arena *arena,
-                     wf_litmus_alarm *alarm, const wf_blame *blame,
-                     wf_cause *cause);
 // The same for the program's first fault with this signature. False, with the
 // reason, if there is no such fault or the deadline came first.
 bool wf_reduce(const wf_reducer *reducer, wf_arena *arena,

@@ -87,5 +87,9 @@ wf_lowered wf_lower_case(wf_backend *backend, wf_arena *arena,
 // Lowers and judges. A case that is not lowered is inconclusive.
 wf_verdict wf_try_case(const wf_reducer *reducer, wf_arena *arena,
                        wf_case subject, wf_depth depth);
+// Shrinks it, outside any search. Each smaller case must have the alarm's blame
+// too, which the cause gets.
+bool wf_shrink_blamed_alarm(const wf_reducer *reducer, wf_arena *arena,
+                            wf_alarm *alarm, wf_cause *cause);
 
 #endif

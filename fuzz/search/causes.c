@@ -42,7 +42,7 @@ static wf_target_cause *add_cause(wf_arena *arena, wf_cause_table *table,
                              .cause = wf_copy_cause(arena, cause),
                              .id = wf_cause_id(arena, cause),
                              .target = wf_format(arena, "%s", target)};
-  wf_name_fault(&table->names, &added->cause.blame);
+  wf_name_cause(&table->names, &added->cause);
   return added;
 }
 

@@ -15,7 +15,7 @@ static const char *input_file(const wf_example *example) {
 }
 
 static const char *reason_text(wf_arena *arena, const wf_example *example,
-                               const wf_origin *origin) {
+                               const wf_origin *origin, const char *input) {
   wf_text text = {.arena = arena};
   wf_appendf(&text, "%s\n", example->detail ? example->detail : example->key);
   if (example->listing)
@@ -28,7 +28,7 @@ static const char *reason_text(wf_arena *arena, const wf_example *example,
     wf_append(&text, " ");
     wf_append_shell_word(&text, origin->llc_flags.items[i]);
   }
-  wf_appendf(&text, " %s -o -\n", input_file(example));
+  wf_appendf(&text, " %s -o -\n", input);
   return wf_text_string(&text);
 }
 
@@ -40,8 +40,10 @@ bool wf_write_example(const char *folder, const wf_backend *backend,
   wf_origin origin =
       subject.kind->reproduce(&input, backend, &example->target, subject.body);
   wf_folder_files files = {0};
-  wf_add_folder_file(arena, &files, REASON_FILE,
-                     reason_text(arena, example, &origin));
+  wf_add_folder_file(
+      arena, &files, REASON_FILE,
+      reason_text(arena, example, &origin,
+                  input.length ? input_file(example) : subject.kind->file));
   wf_add_folder_file(arena, &files, subject.kind->file,
                      wf_case_text(arena, subject));
   if (input.length)

@@ -66,9 +66,11 @@ static bool shows_in(experiment *e, const char *text,
 static wf_blame blame_ir(experiment *e, wf_fault_place place) {
   wf_arena *arena = e->unit.arena;
   const char *whole = e->unit.text;
-  if (!shows_in(e, wf_extract_function(arena, e->unit.llc, whole, e->function),
-                place.fault) &&
-      !shows_in(e, whole, place.fault))
+  const char *alone =
+      place.compilation->text
+          ? NULL
+          : wf_extract_function(arena, e->unit.llc, whole, e->function);
+  if (!shows_in(e, alone, place.fault) && !shows_in(e, whole, place.fault))
     return (wf_blame){.evidence = "The fault did not show a second time."};
   wf_pass_query query = {
       e->unit.llc,
@@ -139,10 +141,12 @@ wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
       .unit = {scratch,
                &own,
                &own.llc,
-               wf_text_for_llc(scratch, options, compilation.path,
-                               &compilation.target, &error),
+               compilation.text
+                   ? compilation.text
+                   : wf_text_for_llc(scratch, options, compilation.path,
+                                     &compilation.target, &error),
                {scratch, examiners, options->judge.assumptions, .brief = true},
-               &compilation},
+               .out = &compilation},
       .function = own.function};
   bool is_mir = wf_language_of(compilation.path) == WF_LANGUAGE_MIR;
   e.fault = is_mir ? place.fault : NULL;

@@ -83,8 +83,10 @@ void wf_judge_compilation(wf_arena *arena, const wf_validate_options *options,
                           .judge = {arena, examiners,
                                     options->judge.assumptions,
                                     .brief = options->brief}};
-  unit.text = wf_text_for_llc(unit.arena, options, compilation->path,
-                              &compilation->target, &error);
+  unit.text = compilation->text
+                  ? compilation->text
+                  : wf_text_for_llc(unit.arena, options, compilation->path,
+                                    &compilation->target, &error);
   if (!unit.text) {
     compilation->error = wf_format(arena, "%s", error.message);
     wf_arena_free(unit.arena);

@@ -198,6 +198,7 @@ static void add_open_fault(describer *d, const wf_open_fault *fault) {
     add_fault(d, fault,
               (wf_function_fault){.kind = fault->kind,
                                   .signature = kept(d, fault->signature),
+                                  .pattern = kept(d, fault->pattern),
                                   .summary = kept(d, fault->summary)},
               &fault->repair);
 }

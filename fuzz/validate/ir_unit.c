@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+static const char no_dump[] =
+    "llc printed no machine IR for it on standard error";
+
 typedef struct module {
   wf_ir_layout layout;
   wf_labelled_ir labelled;
@@ -135,7 +138,7 @@ static const char *list_machine_ir(const wf_unit_of_code *unit,
   wf_index_listings(unit->arena, &texts, printed);
   printed->assembly = printed->assembly ? printed->assembly : run.output;
   find_unnamed(unit->arena, &texts, &m->functions, printed);
-  return "llc printed no machine IR for it on standard error";
+  return no_dump;
 }
 
 static void merge_padded(wf_unit_of_code *unit, wf_function_result *plain,
@@ -298,6 +301,35 @@ void wf_judge_ir_unit(wf_unit_of_code *unit) {
   }
   judge_padded(unit, &flags, &m, results);
   name_outside_callees(unit, &m.functions, results);
+}
+
+void wf_judge_labelled_unit(wf_unit_of_code *unit) {
+  module m;
+  wf_error error;
+  wf_llc_run run;
+  bool readable = read_module(unit, unit->text, &m, &error), any = false;
+  const bool *listed = find_listed(unit, &m.functions);
+  for (int f = 0; f < m.functions.count; f++)
+    any |= listed[f];
+  wf_strings flags =
+      any ? dump_flags(unit, &unit->out->flags, &m.functions, listed)
+          : unit->out->flags;
+  if (!wf_compile_unit(unit, &flags, any ? m.labelled.text : unit->text, &run))
+    return;
+  if (!readable)
+    unit->out->failure = wf_format(unit->judge.arena, "%s", error.message);
+  wf_printed_code printed = {.assembly = run.output};
+  wf_listing_texts texts = wf_split_dump(unit->arena, run.errors);
+  wf_index_listings(unit->arena, &texts, &printed);
+  for (int f = 0; f < m.functions.count; f++) {
+    wf_function_result result;
+    if (wf_judge_printed_function(
+            unit, &printed,
+            (wf_function_request){&m.functions.items[f], &m.functions,
+                                  .why_unlisted = listed[f] ? no_dump : NULL},
+            &result))
+      *WF_PUSH(unit->judge.arena, &unit->out->functions) = result;
+  }
 }
 
 const char *wf_padded_text(const wf_unit_of_code *unit) {

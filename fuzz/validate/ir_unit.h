@@ -5,6 +5,8 @@
 #include "validate/unit.h"
 
 void wf_judge_ir_unit(wf_unit_of_code *unit);
+// With one run of llc, on the labelled text, and with no padding.
+void wf_judge_labelled_unit(wf_unit_of_code *unit);
 // The unit's text with the padding that its wanted functions need.
 const char *wf_padded_text(const wf_unit_of_code *unit);
 

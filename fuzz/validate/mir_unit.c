@@ -123,7 +123,7 @@ static const char *list_before_legalizer(const wf_unit_of_code *unit,
 }
 
 static const char *complete_text(const wf_unit_of_code *unit, const passes *p) {
-  if (!strstr(unit->text, "::"))
+  if (unit->hurried || !strstr(unit->text, "::"))
     return unit->text;
   wf_strings flags = flags_for(unit, p, "-run-pass=none", false);
   wf_llc_run run = wf_run_llc(unit->arena, unit->llc, &flags, unit->text);

@@ -103,18 +103,22 @@ static void add_compilation(planner *p, int run_line, wf_target target,
   compilation->flags = kept;
 }
 
-// A shader cannot be compiled for HSA.
+bool wf_has_shader(const char *ir) {
+  static const char *const conventions[] = {
+      " amdgpu_ps ", " amdgpu_vs ", " amdgpu_gs ", " amdgpu_cs ",
+      " amdgpu_hs ", " amdgpu_ls ", " amdgpu_es "};
+  for (int i = 0; i < WF_COUNT(conventions); i++)
+    if (strstr(ir, conventions[i]))
+      return true;
+  return false;
+}
+
 static void add_for_target(planner *p, const wf_target *target,
                            wf_strings flags) {
-  static const char *const shaders[] = {"ps", "vs", "gs", "cs",
-                                        "hs", "ls", "es"};
-  bool shades = false;
-  for (int i = 0; i < WF_COUNT(shaders); i++)
-    shades |= strstr(p->text,
-                     wf_format(p->scratch, " amdgpu_%s ", shaders[i])) != NULL;
   if (!is_ours(triple_of_text(p)))
-    *WF_PUSH(p->scratch, &flags) =
-        shades ? "-mtriple=amdgcn-amd-amdpal" : "-mtriple=amdgcn-amd-amdhsa";
+    *WF_PUSH(p->scratch, &flags) = wf_has_shader(p->text)
+                                       ? "-mtriple=amdgcn-amd-amdpal"
+                                       : "-mtriple=amdgcn-amd-amdhsa";
   wf_add_target_flags(p->scratch, target, &flags);
   add_compilation(p, 0, *target, flags);
 }

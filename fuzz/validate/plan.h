@@ -10,5 +10,7 @@ void wf_plan_validation(wf_arena *arena, const wf_validate_options *options,
                         wf_validation *validation);
 // Sets the modes that a list such as "+cumode,-xnack" names.
 void wf_apply_features(const char *features, wf_target *target, bool *wave32);
+// A shader cannot be compiled for HSA.
+bool wf_has_shader(const char *ir);
 
 #endif

@@ -45,7 +45,7 @@ static bool report_bad_text(const wf_unit_of_code *unit, const char *errors) {
 
 bool wf_compile_unit(wf_unit_of_code *unit, const wf_strings *flags,
                      const char *text, wf_llc_run *run) {
-  *run = wf_run_llc(unit->arena, unit->llc, flags, text);
+  *run = unit->run = wf_run_llc(unit->arena, unit->llc, flags, text);
   unit->out->llc_seconds += run->cpu_seconds;
   if (run->status == WF_LLC_DONE)
     return true;
@@ -195,6 +195,7 @@ bool wf_judge_printed_function(wf_unit_of_code *unit, wf_printed_code *printed,
                                      "its descriptor %s, but the target is %s",
                                      conflict, subject.target.name))
                      : judge_code(unit, text, request, subject);
+  result->code = unit->hurried ? *found : NULL;
   return true;
 }
 

@@ -13,6 +13,10 @@ typedef struct wf_unit_of_code {
   const char *text;
   wf_function_judge judge;
   wf_compilation *out;
+  // The text is a search's own: its memory operands are as llc prints them, and
+  // `arena` is that of the results, which keep their code.
+  bool hurried;
+  wf_llc_run run; // the last that wf_compile_unit made
 } wf_unit_of_code;
 
 // False if llc gave no code. The compilation then says why.

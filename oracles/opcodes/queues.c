@@ -13,6 +13,9 @@ const wf_queue_row wf_queue_rows[] = {
     [WF_QUEUE_LDS] = {WF_LGKMCNT, WF_DSCNT, false},
     [WF_QUEUE_GDS] = {WF_LGKMCNT, WF_DSCNT, false},
     [WF_QUEUE_SCALAR] = {WF_LGKMCNT, WF_KMCNT, true}, // #145566
+    // AMD's ISA guides, "Data Dependency Resolution": but for scalar loads,
+    // instructions of one type return in the order of their issue.
+    [WF_QUEUE_MESSAGE] = {WF_LGKMCNT, WF_KMCNT, false},
     [WF_QUEUE_PARAMETER_LOAD] = {WF_EXPCNT, WF_EXPCNT, false},
     [WF_QUEUE_ASYNC_LOAD] = {WF_ASYNCCNT, WF_ASYNCCNT, false},
     [WF_QUEUE_ASYNC_STORE] = {WF_ASYNCCNT, WF_ASYNCCNT, false},
@@ -63,7 +66,7 @@ const wf_traffic_row wf_traffic_rows[] = {
   [WF_TRAFFIC_ASYNC_ARRIVE] = {"lds", .own = WF_IN(ASYNC_LOAD)},
   [WF_TRAFFIC_GDS] = {"lds", WF_IN(GDS), .sources = WF_IN(GDS_DATA)},
   [WF_TRAFFIC_SCALAR] = {"scalar", WF_IN(SCALAR), .sources = WF_IN(SCALAR_ADDRESS)},
-  [WF_TRAFFIC_MESSAGE] = {"message", .own = WF_IN(SCALAR)},
+  [WF_TRAFFIC_MESSAGE] = {"message", .own = WF_IN(MESSAGE)},
   [WF_TRAFFIC_BARRIER] = {"barrier", .own = WF_IN(SCALAR)}, // #157843
   [WF_TRAFFIC_PARAMETER_LOAD] = {"parameter", .own = WF_IN(PARAMETER_LOAD)},
   [WF_TRAFFIC_EXPORT_COLOUR] = {"export", .own = WF_IN(EXPORT_COLOUR)},

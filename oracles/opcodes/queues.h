@@ -15,7 +15,8 @@ typedef enum wf_queue {
   WF_QUEUE_BVH,
   WF_QUEUE_LDS,
   WF_QUEUE_GDS,
-  WF_QUEUE_SCALAR, // messages and barrier results too
+  WF_QUEUE_SCALAR, // barrier results too
+  WF_QUEUE_MESSAGE,
   WF_QUEUE_PARAMETER_LOAD,
   WF_QUEUE_ASYNC_LOAD,
   WF_QUEUE_ASYNC_STORE,

@@ -2,6 +2,7 @@
 // either can show that it does.
 #include "pairs/registers.h"
 
+#include "opcodes/classes.h"
 #include "waits/waits.h"
 
 #include <string.h>
@@ -52,6 +53,27 @@ static const wf_access_facts *find_facts(const wf_inquiry *q) {
   return facts;
 }
 
+// Two requests that write one register are a matter of their order, and any
+// other use of a result is one of counting.
+static const char *pattern_of(wf_arena *arena, const wf_instruction *consumer,
+                              const wf_hazard *hazard) {
+  bool overwrites = hazard->kind == WF_HAZARD_WRITE_AFTER_WRITE;
+  const char *what = NULL;
+  if (overwrites && wf_traffic_of(consumer))
+    what = "lets an access overwrite the result";
+  else if (overwrites || hazard->kind == WF_HAZARD_READ_AFTER_WRITE)
+    what = "lets a wave use the result";
+  else if (hazard->kind == WF_HAZARD_WRITE_AFTER_READ)
+    what = wf_starts_with(hazard->resource, "exec")
+               ? "lets a wave change the lanes"
+               : "lets a wave overwrite a source";
+  else
+    what = wf_format(arena, "leaves the hazard %s",
+                     wf_hazard_kind_name(hazard->kind));
+  return wf_format(arena, "%s of an unfinished %s", what,
+                   wf_hazard_producer(arena, hazard));
+}
+
 static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   const wf_instruction *code = q->subject->code->instructions.items;
   int first = effect_at(q, hazard->producer),
@@ -87,6 +109,7 @@ static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   fault->effects[1] = second;
   fault->kind = WF_FAULT_WAIT_HAZARD;
   fault->signature = signature;
+  fault->pattern = pattern_of(q->arena, &code[hazard->consumer], hazard);
   fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
   for (int i = 0; i < hazard->path.count; i++)
     if (hazard->path.items[i] >= 0)

@@ -75,8 +75,12 @@ static void tie_by_label(tier *t) {
       else if (wf_site_fits(site, effect) && !opens_swap_loop(t, s, effect))
         tie(t, s, list->items[i]);
     }
+    // A load of memory that never changes has a label, and no effect.
+    bool is_constant = site->kind == WF_EFFECT_LOAD && !site->note.atomic &&
+                       !site->note.is_volatile &&
+                       (site->note.invariant || (site->note.label && !list));
     t->unlabelled[s] = !site->effects.count && !is_end && site->note.listed &&
-                       !site->note.unshared;
+                       !site->note.unshared && !is_constant;
   }
 }
 
@@ -86,7 +90,8 @@ typedef struct choice {
   wf_indexes sites;
 } choice;
 
-// An atomic takes an instruction that is known to be atomic, if it can.
+// An atomic takes an instruction that is known to be atomic, if it can, and so
+// does a volatile access.
 static void consider(tier *t, const wf_effect *effect,
                      const wf_bearing_region *region, wf_fit fit,
                      choice *best) {
@@ -96,8 +101,9 @@ static void consider(tier *t, const wf_effect *effect,
         site->kind == WF_EFFECT_WAIT ||
         (site->kind != effect->kind && !site->note.atomic))
       continue;
-    int rank =
-        2 * (int)fit + (site->note.atomic == wf_is_atomic_access(effect));
+    int rank = 4 * (int)fit +
+               2 * (site->note.atomic == wf_is_atomic_access(effect)) +
+               (site->note.is_volatile == effect->is_volatile);
     best->sites.count = rank > best->rank ? 0 : best->sites.count;
     best->rank = rank > best->rank ? rank : best->rank;
     if (rank == best->rank)

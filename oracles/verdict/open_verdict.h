@@ -19,6 +19,8 @@ typedef struct wf_open_fault {
   wf_indexes landmarks;
   wf_fault_kind kind;
   const char *signature, *summary;
+  // What a compiler did, in the same words for every hazard like it; or NULL.
+  const char *pattern;
   wf_edits repair;
 } wf_open_fault;
 

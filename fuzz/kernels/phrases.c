@@ -1,0 +1,143 @@
+// Expanding phrases.inc for a target. An image intrinsic is named as its
+// instruction is, and the words of the name say what its operands are.
+#include "kernels/phrases.h"
+
+#include "base/text.h"
+#include "opcodes/classes.h"
+
+#include <string.h>
+
+static const struct {
+  wf_phrase_group group;
+  const char *mnemonics, *text;
+} rows[] = {
+#define PHRASE(group, mnemonics, text) {WF_PHRASES_##group, mnemonics, text},
+#include "kernels/phrases.inc"
+};
+
+static const struct {
+  const char *name;
+  unsigned families;
+} mnemonics[] = {
+#include "isa/mnemonics.inc"
+};
+
+typedef struct expander {
+  wf_arena *arena;
+  wf_family family;
+  wf_strings *row;
+} expander;
+
+static const char *with_choice(wf_arena *arena, const char *text, int number,
+                               const char *choice) {
+  const char *mark = wf_format(arena, "#%d", number);
+  for (const char *at; (at = strstr(text, mark));)
+    text = wf_format(arena, "%.*s%s%s", (int)(at - text), text, choice,
+                     at + strlen(mark));
+  return text;
+}
+
+static bool has_any(const expander *e, const char *names) {
+  for (const char *at = names; *at; at += strcspn(at, " "), at += *at == ' ') {
+    const char *name = wf_copy_text(e->arena, at, strcspn(at, " "));
+    if (wf_opcode_named(e->arena, name)->families >> e->family & 1)
+      return true;
+  }
+  return !*names;
+}
+
+static void expand(const expander *e, const char *names, const char *text,
+                   int number) {
+  const char *open = strchr(text, '{');
+  while (open && open[strcspn(open, "|}")] != '|')
+    open = strchr(open + 1, '{');
+  if (!open) {
+    if (has_any(e, names))
+      *WF_PUSH(e->arena, e->row) = text;
+    return;
+  }
+  const char *close = strchr(open, '}');
+  for (const char *at = open; at < close; at += 1 + strcspn(at + 1, "|}")) {
+    const char *choice = wf_copy_text(e->arena, at + 1, strcspn(at + 1, "|}"));
+    const char *chosen = wf_format(e->arena, "%.*s%s%s", (int)(open - text),
+                                   text, choice, close + 1);
+    expand(e, with_choice(e->arena, names, number, choice),
+           with_choice(e->arena, chosen, number, choice), number + 1);
+  }
+}
+
+static bool says(const char *name, const char *word) {
+  size_t length = strlen(word);
+  for (const char *at = name; (at = strchr(at, '.')); at++)
+    if (!strncmp(at + 1, word, length) && strchr(".", at[1 + length]))
+      return true;
+  return false;
+}
+
+// The operands come in the order of AMDGPUUsage: offset, bias, comparison,
+// derivatives, coordinates, and then a level or a clamp.
+static const char *sampling_phrase(wf_arena *arena, const char *mnemonic) {
+  char *name = wf_format(arena, "%s", mnemonic);
+  for (char *at = name; (at = strchr(at, '_'));)
+    *at = '.';
+  bool short_slopes = says(name, "g16"), gathers = says(name, "gather4");
+  if (short_slopes)
+    *strrchr(name, '.') = 0;
+  const char *slope = short_slopes ? "[half], " : "[float], ";
+  bool sloped = says(name, "d") || says(name, "cd");
+  return wf_format(
+      arena,
+      "%s = @%s.2d.~%s.f32(%s, %s%s%s%s[float], [float], %s$image, $sampler, "
+      "i1 false, i32 0, i32 0)",
+      gathers ? "<4 x float>" : "{float|<2 x float>|<4 x float>}", name,
+      sloped            ? (short_slopes ? ".f16" : ".f32")
+      : says(name, "b") ? ".f32"
+                        : "",
+      gathers ? "i32 1" : "$mask", says(name, "o") ? "[i32], " : "",
+      says(name, "b") ? "[float], " : "", says(name, "c") ? "[float], " : "",
+      sloped ? wf_format(arena, "%s%s%s%s", slope, slope, slope, slope) : "",
+      says(name, "l") || says(name, "cl") ? "[float], " : "");
+}
+
+// One row for each of the opcode table's.
+static void add_samples(wf_arena *arena, wf_family family,
+                        wf_phrase_book *book) {
+  wf_strings *by_class = WF_NEW(arena, wf_strings, wf_opcode_class_count);
+  for (int i = 0; i < WF_COUNT(mnemonics); i++) {
+    const char *name = mnemonics[i].name;
+    if (!(mnemonics[i].families >> family & 1) || wf_ends_with(name, "4h") ||
+        (!wf_starts_with(name, "image_sample") &&
+         !wf_starts_with(name, "image_gather")))
+      continue;
+    const wf_opcode_class *class = wf_class_of(wf_opcode_named(arena, name));
+    expand(&(expander){arena, family, &by_class[class - wf_opcode_classes]}, "",
+           sampling_phrase(arena, name), 1);
+  }
+  for (int i = 0; i < wf_opcode_class_count; i++)
+    if (by_class[i].count)
+      *WF_PUSH(arena, &book->rows[WF_PHRASES_SAMPLE]) = by_class[i];
+}
+
+static bool has_group(const wf_target *target, wf_phrase_group group) {
+  if (group >= WF_PHRASES_LDS && target->tgsplit)
+    return false;
+  return wf_processor_has(target, group == WF_PHRASES_DMA      ? WF_HAS_LDS_DMA
+                                  : group == WF_PHRASES_SAMPLE ? WF_HAS_SAMPLER
+                                  : group == WF_PHRASES_RAY    ? WF_HAS_RAY_UNIT
+                                                               : 0);
+}
+
+wf_phrase_book wf_list_phrases(wf_arena *arena, const wf_target *target) {
+  wf_phrase_book book = {0};
+  for (int i = 0; i < WF_COUNT(rows); i++) {
+    wf_strings row = {0};
+    if (has_group(target, rows[i].group))
+      expand(&(expander){arena, target->family, &row}, rows[i].mnemonics,
+             rows[i].text, 1);
+    if (row.count)
+      *WF_PUSH(arena, &book.rows[rows[i].group]) = row;
+  }
+  if (has_group(target, WF_PHRASES_SAMPLE))
+    add_samples(arena, target->family, &book);
+  return book;
+}
