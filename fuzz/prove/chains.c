@@ -367,7 +367,8 @@ static void add_relays(wf_drafter *d, int at, int side) {
   WF_EACH_DISTANCE(near, d, own)
   for (int turn = 0;
        (near == own || is_fence(d)) &&
-       next_free_hop(d, side, near, in_middle ? FLAT_LDS_FLAG : FLAT_FLAG,
+       next_free_hop(d, side, near,
+                     in_middle || side == READER ? FLAT_LDS_FLAG : FLAT_FLAG,
                      &turn, &c.hops[at]);)
     WF_EACH_DISTANCE(distance, d, WF_SYSTEM)
   for (way how = FLAG; how <= (in_middle ? BARRIER : FLAG); how++) {
