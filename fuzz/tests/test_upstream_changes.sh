@@ -59,6 +59,10 @@ json_holds '.waits_less != [] and .waits_more == []'
 compares 0 xcnt-once-per-rmw-run sound gfx1250
 json_holds '.waits_less != [] and .waits_more == []'
 
+printf 'AMDGPU run\n{ global x; }\nP0 @ agent 0, wg 0 { %s buffer(x), 1; %s x, 2 }\n' \
+  'atomicrmw add monotonic agent'{,} >"$scratch/run.litmus"
+exits 0 "$wavefence" check "$scratch/run.litmus" --design xcnt-once-per-rmw-run --mcpu gfx1250
+
 compares 0 "$examples/expert-scheduling.yaml" sound gfx1200
 exits 0 "$wavefence" verify "$examples/lds-then-dma-fence.yaml" --baseline sound --mcpu gfx942 \
   --assume dma-after-lds=any-release --runs 7000 --json

@@ -94,7 +94,7 @@ static void claim_sources(wf_checker *checker, int at, wf_queue queue,
       .completion =
           (uint8_t)(completion ? __builtin_ctz(completion) : (int)queue)};
   key.order = queue == WF_QUEUE_VECTOR_ADDRESS &&
-              wf_has_trait(&checker->code[at], WF_CLASS_UNREPLAYABLE);
+              checker->code[at].opcode->verb == WF_VERB_ATOMIC;
   bool holds_scalars = WF_ADDRESS_QUEUES >> queue & 1;
   if (queue == WF_QUEUE_STORE_DATA && count > 1)
     count = 1;
