@@ -156,7 +156,6 @@ known:
     test: regressions/dma-lost-to-alias-metadata.litmus
 
   - note: DMA taken to write one lane's word
-    releases: "22"
     fault: design:dma-covers-one-lane
     cause: wait:dma with lanes, array
     targets: *dma

@@ -1,4 +1,4 @@
-// docs/validating.md lists the members.
+// docs/formats.md lists the members.
 #include "reports/validation_json.h"
 
 #include "reports/blame_json.h"

@@ -3,6 +3,7 @@ name: llvm-22
 description: What llc 22's legalizer and waitcnt pass decide, faults included.
 extends: sound
 
+# corpus/known.yaml names the fault of llc behind each difference.
 remove:
   - release-wait-transitive # corpus/litmus/workgroup-then-agent.litmus
   - dma-at-wider-release
@@ -16,7 +17,7 @@ remove:
   - release-wait-before-writeback
   - acquire-wait-one-as
   - acquire-wait-lds-flag
-  - lds-store-before-async-store
+  - lds-store-before-async-store # a copy out of LDS can overtake a store there
   - acquire-wait-global-flag
 
 select:

@@ -1,6 +1,6 @@
 // Prints the frame of each kernel: its arguments, its pointers
 // and the markers of program/abi.h. The spelling decides what llc may do, so
-// docs/llc.md gives the reason for each choice.
+// docs/checking.md gives the reason for each choice.
 #include "program/ir.h"
 
 #include "program/ir_function.h"

@@ -1,4 +1,4 @@
-// Reads the AMDGPU litmus format, which docs/litmus.md describes.
+// Reads the AMDGPU litmus format, which docs/formats.md describes.
 #include "program/litmus.h"
 #include "program/reader.h"
 

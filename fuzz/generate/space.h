@@ -1,7 +1,7 @@
 // The systematic space: every single-wave pair of operations, and every
 // forbidden cycle up to a bound with one end of one edge varied at a time, each
 // also across a branch and around a loop. The idioms follow, and the
-// plainest programs under each rewrite. docs/verifying.md states it in full.
+// plainest programs under each rewrite. docs/designs.md states it in full.
 //
 // It is a list of stages. The first few are small, and between them lower every
 // operation, counter and pointer kind in a program that needs each instruction.

@@ -1,6 +1,6 @@
 // The class of programs that a proof covers. Each has one of a few shapes, with
 // any statement at all in one place, and plain statements in the others.
-// docs/verifying.md lists the shapes.
+// docs/designs.md lists the shapes.
 //
 // Only the strongest of the statements that the design lowers alike need to be
 // tried (prove/kinds.h), so the class can be judged whole.

@@ -53,11 +53,16 @@ run_page() {
   done < <(sed -e :join -e '/^\$ .*\\$/ { N; s/\\\n *//; b join; }' "$root/$page")
 }
 
+# As GitHub makes them of headings.
+anchors() { sed -nE 's/^#+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
+
 check_links() {
-  local link
-  while read -r link; do
-    [[ -e $(dirname "$page")/$link ]] || fail "$page links to $link, which is absent"
-  done < <(grep -oP '\]\(\K(?!https?:)[^)# ]+' "$page")
+  local path anchor file
+  while IFS='#' read -r path anchor; do
+    file=$(dirname "$page")/${path:-$(basename "$page")}
+    [[ -e $file ]] || fail "$page links to $path, which is absent"
+    [[ -z $anchor ]] || grep -qxFe "$anchor" <(anchors "$file") || fail "$file has no heading for #$anchor"
+  done < <(grep -oP '\]\(\K(?!https?:)[^) ]+' "$page")
   [[ $page == README.md ]] || holds README.md "($page)"
 }
 
@@ -70,3 +75,9 @@ for page in "${pages[@]}"; do
   done
 done
 ((failures == 0))
+
+# Each listed fault has its row, and its report.
+while read -r note; do
+  holds docs/llvm-findings.md "| [$note]("
+  grep -qF "$note" corpus/reports/*.md || fail "corpus/reports lacks: $note"
+done < <(sed -n 's/^  - note: //p' corpus/known.yaml)

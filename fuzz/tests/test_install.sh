@@ -37,7 +37,7 @@ for prefix in "$scratch/my prefix" "$scratch/unpacked/usr"; do
     exits 0 "$installed" fuzz --driver "$driver" --mcpu gfx942 --runs 200 --seed 1 --out "$scratch/out-$driver"
     rm -rf "$scratch/out-$driver"
   done
-  holds "$prefix/share/doc/wavefence/docs/limits.md" "# Limits"
+  holds "$prefix/share/doc/wavefence/docs/formats.md" "## Limits"
 done
 
 exits 0 groff -man -ww -Tascii -P-cbou "my prefix/share/man/man1/wavefence.1"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Each limit of docs/limits.md, under a cap on memory and CPU time: input at the
+# Each limit of docs/formats.md, under a cap on memory and CPU time: input at the
 # limit is read, and input past it exits 2 and names the file and the limit.
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
@@ -24,7 +24,7 @@ refused() {
 }
 
 while read -r what limit; do
-  grep -qiE "^\| [^|]*${what}[^|]* \| $limit\b" docs/limits.md || fail "docs/limits.md has another limit on $what"
+  grep -qiE "^\| [^|]*${what}[^|]* \| $limit\b" docs/formats.md || fail "docs/formats.md has another limit on $what"
   "$what" "$limit" >"$file"
   exits 0 capped lower "$file" --mcpu gfx942
   "$what" $((limit + 1)) >"$file"

@@ -21,7 +21,7 @@ for solver in native z3; do
     fail "a scaling test is allowed under $solver"
 done
 
-# docs/source-model.md explains each of these.
+# docs/evidence.md explains each of these.
 cat >"$scratch/exceptions" <<'END'
 differs portedFromC11/auto/linearisation.litmus
 differs portedFromC11/manual/IRIW-sc-sc-acq-sc-acq-sc.litmus

@@ -1,4 +1,4 @@
-// A verification as JSON. docs/verifying.md lists the members.
+// A verification as JSON. docs/formats.md lists the members.
 #ifndef WF_VERIFY_DESCRIBE_JSON_H
 #define WF_VERIFY_DESCRIBE_JSON_H
 

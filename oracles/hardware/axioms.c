@@ -1,4 +1,4 @@
-// The axioms of the hardware model, as docs/hardware-model.md states them. Each
+// The axioms of the hardware model, as docs/models.md states them. Each
 // is a function of the same name, which adds its clauses: `before` for a < b,
 // and `implies` for a < b => c < d.
 //

@@ -1,4 +1,4 @@
-// The source model's synchronizes-with (docs/source-model.md), as far as one
+// The source model's synchronizes-with (docs/models.md), as far as one
 // thread shows it.
 #include "pairs/fencing.h"
 

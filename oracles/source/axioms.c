@@ -1,7 +1,7 @@
 // The memory model of LLVM IR for AMDGPU, after the LangRef's "Memory Model for
 // Concurrent Operations" and AMDGPUUsage's "Memory Scopes". seq_cst is C++20's,
 // in the form of Lahav et al., "Repairing Sequential Consistency in C/C++11".
-// docs/source-model.md reads beside this file.
+// docs/models.md reads beside this file.
 #include "source/axioms.h"
 
 #include "source/ground.h"

@@ -1,5 +1,5 @@
 // Each rule of the source model on a test that turns on it, under both solvers.
-// The expected observations are model-labelled, from docs/source-model.md.
+// The expected observations are model-labelled, from docs/models.md.
 #include "program/litmus.h"
 #include "program/to_graph.h"
 #include "source/axioms.h"
