@@ -46,9 +46,9 @@ wf_llc_run wf_probe_llc(wf_arena *arena, const wf_llc *llc,
                     "define amdgpu_kernel void @probe() {\n  ret void\n}\n");
 }
 
+// Of MIR, whose kernels fail one by one while the rest go on together.
 static bool is_left_out(const job *work, int index) {
-  return work->printer &&
-         work->batch->kernels.items[index].status == WF_LLC_UNSUPPORTED;
+  return work->printer && work->batch->kernels.items[index].reason;
 }
 
 static void fail_range(job *work, int first, int end, const wf_llc_run *run) {
@@ -162,7 +162,8 @@ static const char *print_mir_range(job *work, int first, int end) {
   wf_mir_file file = {work->printer, .kernels.arena = work->scratch};
   for (int i = first; i < end; i++) {
     wf_llc_kernel *kernel = &work->batch->kernels.items[i];
-    if (wf_add_mir_kernel(&file, kernel->name, kernel->program, kernel->thread,
+    if (is_left_out(work, i) ||
+        wf_add_mir_kernel(&file, kernel->name, kernel->program, kernel->thread,
                           &work->batch->from_mir->opcodes))
       continue;
     kernel->status = WF_LLC_UNSUPPORTED;
@@ -283,6 +284,13 @@ static bool compile_range(job *work, int first, int end) {
   if (run.status == WF_LLC_DONE)
     return true;
   int count = end - first, named = suspect(&run, first, end);
+  // IR is tried next, so a kernel that llc names need not crash it again.
+  if (work->printer && named >= 0 && !is_left_out(work, named) &&
+      run.status == WF_LLC_CRASHED) {
+    fail_range(work, named, named + 1, &run);
+    return compile_range(work, first, (first + end) / 2) &&
+           compile_range(work, (first + end) / 2, end);
+  }
   if (count > 1 && named >= 0 && run.status == WF_LLC_CRASHED)
     return compile_range(work, first, named) &&
            compile_range(work, named, named + 1) &&

@@ -1,6 +1,7 @@
 // Labels are debug locations, which change no code.
 #include "blame/inspection.h"
 
+#include "base/text.h"
 #include "ir/label.h"
 #include "reports/blame.h"
 
@@ -51,6 +52,18 @@ wf_inspection wf_stop_llc(wf_arena *arena, const wf_llc *llc,
                           const wf_strings *flags, const char *ir,
                           const char *stop) {
   return run(arena, llc, flags, ir, (const char *[]){stop, NULL});
+}
+
+const wf_inspection *wf_stop_once(wf_stops *stops, const wf_llc *llc,
+                                  const wf_strings *flags, const char *stop) {
+  for (int i = 0; i < stops->made.count; i++)
+    if (strcmp(stops->made.items[i]->flag, stop) == 0)
+      return &stops->made.items[i]->inspection;
+  wf_stop *added = WF_NEW(stops->arena, wf_stop, 1);
+  *added = (wf_stop){wf_format(stops->arena, "%s", stop),
+                     wf_stop_llc(stops->arena, llc, flags, stops->ir, stop)};
+  *WF_PUSH(stops->arena, &stops->made) = added;
+  return &added->inspection;
 }
 
 wf_inspection wf_inspect(wf_arena *arena, const wf_llc *llc,

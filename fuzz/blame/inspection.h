@@ -15,6 +15,19 @@ typedef struct wf_inspection {
   const char *labelled_ir, *dumps;
 } wf_inspection;
 
+typedef struct wf_stop {
+  const char *flag;
+  wf_inspection inspection;
+} wf_stop;
+
+// Runs that stop one module at various places, each made when first asked for.
+// Start it with its first two fields.
+typedef struct wf_stops {
+  wf_arena *arena;
+  const char *ir;
+  WF_LIST(wf_stop *) made;
+} wf_stops;
+
 // `flags` with more at their end. Those replace any of their names.
 wf_strings wf_with_flags(wf_arena *arena, const wf_strings *flags,
                          const char *const *more);
@@ -22,6 +35,9 @@ wf_strings wf_with_flags(wf_arena *arena, const wf_strings *flags,
 wf_inspection wf_stop_llc(wf_arena *arena, const wf_llc *llc,
                           const wf_strings *flags, const char *ir,
                           const char *stop);
+// The llc and its flags must be the same each time.
+const wf_inspection *wf_stop_once(wf_stops *stops, const wf_llc *llc,
+                                  const wf_strings *flags, const char *stop);
 // Stops before the legalizer. It follows every pass if it is `thorough`, and
 // otherwise only the few whose deeds are common, which costs next to nothing.
 wf_inspection wf_inspect(wf_arena *arena, const wf_llc *llc,

@@ -10,15 +10,10 @@
 // No pass after this one touches a wait or an access.
 #define LAST_STOP "-stop-before=branch-relaxation"
 
-typedef struct stop {
-  const char *flag;
-  wf_inspection inspection;
-} stop;
-
 typedef struct late {
   wf_pass_inquiry *inquiry;
   wf_arena *arena;
-  WF_LIST(stop) stops;
+  wf_stops stops;          // of the query's own IR
   wf_missing_steps lost;   // of llvm-22
   wf_strings kinds;        // of those, in words; each is a remedy
   wf_missing_steps *steps; // to choose from
@@ -58,16 +53,20 @@ static const char *cite_step(const late *work, const wf_missing_step *step) {
 
 // ---- Where a step is lost
 
-static const wf_inspection *stopped(late *work, const char *flag) {
-  for (int i = 0; i < work->stops.count; i++)
-    if (strcmp(work->stops.items[i].flag, flag) == 0)
-      return &work->stops.items[i].inspection;
+// Other queries may share the run. `prefix` is of the functions' names in it.
+static const wf_inspection *stopped(late *work, const char *flag,
+                                    const char **prefix) {
   const wf_blame_query *query = work->inquiry->query;
-  stop *added = WF_PUSH(work->arena, &work->stops);
-  *added = (stop){flag, wf_stop_llc(work->arena, query->llc, &query->flags,
-                                    query->ir, flag)};
-  wf_heed_status(work->inquiry, added->inspection.status);
-  return &added->inspection;
+  const wf_inspection *run =
+      query->stops ? wf_stop_once(query->stops, query->llc, &query->flags, flag)
+                   : NULL;
+  *prefix = query->prefix;
+  if (run && run->status == WF_LLC_DONE)
+    return run;
+  *prefix = "";
+  run = wf_stop_once(&work->stops, query->llc, &query->flags, flag);
+  wf_heed_status(work->inquiry, run->status);
+  return run;
 }
 
 static bool is_in_function(const wf_missing_step *step, int kernel,
@@ -96,9 +95,12 @@ static wf_presence find_step(late *work, const wf_missing_step *step,
   wf_laid_function laid = *found;
   wf_family family = laid.overlay.family;
   wf_machine_function function;
-  if (!wf_inspected_function(work->arena, stopped(work, flag),
-                             wf_laid_name(&inquiry->build, found), family,
-                             &function))
+  const char *prefix;
+  const wf_inspection *run = stopped(work, flag, &prefix);
+  if (!wf_inspected_function(work->arena, run,
+                             wf_format(work->arena, "%s%s", prefix,
+                                       wf_laid_name(&inquiry->build, found)),
+                             family, &function))
     return WF_UNDECIDED;
   wf_instructions code = wf_flatten_machine(work->arena, &function);
   if (!wf_lay_over(work->arena, found->overlay.before, &code, family,
@@ -112,8 +114,10 @@ static wf_presence find_step(late *work, const wf_missing_step *step,
 // The first pass after waitcnt insertion whose output lacks the step, or NULL.
 static const char *find_later_pass(late *work, const wf_missing_step *step,
                                    uint64_t undone) {
-  const char *list = strstr(stopped(work, "-debug-pass=Arguments")->dumps,
-                            " -" WF_WAITCNT_PASS " ");
+  const char *prefix;
+  const char *list =
+      strstr(stopped(work, "-debug-pass=Arguments", &prefix)->dumps,
+             " -" WF_WAITCNT_PASS " ");
   for (const char *at = list ? list + 1 : ""; *at == '-';) {
     const char *pass =
         wf_copy_text(work->arena, at + 1, strcspn(at + 1, " \n"));
@@ -133,7 +137,13 @@ typedef struct loss {
 static const loss never_emitted = {WF_LEGALIZER_PASS, "never emits",
                                    "It is not there after this pass."};
 
+// Each question is a run of llc. No later pass adds a cache action or a cache
+// bit, so the first may settle it.
 static loss locate(late *work, const wf_missing_step *step, uint64_t undone) {
+  static const char legalized[] = "-stop-after=" WF_LEGALIZER_PASS;
+  bool is_wait = step->kind == WF_MISSING_WAIT;
+  if (!is_wait && find_step(work, step, undone, legalized) == WF_ABSENT)
+    return never_emitted;
   if (find_step(work, step, undone, LAST_STOP) != WF_ABSENT)
     return (loss){NULL, "the printed code lacks",
                   "No pass is seen to lose it: look at the printer, and at "
@@ -144,11 +154,10 @@ static loss locate(late *work, const wf_missing_step *step, uint64_t undone) {
     return (loss){pass, pass ? "drops" : "a late pass drops",
                   "It is there after " WF_WAITCNT_PASS "."};
   }
-  if (step->kind == WF_MISSING_WAIT && !step->rule)
+  if (is_wait && !step->rule)
     return (loss){WF_WAITCNT_PASS, "never adds",
                   "This pass alone adds such waits."};
-  if (find_step(work, step, undone, "-stop-after=" WF_LEGALIZER_PASS) ==
-      WF_PRESENT)
+  if (find_step(work, step, undone, legalized) == WF_PRESENT)
     return (loss){WF_WAITCNT_PASS, "drops",
                   "The legalizer emits it, and it is gone after this pass."};
   return never_emitted;
@@ -308,7 +317,9 @@ static void blame_changed_accesses(wf_pass_inquiry *inquiry) {
 }
 
 void wf_blame_late_passes(wf_pass_inquiry *inquiry) {
-  late work = {.inquiry = inquiry, .arena = inquiry->scratch};
+  late work = {.inquiry = inquiry,
+               .arena = inquiry->scratch,
+               .stops = {.arena = inquiry->scratch, .ir = inquiry->query->ir}};
   int count = inquiry->differences->list.count;
   assert(count > 0);
   blame_lost_steps(&work, UINT64_MAX >> (WF_REMEDY_LIMIT - count));

@@ -45,6 +45,7 @@ typedef struct wf_blame_query {
   // inspection of a module that has these functions, each name after `prefix`.
   wf_variants *variants;
   const wf_inspection *inspection;
+  wf_stops *stops; // of that module
   const char *prefix;
   bool starts_late; // `ir` is MIR, and no pass before the legalizer runs
   bool hurried;     // evidence that changes no fault is not gathered

@@ -80,6 +80,8 @@ static void *allocate_json(size_t size) {
 
 int wf_run_program(wf_program_body *body, int count, const char *const *words) {
   json_set_alloc_funcs(allocate_json, free);
+  // Naming the frames of a crash of llc takes four times as long as the run.
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", 0);
   wf_arena *arena = wf_arena_new();
   wf_exit code = asks_for_json(count, words)
                      ? run_tapped(arena, body, count, words)

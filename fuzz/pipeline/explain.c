@@ -155,10 +155,9 @@ static bool share_flags(const wf_program *a, const wf_program *b) {
 }
 
 // Of all the programs from `first` on that have its flags.
-static wf_inspection inspect_together(const wf_explainer *explainer,
-                                      wf_arena *arena, const wf_strings *flags,
-                                      const wf_faulty_code *codes, int first,
-                                      int count) {
+static const char *print_together(const wf_explainer *explainer,
+                                  wf_arena *arena, const wf_faulty_code *codes,
+                                  int first, int count) {
   const wf_llc *llc = wf_backend_llc(explainer->backend);
   wf_ir_module module = {.functions.arena = arena,
                          .llvm_major = llc->major,
@@ -179,15 +178,16 @@ static wf_inspection inspect_together(const wf_explainer *explainer,
     }
   }
   if (file.printer)
-    return wf_inspect_as_given(arena, wf_mir_file_text(&file));
+    return wf_mir_file_text(&file);
   wf_text ir = {.arena = arena};
   wf_print_ir_module(&ir, &module);
-  return wf_inspect(arena, llc, flags, ir.data, false);
+  return ir.data;
 }
 
 static wf_diagnoses blame_passes(patient *sick, wf_arena *arena,
                                  const wf_strings *flags,
-                                 const wf_inspection *inspection, int index) {
+                                 const wf_inspection *inspection,
+                                 wf_stops *stops, int index) {
   const wf_explainer *explainer = sick->explainer;
   const wf_program *program = sick->code->program;
   wf_blame_query query = {.llc = wf_backend_llc(explainer->backend),
@@ -201,6 +201,7 @@ static wf_diagnoses blame_passes(patient *sick, wf_arena *arena,
                           .context = sick,
                           .variants = wf_backend_variants(explainer->backend),
                           .inspection = inspection,
+                          .stops = stops,
                           .prefix = prefix_of(sick->arena, index),
                           .starts_late = wf_starts_from_mir(program),
                           .hurried = explainer->hurried};
@@ -309,16 +310,22 @@ void wf_explain_programs(const wf_explainer *explainer, wf_arena *arena,
     wf_origin origin = wf_backend_origin(
         explainer->backend, shared, explainer->target, codes[first].program);
     wf_inspection inspection = {0};
-    if (by_llc)
-      inspection = inspect_together(explainer, shared, &origin.llc_flags, codes,
-                                    first, count);
+    wf_stops stops = {.arena = shared};
+    if (by_llc) {
+      stops.ir = print_together(explainer, shared, codes, first, count);
+      inspection = wf_starts_from_mir(codes[first].program)
+                       ? wf_inspect_as_given(shared, stops.ir)
+                       : wf_inspect(shared, wf_backend_llc(explainer->backend),
+                                    &origin.llc_flags, stops.ir, false);
+    }
     for (int i = first; i < count; i++) {
       if (!share_flags(codes[first].program, codes[i].program))
         continue;
       assert(codes[i].verdict->faults.count);
       patient sick = {.explainer = explainer, .code = &codes[i], .arena = own};
       wf_diagnoses diagnoses =
-          by_llc ? blame_passes(&sick, arena, &origin.llc_flags, &inspection, i)
+          by_llc ? blame_passes(&sick, arena, &origin.llc_flags, &inspection,
+                                &stops, i)
                  : blame_design(&sick, arena);
       explanations[i] = pair_up(arena, codes[i].verdict, &diagnoses);
       done[i] = true;
