@@ -3,7 +3,7 @@
 #include "kernels/phrases.h"
 
 #include "base/text.h"
-#include "opcodes/classes.h"
+#include "kernels/mnemonics.h"
 
 #include <string.h>
 
@@ -13,13 +13,6 @@ static const struct {
 } rows[] = {
 #define PHRASE(group, mnemonics, text) {WF_PHRASES_##group, mnemonics, text},
 #include "kernels/phrases.inc"
-};
-
-static const struct {
-  const char *name;
-  unsigned families;
-} mnemonics[] = {
-#include "isa/mnemonics.inc"
 };
 
 typedef struct expander {
@@ -102,20 +95,18 @@ static const char *sampling_phrase(wf_arena *arena, const char *mnemonic) {
 // One row for each of the opcode table's.
 static void add_samples(wf_arena *arena, wf_family family,
                         wf_phrase_book *book) {
-  wf_strings *by_class = WF_NEW(arena, wf_strings, wf_opcode_class_count);
-  for (int i = 0; i < WF_COUNT(mnemonics); i++) {
-    const char *name = mnemonics[i].name;
-    if (!(mnemonics[i].families >> family & 1) || wf_ends_with(name, "4h") ||
-        (!wf_starts_with(name, "image_sample") &&
-         !wf_starts_with(name, "image_gather")))
-      continue;
-    const wf_opcode_class *class = wf_class_of(wf_opcode_named(arena, name));
-    expand(&(expander){arena, family, &by_class[class - wf_opcode_classes]}, "",
-           sampling_phrase(arena, name), 1);
+  for (int i = 0; i < wf_opcode_class_count; i++) {
+    wf_strings row = {0};
+    for (int k = 0; k < book->mnemonics[i].count; k++) {
+      const char *name = book->mnemonics[i].items[k];
+      if (wf_starts_with(name, "image_sample") ||
+          (wf_starts_with(name, "image_gather") && !wf_ends_with(name, "4h")))
+        expand(&(expander){arena, family, &row}, "",
+               sampling_phrase(arena, name), 1);
+    }
+    if (row.count)
+      *WF_PUSH(arena, &book->rows[WF_PHRASES_SAMPLE]) = row;
   }
-  for (int i = 0; i < wf_opcode_class_count; i++)
-    if (by_class[i].count)
-      *WF_PUSH(arena, &book->rows[WF_PHRASES_SAMPLE]) = by_class[i];
 }
 
 static bool has_group(const wf_target *target, wf_phrase_group group) {
@@ -128,7 +119,8 @@ static bool has_group(const wf_target *target, wf_phrase_group group) {
 }
 
 wf_phrase_book wf_list_phrases(wf_arena *arena, const wf_target *target) {
-  wf_phrase_book book = {0};
+  wf_phrase_book book = {.mnemonics =
+                             wf_mnemonics_by_row(arena, target->family)};
   for (int i = 0; i < WF_COUNT(rows); i++) {
     wf_strings row = {0};
     if (has_group(target, rows[i].group))

@@ -47,6 +47,7 @@ typedef WF_LIST(wf_phrase) wf_phrases;
 // A row has the phrases that differ only in a type or a function.
 typedef struct wf_phrase_book {
   WF_LIST(wf_strings) rows[WF_PHRASE_GROUP_COUNT];
+  const wf_strings *mnemonics; // as wf_mnemonics_by_row gives them
 } wf_phrase_book;
 
 wf_phrase_book wf_list_phrases(wf_arena *arena, const wf_target *target);
