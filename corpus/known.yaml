@@ -54,6 +54,23 @@ known:
     targets: all
     test: regressions/volatile-rmw-made-a-load.litmus
 
+  - note: Lanes of a volatile update merged
+    upstream: 223927
+    releases: 17 to 22
+    fault: amdgpu-atomic-optimizer merges the lanes of a volatile update
+    cause: wrong-code:merged-lanes with volatile
+    targets: [gfx942, all]
+    test: regressions/volatile-update-merged.ll
+
+  - note: Scope lost when tails are merged
+    upstream: 199892
+    releases: 14 to 22
+    fault:
+      - branch-folder changes the scope of a load
+    cause: scope:load with branch
+    targets: [gfx700, all]
+    test: regressions/scope-lost-in-tail-merge.ll
+
   - note: Volatile buffer loads merged
     releases: 19 to 22
     fault: amdgpu-lower-buffer-fat-pointers drops the volatile of a load
@@ -156,7 +173,13 @@ known:
     test: regressions/dma-lost-to-alias-metadata.litmus
 
   - note: DMA taken to write one lane's word
-    fault: design:dma-covers-one-lane
+    releases: 21 and 22
+    fault:
+      - design:dma-covers-one-lane
+      - machine-scheduler swaps a DMA and a load
+      - machine-scheduler swaps a load and a DMA
+      - postmisched swaps a DMA and a load
+      - postmisched swaps a load and a DMA
     cause: wait:dma with lanes, array
     targets: *dma
     test: regressions/dma-covers-one-lane.litmus
@@ -191,6 +214,37 @@ known:
     cause: hazard:source with branch
     targets: [gfx1250]
     test: regressions/scalar-wait-taken-for-xcnt.litmus
+
+  - note: Store does not wait for a scalar load
+    upstream: 203610
+    releases: 14 to 22
+    fault: si-insert-waitcnts breaks the scalar-load obligation by wait:scalar-load
+    cause: wait:scalar-load
+    targets: [gfx900, all]
+    test: regressions/store-overtakes-scalar-load.ll
+
+  - note: Load overwrites a source of the ALU
+    upstream: 201619
+    releases: "22"
+    fault: si-insert-waitcnts lets a wave overwrite a source of an unfinished ALU instruction
+    cause: hazard:va-vdst-source with -amdgpu-expert-scheduling-mode
+    targets: &expert [gfx1200, gfx1200+cumode, gfx1250]
+    test: regressions/load-overwrites-alu-source.mir
+
+  - note: Another wait taken for vm_vsrc
+    upstream: 178711
+    releases: "22"
+    fault: si-insert-waitcnts takes a wait for one access to free the sources of another
+    cause: hazard:vm-vsrc with -amdgpu-expert-scheduling-mode
+    targets: *expert
+    test: regressions/other-wait-taken-for-vm-vsrc.mir
+
+  - note: Export not awaited before an early exit
+    releases: 14 to 22
+    fault: si-insert-waitcnts lets a wave change the lanes of an unfinished export
+    cause: hazard:source
+    targets: [gfx1030, all]
+    test: regressions/export-before-early-exit.ll
 
   # ---- The legalizer
 

@@ -14,6 +14,7 @@ typedef enum wf_blame_kind {
   WF_BLAME_DIFFERENCE,  // a design has it, by one difference from `sound`
   WF_BLAME_STEP,        // a step that the design llvm-22 has is missing
   WF_BLAME_DEED,        // a pass that the engine does not model did something
+  WF_BLAME_PATTERN, // no experiment explains it, so its words say how it shows
 } wf_blame_kind;
 
 // All zeros says nothing. Any of the words may be NULL.

@@ -7,8 +7,9 @@
 static const char *const kinds[] = {[WF_BLAME_UNEXPLAINED] = NULL,
                                     [WF_BLAME_DIFFERENCE] = "difference",
                                     [WF_BLAME_STEP] = "step",
-                                    [WF_BLAME_DEED] = "deed"};
-static_assert(WF_COUNT(kinds) == WF_BLAME_DEED + 1, "a word for each kind");
+                                    [WF_BLAME_DEED] = "deed",
+                                    [WF_BLAME_PATTERN] = "pattern"};
+static_assert(WF_COUNT(kinds) == WF_BLAME_PATTERN + 1, "a word for each kind");
 
 static void set_text(json_t *object, const char *key, const char *words) {
   json_object_set_new(object, key, wf_json_text(words));

@@ -1,9 +1,13 @@
 // Looking at the code of a finding.
 #include "reports/code.h"
 
+int wf_found_threads(const wf_finding *finding) {
+  return finding->program ? finding->program->threads.count : 1;
+}
+
 const wf_instructions *wf_found_function(const wf_finding *finding,
                                          wf_place place) {
-  if (place.thread < 0 || place.thread >= finding->program->threads.count)
+  if (place.thread < 0 || place.thread >= wf_found_threads(finding))
     return NULL;
   const wf_code *code = &finding->threads[place.thread];
   if (place.function < 0 || place.function >= code->count)
@@ -61,14 +65,14 @@ const wf_code *wf_repaired_code(wf_arena *arena, const wf_finding *finding) {
     for (int e = 0; e < repair->count; e++)
       *WF_PUSH(arena, &edits) = repair->items[e];
   }
-  return wf_apply_edits(arena, finding->threads,
-                        finding->program->threads.count, &edits);
+  return wf_apply_edits(arena, finding->threads, wf_found_threads(finding),
+                        &edits);
 }
 
 const char *wf_assembly_text(wf_arena *arena, const wf_finding *finding,
                              const wf_code *threads) {
   wf_text text = {.arena = arena};
   wf_print_assembly(&text, &finding->target, threads,
-                    finding->program->threads.count);
+                    wf_found_threads(finding));
   return wf_text_string(&text);
 }

@@ -26,4 +26,6 @@ const wf_code *wf_repaired_code(wf_arena *arena, const wf_finding *finding);
 const char *wf_assembly_text(wf_arena *arena, const wf_finding *finding,
                              const wf_code *threads);
 
+int wf_found_threads(const wf_finding *finding);
+
 #endif

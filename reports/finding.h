@@ -43,8 +43,9 @@ typedef struct wf_finding {
   wf_blame blame;
   const wf_reproducer *reproducer; // or NULL
   double found_after;              // seconds into the search
-  // In IR or MIR there is no program, code, verdict or fault, but their words;
-  // and perhaps a litmus test with its assembly, which shows a broken pair.
+  // In IR or MIR there is no program, and the code is one function. There are
+  // its words, and perhaps a litmus test with its assembly, which shows a
+  // broken pair.
   const struct wf_record *told;
   const char *witness_test, *witness_code;
 } wf_finding;

@@ -78,7 +78,12 @@ static void add_kernel_files(wf_arena *arena, wf_folder_files *list,
                         finding->witness_test
                             ? "\nwavefence check witness.litmus --asm witness.s"
                             : "")});
-  wf_add_folder_file(arena, list, record->test_file, record->litmus);
+  wf_text lit = {.arena = arena};
+  wf_print_kernel_lit_test(&lit, finding, record);
+  wf_add_folder_file(arena, list, record->test_file, lit.data);
+  wf_add_folder_file(
+      arena, list, "issue.md",
+      wf_render_markdown(wf_issue_document(arena, finding, record), 1));
   wf_add_folder_file(arena, list, "summary.md", wf_render_markdown(summary, 1));
   if (!finding->witness_test)
     return;

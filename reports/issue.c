@@ -41,7 +41,8 @@ static const char *describe_edit(wf_arena *arena, const wf_finding *finding,
 static void add_wrong_code(wf_document *document, const wf_finding *finding) {
   wf_arena *arena = document->arena;
   wf_document *part = wf_add_part(document, "Wrong instructions");
-  wf_add_code(part, "asm", finding->reproducer->excerpt);
+  wf_add_code(part, finding->told ? "diff" : "asm",
+              finding->reproducer->excerpt);
   const wf_edits *repair = &finding->fault->repair;
   for (int i = 0; i < repair->count; i++)
     wf_add_sentence(wf_add_paragraph(part, NULL),
@@ -65,6 +66,9 @@ static void add_facts(wf_document *document, const wf_finding *finding,
                                                  : "");
   wf_add_sentence(wf_add_paragraph(wf_add_part(document, "Rule"), NULL),
                   blame->rule ? blame->rule
+                  : record->kind == WF_FAULT_WAIT_HAZARD
+                      ? "The ISA manual, on data dependencies: code must wait "
+                        "for what an instruction in flight reads or writes."
                   : record->kind == WF_FAULT_WRONG_CODE
                       ? "LangRef: the code does not compute what its IR does."
                       : "LangRef, \"Memory Model for Concurrent Operations\", "
@@ -76,11 +80,16 @@ static void add_facts(wf_document *document, const wf_finding *finding,
     wf_add_paragraph(upstream, "We know of no report.");
 }
 
-static void add_argument(wf_document *document, const wf_record *record) {
-  wf_arena *arena = document->arena;
+static wf_document *add_program(wf_document *document, const char *litmus) {
   wf_document *part = wf_add_part(document, "A whole program that goes wrong");
   part->folded = true;
-  wf_add_code(part, "", record->litmus);
+  wf_add_code(part, "", litmus);
+  return part;
+}
+
+static void add_argument(wf_document *document, const wf_record *record) {
+  wf_arena *arena = document->arena;
+  wf_document *part = add_program(document, record->litmus);
   wf_document *contrast =
       wf_add_paragraph(part, "%s ", wf_contrast_sentence(arena, record));
   if (record->outcome)
@@ -99,13 +108,18 @@ wf_document *wf_issue_document(wf_arena *arena, const wf_finding *finding,
       wf_add_block(document, WF_BLOCK_TITLE, "%s", title_of(arena, record));
   wf_add_paragraph(title, "%s", record->summary);
   wf_document *input = wf_add_part(document, "To reproduce");
-  wf_add_code(input, "llvm", reproducer->ir);
+  bool is_mir = wf_ends_with(wf_test_file(record), ".mir");
+  wf_add_code(input, is_mir ? "yaml" : "llvm", reproducer->ir);
   wf_add_code(input, "sh",
-              wf_format(arena, "llc %s < repro.ll",
-                        wf_shell_words(arena, &reproducer->flags)));
+              wf_format(arena, "llc %s %s",
+                        wf_shell_words(arena, &reproducer->flags),
+                        is_mir ? "repro.mir -o -" : "< repro.ll"));
   add_wrong_code(document, finding);
   add_facts(document, finding, record);
-  add_argument(document, record);
+  if (!finding->told)
+    add_argument(document, record);
+  else if (finding->witness_test)
+    add_program(document, finding->witness_test);
   wf_strings lines = wf_assumption_lines(arena, record);
   for (int i = 0; record->rests_on && i < lines.count; i++)
     wf_add_sentence(wf_add_paragraph(document, NULL), lines.items[i]);

@@ -100,3 +100,12 @@ void wf_print_machine_lit_test(wf_text *text, const wf_finding *finding,
   print_checks(text, '#', finding, record);
   wf_append(text, finding->reproducer->mir);
 }
+
+// The checks come last, so that the finding's line numbers hold.
+void wf_print_kernel_lit_test(wf_text *text, const wf_finding *finding,
+                              const wf_record *record) {
+  const char *body = strchr(record->litmus, '\n');
+  wf_appendf(text, "%.*s | FileCheck %%s%s\n", (int)(body - record->litmus),
+             record->litmus, body);
+  print_checks(text, *record->litmus, finding, record);
+}

@@ -11,5 +11,8 @@ void wf_print_lit_test(wf_text *text, const wf_finding *finding,
 // The same with the reproducer's machine IR.
 void wf_print_machine_lit_test(wf_text *text, const wf_finding *finding,
                                const wf_record *record);
+// The same for a finding in IR or MIR, whose text starts with a RUN line.
+void wf_print_kernel_lit_test(wf_text *text, const wf_finding *finding,
+                              const wf_record *record);
 
 #endif

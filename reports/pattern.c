@@ -414,7 +414,9 @@ static void put_function(builder *work, wf_place function) {
   find_hazard_register(work);
   bool started = work->grain > WINDOW;
   int last_line = 0;
-  if (started)
+  if (started && !work->finding->program)
+    put_regex(work, "^[^ ]+:"); // The assembly that is tried has another name.
+  else if (started)
     put_regex(work, wf_format(work->arena, "^P%d%s:", function.thread,
                               function.function ? "\\.[^ ]*" : ""));
   for (int i = span.first; i <= span.last; i++) {
@@ -461,7 +463,8 @@ static wf_code_pattern build(wf_arena *arena, const wf_finding *finding,
   }
   set_regex(&work, false);
   return (wf_code_pattern){
-      .scope = parts->count == 1 ? *parts->items : (wf_place){.thread = -1},
+      .scope = parts->count == 1 && finding->program ? *parts->items
+                                                     : (wf_place){.thread = -1},
       .file_check = wf_text_string(&work.file_check),
       .posix = wf_text_string(&work.posix),
       .steps = how < MNEMONICS ? work.steps : (wf_strings){0},
@@ -557,6 +560,8 @@ static bool shows_in_accesses(const wf_finding *finding, wf_place function) {
 static wf_code_pattern pattern_of_code(wf_arena *arena,
                                        const wf_finding *finding) {
   const wf_blame *blame = &finding->blame;
+  if (!finding->program)
+    return build(arena, finding, &(functions){&(wf_place){0}, 1, 1}, OPERANDS);
   bool placed = blame->site.known && is_wrong_code(finding),
        anywhere =
            !placed && (strstr(finding->fault->signature, ":value") ||
@@ -577,7 +582,7 @@ static wf_code_pattern pattern_of_code(wf_arena *arena,
 
 wf_code_patterns wf_fault_patterns(wf_arena *arena, const wf_finding *finding) {
   wf_code_patterns patterns = {0};
-  for (int t = 0; t < finding->program->threads.count; t++)
+  for (int t = 0; t < wf_found_threads(finding); t++)
     for (int f = finding->threads[t].count - 1; f >= 0; f--)
       if (wf_repair_touches(finding->fault, (wf_place){t, f, 0}))
         *WF_PUSH(arena, &patterns) =

@@ -1,6 +1,8 @@
 // Counts and places that every view of a validation shares.
 #include "reports/validation.h"
 
+#include <string.h>
+
 void wf_tally_compilation(const wf_compilation *compilation,
                           wf_validation_tally *tally) {
   tally->skipped += compilation->skipped != NULL;
@@ -60,4 +62,10 @@ const char *wf_validation_replay(wf_arena *arena,
   wf_append_shell_word(&text, place.function->name);
   wf_append(&text, validation->replay_options);
   return text.data;
+}
+
+bool wf_show_alike(const wf_function_fault *a, const wf_function_fault *b) {
+  return a->obligation.kind == b->obligation.kind &&
+         !strcmp(a->signature, b->signature) &&
+         !strcmp(a->pattern ? a->pattern : "", b->pattern ? b->pattern : "");
 }

@@ -37,7 +37,9 @@ typedef struct wf_function_fault {
   const char *signature, *summary;
   const char *pattern; // as in wf_open_fault
   wf_fault_end ends[2];
-  wf_strings listing, repair;       // as in a record
+  wf_strings listing, repair; // as in a record
+  int first, last; // its two instructions, in the code; -1 if it has none
+  wf_edits edits;  // that repair it
   const wf_litmus_witness *witness; // or NULL
   wf_assumption_set rests_on;
   bool in_loop; // the code goes back on its way from one end to the other
@@ -109,6 +111,8 @@ typedef struct wf_validation_tally {
   const char *outside_callee; // one of theirs
 } wf_validation_tally;
 
+// The same obligation is broken in the same way, wherever that is.
+bool wf_show_alike(const wf_function_fault *a, const wf_function_fault *b);
 void wf_tally_compilation(const wf_compilation *compilation,
                           wf_validation_tally *tally);
 wf_validation_tally wf_tally_validation(const wf_validation *validation);

@@ -110,6 +110,7 @@ wf_open_function wf_inline_calls(wf_arena *arena,
     const wf_open_function *callee = inlined_callee(&in, &call);
     if (!callee)
       continue;
+    in.out.has_dead_paths |= callee->has_dead_paths;
     wf_indexes continuation = block->successors;
     block->end--;
     block->successors = (wf_indexes){0};

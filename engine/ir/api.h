@@ -39,7 +39,7 @@
   F(DILocationGetScope) F(DILocationGetInlinedAt) F(DIScopeGetFile)            \
   F(DIFileGetFilename) F(GetMetadataKind) F(GetLinkage) F(GetFirstUse)         \
   F(GetNextUse) F(GetUser) F(GetInstructionParent) F(GetGlobalParent)          \
-  F(GetNamedFunction) F(VerifyModule)
+  F(GetNamedFunction) F(VerifyModule) F(IsConstant)
 // clang-format on
 
 struct wf_llvm {

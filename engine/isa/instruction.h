@@ -53,6 +53,8 @@ typedef struct wf_opcode {
 // Never NULL: a name that is not known gives WF_UNIT_UNKNOWN. It parses the
 // name, so callers keep the result. The known names are those of llvm-mc 22.
 const wf_opcode *wf_opcode_named(wf_arena *arena, const char *name);
+// Of a memory instruction, under its name in assembly or in machine IR.
+wf_verb wf_verb_in_name(const char *stem, wf_unit unit);
 // Whether it is an LDS instruction with offset0: and offset1:.
 bool wf_has_two_offsets(const wf_opcode *opcode);
 

@@ -104,7 +104,7 @@ static wf_unit unit_of(const char *stem) {
                                                  : WF_UNIT_SALU;
 }
 
-static wf_verb verb_of(const char *stem, wf_unit unit) {
+wf_verb wf_verb_in_name(const char *stem, wf_unit unit) {
   for (int i = 0; i < WF_COUNT(verbs); i++)
     if (strstr(stem, verbs[i].part))
       return verbs[i].verb;
@@ -180,7 +180,7 @@ const wf_opcode *wf_opcode_named(wf_arena *arena, const char *name) {
     opcode->unit = is_marker(lower) ? WF_UNIT_MARKER : WF_UNIT_LABEL;
   }
   if (opcode->unit >= WF_UNIT_SMEM) {
-    opcode->verb = verb_of(opcode->stem, opcode->unit);
+    opcode->verb = wf_verb_in_name(opcode->stem, opcode->unit);
     opcode->bytes = bytes_of(opcode->stem, opcode->verb);
   }
   return opcode;

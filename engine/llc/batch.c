@@ -127,7 +127,7 @@ static void read_mir(job *work, int first, int end, const char *ir,
                      wf_llc_run *run) {
   wf_llc_kernel *kernels = work->batch->kernels.items;
   const wf_mir_module *module =
-      wf_read_mir_module(work->arena, run->output, ir);
+      wf_read_mir_module(work->arena, run->output, ir, work->batch->llc.major);
   for (int i = first; i < end; i++) {
     kernels[i].status = WF_LLC_DONE;
     kernels[i].module = module;

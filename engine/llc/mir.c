@@ -43,6 +43,12 @@ static const struct {
     {"s_load_", WF_MACHINE_ACCESS, WF_UNIT_SMEM},
     {"s_buffer_load_", WF_MACHINE_ACCESS, WF_UNIT_SMEM},
     {"global_prefetch", WF_MACHINE_SCALAR_ALU, WF_UNIT_CONTROL},
+    {"flat_prefetch", WF_MACHINE_SCALAR_ALU, WF_UNIT_CONTROL},
+    {"ds_param_load", WF_MACHINE_VECTOR_ALU, WF_UNIT_INTERPOLATE},
+    {"ds_direct_load", WF_MACHINE_VECTOR_ALU, WF_UNIT_INTERPOLATE},
+    {"cluster_", WF_MACHINE_ACCESS, WF_UNIT_GLOBAL},
+    {"tensor_", WF_MACHINE_ACCESS, WF_UNIT_GLOBAL},
+    {"tbuffer_", WF_MACHINE_ACCESS, WF_UNIT_BUFFER},
     {"global_", WF_MACHINE_ACCESS, WF_UNIT_GLOBAL},
     {"buffer_", WF_MACHINE_ACCESS, WF_UNIT_BUFFER},
     {"flat_", WF_MACHINE_ACCESS, WF_UNIT_FLAT},
@@ -50,19 +56,6 @@ static const struct {
     {"image_", WF_MACHINE_ACCESS, WF_UNIT_IMAGE},
     {"ds_", WF_MACHINE_ACCESS, WF_UNIT_DS},
     {"", WF_MACHINE_SCALAR_ALU, WF_UNIT_SALU},
-};
-
-// The first row whose word is in an access's name applies.
-static const struct {
-  const char *word;
-  wf_operation operation;
-  wf_verb verb;
-} access_kinds[] = {
-    {"_lds", WF_DMA, WF_VERB_LOAD},      {"_sample", WF_SAMPLE, WF_VERB_SAMPLE},
-    {"_bvh", WF_BVH, WF_VERB_BVH},       {"_cmps", WF_CMPXCHG, WF_VERB_ATOMIC},
-    {"_load", WF_LOAD, WF_VERB_LOAD},    {"ds_read", WF_LOAD, WF_VERB_LOAD},
-    {"_store", WF_STORE, WF_VERB_STORE}, {"ds_write", WF_STORE, WF_VERB_STORE},
-    {"", WF_ATOMICRMW, WF_VERB_ATOMIC},
 };
 
 static const struct {
@@ -239,14 +232,31 @@ static int policy_index(const reader *state,
   return line->shown.count - 1;
 }
 
+// An image instruction with no verb goes by the sampler if it has one. Any
+// other such access is counted as a load is.
+static wf_operation operation_of(const wf_opcode *opcode) {
+  const char *name = opcode->name;
+  if (strstr(name, "_lds"))
+    return WF_DMA;
+  if (opcode->verb == WF_VERB_SAMPLE || strstr(name, "_msaa_") ||
+      strstr(name, "_get_lod"))
+    return WF_SAMPLE;
+  if (opcode->verb == WF_VERB_ATOMIC)
+    return strstr(name, "_cmps") ? WF_CMPXCHG : WF_ATOMICRMW;
+  return opcode->verb == WF_VERB_BVH     ? WF_BVH
+         : opcode->verb == WF_VERB_STORE ? WF_STORE
+                                         : WF_LOAD;
+}
+
 static void describe_access(reader *state, wf_machine_instruction *instruction,
                             wf_opcode *opcode, const parts *line) {
-  int row = 0;
-  while (!strstr(opcode->name, access_kinds[row].word))
-    row++;
-  opcode->verb = access_kinds[row].verb;
+  opcode->verb = wf_verb_in_name(opcode->name, opcode->unit);
   wf_access *access = &instruction->access;
-  access->operation = access_kinds[row].operation;
+  access->operation = operation_of(opcode);
+  access->is_tensor = wf_starts_with(opcode->name, "tensor_");
+  access->is_async =
+      strstr(opcode->name, "_async_") && access->operation == WF_DMA;
+  access->leaves_lds = strstr(opcode->name, "_from_lds");
   access->unit = opcode->unit;
   wf_read_memory_operands(line->memory, access);
   *WF_PUSH(state->arena, &state->accesses) =

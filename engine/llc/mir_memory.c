@@ -4,6 +4,8 @@
 #include "llc/mir_memory.h"
 
 #include "base/text.h"
+#include "llc/mir_source.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,25 +13,13 @@
 enum { NODE_LIMIT = 160 }; // two scopes for each location, and some to spare
 
 const wf_mir_module *wf_read_mir_module(wf_arena *arena, const char *mir,
-                                        const char *ir) {
+                                        const char *ir, int llvm_major) {
   wf_mir_module *module = WF_NEW(arena, wf_mir_module, 1);
   const char *first = strstr(mir, "\n  !0 = ");
   const char *end = first ? strstr(first, "\n...") : NULL;
   module->metadata =
       end ? wf_copy_text(arena, first, (size_t)(end - first)) : "";
-  *WF_PUSH(arena, &module->scopes) = "singlethread";
-  *WF_PUSH(arena, &module->scopes) = "";
-  const char *opening = "syncscope(\"";
-  for (const char *at = ir; (at = strstr(at, opening));) {
-    at += strlen(opening);
-    const char *name = wf_copy_text(arena, at, strcspn(at, "\""));
-    int known = 0;
-    while (known < module->scopes.count &&
-           strcmp(module->scopes.items[known], name) != 0)
-      known++;
-    if (known == module->scopes.count)
-      *WF_PUSH(arena, &module->scopes) = name;
-  }
+  module->scopes = wf_number_mir_scopes(arena, ir, llvm_major);
   return module;
 }
 
@@ -287,8 +277,12 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     wf_access *access = accesses[i].access;
     if (wf_does(access->operation, WF_DOES_COPY))
       continue;
-    alias_lists lists = lists_of(next_lds_operand(accesses[i].operands));
-    access->has_alias_data = lists.scopes >= 0 || lists.excluded >= 0;
+    const char *operand = next_lds_operand(accesses[i].operands);
+    alias_lists lists = lists_of(operand);
+    access->has_alias_data =
+        lists.scopes >= 0 || lists.excluded >= 0 ||
+        (operand &&
+         number_after(operand, operand_end(operand), "!tbaa !") >= 0);
     access->array =
         aliased_array(module, accesses[i].operands, arrays, array_count);
     access->past_first_lane =

@@ -15,7 +15,7 @@ static bool read_body(wf_arena *arena, wf_family family, const char *body,
                       wf_machine_function *function) {
   wf_error error;
   return wf_read_mir_function(
-      arena, wf_read_mir_module(arena, module_text, ir_text),
+      arena, wf_read_mir_module(arena, module_text, ir_text, 22),
       wf_format(arena, "name: k\n  isEntryFunction: true\nbody: |\n%s\n", body),
       family, function, &error);
 }

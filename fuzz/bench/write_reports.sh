@@ -11,10 +11,12 @@ trap 'rm -rf "$scratch"' EXIT
 
 # report NOTE TEST prints it, for the first target that shows the fault.
 report() {
-  local target finding
+  local target finding command
   for target in gfx942 gfx1030 gfx900 gfx1200 gfx1250 gfx700; do
     rm -rf "$scratch/out"
-    "$wavefence" check "$2" --llc llc-22 --mcpu "$target" --out "$scratch/out" &>/dev/null || true
+    command=(check --mcpu "$target")
+    [[ $2 == *.litmus ]] || command=(reduce) # IR and MIR name their own target
+    "$wavefence" "${command[@]}" "$2" --llc llc-22 --out "$scratch/out" &>/dev/null || true
     for finding in "$scratch"/out/findings/*/finding.json; do
       if [[ -f $finding && $(jq -r .title "$finding") == "$1" ]]; then
         cat "${finding%/*}/issue.md"

@@ -115,7 +115,9 @@ wf_blame wf_find_pass(wf_arena *arena, const wf_pass_query *query) {
                           .symptoms = only_symptom(arena, query),
                           .judge = judge_function,
                           .concerns = touches_lines,
-                          .context = &own};
+                          .context = &own,
+                          .starts_late = query->starts_late,
+                          .hurried = query->hurried};
   wf_pass_inquiry inquiry = open_inquiry(arena, &whole);
   inquiry.build = wf_build_with(&inquiry, &query->flags, query->ir);
   whole.code = inquiry.build.code;

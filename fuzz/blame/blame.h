@@ -25,6 +25,7 @@ typedef struct wf_pass_query {
   wf_presence (*has_fault)(void *context, wf_arena *arena, const wf_code *code,
                            const wf_strings *flags);
   void *context;
+  bool starts_late, hurried; // as in a wf_blame_query
 } wf_pass_query;
 
 // It compiles the function itself.

@@ -29,10 +29,12 @@ static const struct {
 // A pass, with its deeds that matter most.
 typedef struct suspect {
   const char *pass;
-  enum { MISCOMPILES, FORBIDDEN, SCALARIZES, DOUBTFUL, RANK_COUNT } rank;
+  // A pass that no dump accuses is only SUPPOSED.
+  enum { MISCOMPILES, FORBIDDEN, SUPPOSED, DOUBTFUL, RANK_COUNT } rank;
   wf_kernel_deeds deeds;
   const char *flags[3]; // that switch it off; none if llc has no way
   const char *ir;       // or else IR that gives it no cause to act
+  const char *excuse;   // a sentence on why it acted, or NULL
   bool tried;
   wf_build build;      // with those flags
   wf_symptoms without; // undecided if they change nothing
@@ -227,6 +229,14 @@ static const char *with_clobbers(wf_arena *arena, const char *ir) {
   return wf_text_string(&text);
 }
 
+static void suppose(wf_pass_inquiry *inquiry, suspect who, const char *words,
+                    suspects *all) {
+  who.rank = SUPPOSED;
+  *WF_PUSH(inquiry->scratch, &who.deeds) = (wf_kernel_deed){
+      .kernel = -1, .deed = {.pass = who.pass, .words = words}};
+  *WF_PUSH(inquiry->scratch, all) = who;
+}
+
 // Only the selector makes a load scalar, so no dump is needed to say who did.
 static void add_scalar_suspect(wf_pass_inquiry *inquiry, suspects *all) {
   const wf_build *build = &inquiry->build;
@@ -246,15 +256,23 @@ static void add_scalar_suspect(wf_pass_inquiry *inquiry, suspects *all) {
   if (!scalar)
     return;
   suspect who = {.pass = "amdgpu-isel",
-                 .rank = SCALARIZES,
                  .flags = {"-amdgpu-scalarize-global-loads=0"}};
   if (uses_global_isel(&build->flags)) // which does not heed that flag
     who = (suspect){.pass = "regbankselect",
-                    .rank = SCALARIZES,
                     .ir = with_clobbers(inquiry->scratch, build->ir)};
-  *WF_PUSH(inquiry->scratch, &who.deeds) = (wf_kernel_deed){
-      .kernel = -1, .deed = {.pass = who.pass, .words = "makes a load scalar"}};
-  *WF_PUSH(inquiry->scratch, all) = who;
+  who.excuse = "It takes the word of amdgpu-annotate-uniform that nothing "
+               "clobbers the load.";
+  suppose(inquiry, who, "makes a load scalar", all);
+}
+
+// A dump does not show how many lanes make an access.
+static void add_lane_suspect(wf_pass_inquiry *inquiry, suspects *all) {
+  if (has_wrong_code(&inquiry->left) &&
+      strstr(inquiry->build.ir, "atomicrmw volatile"))
+    suppose(inquiry,
+            (suspect){.pass = "amdgpu-atomic-optimizer",
+                      .flags = {"-amdgpu-atomic-optimizer-strategy=None"}},
+            "merges the lanes of a volatile update", all);
 }
 
 static bool has_same_code(const wf_pass_inquiry *inquiry,
@@ -300,11 +318,8 @@ static void convict(wf_pass_inquiry *inquiry, const suspect *who) {
                    "confirmed."
       : who->ir  ? "The fault goes if the kernel starts by clobbering memory."
                  : wf_format(arena, "The fault goes with `%s`.", flags.data);
-  if (who->rank == SCALARIZES)
-    confirmation = wf_format(arena,
-                             "It takes the word of amdgpu-annotate-uniform "
-                             "that nothing clobbers the load. %s",
-                             confirmation);
+  if (who->excuse)
+    confirmation = wf_format(arena, "%s %s", who->excuse, confirmation);
   wf_strings told = {0};
   for (int i = 0; i < who->deeds.count; i++) {
     const wf_deed *deed = &who->deeds.items[i].deed;
@@ -332,12 +347,12 @@ static bool convict_one(wf_pass_inquiry *inquiry, suspects *all, proof enough) {
         continue;
       if (!who->tried)
         try_without(inquiry, who);
-      bool guilty = who->without.undecided
-                        ? (enough == UNTESTED && rank != SCALARIZES) ||
-                              rank == MISCOMPILES
-                        : wf_relieves(&inquiry->left, &who->without) &&
-                              (enough > CURED || rank == MISCOMPILES ||
-                               wf_no_worse(&inquiry->left, &who->without));
+      bool guilty =
+          who->without.undecided
+              ? (enough == UNTESTED && rank != SUPPOSED) || rank == MISCOMPILES
+              : wf_relieves(&inquiry->left, &who->without) &&
+                    (enough > CURED || rank == MISCOMPILES ||
+                     wf_no_worse(&inquiry->left, &who->without));
       if (guilty) {
         convict(inquiry, who);
         return true;
@@ -358,6 +373,7 @@ static bool blame_any_pass(wf_pass_inquiry *inquiry) {
     return true;
   suspects all = {0};
   add_suspects(inquiry, &deeds, &all);
+  add_lane_suspect(inquiry, &all);
   add_scalar_suspect(inquiry, &all);
   return convict_one(inquiry, &all, CURED) ||
          convict_one(inquiry, &all, RELIEVED) ||

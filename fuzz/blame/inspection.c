@@ -42,7 +42,7 @@ static wf_inspection run(wf_arena *arena, const wf_llc *llc,
       .status = stopped.status, .labelled_ir = ir, .dumps = ""};
   if (stopped.status != WF_LLC_DONE)
     return inspection;
-  inspection.module = wf_read_mir_module(arena, stopped.output, ir);
+  inspection.module = wf_read_mir_module(arena, stopped.output, ir, llc->major);
   inspection.functions = wf_split_mir(arena, stopped.output);
   inspection.dumps = stopped.errors;
   return inspection;
@@ -84,8 +84,10 @@ wf_inspection wf_inspect(wf_arena *arena, const wf_llc *llc,
                                          "-print-after=" COMMON_PASSES, NULL});
 }
 
-wf_inspection wf_inspect_as_given(wf_arena *arena, const char *mir) {
-  return (wf_inspection){.module = wf_read_mir_module(arena, mir, mir),
+wf_inspection wf_inspect_as_given(wf_arena *arena, const wf_llc *llc,
+                                  const char *mir) {
+  return (wf_inspection){.module =
+                             wf_read_mir_module(arena, mir, mir, llc->major),
                          .functions = wf_split_mir(arena, mir),
                          .labelled_ir = mir,
                          .dumps = ""};

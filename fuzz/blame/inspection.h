@@ -44,7 +44,8 @@ wf_inspection wf_inspect(wf_arena *arena, const wf_llc *llc,
                          const wf_strings *flags, const char *ir,
                          bool thorough);
 // The same for MIR that starts at the legalizer, which takes no run of llc.
-wf_inspection wf_inspect_as_given(wf_arena *arena, const char *mir);
+wf_inspection wf_inspect_as_given(wf_arena *arena, const wf_llc *llc,
+                                  const char *mir);
 
 // False if there is no such function, or it cannot be read.
 bool wf_inspected_function(wf_arena *arena, const wf_inspection *inspection,

@@ -156,25 +156,21 @@ wf_compilation wf_validate_kernel(wf_kernel_judge *judge, wf_arena *arena,
   return compilation;
 }
 
-// Only one pass guards registers, so their hazards need no experiment.
 wf_blame wf_blame_kernel(wf_kernel_judge *judge, wf_arena *arena,
                          const wf_kernel_compiler *compiler,
-                         const wf_kernel_text *kernel,
-                         const wf_function_result *function,
-                         const wf_function_fault *fault) {
-  wf_blame blame = {.pass = WF_WAITCNT_PASS,
-                    .evidence = "Such a wait is this pass's alone to add."};
-  if (fault->obligation.kind != WF_OBLIGATION_REGISTER_WAITS) {
-    wf_validate_options options = options_of(judge, compiler);
-    wf_compilation compilation = plan_kernel(arena, compiler, kernel);
-    wf_examiners *examiners = borrow(judge);
-    blame = wf_attribute_fault(arena, &options, examiners,
-                               (wf_fault_place){&compilation, function, fault});
-    give_back(judge, examiners);
-  }
+                         const wf_kernel_text *kernel, wf_fault_place place,
+                         bool hurried) {
+  const wf_function_fault *fault = place.fault;
+  wf_validate_options options = options_of(judge, compiler);
+  wf_compilation compilation = plan_kernel(arena, compiler, kernel);
+  wf_examiners *examiners = borrow(judge);
+  place.compilation = &compilation;
+  wf_blame blame =
+      wf_attribute_fault(arena, &options, examiners, place, hurried);
+  give_back(judge, examiners);
   if (blame.fault)
     return blame;
-  blame.kind = WF_BLAME_STEP;
+  blame.kind = WF_BLAME_PATTERN;
   blame.fault =
       wf_format(arena, "%s %s", blame.pass ? blame.pass : "llc",
                 fault->pattern

@@ -36,11 +36,10 @@ wf_compilation wf_validate_kernel(wf_kernel_judge *judge, wf_arena *arena,
                                   const wf_kernel_text *kernel);
 
 // It always has a fault's words. Where no experiment explains the fault, they
-// say how it shows.
+// say how it shows. The place needs no compilation.
 wf_blame wf_blame_kernel(wf_kernel_judge *judge, wf_arena *arena,
                          const wf_kernel_compiler *compiler,
-                         const wf_kernel_text *kernel,
-                         const wf_function_result *function,
-                         const wf_function_fault *fault);
+                         const wf_kernel_text *kernel, wf_fault_place place,
+                         bool hurried);
 
 #endif

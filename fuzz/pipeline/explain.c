@@ -313,10 +313,12 @@ void wf_explain_programs(const wf_explainer *explainer, wf_arena *arena,
     wf_stops stops = {.arena = shared};
     if (by_llc) {
       stops.ir = print_together(explainer, shared, codes, first, count);
-      inspection = wf_starts_from_mir(codes[first].program)
-                       ? wf_inspect_as_given(shared, stops.ir)
-                       : wf_inspect(shared, wf_backend_llc(explainer->backend),
-                                    &origin.llc_flags, stops.ir, false);
+      inspection =
+          wf_starts_from_mir(codes[first].program)
+              ? wf_inspect_as_given(shared, wf_backend_llc(explainer->backend),
+                                    stops.ir)
+              : wf_inspect(shared, wf_backend_llc(explainer->backend),
+                           &origin.llc_flags, stops.ir, false);
     }
     for (int i = first; i < count; i++) {
       if (!share_flags(codes[first].program, codes[i].program))

@@ -95,7 +95,8 @@ bool wf_cause_accounts_for(const wf_cause *cause, const wf_cause *found) {
     return false;
   if (!cause->blame.fault)
     return wf_cause_covers(cause, found);
-  return found->blame.kind != WF_BLAME_STEP || has_features_of(found, cause);
+  return found->blame.kind == WF_BLAME_DIFFERENCE ||
+         found->blame.kind == WF_BLAME_DEED || has_features_of(found, cause);
 }
 
 // A lost wait shows as any of these, by what was in flight. DMA is tracked

@@ -73,8 +73,7 @@ static wf_presence try_release(const wf_reducer *reducer, const char *name,
 static const char *name_releases(const wf_reducer *reducer, wf_arena *arena,
                                  const wf_finding *finding) {
   if (finding->blame.releases)
-    return wf_format(arena, "Of the releases from %d on, it is in %s.",
-                     WF_OLDEST_LLVM, finding->blame.releases);
+    return wf_listed_releases(arena, &finding->blame);
   wf_strings names[WF_ABSENT + 1] = {0}, sentences = {0};
   for (int major = WF_OLDEST_LLVM; major <= WF_NEWEST_LLVM; major++) {
     const char *name = wf_format(arena, "llc-%d", major);

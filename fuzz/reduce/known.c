@@ -2,6 +2,7 @@
 #include "reduce/known.h"
 
 #include "base/language.h"
+#include "program/ir.h"
 #include "program/litmus.h"
 #include "reports/folder.h"
 #include "rules/tree.h"
@@ -222,6 +223,13 @@ void wf_name_fault(const wf_known *known, wf_blame *blame) {
     blame->rule = listed->rule ? listed->rule : blame->rule;
     return;
   }
+}
+
+const char *wf_listed_releases(wf_arena *arena, const wf_blame *blame) {
+  return blame->releases
+             ? wf_format(arena, "Of the releases from %d on, it is in %s.",
+                         WF_OLDEST_LLVM, blame->releases)
+             : NULL;
 }
 
 void wf_name_cause(const wf_known *known, wf_cause *cause) {

@@ -41,4 +41,7 @@ void wf_add_known_target(wf_arena *arena, wf_known_entry *entry,
 // A processor stands for its family, in the same mode.
 bool wf_known_on(const wf_known_entry *entry, const wf_target *target);
 
+// A sentence on the releases that a list gave the fault, or NULL.
+const char *wf_listed_releases(wf_arena *arena, const wf_blame *blame);
+
 #endif

@@ -63,16 +63,10 @@ static const void *copy(wf_arena *arena, const void *body) {
 
 // ---- Verdicts
 
-static bool is_like(const wf_function_fault *a, const wf_function_fault *b) {
-  return a->obligation.kind == b->obligation.kind &&
-         !strcmp(a->signature, b->signature) &&
-         !strcmp(a->pattern ? a->pattern : "", b->pattern ? b->pattern : "");
-}
-
 static void add_fault(wf_arena *arena, judged_code *judged,
                       wf_fault_place place) {
   for (int i = 0; i < judged->places.count; i++)
-    if (is_like(judged->places.items[i].fault, place.fault))
+    if (wf_show_alike(judged->places.items[i].fault, place.fault))
       return;
   *WF_PUSH(arena, &judged->places) = place;
   *WF_PUSH(arena, &judged->verdict.faults) =
@@ -183,10 +177,9 @@ static void explain(const wf_reducer *reducer, wf_arena *arena,
     const judged_code *judged = judged_at(cases[i].threads);
     results[i] = (wf_explained_faults){0};
     for (int f = 0; f < judged->places.count; f++) {
-      wf_fault_place place = judged->places.items[f];
       wf_blame blame =
           wf_blame_kernel(body->judge, arena, &compiler, &body->kernel,
-                          place.function, place.fault);
+                          judged->places.items[f], true);
       // An experiment that the deadline ended has no pass to show.
       if (!blame.pass && wf_out_of_time(reducer)) {
         results[i].count = 0;
@@ -215,15 +208,13 @@ typedef struct shrinking {
   const wf_alarm *alarm;
 } shrinking;
 
-// A blame that is only a pattern can be told without an experiment.
 static bool shows_alarm(const wf_lowered *lowered, const wf_alarm *alarm) {
   const judged_code *judged = judged_at(lowered->threads);
   for (int i = 0; lowered->status == WF_LOWERED && i < judged->places.count;
        i++) {
     const wf_function_fault *fault = judged->places.items[i].fault;
     if (strcmp(fault->signature, alarm->signature) == 0 &&
-        (fault->obligation.kind != WF_OBLIGATION_REGISTER_WAITS ||
-         !fault->pattern || !alarm->blame.fault ||
+        (!fault->pattern || alarm->blame.kind != WF_BLAME_PATTERN ||
          wf_ends_with(alarm->blame.fault, fault->pattern)))
       return true;
   }

@@ -3,6 +3,7 @@
 #include "search/kernel_finding.h"
 
 #include "reduce/known.h"
+#include "reports/prose.h"
 
 #include <string.h>
 
@@ -68,19 +69,19 @@ wf_origin wf_kernel_origin(wf_arena *arena, const wf_kernel_compiler *compiler,
 }
 
 // That of the blame's pattern, if several have the signature.
-static const wf_function_fault *find_fault(const wf_compilation *compilation,
-                                           const wf_cause *cause) {
-  const wf_function_fault *found = NULL;
-  for (int f = 0; f < compilation->functions.count; f++) {
-    const wf_function_result *function = &compilation->functions.items[f];
+static wf_fault_place find_fault(const wf_function_results *functions,
+                                 const wf_cause *cause) {
+  wf_fault_place found = {0};
+  for (int f = 0; f < functions->count; f++) {
+    const wf_function_result *function = &functions->items[f];
     for (const wf_function_fault *each = function->faults.items;
          each < function->faults.items + function->faults.count; each++) {
       if (strcmp(each->signature, cause->signature) != 0)
         continue;
       if (each->pattern && cause->blame.fault &&
           wf_ends_with(cause->blame.fault, each->pattern))
-        return each;
-      found = found ? found : each;
+        return (wf_fault_place){NULL, function, each};
+      found = found.fault ? found : (wf_fault_place){NULL, function, each};
     }
   }
   return found;
@@ -105,19 +106,58 @@ static wf_record record_fault(wf_arena *arena,
   return record;
 }
 
+// What the patterns of a lit test are made from: the function, and the fault's
+// place in it.
+static void add_code(wf_arena *arena, wf_fault_place place,
+                     wf_finding *finding) {
+  wf_function *function = WF_COPY(arena, place.function->code, 1);
+  function->name = place.function->name;
+  wf_fault *fault = WF_NEW(arena, wf_fault, 1);
+  *fault = (wf_fault){.kind = place.fault->kind,
+                      .signature = place.fault->signature,
+                      .place.instruction = place.fault->last,
+                      .repair = place.fault->edits};
+  WF_PUSH(arena, &fault->witness.events)->place.instruction =
+      place.fault->first;
+  finding->threads = WF_COPY(arena, &((wf_code){function, 1}), 1);
+  finding->fault = fault;
+  finding->verdict =
+      WF_COPY(arena, &((wf_verdict){.faults = {fault, 1, 1}}), 1);
+}
+
+static const wf_reproducer *reproducer_of(wf_arena *arena,
+                                          const wf_kernel_text *kernel,
+                                          const wf_finding *finding) {
+  wf_reproducer *reproducer = WF_NEW(arena, wf_reproducer, 1);
+  *reproducer = (wf_reproducer){
+      .ir = kernel->text,
+      .flags = finding->origin.llc_flags,
+      .excerpt = wf_joined(arena, &finding->told->listing, "\n"),
+      .releases = wf_listed_releases(arena, &finding->blame)};
+  return reproducer;
+}
+
 bool wf_confirm_kernel(wf_kernel_judge *judge, wf_arena *arena,
                        const wf_kernel_compiler *compiler,
                        const wf_kernel_text *kernel, const wf_cause *cause,
                        wf_finding *finding, wf_error *reason) {
   wf_compilation compilation =
       wf_validate_kernel(judge, arena, compiler, kernel);
-  const wf_function_fault *fault = find_fault(&compilation, cause);
-  if (!fault)
+  wf_judged_kernel judged;
+  wf_judge_kernels(judge, arena, compiler, kernel, 1, &judged);
+  wf_fault_place place = find_fault(&judged.functions, cause);
+  const wf_function_fault *fault =
+      find_fault(&compilation.functions, cause).fault;
+  if (!fault || !place.fault)
     return wf_fail(reason, "%s",
                    compilation.error     ? compilation.error
                    : compilation.failure ? compilation.failure
                                          : "validate does not find it");
   wf_cause kept = wf_copy_cause(arena, cause);
+  wf_blame blame =
+      wf_blame_kernel(judge, arena, compiler, kernel, place, false);
+  if (wf_is_same_fault(&blame, &kept.blame))
+    kept.blame = blame;
   wf_known shipped = wf_shipped_known(arena);
   wf_name_cause(&shipped, &kept);
   wf_record *record = WF_NEW(arena, wf_record, 1);
@@ -130,6 +170,8 @@ bool wf_confirm_kernel(wf_kernel_judge *judge, wf_arena *arena,
                           .origin = wf_kernel_origin(arena, compiler, kernel),
                           .blame = kept.blame,
                           .told = record};
+  add_code(arena, place, finding);
+  finding->reproducer = reproducer_of(arena, kernel, finding);
   if (fault->witness) {
     finding->witness_test =
         wf_format(arena, "%s", fault->witness->record.litmus);

@@ -3,7 +3,7 @@
 # under the design sound, and a short seeded campaign finds nothing else.
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
-needs jq llc-22
+needs jq llc-22 FileCheck-22
 
 for test in corpus/regressions/*.litmus; do
   holds corpus/known.yaml "${test#corpus/}"
@@ -13,6 +13,21 @@ for test in corpus/regressions/*.litmus; do
 done
 exits 0 "$wavefence" check corpus/regressions/*.litmus --brief
 
+# A kernel's finding has a report, and a lit test that fails while the fault is there.
+for test in corpus/regressions/*.{ll,mir}; do
+  holds corpus/known.yaml "${test#corpus/}"
+  out=$scratch/$(basename "$test")
+  exits 1 "$wavefence" reduce "$test" --llc llc-22 --out "$out"
+  json_holds '.pass != null and .title != .fault' "$out"/findings/*/finding.json
+  holds "$out"/findings/*/issue.md "$(jq -r .title "$out"/findings/*/finding.json)"
+  repro=$(echo "$out"/findings/*/repro.*)
+  exits 1 sh -c "$(sed -n "1{s/.*RUN: llc/llc-22/; s/FileCheck/&-22/; s|%s|$repro|g; p}" "$repro")"
+  complains "excluded string found"
+done
+
 exits 0 "$wavefence" fuzz --llc llc-22 --known corpus/known.yaml --runs 240 --seed 1 \
   --out "$scratch/campaign" --json
+json_holds '.no_longer_reproducing == [] and .known != []'
+exits 0 "$wavefence" fuzz --llc llc-22 --programs isa --known corpus/known.yaml --mcpu gfx942,gfx1030,gfx1200 --runs 600 \
+  --seed 1 --out "$scratch/kernels" --json
 json_holds '.no_longer_reproducing == [] and .known != []'

@@ -87,3 +87,7 @@ regressions/scalar-load-outlives-release gfx1200 release wait:scalar-load
 regressions/volatile-rmw-made-a-load gfx942 scope wrong-code:lost-write
 litmus/uniform-load-after-acquire gfx942 acquire invalidate:scalar-load
 END
+
+# llc folds a branch that repeats a test. No access is then said to have moved, or to be another's.
+breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
+json_holds '.inconclusive > 0'

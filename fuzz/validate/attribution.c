@@ -1,5 +1,5 @@
-// IR is given to the experiments of the room `blame`. Machine IR is run again
-// with fewer passes, or with waits that cannot be erased.
+// The experiments are those of the room `blame`. Machine IR that they do not
+// explain is run again with fewer passes, or with waits that cannot be erased.
 #include "validate/attribution.h"
 
 #include "blame/blame.h"
@@ -15,23 +15,42 @@ typedef struct experiment {
   const char *function;
   const wf_function_fault *fault; // as it shows in the unit's text
   wf_map listed;                  // wf_listed_module pointers, by flags
+  wf_listed_mir *mir;             // in their place
+  bool was_open;                  // the function has open obligations as it is
 } experiment;
 
 // A half repair leaves the obligation broken under another signature.
+static bool is_same_place(const wf_function_fault *a,
+                          const wf_function_fault *b) {
+  return a->obligation.kind == b->obligation.kind &&
+         a->obligation.lines[0] == b->obligation.lines[0] &&
+         (a->obligation.kind != WF_OBLIGATION_REGISTER_WAITS ||
+          wf_show_alike(a, b));
+}
+
+static bool has_open_checks(const wf_function_result *result) {
+  for (int i = 0; i < result->checks.count; i++)
+    if (result->checks.items[i].state == WF_OPEN)
+      return true;
+  return false;
+}
+
+// What was open before an experiment does not put its outcome in doubt.
 static wf_presence presence_in(const wf_function_result *result,
-                               const wf_function_fault *fault) {
-  for (const wf_function_fault *each = result->faults.items;
-       each < result->faults.items + result->faults.count; each++)
-    if (each->obligation.kind == fault->obligation.kind &&
-        each->obligation.lines[0] == fault->obligation.lines[0] &&
-        (each->obligation.kind != WF_OBLIGATION_REGISTER_WAITS ||
-         strcmp(each->signature, fault->signature) == 0))
+                               const experiment *e) {
+  for (int i = 0; i < result->faults.count; i++)
+    if (is_same_place(&result->faults.items[i], e->fault))
       return WF_PRESENT;
-  return result->soundness == WF_INCONCLUSIVE ? WF_UNDECIDED : WF_ABSENT;
+  return result->soundness != WF_INCONCLUSIVE ||
+                 (e->was_open && result->checks.count)
+             ? WF_ABSENT
+             : WF_UNDECIDED;
 }
 
 static wf_function_result judge_again(experiment *e, const wf_strings *flags,
                                       const wf_function *code) {
+  if (e->mir)
+    return wf_judge_listed_mir(&e->unit, e->mir, e->function, code);
   const char *key = wf_joined(e->unit.arena, flags, " ");
   wf_listed_module **listed = WF_MAP_GET(e->unit.arena, &e->listed, key,
                                          strlen(key), wf_listed_module *);
@@ -45,7 +64,17 @@ static wf_presence has_fault(void *context, wf_arena *arena,
   (void)arena;
   experiment *e = context;
   wf_function_result result = judge_again(e, flags, code->functions);
-  return presence_in(&result, e->fault);
+  return presence_in(&result, e);
+}
+
+static bool find_again(experiment *e, const wf_function_fault *fault) {
+  wf_function_result result = judge_again(e, &e->unit.out->flags, NULL);
+  for (int i = 0; i < result.faults.count; i++)
+    if (wf_show_alike(&result.faults.items[i], fault)) {
+      e->fault = &result.faults.items[i];
+      return true;
+    }
+  return false;
 }
 
 static bool shows_in(experiment *e, const char *text,
@@ -55,50 +84,57 @@ static bool shows_in(experiment *e, const char *text,
   e->unit.text = text;
   e->unit.text = fault->padded ? wf_padded_text(&e->unit) : text;
   e->listed = (wf_map){0};
-  wf_function_result result = judge_again(e, &e->unit.out->flags, NULL);
-  for (int i = 0; i < result.faults.count && !e->fault; i++)
-    if (result.faults.items[i].obligation.kind == fault->obligation.kind &&
-        strcmp(result.faults.items[i].signature, fault->signature) == 0)
-      e->fault = &result.faults.items[i];
-  return e->fault;
+  return find_again(e, fault);
 }
 
-static wf_blame blame_ir(experiment *e, wf_fault_place place) {
+static wf_blame find_pass(experiment *e, const wf_target *target) {
   wf_arena *arena = e->unit.arena;
-  const char *whole = e->unit.text;
-  const char *alone =
-      place.compilation->text
-          ? NULL
-          : wf_extract_function(arena, e->unit.llc, whole, e->function);
-  if (!shows_in(e, alone, place.fault) && !shows_in(e, whole, place.fault))
-    return (wf_blame){.evidence = "The fault did not show a second time."};
+  wf_obligation_kind kind = e->fault->obligation.kind;
+  // No earlier pass can be at fault for a wait that only the last one adds.
+  bool guards = kind == WF_OBLIGATION_REGISTER_WAITS ||
+                (kind == WF_OBLIGATION_SCALAR_LOAD &&
+                 e->fault->kind != WF_FAULT_WRONG_CODE);
   wf_pass_query query = {
       e->unit.llc,
-      place.function->target,
-      e->unit.out->flags,
+      *target,
+      e->mir ? wf_flags_from_legalizer(&e->unit) : e->unit.out->flags,
       e->unit.text,
       e->function,
-      .symptom.kind = e->fault->kind == WF_FAULT_WAIT_HAZARD ? WF_SYMPTOM_HAZARD
+      .symptom.kind = guards || e->fault->kind == WF_FAULT_WAIT_HAZARD
+                          ? WF_SYMPTOM_HAZARD
                       : wf_starts_with(e->fault->signature, "wrong-code")
                           ? WF_SYMPTOM_WRONG_CODE
                           : WF_SYMPTOM_ORDER,
       .has_fault = has_fault,
-      .context = e};
+      .context = e,
+      .starts_late = e->mir || guards,
+      .hurried = e->unit.hurried};
   for (int i = 0; i < WF_COUNT(e->fault->ends); i++)
     if (e->fault->ends[i].line)
       *WF_PUSH(arena, &query.lines) = e->fault->ends[i].line;
   return wf_find_pass(arena, &query);
 }
 
+static wf_blame blame_ir(experiment *e, wf_fault_place place) {
+  const char *whole = e->unit.text;
+  const char *alone =
+      place.compilation->text
+          ? NULL
+          : wf_extract_function(e->unit.arena, e->unit.llc, whole, e->function);
+  if (!shows_in(e, alone, place.fault) && !shows_in(e, whole, place.fault))
+    return (wf_blame){.evidence = "The fault did not show a second time."};
+  return find_pass(e, &place.function->target);
+}
+
 static wf_presence presence_with(experiment *e, wf_mir_variant variant) {
   e->unit.out->functions.count = 0;
   wf_judge_mir_variant(&e->unit, variant);
   return e->unit.out->functions.count
-             ? presence_in(e->unit.out->functions.items, e->fault)
+             ? presence_in(e->unit.out->functions.items, e)
              : WF_UNDECIDED;
 }
 
-static wf_blame blame_mir(experiment *e) {
+static wf_blame rerun_mir(experiment *e) {
   const char *early = wf_early_mir_pass(&e->unit);
   if (!wf_mir_is_legalized(&e->unit))
     return (wf_blame){.pass = WF_WAITCNT_PASS,
@@ -129,8 +165,20 @@ static wf_blame blame_mir(experiment *e) {
                                       "legalizer asks for is kept."};
 }
 
+static wf_blame blame_mir(experiment *e, wf_fault_place place) {
+  e->mir = wf_mir_is_legalized(&e->unit) ? wf_list_mir(&e->unit) : NULL;
+  if (e->mir && find_again(e, place.fault)) {
+    wf_blame blame = find_pass(e, &place.function->target);
+    if (blame.fault)
+      return blame;
+  }
+  e->fault = place.fault;
+  return rerun_mir(e);
+}
+
 wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
-                            wf_examiners *examiners, wf_fault_place place) {
+                            wf_examiners *examiners, wf_fault_place place,
+                            bool hurried) {
   wf_arena *scratch = wf_arena_new();
   wf_validate_options own = *options;
   wf_compilation compilation = *place.compilation;
@@ -146,12 +194,13 @@ wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
                    : wf_text_for_llc(scratch, options, compilation.path,
                                      &compilation.target, &error),
                {scratch, examiners, options->judge.assumptions, .brief = true},
-               .out = &compilation},
-      .function = own.function};
+               .out = &compilation,
+               .hurried = hurried},
+      .function = own.function,
+      .was_open = has_open_checks(place.function)};
   bool is_mir = wf_language_of(compilation.path) == WF_LANGUAGE_MIR;
-  e.fault = is_mir ? place.fault : NULL;
   wf_blame blame = !e.unit.text ? (wf_blame){0}
-                   : is_mir     ? blame_mir(&e)
+                   : is_mir     ? blame_mir(&e, place)
                                 : blame_ir(&e, place);
   blame = wf_copy_blame(arena, &blame);
   wf_arena_free(scratch);

@@ -145,6 +145,19 @@ static wf_assumption_set find_assumptions(const describer *d,
   return rests_on;
 }
 
+static wf_edits kept_edits(const describer *d, const wf_edits *edits) {
+  wf_edits copies = {0};
+  for (int i = 0; i < edits->count; i++) {
+    wf_edit edit = edits->items[i];
+    wf_function holder = {.name = "",
+                          .instructions = {&edit.instruction, 1, 1}};
+    edit.instruction = *wf_copy_code(d->arena, &(wf_code){&holder, 1})
+                            .functions->instructions.items;
+    *WF_PUSH(d->arena, &copies) = edit;
+  }
+  return copies;
+}
+
 static void add_fault(describer *d, const wf_open_fault *fault,
                       wf_function_fault told, const wf_edits *repair) {
   if (is_repeat(d, fault, told.signature))
@@ -153,6 +166,9 @@ static void add_fault(describer *d, const wf_open_fault *fault,
   told.ends[0] = end_of(d, fault->effects[0]);
   told.ends[1] = end_of(d, fault->effects[1]);
   wf_excerpt_fault(d->arena, d->subject->code, &fault->path, repair, &told);
+  told.first = fault->path.count ? fault->path.items[0] : -1;
+  told.last = fault->path.count ? fault->path.items[fault->path.count - 1] : -1;
+  told.edits = kept_edits(d, repair);
   for (int i = 1; i < fault->path.count; i++)
     told.in_loop |= fault->path.items[i] <= fault->path.items[i - 1];
   const char *key =

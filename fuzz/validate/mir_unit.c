@@ -155,60 +155,110 @@ static void judge_function(wf_unit_of_code *unit, const passes *p,
     *result = wf_unjudged_function(unit, request.source, run.reason);
 }
 
+struct wf_listed_mir {
+  const char *output; // of the passes that the flags name
+  wf_open_functions sources;
+  wf_printed_code printed;
+  const char *why_unlisted;
+};
+
 // From the legalizer on, no pass moves an access, so the input is its own
 // listing.
-static void judge_passes(wf_unit_of_code *unit, passes p, bool hardens) {
-  if (p.start == LATE) {
-    unit->out->skipped =
-        "it runs only passes that come after waitcnt insertion";
-    return;
-  }
-  wf_strings flags = flags_for(unit, &p, p.flag, false);
+static bool run_passes(wf_unit_of_code *unit, const passes *p, bool hardens,
+                       wf_listed_mir *listed) {
+  wf_strings flags = flags_for(unit, p, p->flag, false);
   wf_llc_run run;
   if (!wf_compile_unit(unit, &flags, unit->text, &run))
-    return;
+    return false;
   for (char *soft = hardens ? strstr(run.output = wf_format(unit->arena, "%s",
                                                             run.output),
                               "_soft ")
                             : NULL;
        soft; soft = strstr(soft, "_soft "))
     memset(soft, ' ', strlen("_soft"));
-  wf_llc_run end = p.last ? run_later_passes(unit, &p, run.output, false) : run;
-  if (end.status != WF_LLC_DONE && p.start == EARLY) {
+  wf_llc_run end = p->last ? run_later_passes(unit, p, run.output, false) : run;
+  if (end.status != WF_LLC_DONE && p->start == EARLY) {
     unit->out->failure = wf_format(unit->judge.arena, "%s", end.reason);
-    return;
+    return false;
   }
-  wf_listing_texts texts = wf_split_mir(unit->arena, complete_text(unit, &p));
+  wf_listing_texts texts = wf_split_mir(unit->arena, complete_text(unit, p));
   wf_strings scopes =
       wf_number_mir_scopes(unit->arena, unit->text, unit->llc->major);
   wf_open_functions sources = {0};
   for (int f = 0; f < texts.count; f++) {
     wf_listing listing = wf_read_listing(unit->arena, &texts.items[f]);
     *WF_PUSH(unit->arena, &sources) = wf_read_mir_source(
-        unit->arena, &listing, p.start <= LEGALIZER ? &scopes : NULL);
+        unit->arena, &listing, p->start <= LEGALIZER ? &scopes : NULL);
   }
-  wf_printed_code printed = {.assembly =
-                                 end.status == WF_LLC_DONE ? end.output : NULL};
   const char *why_unlisted = "it was not found in the file";
-  if (p.start == EARLY)
+  if (p->start == EARLY)
     why_unlisted = list_before_legalizer(
-        unit, &p, wf_label_mir(unit->arena, unit->text, &sources), &texts);
+        unit, p, wf_label_mir(unit->arena, unit->text, &sources), &texts);
   // llc runs no pass at all if it is told to start at one that it does not
   // meet.
   if (!texts.count && sources.count) {
     unit->out->failure = wf_format(
         unit->judge.arena, "%s did not show that it ran the legalizer after %s",
-        unit->llc->path, p.last ? p.last : p.first);
+        unit->llc->path, p->last ? p->last : p->first);
+    return false;
+  }
+  *listed = (wf_listed_mir){
+      run.output,
+      sources,
+      {.assembly = end.status == WF_LLC_DONE ? end.output : NULL},
+      why_unlisted};
+  wf_index_listings(unit->arena, &texts, &listed->printed);
+  return true;
+}
+
+static wf_function_request request_for(const wf_listed_mir *listed, int index) {
+  const wf_open_function *source = &listed->sources.items[index];
+  return (wf_function_request){
+      source,
+      .why_unlisted = wf_needs_labels(source) ? listed->why_unlisted : NULL};
+}
+
+static void judge_passes(wf_unit_of_code *unit, passes p, bool hardens) {
+  wf_listed_mir listed = {0};
+  if (p.start == LATE)
+    unit->out->skipped =
+        "it runs only passes that come after waitcnt insertion";
+  else if (!run_passes(unit, &p, hardens, &listed))
     return;
+  for (int i = 0; i < listed.sources.count; i++)
+    if (wf_is_wanted(unit, listed.sources.items[i].name))
+      judge_function(unit, &p, listed.output, &listed.printed,
+                     request_for(&listed, i));
+}
+
+static passes from_legalizer(const wf_unit_of_code *unit) {
+  return (passes){find_passes(unit).flags, legalizer, NULL,
+                  wf_format(unit->arena, "-start-before=%s", legalizer),
+                  LEGALIZER};
+}
+
+wf_strings wf_flags_from_legalizer(const wf_unit_of_code *unit) {
+  passes p = from_legalizer(unit);
+  return flags_for(unit, &p, p.flag, false);
+}
+
+wf_listed_mir *wf_list_mir(wf_unit_of_code *unit) {
+  wf_listed_mir *listed = WF_NEW(unit->arena, wf_listed_mir, 1);
+  passes p = from_legalizer(unit);
+  return run_passes(unit, &p, false, listed) ? listed : NULL;
+}
+
+wf_function_result wf_judge_listed_mir(wf_unit_of_code *unit,
+                                       wf_listed_mir *listed, const char *name,
+                                       const wf_function *code) {
+  wf_function_result result = {.soundness = WF_INCONCLUSIVE};
+  for (int i = 0; i < listed->sources.count; i++) {
+    wf_function_request request = request_for(listed, i);
+    request.substitute = code;
+    if (strcmp(request.source->name, name) == 0)
+      wf_judge_printed_function(unit, &listed->printed, request, &result);
   }
-  wf_index_listings(unit->arena, &texts, &printed);
-  for (const wf_open_function *source = sources.items;
-       source < sources.items + sources.count; source++) {
-    wf_function_request request = {
-        source, .why_unlisted = wf_needs_labels(source) ? why_unlisted : NULL};
-    if (wf_is_wanted(unit, source->name))
-      judge_function(unit, &p, run.output, &printed, request);
-  }
+  return result;
 }
 
 void wf_judge_mir_unit(wf_unit_of_code *unit) {

@@ -73,7 +73,7 @@ wf_validator *wf_validate(const wf_validate_options *options,
     wf_validation_finding *finding = &v->validation.findings.items[i];
     if (finding->standing != WF_STANDING_FIXED)
       finding->blame = wf_attribute_fault(arena, options, workers->examiners,
-                                          finding->places.items[0]);
+                                          finding->places.items[0], false);
   }
   wf_merge_findings(arena, &v->validation);
   return v;

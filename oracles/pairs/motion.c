@@ -3,6 +3,7 @@
 
 #include "pairs/aliasing.h"
 #include "pairs/partners.h"
+#include "pairs/presence.h"
 #include "pairs/reversals.h"
 
 static void note_crossing(wf_inquiry *q, int effect, int fence, bool overtook) {
@@ -190,11 +191,30 @@ static void check_awaited_copy(wf_inquiry *q, int wait, int access) {
   }
 }
 
+static bool bears_on_order(const wf_inquiry *q, int effect) {
+  return wf_effect_orders(&q->effects[effect]) ||
+         wf_presence_obligation(q, &q->effects[effect]) !=
+             WF_OBLIGATION_KIND_COUNT;
+}
+
+// Folding a branch can end a loop early, which looks like motion out of it.
+static void doubt_motion(wf_inquiry *q, int first, int second) {
+  if (bears_on_order(q, first) || bears_on_order(q, second))
+    wf_doubt(q, WF_OBLIGATION_MEANING, WF_NO_EFFECT,
+             "%s no longer shares a loop with %s, perhaps because a branch was "
+             "folded",
+             wf_name_effect(q, first), wf_name_effect(q, second));
+}
+
 void wf_check_motion(wf_inquiry *q) {
   wf_reversals reversals = wf_find_reversals(q);
   for (int i = 0; i < reversals.count; i++) {
     int first = reversals.items[i].first, second = reversals.items[i].second;
     const wf_effect *a = &q->effects[first], *b = &q->effects[second];
+    if (reversals.items[i].doubtful) {
+      doubt_motion(q, first, second);
+      continue;
+    }
     if ((a->kind == WF_EFFECT_FENCE) != (b->kind == WF_EFFECT_FENCE))
       note_crossing(q, a->kind == WF_EFFECT_FENCE ? second : first,
                     a->kind == WF_EFFECT_FENCE ? first : second,

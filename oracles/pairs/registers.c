@@ -53,10 +53,47 @@ static const wf_access_facts *find_facts(const wf_inquiry *q) {
   return facts;
 }
 
+static bool is_target_of(const wf_instruction *label,
+                         const wf_instruction *branch) {
+  return label->opcode->unit == WF_UNIT_LABEL && branch->operand_count &&
+         branch->operands->kind == WF_OPERAND_LABEL &&
+         branch->operands->number == label->operands->number;
+}
+
+// A hazard's own path has only its ends and the branches that it takes.
+static wf_indexes path_with_waits(wf_arena *arena, const wf_instruction *code,
+                                  const wf_hazard *hazard) {
+  wf_indexes path = {0};
+  for (int i = 0; i < hazard->path.count; i++) {
+    int from = i ? hazard->path.items[i - 1] : -1, to = hazard->path.items[i];
+    int start = to;
+    while (from >= 0 && start >= 0 &&
+           (i == 1 ? start != from : !is_target_of(&code[start], &code[from])))
+      start--;
+    for (int at = start + 1; start >= 0 && at < to; at++)
+      if (code[at].opcode->unit == WF_UNIT_WAIT)
+        *WF_PUSH(arena, &path) = at;
+    if (to >= 0)
+      *WF_PUSH(arena, &path) = to;
+  }
+  return path;
+}
+
+static bool waits_on_the_way(const wf_instruction *code,
+                             const wf_indexes *path) {
+  for (int i = 1; i < path->count - 1; i++)
+    if (code[path->items[i]].wait.counters & ~(1U << WF_KMCNT))
+      return true;
+  return false;
+}
+
 // Two requests that write one register are a matter of their order, and any
 // other use of a result is one of counting.
-static const char *pattern_of(wf_arena *arena, const wf_instruction *consumer,
-                              const wf_hazard *hazard) {
+static const char *pattern_of(wf_arena *arena, const wf_instruction *code,
+                              const wf_hazard *hazard, const wf_indexes *path) {
+  const wf_instruction *consumer = &code[hazard->consumer];
+  if (hazard->repair.counters >> WF_VM_VSRC & 1 && waits_on_the_way(code, path))
+    return "takes a wait for one access to free the sources of another";
   bool overwrites = hazard->kind == WF_HAZARD_WRITE_AFTER_WRITE;
   const char *what = NULL;
   if (overwrites && wf_traffic_of(consumer))
@@ -109,11 +146,9 @@ static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   fault->effects[1] = second;
   fault->kind = WF_FAULT_WAIT_HAZARD;
   fault->signature = signature;
-  fault->pattern = pattern_of(q->arena, &code[hazard->consumer], hazard);
+  fault->path = path_with_waits(q->arena, code, hazard);
+  fault->pattern = pattern_of(q->arena, code, hazard, &fault->path);
   fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
-  for (int i = 0; i < hazard->path.count; i++)
-    if (hazard->path.items[i] >= 0)
-      *WF_PUSH(q->arena, &fault->path) = hazard->path.items[i];
   wf_insert_wait(q->arena, q->subject->target.family,
                  (wf_place){0, 0, hazard->consumer}, hazard->repair,
                  &fault->repair);

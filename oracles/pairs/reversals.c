@@ -112,7 +112,10 @@ static ranked rank_effect(const wf_inquiry *q, int effect) {
 static void try_pair(const wf_inquiry *q, int first, int second,
                      wf_reversals *found) {
   if (first != second && have_changed_places(q, first, second))
-    *WF_PUSH(q->arena, found) = (wf_reversal){first, second};
+    *WF_PUSH(q->arena, found) =
+        (wf_reversal){first, second,
+                      q->source.function->has_dead_paths &&
+                          !is_surely_ahead(q, first, second)};
 }
 
 // An insertion sort from the source's order into the code's meets each pair

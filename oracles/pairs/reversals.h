@@ -8,6 +8,7 @@
 // In the source, `second` follows `first`.
 typedef struct wf_reversal {
   int first, second;
+  bool doubtful; // only on a path that may be dead
 } wf_reversal;
 
 typedef WF_LIST(wf_reversal) wf_reversals;

@@ -66,13 +66,16 @@ static void tie_by_label(tier *t) {
         : site->note.label
             ? wf_map_find(&by_label, &site->note.label, sizeof(wf_label))
             : NULL;
+    bool opens_loop = false;
     for (int i = 0; list && i < list->count; i++) {
       const wf_effect *effect = &t->effects[list->items[i]];
       // A flat pointer may turn out to be private.
       if (site->note.unshared)
         t->sites->covered[list->items[i]] |=
             site->kind == effect->kind && site->end.route != WF_ROUTE_SCALAR;
-      else if (wf_site_fits(site, effect) && !opens_swap_loop(t, s, effect))
+      else if (opens_swap_loop(t, s, effect))
+        opens_loop = true;
+      else if (wf_site_fits(site, effect))
         tie(t, s, list->items[i]);
     }
     // A load of memory that never changes has a label, and no effect.
@@ -80,7 +83,7 @@ static void tie_by_label(tier *t) {
                        !site->note.is_volatile &&
                        (site->note.invariant || (site->note.label && !list));
     t->unlabelled[s] = !site->effects.count && !is_end && site->note.listed &&
-                       !site->note.unshared && !is_constant;
+                       !site->note.unshared && !is_constant && !opens_loop;
   }
 }
 
@@ -90,6 +93,16 @@ typedef struct choice {
   wf_indexes sites;
 } choice;
 
+// An access on a dead path is rightly gone, and no other's instruction is its.
+// Merging two accesses can lose an ordering, but never a `volatile`.
+static bool is_anothers(const tier *t, const wf_code_site *site,
+                        const wf_effect *effect) {
+  bool may_be_dead = t->source->function->has_dead_paths;
+  if (effect->is_volatile && !site->note.is_volatile)
+    return may_be_dead || site->effects.count;
+  return may_be_dead && wf_is_atomic_access(effect) && !site->note.atomic;
+}
+
 // An atomic takes an instruction that is known to be atomic, if it can, and so
 // does a volatile access.
 static void consider(tier *t, const wf_effect *effect,
@@ -98,7 +111,7 @@ static void consider(tier *t, const wf_effect *effect,
   for (int i = 0; fit != WF_FIT_MOVED && i < region->sites.count; i++) {
     const wf_code_site *site = &t->sites->all.items[region->sites.items[i]];
     if (!t->unlabelled[region->sites.items[i]] || !wf_site_fits(site, effect) ||
-        site->kind == WF_EFFECT_WAIT ||
+        site->kind == WF_EFFECT_WAIT || is_anothers(t, site, effect) ||
         (site->kind != effect->kind && !site->note.atomic))
       continue;
     int rank = 4 * (int)fit +
@@ -163,7 +176,8 @@ static void tie_leftover(tier *t, int index, const wf_indexes *lost) {
   for (int i = 0; i < lost->count; i++) {
     const wf_effect *effect = &t->effects[lost->items[i]];
     if (is_lost(t, lost->items[i]) && !effect->optional &&
-        site->kind == effect->kind && wf_site_fits(site, effect) && !count++)
+        site->kind == effect->kind && wf_site_fits(site, effect) &&
+        !is_anothers(t, site, effect) && !count++)
       only = lost->items[i];
   }
   if (count == 1)

@@ -1,0 +1,56 @@
+; Each has a path that cannot be taken, which llc removes.
+target triple = "amdgcn-amd-amdhsa"
+
+; The store of %a never comes round to that of %b, so it leaves the outer loop.
+define void @store_leaves_loop(i32 %x, i32 inreg %which, ptr addrspace(1) %a, ptr addrspace(1) %b) {
+entry:
+  br label %head
+head:
+  %big = icmp sgt i32 %x, 7
+  br i1 %big, label %choose, label %done
+choose:
+  %first = icmp eq i32 %which, 0
+  br i1 %first, label %spin, label %other
+spin:
+  store volatile i32 0, ptr addrspace(1) %a
+  %still_big = icmp sgt i32 %x, 7
+  br i1 %still_big, label %spin, label %head
+other:
+  store volatile i32 0, ptr addrspace(1) %b
+  br label %head
+done:
+  ret void
+}
+
+; The narrowed load has no label, and is not the volatile one.
+define void @dead_volatile(i32 %x, ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %out) {
+entry:
+  %big = icmp sgt i32 %x, 7
+  br i1 %big, label %again, label %done
+again:
+  %still_big = icmp sgt i32 %x, 7
+  br i1 %still_big, label %plain, label %dead
+plain:
+  %wide = load i64, ptr addrspace(1) %a
+  %halves = bitcast i64 %wide to <2 x i32>
+  %high = extractelement <2 x i32> %halves, i32 1
+  store i32 %high, ptr addrspace(1) %out
+  br label %done
+dead:
+  %unused = load volatile i64, ptr addrspace(1) %b, align 4
+  br label %done
+done:
+  ret void
+}
+
+; The load that opens the update's loop is not the atomic one.
+define void @dead_atomic(ptr %a, ptr %b) {
+entry:
+  %old = atomicrmw uinc_wrap ptr %a, i32 0 syncscope("wavefront") monotonic
+  br i1 false, label %dead, label %done
+dead:
+  %unused = load atomic i32, ptr %b syncscope("agent") monotonic, align 4
+  br label %done
+done:
+  ret void
+}
