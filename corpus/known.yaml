@@ -108,6 +108,15 @@ known:
     targets: &dma [gfx900, gfx90a, gfx942, gfx1030, gfx1030+cumode]
     test: regressions/dma-passes-store.litmus
 
+  - note: Accesses change places across an export
+    releases: 14 to 22
+    fault:
+      - machine-scheduler reorders accesses across an export
+      - postmisched reorders accesses across an export
+    cause: wrong-code:order
+    targets: [gfx700, all]
+    test: regressions/atomics-swapped-across-export.ll
+
   - note: Aperture read through a null pointer
     releases: 18 to 22
     fault:
@@ -228,7 +237,7 @@ known:
     releases: "22"
     fault: si-insert-waitcnts lets a wave overwrite a source of an unfinished ALU instruction
     cause: hazard:va-vdst-source with -amdgpu-expert-scheduling-mode
-    targets: &expert [gfx1200, gfx1200+cumode, gfx1250]
+    targets: &gfx12 [gfx1200, gfx1200+cumode, gfx1250]
     test: regressions/load-overwrites-alu-source.mir
 
   - note: Another wait taken for vm_vsrc
@@ -236,8 +245,33 @@ known:
     releases: "22"
     fault: si-insert-waitcnts takes a wait for one access to free the sources of another
     cause: hazard:vm-vsrc with -amdgpu-expert-scheduling-mode
-    targets: *expert
+    targets: *gfx12
     test: regressions/other-wait-taken-for-vm-vsrc.mir
+
+  - note: Copy taken for an ALU instruction
+    upstream: 203292
+    releases: "22"
+    fault:
+      - si-insert-waitcnts lets a wave use the result of an unfinished ALU instruction
+      - si-insert-waitcnts lets an access overwrite the result of an unfinished ALU instruction
+      - si-insert-waitcnts lets a wave overwrite a source of an unfinished dma
+    cause: hazard:va-vdst with async, -amdgpu-expert-scheduling-mode
+    targets: [gfx1250]
+    test: regressions/copy-taken-for-alu.mir
+
+  - note: Author's count trusted across flat accesses
+    releases: 14 to 22
+    fault: design:count-retires-flat
+    cause: hazard:flat with flat
+    targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx700, gfx803, gfx900]
+    test: regressions/own-count-retires-flat.ll
+
+  - note: Barrier signal counted after its wait
+    releases: "22"
+    fault: si-insert-waitcnts waits with too high a count for an unfinished message
+    cause: hazard:message
+    targets: *gfx12
+    test: regressions/signal-counted-after-its-wait.mir
 
   - note: Export not awaited before an early exit
     releases: 14 to 22

@@ -50,6 +50,7 @@ waitcnt:
   dma-covers-one-lane: true
   scalar-wait-retires-xcnt: true
   full-count-retires: true
+  count-retires-flat: true
   counters:
     buffer_wbl2: none # LLVM #178316, corpus/litmus/writeback-not-awaited.litmus
     global-dma: [vmcnt, lgkmcnt] # LLVM #179305

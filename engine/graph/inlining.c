@@ -69,6 +69,7 @@ static void copy_block(inliner *in, const wf_open_function *function, int index,
     wf_append_effect(in->arena, &in->out, effect);
   }
   in->out.blocks.items[copy].successors = successors;
+  in->out.blocks.items[copy].foregone = block->foregone;
 }
 
 static void copy_function(inliner *in, const wf_open_function *function,
@@ -110,7 +111,6 @@ wf_open_function wf_inline_calls(wf_arena *arena,
     const wf_open_function *callee = inlined_callee(&in, &call);
     if (!callee)
       continue;
-    in.out.has_dead_paths |= callee->has_dead_paths;
     wf_indexes continuation = block->successors;
     block->end--;
     block->successors = (wf_indexes){0};

@@ -64,6 +64,7 @@ typedef struct wf_effect {
 typedef struct wf_open_block {
   int first, end; // effects
   wf_indexes successors;
+  bool foregone; // a compiler may know which way its branch goes
 } wf_open_block;
 
 typedef struct wf_open_function {
@@ -74,7 +75,6 @@ typedef struct wf_open_function {
   bool is_exported;      // so a compiler must emit it
   bool is_one_wave;      // whatever the size of one
   bool asks_for_tgsplit; // with "amdgpu-tg-split"
-  bool has_dead_paths;   // perhaps: a compiler may fold some branch
   int most_lanes;        // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL
   WF_LIST(wf_effect) effects;

@@ -5,7 +5,7 @@
 
 #include <xxhash.h>
 
-enum { DEPTH = 8 };
+enum { MOST_VALUES = 64 };
 
 static bool is_arithmetic(const wf_ir_reading *r, LLVMValueRef value) {
   LLVMOpcode opcode = r->llvm->GetInstructionOpcode(value);
@@ -14,26 +14,21 @@ static bool is_arithmetic(const wf_ir_reading *r, LLVMValueRef value) {
          opcode != LLVMAtomicRMW && opcode != LLVMAtomicCmpXchg;
 }
 
-static bool is_constant(const wf_ir_reading *r, LLVMValueRef value, int depth) {
-  if (!is_arithmetic(r, value))
-    return r->llvm->IsConstant(value);
-  for (int i = 0; depth && i < r->llvm->GetNumOperands(value); i++)
-    if (!is_constant(r, r->llvm->GetOperand(value, (unsigned)i), depth - 1))
-      return false;
-  return depth > 0;
-}
-
-// The same for two copies of one expression.
-static uint64_t hash_of(const wf_ir_reading *r, LLVMValueRef value, int depth) {
-  if (!depth || !is_arithmetic(r, value))
-    return (uintptr_t)value;
-  uint64_t hash = r->llvm->GetInstructionOpcode(value);
-  for (int i = 0; i < r->llvm->GetNumOperands(value); i++) {
-    uint64_t part =
-        hash_of(r, r->llvm->GetOperand(value, (unsigned)i), depth - 1);
-    hash = XXH3_64bits_withSeed(&part, sizeof part, hash);
+// Sums the hashes of the values that it is computed from, each once.
+static void find_inputs(const wf_ir_reading *r, LLVMValueRef value,
+                        wf_ir_values *seen, uint64_t *hash) {
+  for (int i = 0; i < seen->count; i++)
+    if (seen->items[i] == value)
+      return;
+  if (r->llvm->IsConstant(value))
+    return;
+  *WF_PUSH(r->scratch, seen) = value;
+  if (seen->count > MOST_VALUES || !is_arithmetic(r, value)) {
+    *hash += XXH3_64bits(&(uintptr_t){(uintptr_t)value}, sizeof(uintptr_t));
+    return;
   }
-  return hash;
+  for (int i = 0; i < r->llvm->GetNumOperands(value); i++)
+    find_inputs(r, r->llvm->GetOperand(value, (unsigned)i), seen, hash);
 }
 
 bool wf_ir_branch_is_foregone(const wf_ir_reading *r, LLVMBasicBlockRef block,
@@ -42,13 +37,8 @@ bool wf_ir_branch_is_foregone(const wf_ir_reading *r, LLVMBasicBlockRef block,
   LLVMValueRef branch = llvm->GetBasicBlockTerminator(block);
   if (!branch || llvm->GetNumSuccessors(branch) < 2)
     return false;
-  LLVMValueRef test = llvm->GetOperand(branch, 0);
-  if (is_constant(r, test, DEPTH))
-    return true;
-  // One bound on a number may imply another.
-  if (llvm->GetInstructionOpcode(test) == LLVMICmp &&
-      llvm->IsConstant(llvm->GetOperand(test, 1)))
-    test = llvm->GetOperand(test, 0);
-  uint64_t key = hash_of(r, test, DEPTH);
-  return (*WF_MAP_GET(r->scratch, tested, &key, sizeof key, int))++;
+  uint64_t inputs = 0;
+  find_inputs(r, llvm->GetOperand(branch, 0), &(wf_ir_values){0}, &inputs);
+  return !inputs ||
+         (*WF_MAP_GET(r->scratch, tested, &inputs, sizeof inputs, int))++;
 }

@@ -5,8 +5,8 @@
 
 #include "ir/reading.h"
 
-// True if the block's branch tests a constant, or what an earlier one tests.
-// `tested` is kept from block to block.
+// True if the block's branch tests a constant, or the same inputs as an earlier
+// one. `tested` is kept from block to block.
 bool wf_ir_branch_is_foregone(const wf_ir_reading *r, LLVMBasicBlockRef block,
                               wf_map *tested);
 

@@ -125,7 +125,8 @@ static void read_body(wf_ir_reading *r, const wf_map *old_locations) {
   wf_map tested = {0};
   for (int b = 0; b < count; b++) {
     LLVMBasicBlockRef block = blocks.items[count - 1 - b];
-    r->out->has_dead_paths |= wf_ir_branch_is_foregone(r, block, &tested);
+    r->out->blocks.items[lasts[b]].foregone =
+        wf_ir_branch_is_foregone(r, block, &tested);
     for (unsigned i = 0; i < count_successors(r->llvm, block); i++)
       *WF_PUSH(r->arena, &r->out->blocks.items[lasts[b]].successors) = firsts[*(
           int *)wf_ir_find(&r->block_numbers, successor(r->llvm, block, i))];

@@ -127,6 +127,7 @@ static int neighbour(const aligner *a, int mark, int step, bool *clear) {
       return a->found.items[anchor->partner].instruction;
     *clear &= is_mark(anchor) || anchor->kind == WF_ANCHOR_MAJOR ||
               anchor->kind == WF_ANCHOR_CACHE ||
+              anchor->kind == WF_ANCHOR_REQUEST ||
               anchor->kind == (step < 0 ? WF_ANCHOR_SKIP : WF_ANCHOR_TARGET);
   }
   return step < 0 ? -1 : a->code->instructions.count;

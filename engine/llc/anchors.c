@@ -17,6 +17,15 @@ static void add_register(uint64_t *file, long number) {
   file[number / 64 & 3] |= UINT64_C(1) << (number & 63);
 }
 
+// Which kind of request it is, from 1, if it has a counter and is no access.
+static int request_sort(const char *opcode) {
+  static const char *const prefixes[] = {"exp", "lds_", "s_sendmsg", "s_mem"};
+  for (int i = 0; i < WF_COUNT(prefixes); i++)
+    if (wf_starts_with(opcode, prefixes[i]))
+      return i + 1;
+  return 0;
+}
+
 static wf_anchor new_anchor(const char *opcode, bool writes_exec,
                             int instruction) {
   enum { BARRIER = 1 << 8, CALL = 1 << 9, TAIL_CALL = 1 << 10 };
@@ -27,6 +36,9 @@ static wf_anchor new_anchor(const char *opcode, bool writes_exec,
                          .sort = !strstr(opcode, "inv"), .partner = -1};
   else if (unit != WF_UNIT_UNKNOWN)
     anchor.sort = (uint64_t)unit << 3 | wf_memory_verb_named(opcode);
+  else if (request_sort(opcode))
+    anchor = (wf_anchor){WF_ANCHOR_REQUEST, instruction,
+                         .sort = (uint64_t)request_sort(opcode), .partner = -1};
   else if (wf_starts_with(opcode, "s_barrier"))
     anchor.sort = BARRIER + (strstr(opcode, "signal") ? 1U
                              : strstr(opcode, "wait") ? 2U
@@ -52,10 +64,13 @@ static wf_anchor new_anchor(const char *opcode, bool writes_exec,
 // A return is spelt in many ways, so it is no anchor.
 static void add_anchor(wf_arena *arena, wf_anchors *anchors, wf_anchor anchor,
                        const registers *used) {
-  static const registers return_address = {.sgprs = {UINT64_C(3) << 30}};
+  static const registers none = {0},
+                         return_address = {.sgprs = {UINT64_C(3) << 30}};
   if (anchor.kind == WF_ANCHOR_MAJOR &&
       !memcmp(used, &return_address, sizeof *used))
     return;
+  if (anchor.kind == WF_ANCHOR_REQUEST) // Assembly omits unused operands.
+    used = &none;
   anchor.key =
       XXH3_64bits_withSeed(used, sizeof *used, anchor.sort << 4 | anchor.kind);
   *WF_PUSH(arena, anchors) = anchor;

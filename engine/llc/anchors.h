@@ -10,7 +10,8 @@ typedef enum wf_anchor_kind {
   WF_ANCHOR_NONE,
   WF_ANCHOR_MAJOR, // an access, a barrier or a call
   WF_ANCHOR_CACHE,
-  WF_ANCHOR_EXEC, // it writes that
+  WF_ANCHOR_REQUEST, // an export, a parameter load or a message
+  WF_ANCHOR_EXEC,    // it writes that
   WF_ANCHOR_SKIP, // s_cbranch_execz, which a late pass removes if it is short
   WF_ANCHOR_BRANCH,
   WF_ANCHOR_TARGET, // of some branch

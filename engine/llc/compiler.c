@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "llc/flags.h"
 #include "llc/mir_print.h"
-#include "llc/run_memo.h"
 #include "program/ir.h"
 #include <ctype.h>
 #include <stdlib.h>

@@ -7,8 +7,7 @@
 #include "base/process.h"
 #include "isa/target.h"
 #include "llc/dialect.h"
-
-typedef struct wf_run_memo wf_run_memo;
+#include "llc/run_memo.h"
 
 typedef struct wf_llc {
   const char *path;
@@ -31,26 +30,6 @@ bool wf_open_llc(wf_arena *arena, const char *path, double seconds, wf_llc *llc,
 bool wf_llc_flags(wf_arena *arena, const wf_llc *llc, const wf_target *target,
                   const char *test_args, const char *user_args,
                   wf_strings *flags, wf_error *error);
-
-typedef enum wf_llc_status {
-  WF_LLC_DONE,
-  WF_LLC_UNSUPPORTED, // it lacks the processor, a feature, a flag or an
-                      // intrinsic
-  WF_LLC_CRASHED,     // or rejected the input
-  WF_LLC_HUNG,
-  WF_LLC_UNREADABLE,
-  WF_LLC_NOT_STARTED, // the system would not run it
-  WF_LLC_OUT_OF_TIME, // the deadline came first
-} wf_llc_status;
-
-typedef struct wf_llc_run {
-  wf_llc_status status;
-  const char *reason; // one line, unless it is done
-  const char *output, *errors;
-  double cpu_seconds;
-  // It is unsupported only because some function uses an intrinsic.
-  bool lacks_intrinsic;
-} wf_llc_run;
 
 wf_llc_run wf_run_llc(wf_arena *arena, const wf_llc *llc,
                       const wf_strings *flags, const char *ir);

@@ -106,7 +106,8 @@ static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,
   }
   if (unit == WF_UNIT_SCRATCH || verb == WF_VERB_CACHE ||
       wf_is_listed_unshared(listed) || strstr(listed->memory, "invariant") ||
-      (unit == WF_UNIT_SMEM && !named))
+      (unit == WF_UNIT_SMEM && !named) ||
+      (unit == WF_UNIT_DS && strstr(listed->opcode, "_async_")))
     return false;
   effect->kind =
       verb == WF_VERB_STORE ? WF_EFFECT_STORE

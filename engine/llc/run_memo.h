@@ -3,9 +3,14 @@
 #ifndef WF_LLC_RUN_MEMO_H
 #define WF_LLC_RUN_MEMO_H
 
-#include "llc/compiler.h"
+#include "base/arena.h"
+#include "llc/run.h"
+
+#include <stdint.h>
 
 // It serves one thread and one llc.
+typedef struct wf_run_memo wf_run_memo;
+
 wf_run_memo *wf_new_run_memo(void);
 void wf_free_run_memo(wf_run_memo *memo);
 

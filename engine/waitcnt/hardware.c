@@ -384,7 +384,12 @@ void wf_pass_wait(const wf_waitcnt_counting *counting, wf_scoreboard *board,
   }
   for (unsigned left = wait->counters; left;) {
     wf_counter counter = (wf_counter)wf_take_bit(&left);
-    if (!wait->count[counter] || counts_in_order(counting, board, counter))
+    bool trusts_flat =
+        counting->lowering->design->switches[WF_COUNT_RETIRES_FLAT] &&
+        (counter == WF_VMCNT || counter == WF_LGKMCNT) &&
+        !(board->unordered >> counter & 1);
+    if (!wait->count[counter] || trusts_flat ||
+        counts_in_order(counting, board, counter))
       wf_retire(board, counter, wait->count[counter]);
   }
 }

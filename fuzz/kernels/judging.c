@@ -168,7 +168,11 @@ wf_blame wf_blame_kernel(wf_kernel_judge *judge, wf_arena *arena,
   wf_blame blame =
       wf_attribute_fault(arena, &options, examiners, place, hurried);
   give_back(judge, examiners);
-  if (blame.fault)
+  // That the pass lacks some wait says less than the pattern does.
+  bool is_vague = blame.kind == WF_BLAME_STEP && blame.pass &&
+                  fault->obligation.kind == WF_OBLIGATION_REGISTER_WAITS &&
+                  strcmp(blame.pass, WF_WAITCNT_PASS) == 0;
+  if (blame.fault && !is_vague)
     return blame;
   blame.kind = WF_BLAME_PATTERN;
   blame.fault =

@@ -19,14 +19,15 @@ campaign=$scratch/campaign
 fuzz() { "$wavefence" fuzz --programs isa --mcpu gfx1200 --seed 1 --jobs 1 --json "$@"; }
 
 exits 1 fuzz --llc "$scratch/llc" --baseline llc-22 --runs 24 --out "$campaign"
-json_holds '.programs == 24 and all(.findings[]; .pass != null and .statements <= 12)'
+json_holds '.programs == 24 and all(.findings[]; .statements <= 12)'
+json_holds 'any(.findings[]; .fault == "the printed code lacks the wait on dscnt that guards a register or LDS")'
 folder=$campaign/$(jq -r 'first(.findings[] | select(.signature == "hazard:lds")).folder' "$scratch/out")
 test=$folder/$(jq -r .test_file "$folder/finding.json")
 exits 1 "$wavefence" validate "$test" --llc "$scratch/llc" --brief
 exits 0 "$wavefence" validate "$test" --llc llc-22 --brief
 
 exits 1 "$wavefence" bisect "$folder" llc-22 "$scratch/llc" --json
-json_holds '[.compilers[].result] == ["sound", "has-fault"] and .pass == "si-insert-waitcnts"'
+json_holds '[.compilers[].result] == ["sound", "has-fault"] and .pass == null'
 exits 0 "$wavefence" report "$campaign"
 json_holds '[.runs[].results[].locations[].physicalLocation.artifactLocation.uri] | all(test("repro\\.(ll|mir)$"))' \
   "$campaign/report.sarif"

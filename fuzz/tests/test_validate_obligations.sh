@@ -25,6 +25,14 @@ for flags in -O2 -global-isel; do
   json_holds '.inconclusive == 0'
 done
 
+# llc folds a branch that repeats a test. No access is then said to have moved, or to be another's.
+breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
+json_holds '.inconclusive > 0'
+# A load that is sunk into one arm has not passed the release in the other.
+breaks "" "" sunk-load.ll --mcpu gfx90a+tgsplit,gfx942,gfx1200
+json_holds '.sound == .functions'
+exits 0 "$wavefence" validate waits.mir --llc llc-22
+
 breaks /buffer_wbl2/d \
   "divergent_arms fence_on_one_path inlined_release lone_release release_after_call release_for_caller store_in_last_trip" \
   control.ll --mcpu gfx942 --llc-args -O0
@@ -87,7 +95,3 @@ regressions/scalar-load-outlives-release gfx1200 release wait:scalar-load
 regressions/volatile-rmw-made-a-load gfx942 scope wrong-code:lost-write
 litmus/uniform-load-after-acquire gfx942 acquire invalidate:scalar-load
 END
-
-# llc folds a branch that repeats a test. No access is then said to have moved, or to be another's.
-breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
-json_holds '.inconclusive > 0'

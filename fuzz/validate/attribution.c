@@ -16,7 +16,7 @@ typedef struct experiment {
   const wf_function_fault *fault; // as it shows in the unit's text
   wf_map listed;                  // wf_listed_module pointers, by flags
   wf_listed_mir *mir;             // in their place
-  bool was_open;                  // the function has open obligations as it is
+  bool was_understood;
 } experiment;
 
 // A half repair leaves the obligation broken under another signature.
@@ -28,21 +28,21 @@ static bool is_same_place(const wf_function_fault *a,
           wf_show_alike(a, b));
 }
 
-static bool has_open_checks(const wf_function_result *result) {
+static bool is_understood(const wf_function_result *result) {
   for (int i = 0; i < result->checks.count; i++)
-    if (result->checks.items[i].state == WF_OPEN)
-      return true;
+    if (result->checks.items[i].kind == WF_OBLIGATION_MEANING)
+      return result->checks.items[i].state != WF_OPEN;
   return false;
 }
 
-// What was open before an experiment does not put its outcome in doubt.
+// A broken obligation hides its own doubts, so one that is left open counts as
+// mended, unless the experiment made the code harder to understand.
 static wf_presence presence_in(const wf_function_result *result,
                                const experiment *e) {
   for (int i = 0; i < result->faults.count; i++)
     if (is_same_place(&result->faults.items[i], e->fault))
       return WF_PRESENT;
-  return result->soundness != WF_INCONCLUSIVE ||
-                 (e->was_open && result->checks.count)
+  return is_understood(result) || (!e->was_understood && result->checks.count)
              ? WF_ABSENT
              : WF_UNDECIDED;
 }
@@ -115,6 +115,35 @@ static wf_blame find_pass(experiment *e, const wf_target *target) {
   return wf_find_pass(arena, &query);
 }
 
+static const char *without_exports(wf_arena *arena, const char *ir) {
+  wf_strings lines = wf_split_lines(arena, ir);
+  wf_text text = {.arena = arena};
+  for (int i = 0; i < lines.count; i++)
+    wf_appendf(&text, "%s\n",
+               strstr(lines.items[i], "call void @llvm.amdgcn.exp.")
+                   ? ""
+                   : lines.items[i]);
+  return wf_text_string(&text);
+}
+
+// To cluster exports, a scheduler cuts the edges that order them, and with
+// those the order of any two accesses that an export stands between. That is
+// one fault, whatever the accesses are.
+static void suspect_exports(experiment *e, wf_blame *blame) {
+  if (blame->kind != WF_BLAME_DEED || !strstr(blame->pass, "sched") ||
+      !strstr(e->unit.text, "call void @llvm.amdgcn.exp."))
+    return;
+  e->unit.text = without_exports(e->unit.arena, e->unit.text);
+  e->listed = (wf_map){0};
+  wf_function_result result = judge_again(e, &e->unit.out->flags, NULL);
+  if (presence_in(&result, e) != WF_ABSENT)
+    return;
+  blame->fault = wf_format(
+      e->unit.arena, "%s reorders accesses across an export", blame->pass);
+  blame->evidence = wf_format(
+      e->unit.arena, "%s It also goes without the exports.", blame->evidence);
+}
+
 static wf_blame blame_ir(experiment *e, wf_fault_place place) {
   const char *whole = e->unit.text;
   const char *alone =
@@ -123,7 +152,9 @@ static wf_blame blame_ir(experiment *e, wf_fault_place place) {
           : wf_extract_function(e->unit.arena, e->unit.llc, whole, e->function);
   if (!shows_in(e, alone, place.fault) && !shows_in(e, whole, place.fault))
     return (wf_blame){.evidence = "The fault did not show a second time."};
-  return find_pass(e, &place.function->target);
+  wf_blame blame = find_pass(e, &place.function->target);
+  suspect_exports(e, &blame);
+  return blame;
 }
 
 static wf_presence presence_with(experiment *e, wf_mir_variant variant) {
@@ -197,7 +228,7 @@ wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
                .out = &compilation,
                .hurried = hurried},
       .function = own.function,
-      .was_open = has_open_checks(place.function)};
+      .was_understood = is_understood(place.function)};
   bool is_mir = wf_language_of(compilation.path) == WF_LANGUAGE_MIR;
   wf_blame blame = !e.unit.text ? (wf_blame){0}
                    : is_mir     ? blame_mir(&e, place)

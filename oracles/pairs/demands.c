@@ -1,6 +1,8 @@
 // A forward dataflow. All first ends are followed at once, as sets.
 #include "pairs/demands.h"
 
+#include <limits.h>
+
 #include <string.h>
 
 wf_source_flow wf_find_source_flow(wf_arena *arena,
@@ -120,4 +122,15 @@ wf_demands wf_find_demands(wf_arena *arena, const wf_source_flow *source,
     run_block(&f, order->sorted.items[i], &entering[order->sorted.items[i]],
               true);
   return f.demands;
+}
+
+bool wf_path_may_be_dead(const wf_source_flow *flow, int first, int second) {
+  for (int b = 0; b < flow->function->blocks.count; b++) {
+    wf_flow_spot end = {b, INT_MAX};
+    if (flow->function->blocks.items[b].foregone &&
+        (first < 0 || wf_reaches(&flow->order, flow->spots[first], end)) &&
+        wf_reaches(&flow->order, end, flow->spots[second]))
+      return true;
+  }
+  return false;
 }

@@ -23,6 +23,9 @@ typedef struct wf_source_flow {
 wf_source_flow wf_find_source_flow(wf_arena *arena,
                                    const wf_open_function *function,
                                    wf_fence_rules rules);
+// Whether a path from `first` to `second` has a branch that a compiler may
+// fold. `first` may be -1, for the start of the function.
+bool wf_path_may_be_dead(const wf_source_flow *flow, int first, int second);
 
 typedef struct wf_demands {
   // At each effect: all arrivals of each role that has some demand there.

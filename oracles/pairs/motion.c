@@ -3,7 +3,6 @@
 
 #include "pairs/aliasing.h"
 #include "pairs/partners.h"
-#include "pairs/presence.h"
 #include "pairs/reversals.h"
 
 static void note_crossing(wf_inquiry *q, int effect, int fence, bool overtook) {
@@ -15,8 +14,19 @@ static void note_crossing(wf_inquiry *q, int effect, int fence, bool overtook) {
   }
 }
 
+static void doubt_order(wf_inquiry *q, wf_obligation_kind kind, int owner,
+                        int first, int second) {
+  wf_doubt(q, kind, owner,
+           "%s has moved ahead of %s, unless a branch between them was folded",
+           wf_name_effect(q, second), wf_name_effect(q, first));
+}
+
 static void report_order(wf_inquiry *q, wf_obligation_kind kind, int owner,
                          int first, int second) {
+  if (wf_may_only_seem_reversed(q, first, second)) {
+    doubt_order(q, kind, owner, first, second);
+    return;
+  }
   wf_add_wrong_code(
       q, kind, owner, (int[]){first, second}, wf_site_of(q, second, 0),
       wf_site_of(q, first, 0), "order",
@@ -191,31 +201,15 @@ static void check_awaited_copy(wf_inquiry *q, int wait, int access) {
   }
 }
 
-static bool bears_on_order(const wf_inquiry *q, int effect) {
-  return wf_effect_orders(&q->effects[effect]) ||
-         wf_presence_obligation(q, &q->effects[effect]) !=
-             WF_OBLIGATION_KIND_COUNT;
-}
-
-// Folding a branch can end a loop early, which looks like motion out of it.
-static void doubt_motion(wf_inquiry *q, int first, int second) {
-  if (bears_on_order(q, first) || bears_on_order(q, second))
-    wf_doubt(q, WF_OBLIGATION_MEANING, WF_NO_EFFECT,
-             "%s no longer shares a loop with %s, perhaps because a branch was "
-             "folded",
-             wf_name_effect(q, first), wf_name_effect(q, second));
-}
-
 void wf_check_motion(wf_inquiry *q) {
   wf_reversals reversals = wf_find_reversals(q);
   for (int i = 0; i < reversals.count; i++) {
     int first = reversals.items[i].first, second = reversals.items[i].second;
     const wf_effect *a = &q->effects[first], *b = &q->effects[second];
-    if (reversals.items[i].doubtful) {
-      doubt_motion(q, first, second);
-      continue;
-    }
-    if ((a->kind == WF_EFFECT_FENCE) != (b->kind == WF_EFFECT_FENCE))
+    bool crosses = (a->kind == WF_EFFECT_FENCE) != (b->kind == WF_EFFECT_FENCE);
+    if (crosses && wf_may_only_seem_reversed(q, first, second))
+      doubt_order(q, WF_OBLIGATION_MEANING, WF_NO_EFFECT, first, second);
+    else if (crosses)
       note_crossing(q, a->kind == WF_EFFECT_FENCE ? second : first,
                     a->kind == WF_EFFECT_FENCE ? first : second,
                     a->kind == WF_EFFECT_FENCE);

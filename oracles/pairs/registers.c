@@ -79,12 +79,13 @@ static wf_indexes path_with_waits(wf_arena *arena, const wf_instruction *code,
   return path;
 }
 
-static bool waits_on_the_way(const wf_instruction *code,
-                             const wf_indexes *path) {
+// The counters of the waits between its ends.
+static unsigned waits_on_the_way(const wf_instruction *code,
+                                 const wf_indexes *path) {
+  unsigned counters = 0;
   for (int i = 1; i < path->count - 1; i++)
-    if (code[path->items[i]].wait.counters & ~(1U << WF_KMCNT))
-      return true;
-  return false;
+    counters |= code[path->items[i]].wait.counters;
+  return counters;
 }
 
 // Two requests that write one register are a matter of their order, and any
@@ -92,8 +93,12 @@ static bool waits_on_the_way(const wf_instruction *code,
 static const char *pattern_of(wf_arena *arena, const wf_instruction *code,
                               const wf_hazard *hazard, const wf_indexes *path) {
   const wf_instruction *consumer = &code[hazard->consumer];
-  if (hazard->repair.counters >> WF_VM_VSRC & 1 && waits_on_the_way(code, path))
+  unsigned waits = waits_on_the_way(code, path);
+  if (hazard->repair.counters >> WF_VM_VSRC & 1 && waits & ~(1U << WF_KMCNT))
     return "takes a wait for one access to free the sources of another";
+  if (waits & hazard->repair.counters)
+    return wf_format(arena, "waits with too high a count for an unfinished %s",
+                     wf_hazard_producer(arena, hazard));
   bool overwrites = hazard->kind == WF_HAZARD_WRITE_AFTER_WRITE;
   const char *what = NULL;
   if (overwrites && wf_traffic_of(consumer))

@@ -2,6 +2,8 @@
 // inferred only from a path that the source has and the code lacks.
 #include "pairs/reversals.h"
 
+#include "pairs/lanes.h"
+
 #include <stdlib.h>
 
 // What holds of some site of the one and some site of the other.
@@ -74,6 +76,12 @@ static bool have_changed_places(const wf_inquiry *q, int first, int second) {
          has_left_loop(q, first, second, code);
 }
 
+bool wf_may_only_seem_reversed(const wf_inquiry *q, int first, int second) {
+  wf_flow_spot a = q->source.spots[first], b = q->source.spots[second];
+  return (a.block != b.block || a.index > b.index) &&
+         wf_path_may_be_dead(&q->source, first, second);
+}
+
 bool wf_is_ahead_in_code(const wf_inquiry *q, int first, int second) {
   return placing_of(q, first, second).ahead;
 }
@@ -109,20 +117,69 @@ static ranked rank_effect(const wf_inquiry *q, int effect) {
   return each;
 }
 
-static void try_pair(const wf_inquiry *q, int first, int second,
-                     wf_reversals *found) {
-  if (first != second && have_changed_places(q, first, second))
-    *WF_PUSH(q->arena, found) =
-        (wf_reversal){first, second,
-                      q->source.function->has_dead_paths &&
-                          !is_surely_ahead(q, first, second)};
+typedef struct search {
+  const wf_inquiry *q;
+  wf_reversals found;
+  bool asked, followed; // of the lanes
+  wf_lane_graph lanes;
+} search;
+
+static bool performs(const search *s, int visit, int effect) {
+  const wf_visit *there = &s->lanes.visits.items[visit];
+  for (int i = 0; there->active && i < s->q->sites.of_effect[effect].count; i++)
+    if (wf_site_of(s->q, effect, i)->spot.block == there->stretch)
+      return true;
+  return false;
+}
+
+// Whether a lane may perform `before`, and then `after`.
+static bool lane_may_go(search *s, int before, int after) {
+  const wf_inquiry *q = s->q;
+  if (!s->asked)
+    s->followed = wf_follow_lane(q->arena, &q->machine.device, &q->layout,
+                                 q->subject->labels, &s->lanes);
+  s->asked = true;
+  if (!s->followed)
+    return true;
+  bool *met = WF_NEW(q->arena, bool, s->lanes.visits.count);
+  wf_indexes work = {0};
+  for (int v = 0; v < s->lanes.visits.count; v++)
+    if (performs(s, v, before))
+      *WF_PUSH(q->arena, &work) = v;
+  while (work.count) {
+    int visit = work.items[--work.count];
+    if (performs(s, visit, after))
+      return true;
+    const wf_indexes *next = &s->lanes.order.successors[visit];
+    for (int i = 0; !met[visit] && i < next->count; i++)
+      *WF_PUSH(q->arena, &work) = next->items[i];
+    met[visit] = true;
+  }
+  return false;
+}
+
+// A plain load may sink into the one arm that uses it. The other arm may be
+// laid out before that one, and yet no lane takes both.
+static bool is_in_other_arm(search *s, int load, int other) {
+  const wf_inquiry *q = s->q;
+  const wf_effect *effect = &q->effects[load];
+  return effect->kind == WF_EFFECT_LOAD && effect->ordering < WF_MONOTONIC &&
+         !effect->is_volatile &&
+         q->source.spots[load].block != q->source.spots[other].block &&
+         !lane_may_go(s, other, load);
+}
+
+static void try_pair(search *s, int first, int second) {
+  if (first != second && have_changed_places(s->q, first, second) &&
+      !is_in_other_arm(s, first, second))
+    *WF_PUSH(s->q->arena, &s->found) = (wf_reversal){first, second};
 }
 
 // An insertion sort from the source's order into the code's meets each pair
 // that is out of order, and no other.
 wf_reversals wf_find_reversals(const wf_inquiry *q) {
   WF_LIST(ranked) all = {0};
-  wf_reversals found = {0};
+  search s = {.q = q};
   for (int e = 0; e < q->effect_count; e++)
     if (q->sites.of_effect[e].count && q->effects[e].kind != WF_EFFECT_ENTRY &&
         q->effects[e].kind != WF_EFFECT_RETURN)
@@ -131,16 +188,16 @@ wf_reversals wf_find_reversals(const wf_inquiry *q) {
     qsort(all.items, (size_t)all.count, sizeof(ranked), by_source);
   for (int i = 0; i < all.count; i++)
     for (int j = 0; all.items[i].left_loop && j < all.count; j++)
-      try_pair(q, all.items[i > j ? i : j].effect,
-               all.items[i > j ? j : i].effect, &found);
+      try_pair(&s, all.items[i > j ? i : j].effect,
+               all.items[i > j ? j : i].effect);
   for (int i = 1; i < all.count; i++) {
     ranked later = all.items[i];
     for (int j = i - 1; j >= 0 && all.items[j].latest > later.earliest; j--)
-      try_pair(q, all.items[j].effect, later.effect, &found);
+      try_pair(&s, all.items[j].effect, later.effect);
     int slot = i;
     for (; slot && all.items[slot - 1].latest > later.latest; slot--)
       all.items[slot] = all.items[slot - 1];
     all.items[slot] = later;
   }
-  return found;
+  return s.found;
 }

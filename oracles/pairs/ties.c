@@ -97,10 +97,11 @@ typedef struct choice {
 // Merging two accesses can lose an ordering, but never a `volatile`.
 static bool is_anothers(const tier *t, const wf_code_site *site,
                         const wf_effect *effect) {
-  bool may_be_dead = t->source->function->has_dead_paths;
-  if (effect->is_volatile && !site->note.is_volatile)
-    return may_be_dead || site->effects.count;
-  return may_be_dead && wf_is_atomic_access(effect) && !site->note.atomic;
+  bool loses_volatile = effect->is_volatile && !site->note.is_volatile;
+  if (!loses_volatile && (!wf_is_atomic_access(effect) || site->note.atomic))
+    return false;
+  return (loses_volatile && site->effects.count) ||
+         wf_path_may_be_dead(t->source, -1, (int)(effect - t->effects));
 }
 
 // An atomic takes an instruction that is known to be atomic, if it can, and so

@@ -54,3 +54,18 @@ dead:
 done:
   ret void
 }
+
+; The loop never ends, so the barrier never follows its store.
+define void @endless_arm(i32 %x, ptr addrspace(3) %a) {
+entry:
+  %big = icmp sgt i32 %x, 7
+  br i1 %big, label %spin, label %meet
+spin:
+  store atomic i32 %x, ptr addrspace(3) %a syncscope("wavefront") monotonic, align 4
+  %still_big = icmp sgt i32 %x, 7
+  br i1 %still_big, label %spin, label %meet
+meet:
+  fence syncscope("workgroup") release
+  call void @llvm.amdgcn.s.barrier()
+  ret void
+}
