@@ -67,6 +67,8 @@ known:
     releases: 14 to 22
     fault:
       - branch-folder changes the scope of a load
+      - branch-folder changes the scope of a store
+      - branch-folder changes the scope of an update
     cause: scope:load with branch
     targets: [gfx700, all]
     test: regressions/scope-lost-in-tail-merge.ll
@@ -305,6 +307,7 @@ known:
       - design:gfx1250-wait-before-writeback
       - design:gfx1250-wait-after-invalidate
       - design:release-wait-invalidate
+      - design:return-leaves-invalidate
     cause: wait:store
     targets: [gfx1250]
     test: litmus/message-passing.litmus

@@ -14,13 +14,37 @@ static bool is_arithmetic(const wf_ir_reading *r, LLVMValueRef value) {
          opcode != LLVMAtomicRMW && opcode != LLVMAtomicCmpXchg;
 }
 
+static bool is_among(const wf_ir_values *values, LLVMValueRef value) {
+  for (int i = 0; i < values->count; i++)
+    if (values->items[i] == value)
+      return true;
+  return false;
+}
+
+// False once phis have led to two other values.
+static bool find_only_source(const wf_ir_reading *r, LLVMValueRef value,
+                             wf_ir_values *phis, LLVMValueRef *only) {
+  if (r->llvm->GetInstructionOpcode(value) != LLVMPHI) {
+    *only = *only ? *only : value;
+    return *only == value;
+  }
+  if (is_among(phis, value))
+    return true;
+  *WF_PUSH(r->scratch, phis) = value;
+  bool one = phis->count <= MOST_VALUES;
+  for (int i = 0; one && i < r->llvm->GetNumOperands(value); i++)
+    one = find_only_source(r, r->llvm->GetOperand(value, (unsigned)i), phis,
+                           only);
+  return one;
+}
+
 // Sums the hashes of the values that it is computed from, each once.
 static void find_inputs(const wf_ir_reading *r, LLVMValueRef value,
                         wf_ir_values *seen, uint64_t *hash) {
-  for (int i = 0; i < seen->count; i++)
-    if (seen->items[i] == value)
-      return;
-  if (r->llvm->IsConstant(value))
+  LLVMValueRef only = NULL;
+  if (find_only_source(r, value, &(wf_ir_values){0}, &only) && only)
+    value = only;
+  if (is_among(seen, value) || r->llvm->IsConstant(value))
     return;
   *WF_PUSH(r->scratch, seen) = value;
   if (seen->count > MOST_VALUES || !is_arithmetic(r, value)) {

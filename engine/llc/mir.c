@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "llc/mir_memory.h"
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -253,6 +254,9 @@ static void describe_access(reader *state, wf_machine_instruction *instruction,
   opcode->verb = wf_verb_in_name(opcode->name, opcode->unit);
   wf_access *access = &instruction->access;
   access->operation = operation_of(opcode);
+  access->is_filtered =
+      access->operation == WF_SAMPLE &&
+      fnmatch("image_sample?(_l|_lz)_v[0-9]*", opcode->name, FNM_EXTMATCH);
   access->is_tensor = wf_starts_with(opcode->name, "tensor_");
   access->is_async =
       strstr(opcode->name, "_async_") && access->operation == WF_DMA;

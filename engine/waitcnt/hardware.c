@@ -140,14 +140,16 @@ static unsigned result_path(const wf_machine_instruction *instruction) {
 // GFX125x"). gfx11.5 may turn a point sample into a plain load (LLVM #127991).
 static bool writes_in_order(const wf_waitcnt_counting *counting,
                             const wf_scoreboard *board, wf_held held,
-                            unsigned path) {
+                            const wf_machine_instruction *instruction) {
+  unsigned path = result_path(instruction);
   if (!path || counting->believed->results_in_any_order)
     return false;
   unsigned pending = 0;
   for (int i = 0; i < board->entries.count; i++)
     if (wf_overlap(board->entries.items[i].held, held))
       pending |= board->entries.items[i].paths;
-  if (counting->believed->samples_become_loads && path == BY_SAMPLER)
+  if (counting->believed->samples_become_loads && path == BY_SAMPLER &&
+      !instruction->access.is_filtered)
     return !pending;
   return !(pending & ~path);
 }
@@ -166,7 +168,7 @@ static void need_registers(const wf_waitcnt_counting *counting,
     if (!wf_operand_holds(&instruction->writes[i], &held))
       continue;
     unsigned counters = counting->all;
-    if (writes_in_order(counting, board, held, result_path(instruction)))
+    if (writes_in_order(counting, board, held, instruction))
       counters &= ~counting->vector_results;
     need_held(counting, board, held, counters, wait);
   }
@@ -355,9 +357,12 @@ void wf_settle_translations(const wf_waitcnt_counting *counting,
 
 void wf_credit_full_count(const wf_waitcnt_counting *counting,
                           wf_scoreboard *board, unsigned requested) {
-  if (counting->load == WF_VMCNT && requested & ~(1U << WF_VSCNT) &&
-      counting->lowering->design->switches[WF_FULL_COUNT_RETIRES])
-    wf_retire(board, WF_VMCNT, counting->limit[WF_VMCNT]);
+  if (counting->load != WF_VMCNT || !(requested & ~(1U << WF_VSCNT)) ||
+      !counting->lowering->design->switches[WF_FULL_COUNT_RETIRES])
+    return;
+  wf_retire(board, WF_VMCNT, counting->limit[WF_VMCNT]);
+  if (!(board->unordered >> WF_LGKMCNT & 1))
+    wf_retire(board, WF_LGKMCNT, counting->limit[WF_LGKMCNT]);
 }
 
 bool wf_credits_stores_first(const wf_wait *wait, unsigned earlier,

@@ -19,7 +19,9 @@ static const struct {
     {"machine-cse", {"-disable-machine-cse"}},
     {"early-machinelicm", {"-disable-machine-licm"}},
     {"machinelicm", {"-disable-postra-machine-licm"}},
-    {"branch-folder", {"-disable-branch-fold"}},
+    // Block placement merges tails too.
+    {"branch-folder", {"-disable-branch-fold", "-enable-tail-merge=0"}},
+    {"block-placement", {"-enable-tail-merge=0"}},
     {"codegenprepare", {"-disable-cgp"}},
     // The second scheduler would do what the first did.
     {"machine-scheduler", {"-enable-misched=0", "-enable-post-misched=0"}},

@@ -34,18 +34,24 @@ typedef struct tag {
   wf_steering_features features;
 } tag;
 
+// A short run must still come to every target.
+static int within_share(const source *from, uint64_t size) {
+  uint64_t runs = from->options->runs;
+  uint64_t targets = (uint64_t)from->corpus->target_count;
+  uint64_t share = runs < targets ? 1 : runs / targets;
+  return (int)(runs && targets > 1 && share < size ? share : size);
+}
+
 // Enough that starting llc is a small part of a run, and no more, because each
-// batch tries one swarm. A short run must still come to every target.
+// batch tries one swarm.
 static int batch_size(const source *from, uint64_t batch) {
   const wf_campaign_options *options = from->options;
   uint64_t targets = (uint64_t)from->corpus->target_count;
-  uint64_t size = options->backend.llc ? 40 : 64;
-  if (targets == 1)
-    return (int)size;
-  if (options->seconds > 0 && batch - from->first_batch < targets)
-    size = FIRST_BATCH_SIZE;
-  uint64_t share = options->runs < targets ? 1 : options->runs / targets;
-  return (int)(options->runs && share < size ? share : size);
+  bool opens = targets > 1 && options->seconds > 0 &&
+               batch - from->first_batch < targets;
+  return within_share(from, opens                  ? FIRST_BATCH_SIZE
+                            : options->backend.llc ? 40
+                                                   : 64);
 }
 
 static int target_of(const source *from, uint64_t batch) {
@@ -83,7 +89,8 @@ static bool plan(void *context, wf_batch *batch) {
     at->count = from->visible[batch->number % from->window];
     assert(at->count <= target->count);
     if (from->routes)
-      at->from_mir = wf_choose_route(from->routes, batch, size);
+      at->from_mir = within_share(
+          from, (uint64_t)wf_choose_route(from->routes, batch, size));
   }
   return true;
 }

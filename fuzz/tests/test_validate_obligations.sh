@@ -29,8 +29,9 @@ done
 breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
 json_holds '.inconclusive > 0'
 # A load that is sunk into one arm has not passed the release in the other.
-breaks "" "" sunk-load.ll --mcpu gfx90a+tgsplit,gfx942,gfx1200
+breaks "" "" sunk-load.ll --mcpu gfx803,gfx90a+tgsplit,gfx942 --function other_arm_releases
 json_holds '.sound == .functions'
+breaks "" "" sunk-load.ll --mcpu gfx90a
 exits 0 "$wavefence" validate waits.mir --llc llc-22
 
 breaks /buffer_wbl2/d \

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "hardware/machine.h"
+#include "pairs/lanes.h"
 #include "pairs/sites.h"
 #include "pairs/subject.h"
 #include "verdict/open_verdict.h"
@@ -20,6 +21,10 @@ typedef struct wf_inquiry {
   wf_layout layout;
   wf_sites sites;
   wf_demands demands;
+  struct {
+    bool asked, followed;
+    wf_lane_graph graph;
+  } lanes; // see journeys.h
   wf_open_verdict verdict;
   wf_map checks; // their numbers, by kind and effect
   wf_map faults; // that are already recorded

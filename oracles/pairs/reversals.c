@@ -2,7 +2,7 @@
 // inferred only from a path that the source has and the code lacks.
 #include "pairs/reversals.h"
 
-#include "pairs/lanes.h"
+#include "pairs/journeys.h"
 
 #include <stdlib.h>
 
@@ -49,8 +49,7 @@ static bool is_surely_ahead(const wf_inquiry *q, int first, int second) {
 
 // In the source, `second` follows `first` on a later trip. In the code, it has
 // been lifted out of that loop, or `first`, which writes, has sunk out of it.
-static bool has_left_loop(const wf_inquiry *q, int first, int second,
-                          placing code) {
+static bool has_left_loop(wf_inquiry *q, int first, int second, placing code) {
   const wf_block_order *order = &q->source.order;
   wf_flow_spot a = q->source.spots[first], b = q->source.spots[second];
   int shared = wf_loops_around(order, a, b);
@@ -62,11 +61,14 @@ static bool has_left_loop(const wf_inquiry *q, int first, int second,
       code.loops[0] - code.shared_loops > wf_loops_around(order, a, a) - shared;
   bool sunk =
       code.loops[1] - code.shared_loops > wf_loops_around(order, b, b) - shared;
-  return (lifted && q->effects[second].kind == WF_EFFECT_LOAD) ||
-         (sunk && q->effects[first].kind == WF_EFFECT_STORE);
+  // A waterfall is a loop too, but each lane takes one trip of it.
+  return (lifted && q->effects[second].kind == WF_EFFECT_LOAD &&
+          wf_lane_may_go(q, first, first, second)) ||
+         (sunk && q->effects[first].kind == WF_EFFECT_STORE &&
+          wf_lane_may_go(q, second, second, first));
 }
 
-static bool have_changed_places(const wf_inquiry *q, int first, int second) {
+static bool have_changed_places(wf_inquiry *q, int first, int second) {
   placing code = placing_of(q, first, second);
   if (code.ahead || !code.behind)
     return false;
@@ -76,10 +78,36 @@ static bool have_changed_places(const wf_inquiry *q, int first, int second) {
          has_left_loop(q, first, second, code);
 }
 
-bool wf_may_only_seem_reversed(const wf_inquiry *q, int first, int second) {
+// The arms of a divergent branch lie one after the other in the code.
+static bool no_lane_reverses(wf_inquiry *q, int first, int second) {
+  for (int i = 0; i < q->sites.of_effect[first].count; i++)
+    for (int j = 0; j < q->sites.of_effect[second].count; j++)
+      if (wf_site_of(q, first, i)->spot.block ==
+          wf_site_of(q, second, j)->spot.block)
+        return false;
+  return !wf_lane_may_go(q, second, first, WF_NO_EFFECT);
+}
+
+bool wf_may_only_seem_reversed(wf_inquiry *q, int first, int second) {
   wf_flow_spot a = q->source.spots[first], b = q->source.spots[second];
-  return (a.block != b.block || a.index > b.index) &&
-         wf_path_may_be_dead(&q->source, first, second);
+  if (a.block == b.block && a.index < b.index)
+    return false;
+  return wf_path_may_be_dead(&q->source, first, second) ||
+         no_lane_reverses(q, first, second);
+}
+
+static bool is_plain(const wf_effect *effect) {
+  return wf_is_access(effect) && effect->ordering < WF_MONOTONIC &&
+         !effect->is_volatile;
+}
+
+// Through `noalias` arguments alone, whose memory nothing else may write.
+static bool is_restricted(const wf_effect *effect) {
+  const wf_pointee *pointee = is_plain(effect) ? effect->pointee : NULL;
+  for (int i = 0; pointee && i < pointee->base_count; i++)
+    if (pointee->bases[i].kind != WF_BASE_RESTRICTED)
+      return false;
+  return pointee && pointee->base_count && effect->kind != WF_EFFECT_COPY;
 }
 
 bool wf_is_ahead_in_code(const wf_inquiry *q, int first, int second) {
@@ -117,69 +145,30 @@ static ranked rank_effect(const wf_inquiry *q, int effect) {
   return each;
 }
 
-typedef struct search {
-  const wf_inquiry *q;
-  wf_reversals found;
-  bool asked, followed; // of the lanes
-  wf_lane_graph lanes;
-} search;
-
-static bool performs(const search *s, int visit, int effect) {
-  const wf_visit *there = &s->lanes.visits.items[visit];
-  for (int i = 0; there->active && i < s->q->sites.of_effect[effect].count; i++)
-    if (wf_site_of(s->q, effect, i)->spot.block == there->stretch)
-      return true;
-  return false;
-}
-
-// Whether a lane may perform `before`, and then `after`.
-static bool lane_may_go(search *s, int before, int after) {
-  const wf_inquiry *q = s->q;
-  if (!s->asked)
-    s->followed = wf_follow_lane(q->arena, &q->machine.device, &q->layout,
-                                 q->subject->labels, &s->lanes);
-  s->asked = true;
-  if (!s->followed)
+// A plain load may sink into the one arm that uses it, or pass a callee that
+// cannot reach its memory.
+static bool is_free_to_move(wf_inquiry *q, int first, int second) {
+  const wf_effect *a = &q->effects[first], *b = &q->effects[second];
+  if ((a->kind == WF_EFFECT_CALL && is_restricted(b)) ||
+      (b->kind == WF_EFFECT_CALL && is_restricted(a)))
     return true;
-  bool *met = WF_NEW(q->arena, bool, s->lanes.visits.count);
-  wf_indexes work = {0};
-  for (int v = 0; v < s->lanes.visits.count; v++)
-    if (performs(s, v, before))
-      *WF_PUSH(q->arena, &work) = v;
-  while (work.count) {
-    int visit = work.items[--work.count];
-    if (performs(s, visit, after))
-      return true;
-    const wf_indexes *next = &s->lanes.order.successors[visit];
-    for (int i = 0; !met[visit] && i < next->count; i++)
-      *WF_PUSH(q->arena, &work) = next->items[i];
-    met[visit] = true;
-  }
-  return false;
+  return a->kind == WF_EFFECT_LOAD && is_plain(a) &&
+         q->source.spots[first].block != q->source.spots[second].block &&
+         no_lane_reverses(q, first, second);
 }
 
-// A plain load may sink into the one arm that uses it. The other arm may be
-// laid out before that one, and yet no lane takes both.
-static bool is_in_other_arm(search *s, int load, int other) {
-  const wf_inquiry *q = s->q;
-  const wf_effect *effect = &q->effects[load];
-  return effect->kind == WF_EFFECT_LOAD && effect->ordering < WF_MONOTONIC &&
-         !effect->is_volatile &&
-         q->source.spots[load].block != q->source.spots[other].block &&
-         !lane_may_go(s, other, load);
-}
-
-static void try_pair(search *s, int first, int second) {
-  if (first != second && have_changed_places(s->q, first, second) &&
-      !is_in_other_arm(s, first, second))
-    *WF_PUSH(s->q->arena, &s->found) = (wf_reversal){first, second};
+static void try_pair(wf_inquiry *q, int first, int second,
+                     wf_reversals *found) {
+  if (first != second && have_changed_places(q, first, second) &&
+      !is_free_to_move(q, first, second))
+    *WF_PUSH(q->arena, found) = (wf_reversal){first, second};
 }
 
 // An insertion sort from the source's order into the code's meets each pair
 // that is out of order, and no other.
-wf_reversals wf_find_reversals(const wf_inquiry *q) {
+wf_reversals wf_find_reversals(wf_inquiry *q) {
   WF_LIST(ranked) all = {0};
-  search s = {.q = q};
+  wf_reversals found = {0};
   for (int e = 0; e < q->effect_count; e++)
     if (q->sites.of_effect[e].count && q->effects[e].kind != WF_EFFECT_ENTRY &&
         q->effects[e].kind != WF_EFFECT_RETURN)
@@ -188,16 +177,16 @@ wf_reversals wf_find_reversals(const wf_inquiry *q) {
     qsort(all.items, (size_t)all.count, sizeof(ranked), by_source);
   for (int i = 0; i < all.count; i++)
     for (int j = 0; all.items[i].left_loop && j < all.count; j++)
-      try_pair(&s, all.items[i > j ? i : j].effect,
-               all.items[i > j ? j : i].effect);
+      try_pair(q, all.items[i > j ? i : j].effect,
+               all.items[i > j ? j : i].effect, &found);
   for (int i = 1; i < all.count; i++) {
     ranked later = all.items[i];
     for (int j = i - 1; j >= 0 && all.items[j].latest > later.earliest; j--)
-      try_pair(&s, all.items[j].effect, later.effect);
+      try_pair(q, all.items[j].effect, later.effect, &found);
     int slot = i;
     for (; slot && all.items[slot - 1].latest > later.latest; slot--)
       all.items[slot] = all.items[slot - 1];
     all.items[slot] = later;
   }
-  return s.found;
+  return found;
 }

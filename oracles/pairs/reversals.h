@@ -13,9 +13,9 @@ typedef struct wf_reversal {
 typedef WF_LIST(wf_reversal) wf_reversals;
 
 // Most are harmless.
-wf_reversals wf_find_reversals(const wf_inquiry *q);
+wf_reversals wf_find_reversals(wf_inquiry *q);
 // Folding a branch cuts a path or ends a loop early, which looks like motion.
-bool wf_may_only_seem_reversed(const wf_inquiry *q, int first, int second);
+bool wf_may_only_seem_reversed(wf_inquiry *q, int first, int second);
 // Whether some site of `first` is ahead of some site of `second`.
 bool wf_is_ahead_in_code(const wf_inquiry *q, int first, int second);
 

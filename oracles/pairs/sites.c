@@ -53,7 +53,8 @@ static bool describe(const wf_instruction *instruction, wf_block_end how,
              wf_class_of(instruction->opcode)->control == WF_CONTROL_END) {
     site->kind = WF_EFFECT_RETURN;
   } else if (accesses && !in_gds &&
-             instruction->opcode->unit != WF_UNIT_SCRATCH) {
+             instruction->opcode->unit != WF_UNIT_SCRATCH &&
+             instruction->opcode->unit != WF_UNIT_INTERPOLATE) {
     describe_access(instruction, site);
   } else {
     return false;

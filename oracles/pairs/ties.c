@@ -93,15 +93,27 @@ typedef struct choice {
   wf_indexes sites;
 } choice;
 
+// Whether some plain access is just like it.
+static bool has_plain_twin(const tier *t, const wf_effect *effect) {
+  for (const wf_effect *each = t->effects;
+       each < t->effects + t->source->function->effects.count; each++)
+    if (each->kind == effect->kind && !wf_is_atomic_access(each) &&
+        wf_have_same_address(each->pointee, effect->pointee))
+      return true;
+  return false;
+}
+
 // An access on a dead path is rightly gone, and no other's instruction is its.
-// Merging two accesses can lose an ordering, but never a `volatile`.
+// Merging two tails can lose an ordering, but never a `volatile`.
 static bool is_anothers(const tier *t, const wf_code_site *site,
                         const wf_effect *effect) {
-  bool loses_volatile = effect->is_volatile && !site->note.is_volatile;
-  if (!loses_volatile && (!wf_is_atomic_access(effect) || site->note.atomic))
-    return false;
-  return (loses_volatile && site->effects.count) ||
-         wf_path_may_be_dead(t->source, -1, (int)(effect - t->effects));
+  int index = (int)(effect - t->effects);
+  bool surely_runs = t->source->spots[index].block == 0;
+  if (effect->is_volatile && !site->note.is_volatile)
+    return !surely_runs || site->effects.count;
+  return wf_is_atomic_access(effect) && !site->note.atomic && !surely_runs &&
+         (!has_plain_twin(t, effect) ||
+          wf_path_may_be_dead(t->source, -1, index));
 }
 
 // An atomic takes an instruction that is known to be atomic, if it can, and so

@@ -3,6 +3,7 @@
 #include "pairs/traffic.h"
 
 #include "pairs/fenced_pairs.h"
+#include "pairs/journeys.h"
 #include "pairs/unfenced_pairs.h"
 #include "waits/worklist.h"
 
@@ -63,9 +64,9 @@ const char *wf_check_traffic(wf_inquiry *q, const wf_scope *onward) {
       .air = {.q = q, .stations = wf_find_stations(q), .onward = onward}};
   if (!starts_any_flight(q, c.air.stations))
     return NULL;
-  if (!wf_follow_lane(q->arena, &q->machine.device, &q->layout,
-                      q->subject->labels, &c.air.lanes))
+  if (!wf_lanes_of(q))
     return "its lane masks take too many values to follow";
+  c.air.lanes = *wf_lanes_of(q);
   const wf_block_order *order = &c.air.lanes.order;
   c.entering = WF_NEW(q->arena, wf_flights, order->count);
   wf_worklist work = wf_new_worklist(q->arena, order->count);

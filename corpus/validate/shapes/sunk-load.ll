@@ -1,6 +1,7 @@
-; Only one arm uses the load, and llc lays the other out before it.
+; Code that only seems to have changed places.
 target triple = "amdgcn-amd-amdhsa"
 
+; Only one arm uses the load, and llc lays the other out before it.
 define amdgpu_kernel void @other_arm_releases(ptr addrspace(1) %flag, ptr addrspace(1) %data, ptr addrspace(1) %out) {
 entry:
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
@@ -13,4 +14,27 @@ keep:
 publish:
   store atomic i32 %lane, ptr addrspace(1) %flag syncscope("agent") release, align 4
   ret void
+}
+
+; No callee can write what a noalias argument reaches, so the load may follow the call.
+define i32 @callee_cannot_reach(i32 %lane, ptr addrspace(3) noalias %tile, ptr %callee) {
+entry:
+  %word = getelementptr i32, ptr addrspace(3) %tile, i32 %lane
+  %value = load i32, ptr addrspace(3) %word
+  call void %callee()
+  ret i32 %value
+}
+
+; The two loops become one, and the DMA gets a waterfall. The store has left neither.
+define void @merged_loops(ptr addrspace(8) %resource, ptr addrspace(3) %tile, ptr addrspace(1) %out) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  call void @llvm.amdgcn.raw.ptr.buffer.load.lds(ptr addrspace(8) %resource, ptr addrspace(3) %tile, i32 4, i32 0, i32 0, i32 0, i32 0)
+  store i8 0, ptr addrspace(1) %out
+  %status = call i32 @llvm.amdgcn.s.getreg(i32 6146)
+  %busy = icmp sgt i32 %status, 7
+  br i1 %busy, label %inner, label %outer
 }
