@@ -137,7 +137,9 @@ known:
 
   - note: Value set while EXEC is 0
     releases: 19 to 22
-    fault: phi-node-elimination sets a vector register while EXEC is 0
+    fault:
+      - phi-node-elimination sets a vector register while EXEC is 0
+      - machine-sink sets a vector register while EXEC is 0
     cause: wrong-code:value with form=call, -global-isel
     targets: [gfx900, all]
     test: regressions/value-set-with-exec-zero.litmus

@@ -123,10 +123,21 @@ static void doubt_labels(const wf_instructions *list, likeness *likes) {
   }
 }
 
+// A jump to the next block is rarely printed either.
+static bool falls_through(const wf_instructions *list, int index) {
+  const wf_instruction *jump = &list->items[index], *next = jump + 1;
+  if (index + 1 == list->count || strcmp(jump->opcode->name, "s_branch") != 0 ||
+      next->opcode->unit != WF_UNIT_LABEL || !jump->operand_count)
+    return false;
+  const char *to = jump->operands->text;
+  return to && strcmp(to + (*to == '%'), next->operands->text) == 0;
+}
+
 static likeness *likenesses(wf_arena *arena, const wf_instructions *list) {
   likeness *likes = WF_NEW(arena, likeness, list->count);
   for (int i = 0; i < list->count; i++)
-    likes[i] = likeness_of(&list->items[i]);
+    if (!falls_through(list, i))
+      likes[i] = likeness_of(&list->items[i]);
   doubt_labels(list, likes);
   return likes;
 }

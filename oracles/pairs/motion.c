@@ -47,10 +47,21 @@ static int reused_load(const wf_inquiry *q, int flag, int load) {
   for (int e = 0;
        q->effects[load].kind == WF_EFFECT_LOAD && e < q->effect_count; e++)
     if (q->effects[e].kind == WF_EFFECT_LOAD && q->sites.of_effect[e].count &&
+        (!q->effects[e].optional || wf_site_of(q, e, 0)->note.label) &&
         wf_have_same_address(q->effects[e].pointee, q->effects[load].pointee) &&
         wf_is_ahead_in_code(q, e, flag) && !wf_is_ahead_in_code(q, flag, e))
       return e;
   return WF_NO_EFFECT;
+}
+
+// Whether the code still has something of the effect's block.
+static bool block_remains(const wf_inquiry *q, int effect) {
+  const wf_open_block *block =
+      &q->source.function->blocks.items[q->source.spots[effect].block];
+  for (int e = block->first; e < block->end; e++)
+    if (q->sites.of_effect[e].count)
+      return true;
+  return false;
 }
 
 static void check_missing(wf_inquiry *q, wf_obligation_kind kind, int first,
@@ -58,7 +69,8 @@ static void check_missing(wf_inquiry *q, wf_obligation_kind kind, int first,
   int owner = wf_owner_of_pair(kind, first, second),
       missing = is_missing(q, first) ? first : second;
   int reused = kind == WF_OBLIGATION_ACQUIRE && missing == second &&
-                       q->sites.of_effect[first].count
+                       q->sites.of_effect[first].count &&
+                       block_remains(q, second)
                    ? reused_load(q, first, second)
                    : WF_NO_EFFECT;
   if (reused == WF_NO_EFFECT)

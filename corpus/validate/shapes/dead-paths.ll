@@ -69,3 +69,16 @@ meet:
   call void @llvm.amdgcn.s.barrier()
   ret void
 }
+
+; The last load is gone because it never runs, and has not taken the first one's value.
+define void @dead_reload(ptr addrspace(1) %data, ptr addrspace(1) %flag) {
+entry:
+  %old = load atomic i32, ptr addrspace(1) %data syncscope("workgroup") monotonic, align 4
+  %set = load atomic i32, ptr addrspace(1) %flag syncscope("agent") acquire, align 4
+  br i1 true, label %done, label %dead
+dead:
+  %new = load atomic i32, ptr addrspace(1) %data syncscope("wavefront") monotonic, align 4
+  br label %done
+done:
+  ret void
+}
