@@ -167,19 +167,50 @@ static wf_verdict judge(wf_judge *oracles, wf_arena *arena, const void *body,
 
 // ---- Causes
 
+// A broken compiler may fail most of a batch in one way, and an experiment
+// costs several runs of llc. So a hazard takes the blame of those like it, once
+// two have had the same and no design has their fault.
+typedef struct precedent {
+  const wf_function_fault *fault;
+  wf_blame blame;
+} precedent;
+
+typedef WF_LIST(precedent) precedents;
+
+static const wf_blame *follow_precedent(const precedents *earlier,
+                                        const wf_function_fault *fault) {
+  const wf_blame *blame = NULL;
+  int count = 0;
+  for (const precedent *each = earlier->items;
+       each < earlier->items + earlier->count; each++) {
+    if (!fault->pattern || !wf_show_alike(each->fault, fault))
+      continue;
+    if (each->blame.kind == WF_BLAME_DIFFERENCE ||
+        (blame && !wf_is_same_fault(blame, &each->blame)))
+      return NULL;
+    blame = &each->blame;
+    count++;
+  }
+  return count >= 2 ? blame : NULL;
+}
+
 static void explain(const wf_reducer *reducer, wf_arena *arena,
                     const wf_faulty_case *cases, int count,
                     wf_explained_faults *results) {
   wf_kernel_compiler compiler =
       wf_backend_compiler(reducer->backend, &reducer->target);
+  precedents earlier = {0};
   for (int i = 0; i < count; i++) {
     const kernel_body *body = cases[i].subject.body;
     const judged_code *judged = judged_at(cases[i].threads);
     results[i] = (wf_explained_faults){0};
     for (int f = 0; f < judged->places.count; f++) {
-      wf_blame blame =
-          wf_blame_kernel(body->judge, arena, &compiler, &body->kernel,
-                          judged->places.items[f], true);
+      wf_fault_place place = judged->places.items[f];
+      const wf_blame *settled = follow_precedent(&earlier, place.fault);
+      wf_blame blame = settled ? *settled
+                               : wf_blame_kernel(body->judge, arena, &compiler,
+                                                 &body->kernel, place, true);
+      *WF_PUSH(arena, &earlier) = (precedent){place.fault, blame};
       // An experiment that the deadline ended has no pass to show.
       if (!blame.pass && wf_out_of_time(reducer)) {
         results[i].count = 0;
