@@ -29,7 +29,7 @@ copy_corpus() {
 shard() {
   local part=$1 corpus=$2 out=$3 code=0
   copy_corpus "$corpus" "$out/corpus"
-  "$WAVEFENCE" fuzz --llc "$LLC" --mcpu "$MCPU" --known "$KNOWN" \
+  "$WAVEFENCE" fuzz --llc "$LLC" --programs all --mcpu "$MCPU" --known "$KNOWN" \
     --time "$FUZZ_SECONDS" --seed "$SEED" --shard "$part" --out "$out" || code=$?
   echo "$code" >"$out/exit-code"
 }

@@ -29,7 +29,7 @@ build() {
 
 judge() {
   local new=$1 old=$2 out=$3 code=0
-  "$WAVEFENCE" fuzz --llc "$new" --baseline "$old" --mcpu "$MCPU" \
+  "$WAVEFENCE" fuzz --llc "$new" --baseline "$old" --programs all --mcpu "$MCPU" \
     --time "$FUZZ_SECONDS" --seed "$SEED" --out "$out" || code=$?
   "$WAVEFENCE" report "$out" || ((code)) || code=2
   if [[ -n ${GITHUB_STEP_SUMMARY:-} && -f $out/report.md ]]; then

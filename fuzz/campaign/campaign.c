@@ -228,6 +228,10 @@ wf_pool *wf_campaign_pool(const wf_campaign *campaign) {
   return campaign->pool;
 }
 
+wf_kernel_judge *wf_campaign_kernel_judge(const wf_campaign *campaign) {
+  return campaign->kernels.judge;
+}
+
 wf_summary wf_summarize(const wf_campaign *campaign, wf_arena *arena) {
   wf_summary summary = {
       .store = &campaign->store,

@@ -6,6 +6,7 @@
 
 #include "campaign/options.h"
 #include "campaign/summary.h"
+#include "kernels/judging.h"
 #include "search/pool.h"
 
 typedef struct wf_campaign wf_campaign;
@@ -15,6 +16,8 @@ wf_campaign *wf_open_campaign(const wf_campaign_options *options,
                               wf_error *error);
 // To stop it, or to submit programs to it.
 wf_pool *wf_campaign_pool(const wf_campaign *campaign);
+// NULL if it has only litmus tests.
+wf_kernel_judge *wf_campaign_kernel_judge(const wf_campaign *campaign);
 // Waits for at most `seconds`, and saves what is due. False once the campaign
 // is over, and all is saved.
 bool wf_poll_campaign(wf_campaign *campaign, double seconds);

@@ -12,6 +12,10 @@ typedef enum wf_programs {
   WF_PROGRAMS_ALL
 } wf_programs;
 
+static inline const char *wf_programs_name(wf_programs programs) {
+  return (const char *[]){"memory", "isa", "all"}[programs];
+}
+
 typedef struct wf_campaign_options {
   wf_targets targets;
   wf_programs programs;

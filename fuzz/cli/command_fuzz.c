@@ -45,9 +45,9 @@ static bool read_driver(const wf_invocation *invocation,
 
 static bool read_programs(const wf_invocation *invocation,
                           wf_campaign_options *options) {
-  static const char *const names[] = {[WF_PROGRAMS_MEMORY] = "memory",
-                                      [WF_PROGRAMS_ISA] = "isa",
-                                      [WF_PROGRAMS_ALL] = "all"};
+  const char *const names[] = {wf_programs_name(WF_PROGRAMS_MEMORY),
+                               wf_programs_name(WF_PROGRAMS_ISA),
+                               wf_programs_name(WF_PROGRAMS_ALL)};
   const char *name = wf_option_text(invocation, "--programs");
   for (int i = 0; name && i < WF_COUNT(names); i++)
     if (strcasecmp(name, names[i]) == 0) {
@@ -94,8 +94,6 @@ static const char *find_clash(const wf_invocation *invocation,
     return backend->llc ? "--differential compares litmus tests, which "
                           "--programs isa has none of"
                         : "--programs isa needs --llc";
-  if (options->programs && options->driver)
-    return "--programs needs the builtin driver";
   if (options->minimize_corpus && options->fresh)
     return "--minimize-corpus needs --out";
   return NULL;

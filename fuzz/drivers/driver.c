@@ -7,10 +7,12 @@
 #include "drivers/fuzzers.h"
 #include "drivers/home.h"
 #include "drivers/mutator.h"
+#include "drivers/recipe.h"
 #include "generate/generate.h"
 #include "program/litmus.h"
 #include "reports/folder.h"
 #include "reports/prose.h"
+#include "search/kernel_case.h"
 #include "search/litmus_case.h"
 
 #include <assert.h>
@@ -25,13 +27,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FIRST_INPUTS = 8 };
+enum {
+  FIRST_INPUTS = 8,
+  PACKET_LIMIT = sizeof(wf_notice) + WF_NOTICE_TEXT_LIMIT
+};
 
 struct wf_driver {
   const wf_fuzzer *fuzzer;
   wf_fuzzer_run run; // its arena holds the driver
   wf_arena *scratch;
   wf_pool *pool;
+  wf_kernel_judge *judge; // NULL if there are only litmus tests
+  uint8_t *packet;
   int target_count, channel;
   int llvm_major;      // that programs are made for
   WF_LIST(pid_t) jobs; // 0 once it has been waited for
@@ -56,6 +63,7 @@ wf_driver *wf_find_driver(const char *name, const char *program_path,
     *driver = (wf_driver){.fuzzer = fuzzer,
                           .run = {.arena = arena, .home = home},
                           .scratch = wf_arena_new(),
+                          .packet = WF_NEW(arena, uint8_t, PACKET_LIMIT),
                           .channel = -1};
     return driver;
   }
@@ -72,6 +80,7 @@ static wf_strings settings_for(const wf_driver *driver,
     *WF_PUSH(arena, &names) = targets->items[i].name;
   const char *pairs[][2] = {
       {WF_SETTING_MCPU, wf_joined(arena, &names, ",")},
+      {WF_SETTING_PROGRAMS, wf_programs_name(options->programs)},
       {WF_SETTING_LLC, options->backend.llc},
       {WF_SETTING_LLC_ARGS, options->backend.llc_args},
       {WF_SETTING_LLC_TIME,
@@ -143,10 +152,14 @@ static bool start_job(wf_driver *driver, wf_strings settings, int channel,
 static bool seed_corpus(const wf_driver *driver, const wf_targets *targets,
                         wf_error *error) {
   wf_arena *arena = driver->run.arena;
-  if (wf_list_folder(arena, driver->run.corpus).count)
-    return true;
+  bool is_empty = !wf_list_folder(arena, driver->run.corpus).count;
+  if (driver->judge &&
+      !wf_write_text(wf_format(arena, "%s/first.recipe", driver->run.corpus),
+                     wf_recipe_text(arena, (wf_recipe){driver->run.seed, 0}),
+                     error))
+    return false;
   wf_random random = {driver->run.seed};
-  for (int i = 0; i < FIRST_INPUTS; i++) {
+  for (int i = 0; is_empty && i < FIRST_INPUTS; i++) {
     wf_swarm swarm = wf_pick_swarm_for(
         &random, &targets->items[i % targets->count], driver->llvm_major);
     wf_text text = {.arena = arena};
@@ -168,6 +181,7 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
       wf_format(arena, "%s%s", summary.store->folder[0] == '-' ? "./" : "",
                 summary.store->folder);
   driver->pool = wf_campaign_pool(campaign);
+  driver->judge = wf_campaign_kernel_judge(campaign);
   const wf_targets *targets = &wf_pool_options(driver->pool)->targets;
   driver->target_count = targets->count;
   driver->llvm_major = summary.results.origins[WF_SUBJECT].llvm_major;
@@ -193,6 +207,19 @@ void wf_start_driver(wf_driver *driver, wf_campaign *campaign,
     wf_fail_pool(driver->pool, error.message, false);
 }
 
+static void relay_kernel(wf_driver *driver, const wf_notice *notice,
+                         wf_bytes text) {
+  char *flags =
+      wf_copy_text(driver->scratch, (const char *)text.data, text.size);
+  char *end = strchr(flags, '\n');
+  if (!end || !driver->judge)
+    return;
+  *end = '\0';
+  wf_kernel_text kernel = {notice->language == WF_NOTICE_MIR, end + 1, flags};
+  wf_submit_case(driver->pool, notice->target,
+                 wf_kernel_case(driver->scratch, kernel, driver->judge));
+}
+
 static void relay(wf_driver *driver, const wf_notice *notice, wf_bytes text) {
   if (notice->target < 0 || notice->target >= driver->target_count)
     return;
@@ -206,6 +233,10 @@ static void relay(wf_driver *driver, const wf_notice *notice, wf_bytes text) {
     return;
   }
   wf_arena_reset(driver->scratch);
+  if (notice->language != WF_NOTICE_LITMUS) {
+    relay_kernel(driver, notice, text);
+    return;
+  }
   const wf_program *program = wf_read_input(driver->scratch, text);
   if (program)
     wf_submit_case(driver->pool, notice->target, wf_litmus_case(program));
@@ -213,17 +244,18 @@ static void relay(wf_driver *driver, const wf_notice *notice, wf_bytes text) {
 
 // Napping between bursts spares a switch of context for each program.
 static void listen_until(wf_driver *driver, double until) {
-  struct {
-    wf_notice notice;
-    uint8_t text[WF_INPUT_LIMIT];
-  } packet;
   while (wf_wall_seconds() < until) {
-    ssize_t size = recv(driver->channel, &packet, sizeof packet, MSG_DONTWAIT);
-    if (size >= (ssize_t)sizeof packet.notice)
-      relay(driver, &packet.notice,
-            (wf_bytes){packet.text, (size_t)size - sizeof packet.notice});
-    else
+    wf_notice notice;
+    ssize_t size =
+        recv(driver->channel, driver->packet, PACKET_LIMIT, MSG_DONTWAIT);
+    if (size < (ssize_t)sizeof notice) {
       poll(NULL, 0, 5);
+      continue;
+    }
+    memcpy(&notice, driver->packet, sizeof notice);
+    relay(driver, &notice,
+          (wf_bytes){driver->packet + sizeof notice,
+                     (size_t)size - sizeof notice});
   }
 }
 

@@ -2,7 +2,7 @@
 #include "drivers/fuzzers.h"
 
 #include "base/text.h"
-#include "drivers/settings.h"
+#include "drivers/recipe.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,6 +16,7 @@
 
 // The judge and llc have limits of their own, which are shorter.
 enum { INPUT_SECONDS = 600 };
+enum { RECIPE_LIMIT = 64 }; // bytes
 
 static void add_all(wf_arena *arena, wf_strings *list,
                     const char *const *words) {
@@ -65,6 +66,11 @@ static void afl_command(const wf_fuzzer_run *run, int job, wf_strings *words,
               "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1", NULL});
 }
 
+static bool is_recipe(const char *bytes, size_t size) {
+  return bytes && wf_read_recipe((wf_bytes){(const uint8_t *)bytes, size},
+                                 &(wf_recipe){0});
+}
+
 static bool afl_collect(const wf_fuzzer_run *run, int job, wf_error *error) {
   wf_arena *arena = run->arena;
   const char *queue = wf_format(arena, "%s/job%d/queue", run->work, job);
@@ -76,7 +82,7 @@ static bool afl_collect(const wf_fuzzer_run *run, int job, wf_error *error) {
     const char *bytes =
         wf_read_bytes(arena, wf_format(arena, "%s/%s", queue, names.items[i]),
                       WF_INPUT_LIMIT, &size, error);
-    if (bytes &&
+    if (bytes && !is_recipe(bytes, size) &&
         !wf_write_file(wf_format(arena, "%s/%016" PRIx64 ".litmus", run->corpus,
                                  XXH3_64bits(bytes, size)),
                        bytes, size, error))
@@ -113,7 +119,13 @@ void wf_trim_fuzzers_inputs(const wf_fuzzer_run *run, int limit) {
   for (int i = 0; i < names.count; i++) {
     const char *path = wf_format(arena, "%s/%s", run->corpus, names.items[i]);
     struct stat status;
-    if (is_fuzzers_name(names.items[i]) && stat(path, &status) == 0)
+    wf_error ignored;
+    size_t size = 0;
+    const char *bytes =
+        wf_read_bytes(arena, path, RECIPE_LIMIT, &size, &ignored);
+    if (is_recipe(bytes, size))
+      unlink(path);
+    else if (is_fuzzers_name(names.items[i]) && stat(path, &status) == 0)
       *WF_PUSH(arena, &inputs) = (input){path, status.st_size};
   }
   if (inputs.count <= limit)

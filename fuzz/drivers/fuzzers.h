@@ -26,7 +26,8 @@ typedef struct wf_fuzzer {
   bool (*collect)(const wf_fuzzer_run *run, int job, wf_error *error);
 } wf_fuzzer;
 
-// Of the inputs that either fuzzer has put in the corpus, keeps the smallest.
+// Of the inputs that either fuzzer has put in the corpus, keeps the smallest
+// litmus tests.
 void wf_trim_fuzzers_inputs(const wf_fuzzer_run *run, int limit);
 
 const wf_fuzzer *wf_fuzzer_named(const char *name); // or NULL

@@ -5,7 +5,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
-#include "drivers/screen.h"
+#include "drivers/kernel_screen.h"
 #include "drivers/upcoming.h"
 
 #include <errno.h>
@@ -31,6 +31,7 @@ typedef WF_LIST(wf_bytes) input_list;
 struct wf_harness {
   wf_arena *arena, *scratch;
   wf_screen *screen;
+  wf_kernel_screen *kernels; // or NULL
   int channel;
   generation young, old;
   wf_map files; // by name
@@ -40,17 +41,25 @@ wf_harness *wf_new_harness(wf_error *error) {
   wf_screen *screen = wf_new_screen(error);
   if (!screen)
     return NULL;
+  wf_kernel_screen *kernels =
+      wf_wants_kernels() ? wf_new_kernel_screen(screen, error) : NULL;
+  if (wf_wants_kernels() && !kernels) {
+    wf_free_screen(screen);
+    return NULL;
+  }
   wf_arena *arena = wf_arena_new();
   wf_harness *harness = WF_NEW(arena, wf_harness, 1);
   *harness = (wf_harness){.arena = arena,
                           .scratch = wf_arena_new(),
                           .screen = screen,
+                          .kernels = kernels,
                           .channel = wf_number_setting(WF_SETTING_CHANNEL, -1),
                           .young.arena = wf_arena_new()};
   return harness;
 }
 
 void wf_free_harness(wf_harness *harness) {
+  wf_free_kernel_screen(harness->kernels);
   wf_free_screen(harness->screen);
   wf_arena_free(harness->young.arena);
   wf_arena_free(harness->old.arena);
@@ -131,6 +140,15 @@ static input_list files_like(wf_harness *harness, wf_bytes input) {
   return all;
 }
 
+static generation *room_for_results(wf_harness *harness) {
+  if (wf_arena_size(harness->young.arena) > RESULT_BYTES) {
+    wf_arena_free(harness->old.arena);
+    harness->old = harness->young;
+    harness->young = (generation){.arena = wf_arena_new()};
+  }
+  return &harness->young;
+}
+
 static const wf_screening *screen_ahead(wf_harness *harness, wf_bytes input) {
   const wf_screening *known = recall(harness, key_of(input));
   if (known)
@@ -138,12 +156,7 @@ static const wf_screening *screen_ahead(wf_harness *harness, wf_bytes input) {
   input_list all = upcoming_with(harness, input);
   if (!all.count)
     all = files_like(harness, input);
-  if (wf_arena_size(harness->young.arena) > RESULT_BYTES) {
-    wf_arena_free(harness->old.arena);
-    harness->old = harness->young;
-    harness->young = (generation){.arena = wf_arena_new()};
-  }
-  generation *young = &harness->young;
+  generation *young = room_for_results(harness);
   wf_screening *results = WF_NEW(harness->scratch, wf_screening, all.count);
   wf_screen_inputs(harness->screen, young->arena, all.items, all.count,
                    results);
@@ -168,18 +181,56 @@ static bool send_notice(const wf_harness *harness, const wf_notice *notice,
   return true;
 }
 
+static bool report(const wf_harness *harness, const wf_screening *result,
+                   wf_bytes text, wf_error *error) {
+  if (result->complaint && (result->own_bug || harness->channel < 0))
+    return wf_fail(error, "%s", result->complaint);
+  return harness->channel < 0 || result->notice.target < 0 ||
+         send_notice(harness, &result->notice,
+                     result->settled ? (wf_bytes){0} : text, error);
+}
+
+// A fuzzer runs an input again to see that it is stable, so its features are
+// kept.
+static bool run_recipe(wf_harness *harness, uint64_t key, wf_recipe recipe,
+                       wf_steering_features *features, wf_error *error) {
+  const wf_screening *known = recall(harness, key);
+  if (known) {
+    *features = known->features;
+    return true;
+  }
+  wf_screened_kernels all =
+      wf_screen_recipe(harness->kernels, harness->scratch, recipe);
+  generation *young = room_for_results(harness);
+  bool *seen = WF_NEW(harness->scratch, bool, WF_STEERING_FEATURES);
+  *features = (wf_steering_features){0};
+  for (wf_screened_kernel *each = all.items; each < all.items + all.count;
+       each++) {
+    const wf_steering_features *own = &each->result.features;
+    for (int i = 0; i < own->count; seen[own->items[i++]] = true)
+      if (!seen[own->items[i]])
+        *WF_PUSH(young->arena, features) = own->items[i];
+    // One that no packet holds is left out, and is not counted.
+    if ((each->result.settled || each->text.size <= WF_NOTICE_TEXT_LIMIT) &&
+        !report(harness, &each->result, each->text, error))
+      return false;
+  }
+  WF_MAP_GET(young->arena, &young->results, &key, sizeof key, wf_screening)
+      ->features = *features;
+  return true;
+}
+
 bool wf_run_input(wf_harness *harness, wf_bytes input,
                   wf_steering_features *features, wf_error *error) {
   wf_arena_reset(harness->scratch);
+  wf_recipe recipe;
+  if (harness->kernels && wf_read_recipe(input, &recipe))
+    return run_recipe(harness, key_of(input), recipe, features, error);
   wf_screening result;
   if (wf_screen_runs_llc(harness->screen))
     result = *screen_ahead(harness, input);
   else
     wf_screen_inputs(harness->screen, harness->scratch, &input, 1, &result);
   *features = result.features;
-  if (result.complaint && (result.own_bug || harness->channel < 0))
-    return wf_fail(error, "%s", result.complaint);
-  return harness->channel < 0 || result.notice.target < 0 ||
-         send_notice(harness, &result.notice,
-                     result.settled ? (wf_bytes){0} : input, error);
+  return report(harness, &result, input, error);
 }

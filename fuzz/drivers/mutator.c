@@ -2,6 +2,7 @@
 // llc, the mutants of a batch share a target and flags, and so one run.
 #include "drivers/mutator.h"
 
+#include "drivers/recipe.h"
 #include "drivers/upcoming.h"
 #include "generate/generate.h"
 #include "program/ir.h"
@@ -13,6 +14,7 @@
 
 enum { FRESH_PERCENT = 50, CROSSED_PERCENT = 30, ATTEMPTS = 8 };
 enum { SWARM_SIZE = 40, MIR_SWARMS = 7, MIR_PERCENT = 60, PARENTS = 64 };
+enum { SAME_SWARM_PERCENT = 50 };
 
 typedef struct parent_pair {
   char texts[2][WF_INPUT_LIMIT];
@@ -32,6 +34,8 @@ struct wf_mutator {
   int handed_out;
   parent_pair *parents; // that were last offered, in a ring
   uint64_t offers;
+  bool has_recipe; // one has been offered since the last batch
+  wf_recipe recipe;
 };
 
 const wf_program *wf_read_input(wf_arena *arena, wf_bytes input) {
@@ -117,6 +121,7 @@ static const wf_target *pick_target(const wf_mutator *mutator,
 
 static void keep_parents(wf_mutator *mutator, const wf_bytes parents[2]) {
   parent_pair *kept = &mutator->parents[mutator->offers++ % PARENTS];
+  mutator->has_recipe |= wf_read_recipe(parents[0], &mutator->recipe);
   for (int i = 0; i < 2; i++) {
     kept->sizes[i] = parents[i].size <= WF_INPUT_LIMIT ? parents[i].size : 0;
     if (kept->sizes[i])
@@ -144,15 +149,28 @@ static void add_swarm(wf_mutator *mutator, wf_random *random,
   }
 }
 
+// It costs about as much as a batch of litmus tests.
+static void add_recipe(wf_mutator *mutator, wf_random *random) {
+  wf_recipe recipe = {wf_random_next(random), 0};
+  recipe.kernels = wf_random_next(random);
+  if (mutator->has_recipe && wf_random_percent(random, SAME_SWARM_PERCENT))
+    recipe.swarm = mutator->recipe.swarm;
+  mutator->has_recipe = false;
+  *WF_PUSH(mutator->batch_arena, &mutator->batch) =
+      wf_recipe_text(mutator->batch_arena, recipe);
+}
+
 static void make_batch(wf_mutator *mutator, wf_random *random, size_t limit) {
   wf_arena_reset(mutator->batch_arena);
   mutator->batch = (wf_strings){0};
   mutator->handed_out = 0;
   const wf_target *target = pick_target(mutator, random);
   bool for_mir = mutator->takes_mir && wf_random_percent(random, MIR_PERCENT);
-  for (int i = 0; i < (for_mir ? MIR_SWARMS : 1); i++)
+  for (int i = 0; wf_wants_litmus() && i < (for_mir ? MIR_SWARMS : 1); i++)
     add_swarm(mutator, random, target, for_mir, limit);
   wf_announce_upcoming(mutator->upcoming, mutator->scratch, &mutator->batch);
+  if (wf_wants_kernels())
+    add_recipe(mutator, random);
 }
 
 wf_bytes wf_mutate_input(wf_mutator *mutator, uint64_t seed, wf_bytes first,

@@ -1,15 +1,10 @@
 // The structure-aware mutator of libFuzzer and AFL++. Their inputs are litmus
-// text, so all three drivers share one corpus.
+// text, so all three drivers share one corpus, or else recipes for kernels.
 #ifndef WF_DRIVERS_MUTATOR_H
 #define WF_DRIVERS_MUTATOR_H
 
 #include "drivers/settings.h"
 #include "program/program.h"
-
-typedef struct wf_bytes {
-  const uint8_t *data;
-  size_t size;
-} wf_bytes;
 
 // NULL unless it is a litmus test.
 const wf_program *wf_read_input(wf_arena *arena, wf_bytes input);

@@ -18,8 +18,8 @@ endif()
 option(WAVEFENCE_DRIVERS "Build the libFuzzer and AFL++ drivers" ${wanted})
 add_custom_target(drivers ALL)
 
-set(driver_libraries drivers campaign search generate reduce pipeline blame judge
-    match source
+set(driver_libraries drivers campaign search kernels validate generate reduce
+    pipeline blame judge pairs match source
     hardware lane waits opcodes differential solver reports verdict llc lower legalizer
     waitcnt select rules program ir graph isa base)
 set(driver_includes $<TARGET_PROPERTY:wf_drivers,INCLUDE_DIRECTORIES>)
@@ -63,7 +63,7 @@ function(wavefence_link_driver owner name linker)
     OUTPUT ${program}
     COMMAND ${linker} ${ARGN} -Wl,--start-group ${archives} -Wl,--end-group
             ${Z3_LIBRARY} ${xxhash_LINK_LIBRARIES} ${jansson_LINK_LIBRARIES}
-            ${yaml_LINK_LIBRARIES} ${icu_LINK_LIBRARIES} -lstdc++ -lm -pthread
+            ${yaml_LINK_LIBRARIES} ${icu_LINK_LIBRARIES} -lstdc++ -lm -ldl -pthread
             -o ${program}
     DEPENDS ${ARGN} ${libraries}
     COMMENT "Linking ${name}"
@@ -130,7 +130,8 @@ function(wavefence_add_afl)
     target_compile_options(wf_${room} PRIVATE -fPIC -fno-semantic-interposition)
   endforeach()
   add_library(wavefence-afl-mutator MODULE ${here}/afl_mutator_main.c
-              ${here}/mutator.c ${here}/settings.c ${here}/upcoming.c
+              ${here}/mutator.c ${here}/recipe.c ${here}/settings.c
+              ${here}/upcoming.c
               ${PROJECT_SOURCE_DIR}/fuzz/search/aim.c)
   set_target_properties(wavefence-afl-mutator PROPERTIES PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

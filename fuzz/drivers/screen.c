@@ -12,10 +12,8 @@
 
 struct wf_screen {
   wf_arena *arena, *batch_arena, *scratch;
-  wf_targets targets;
-  wf_backend *backend;
+  wf_screen_tools tools;
   wf_judge *judge;
-  int shard, shards;
 };
 
 static bool open_oracles(wf_screen *screen, wf_error *error) {
@@ -32,22 +30,23 @@ static bool open_oracles(wf_screen *screen, wf_error *error) {
   if (assumed &&
       !wf_parse_assumptions(assumed, &options.judge.assumptions, error))
     return false;
-  wf_judge_options judge =
+  screen->tools.judging =
       wf_search_judge_options(options.judge, options.backend.llc != NULL, 0);
-  screen->judge = wf_new_judge(&judge);
-  screen->backend = wf_new_backend(&options.backend, error);
-  return screen->backend != NULL;
+  screen->judge = wf_new_judge(&screen->tools.judging);
+  screen->tools.backend = wf_new_backend(&options.backend, error);
+  return screen->tools.backend != NULL;
 }
 
 wf_screen *wf_new_screen(wf_error *error) {
   wf_arena *arena = wf_arena_new();
   wf_screen *screen = WF_NEW(arena, wf_screen, 1);
-  *screen = (wf_screen){.arena = arena,
-                        .batch_arena = wf_arena_new(),
-                        .scratch = wf_arena_new(),
-                        .shard = wf_number_setting(WF_SETTING_SHARD, 0),
-                        .shards = wf_number_setting(WF_SETTING_SHARDS, 0)};
-  if (wf_targets_setting(arena, &screen->targets, error) &&
+  *screen =
+      (wf_screen){.arena = arena,
+                  .batch_arena = wf_arena_new(),
+                  .scratch = wf_arena_new(),
+                  .tools.shard = wf_number_setting(WF_SETTING_SHARD, 0),
+                  .tools.shards = wf_number_setting(WF_SETTING_SHARDS, 0)};
+  if (wf_targets_setting(arena, &screen->tools.targets, error) &&
       open_oracles(screen, error))
     return screen;
   wf_free_screen(screen);
@@ -57,28 +56,32 @@ wf_screen *wf_new_screen(wf_error *error) {
 void wf_free_screen(wf_screen *screen) {
   if (screen->judge)
     wf_free_judge(screen->judge);
-  wf_free_backend(screen->backend);
+  wf_free_backend(screen->tools.backend);
   wf_arena_free(screen->scratch);
   wf_arena_free(screen->batch_arena);
   wf_arena_free(screen->arena);
 }
 
 bool wf_screen_runs_llc(const wf_screen *screen) {
-  return wf_backend_llc(screen->backend) != NULL;
+  return wf_backend_llc(screen->tools.backend) != NULL;
+}
+
+const wf_screen_tools *wf_tools_of_screen(const wf_screen *screen) {
+  return &screen->tools;
 }
 
 static int choose_target(const wf_screen *screen, const wf_program *program,
                          uint64_t hash) {
-  if (!wf_in_shard(hash, screen->shard, screen->shards))
+  if (!wf_in_shard(hash, screen->tools.shard, screen->tools.shards))
     return -1;
-  int count = screen->targets.count, first = (int)(hash >> 48);
+  int count = screen->tools.targets.count, first = (int)(hash >> 48);
   for (int i = 0; program->description && i < count; i++)
-    if (strcmp(program->description, screen->targets.items[i].name) == 0)
+    if (strcmp(program->description, screen->tools.targets.items[i].name) == 0)
       first = i;
   wf_error ignored;
   for (int i = 0; i < count; i++) {
     int target = (first + i) % count;
-    if (wf_target_runs(&screen->targets.items[target], program, &ignored))
+    if (wf_target_runs(&screen->tools.targets.items[target], program, &ignored))
       return target;
   }
   return -1;
@@ -86,8 +89,9 @@ static int choose_target(const wf_screen *screen, const wf_program *program,
 
 static const wf_program *read_program(const wf_screen *screen, wf_arena *arena,
                                       wf_bytes input, wf_notice *notice) {
-  const wf_program *program =
-      input.size <= WF_INPUT_LIMIT ? wf_read_input(arena, input) : NULL;
+  const wf_program *program = input.size <= WF_INPUT_LIMIT && wf_wants_litmus()
+                                  ? wf_read_input(arena, input)
+                                  : NULL;
   *notice = (wf_notice){.target = -1};
   if (!program)
     return NULL;
@@ -107,7 +111,7 @@ int wf_target_of_input(const wf_screen *screen, wf_arena *scratch,
 // What llc will not take as MIR is not settled: the campaign gives it IR.
 static void judge(wf_screen *screen, wf_arena *arena, const wf_program *program,
                   const wf_lowered *lowered, wf_screening *result) {
-  const wf_target *target = &screen->targets.items[result->notice.target];
+  const wf_target *target = &screen->tools.targets.items[result->notice.target];
   bool from_mir = wf_screen_runs_llc(screen) && wf_starts_from_mir(program);
   wf_verdict verdict = {.soundness = WF_INCONCLUSIVE};
   wf_arena_reset(screen->scratch);
@@ -143,14 +147,15 @@ void wf_screen_inputs(wf_screen *screen, wf_arena *arena,
     results[i] = (wf_screening){0};
     programs[i] = read_program(screen, own, inputs[i], &results[i].notice);
   }
-  for (int target = 0; target < screen->targets.count; target++) {
+  for (int target = 0; target < screen->tools.targets.count; target++) {
     int size = 0;
     for (int i = 0; i < count; i++)
       if (results[i].notice.target == target)
         chosen[size++] = programs[i];
     if (size)
-      wf_lower_batch(screen->backend, own, &screen->targets.items[target],
-                     chosen, size, lowered);
+      wf_lower_batch(screen->tools.backend, own,
+                     &screen->tools.targets.items[target], chosen, size,
+                     lowered);
     for (int i = 0, next = 0; next < size; i++)
       if (results[i].notice.target == target)
         judge(screen, arena, programs[i], &lowered[next++], &results[i]);

@@ -5,12 +5,24 @@
 
 #include "campaign/steering.h"
 #include "drivers/mutator.h"
+#include "judge/judge.h"
+#include "pipeline/backend.h"
 
 typedef struct wf_screen wf_screen;
 
 wf_screen *wf_new_screen(wf_error *error); // from the settings
 void wf_free_screen(wf_screen *screen);
 bool wf_screen_runs_llc(const wf_screen *screen);
+
+// What the settings ask for.
+typedef struct wf_screen_tools {
+  wf_targets targets;
+  wf_backend *backend;
+  wf_judge_options judging;
+  int shard, shards;
+} wf_screen_tools;
+
+const wf_screen_tools *wf_tools_of_screen(const wf_screen *screen);
 
 // The place of the target that the input is judged for, or -1 if it is no
 // program of this shard that a target runs.

@@ -6,7 +6,8 @@
 #include "base/file.h"
 #include "isa/target.h"
 
-#define WF_SETTING_MCPU "WAVEFENCE_MCPU" // the default is "all"
+#define WF_SETTING_MCPU "WAVEFENCE_MCPU"         // the default is "all"
+#define WF_SETTING_PROGRAMS "WAVEFENCE_PROGRAMS" // as --programs
 #define WF_SETTING_LLC "WAVEFENCE_LLC"
 #define WF_SETTING_LLC_ARGS "WAVEFENCE_LLC_ARGS"
 #define WF_SETTING_LLC_TIME "WAVEFENCE_LLC_TIME"
@@ -25,19 +26,29 @@
 // each mutant.
 #define WF_SETTING_UPCOMING "WAVEFENCE_UPCOMING"
 
-enum { WF_INPUT_LIMIT = 8192 }; // bytes of litmus text
+// Bytes of litmus text, and of any text that follows a notice.
+enum { WF_INPUT_LIMIT = 8192, WF_NOTICE_TEXT_LIMIT = 1 << 17 };
+
+typedef struct wf_bytes {
+  const uint8_t *data;
+  size_t size;
+} wf_bytes;
 
 // One packet for each program that is judged. If it is not sound, its text
-// follows.
+// follows. A kernel's starts with a line of llc's flags.
 typedef struct wf_notice {
   uint64_t hash, features;
   int target;
+  enum { WF_NOTICE_LITMUS, WF_NOTICE_IR, WF_NOTICE_MIR } language;
   bool vacuous, unsupported, from_mir;
 } wf_notice;
 
 // NULL if it is absent or empty.
 const char *wf_setting(const char *name);
 int wf_number_setting(const char *name, int fallback);
+// Whether WF_SETTING_PROGRAMS asks for them. Kernels also need an llc.
+bool wf_wants_litmus(void);
+bool wf_wants_kernels(void);
 bool wf_targets_setting(wf_arena *arena, wf_targets *targets, wf_error *error);
 
 #endif

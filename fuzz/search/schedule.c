@@ -17,6 +17,7 @@ enum {
   WINDOW = 32,
   BACKLOG_LIMIT = 64, // no batch is planned while so many wait for triage
   INBOX_LIMIT = 1024, // further cases are passed over
+  INBOXES = 3,        // for each target: litmus tests, IR and MIR
   BARREN_LIMIT = 1000,
 };
 
@@ -36,20 +37,20 @@ wf_schedule wf_new_schedule(wf_shared *shared) {
   // one.
   int window =
       options->runs || 4 * options->jobs < WINDOW ? WINDOW : 4 * options->jobs;
-  return (wf_schedule){
-      .shared = shared,
-      .last_call = last_call(shared),
-      .window = window,
-      .examined = WF_NEW(shared->arena, wf_batch *, window),
-      .inboxes = WF_NEW(shared->arena, wf_batch *, options->targets.count),
-      .seen = wf_new_seen(shared->arena, SEEN_CAPACITY)};
+  return (wf_schedule){.shared = shared,
+                       .last_call = last_call(shared),
+                       .window = window,
+                       .examined = WF_NEW(shared->arena, wf_batch *, window),
+                       .inboxes = WF_NEW(shared->arena, wf_batch *,
+                                         INBOXES * options->targets.count),
+                       .seen = wf_new_seen(shared->arena, SEEN_CAPACITY)};
 }
 
 void wf_free_schedule(wf_schedule *schedule) {
   assert(!schedule->working && !schedule->alarms.backlog);
   for (int i = 0; i < schedule->window; i++)
     assert(!schedule->examined[i]);
-  for (int i = 0; i < schedule->shared->options.targets.count; i++)
+  for (int i = 0; i < INBOXES * schedule->shared->options.targets.count; i++)
     if (schedule->inboxes[i])
       wf_arena_free(schedule->inboxes[i]->arena);
 }
@@ -198,10 +199,9 @@ static void commit_in_order(wf_schedule *schedule, wf_batch *batch) {
 }
 
 static wf_batch *take_inbox(wf_schedule *schedule) {
-  uint64_t targets = (uint64_t)schedule->shared->options.targets.count;
-  for (uint64_t i = 0; i < targets; i++) {
-    wf_batch **inbox =
-        &schedule->inboxes[(schedule->next_planned + i) % targets];
+  uint64_t count = INBOXES * (uint64_t)schedule->shared->options.targets.count;
+  for (uint64_t i = 0; i < count; i++) {
+    wf_batch **inbox = &schedule->inboxes[(schedule->next_planned + i) % count];
     wf_batch *batch = *inbox;
     *inbox = NULL;
     if (batch)
@@ -289,8 +289,22 @@ bool wf_admit_hash(wf_schedule *schedule, int target, uint64_t hash) {
   return admitted;
 }
 
+// The one that has cases of this kind, or else one that is empty.
+static wf_batch **inbox_for(wf_schedule *schedule, int target,
+                            const wf_case_kind *kind) {
+  wf_batch **own = &schedule->inboxes[(ptrdiff_t)INBOXES * target],
+           **empty = NULL;
+  for (int i = 0; i < INBOXES; i++)
+    if (!own[i])
+      empty = &own[i];
+    else if (own[i]->items.items->subject.kind == kind)
+      return &own[i];
+  assert(empty);
+  return empty;
+}
+
 void wf_add_to_inbox(wf_schedule *schedule, int target, wf_case subject) {
-  wf_batch **inbox = &schedule->inboxes[target];
+  wf_batch **inbox = inbox_for(schedule, target, subject.kind);
   if (*inbox && (*inbox)->items.count >= INBOX_LIMIT) {
     schedule->shared->results.unreduced++;
     return;

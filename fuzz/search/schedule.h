@@ -14,7 +14,7 @@ typedef struct wf_schedule {
   double last_call; // no batch is planned after this time; 0 for none
   int window;
   wf_batch **examined; // `window` of them, which wait to be committed
-  wf_batch **inboxes;  // for each target, the cases that were submitted
+  wf_batch **inboxes;  // the cases that were submitted, by target and kind
   uint64_t next_planned, next_admitted;
   wf_seen seen;
   uint64_t admitted;   // cases, less those that turned out not to count

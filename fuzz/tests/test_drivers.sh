@@ -23,6 +23,19 @@ for driver in libfuzzer afl; do
   json_holds '.corpus > 8'
 done
 
+# Both drive the generators of kernels too, and leave no recipe behind.
+needs llc-22
+printf '#!/bin/sh\nllc-22 "$@" | sed /s_wait_dscnt/d\n' >"$scratch/llc"
+chmod +x "$scratch/llc"
+for driver in libfuzzer afl; do
+  out=$scratch/$driver-kernels
+  exits 1 "$wavefence" fuzz --driver "$driver" --programs isa --llc "$scratch/llc" --mcpu gfx1200 --seed 1 --jobs 1 \
+    --runs 24 --out "$out" --json
+  json_holds '.error == null and any(.findings[]; .signature == "hazard:lds")'
+  [[ -z $(find "$out/findings" -name min.litmus) ]] || fail "$driver judged a litmus test"
+  if grep -rq '^kernels ' "$out/corpus"; then fail "$driver left a recipe"; fi
+done
+
 # The features of the assembly have places of their own in AFL++'s map.
 stats=$scratch/afl/afl/job0/fuzzer_stats
 awk '$1 == "total_edges" { all = $3 } $1 == "edges_found" { found = $3 }
