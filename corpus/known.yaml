@@ -221,6 +221,7 @@ known:
     targets: [gfx1250]
     test: regressions/narrow-atomic-replayed.litmus
 
+  # In regressions/vector-access-taken-for-xcnt.mir an access stands for the wait.
   - note: Scalar wait taken for xcnt
     releases: 21 and 22
     fault: design:scalar-wait-retires-xcnt

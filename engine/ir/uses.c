@@ -2,6 +2,30 @@
 #include "ir/uses.h"
 
 enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3, BUFFER_SPACE = 7, DEPTH_LIMIT = 8 };
+enum { REACH = 200 }; // instructions, in which a store may be made dead
+
+static bool is_same_address(const wf_llvm *llvm, LLVMValueRef a,
+                            LLVMValueRef b) {
+  bool same = llvm->GetInstructionOpcode(a) == LLVMGetElementPtr &&
+              llvm->GetInstructionOpcode(b) == LLVMGetElementPtr &&
+              llvm->GetNumOperands(a) == llvm->GetNumOperands(b);
+  for (int i = 0; same && i < llvm->GetNumOperands(a); i++)
+    same = llvm->GetOperand(a, (unsigned)i) == llvm->GetOperand(b, (unsigned)i);
+  return same || a == b;
+}
+
+static bool is_overwritten(const wf_llvm *llvm, LLVMValueRef store) {
+  LLVMValueRef pointer = llvm->GetOperand(store, 1), later = store;
+  for (int left = REACH; left-- && !llvm->GetVolatile(store);) {
+    later = llvm->GetNextInstruction(later);
+    if (!later)
+      break;
+    if (llvm->GetInstructionOpcode(later) == LLVMStore &&
+        is_same_address(llvm, pointer, llvm->GetOperand(later, 1)))
+      return true;
+  }
+  return false;
+}
 
 static bool is_lasting_store(const wf_ir_reading *r, LLVMValueRef instruction) {
   const wf_llvm *llvm = r->llvm;
@@ -52,8 +76,9 @@ static bool shows(const wf_ir_reading *r, LLVMValueRef value, int depth) {
                  opcode == LLVMSExt || opcode == LLVMBitCast;
     if (keeps               ? shows(r, user, depth + 1)
         : opcode == LLVMRet ? !llvm->GetFirstUse(r->function)
-        : opcode == LLVMBr  ? decides_something(r, user)
-                            : is_lasting_store(r, user))
+        : opcode == LLVMBr
+            ? decides_something(r, user)
+            : is_lasting_store(r, user) && !is_overwritten(llvm, user))
       return true;
   }
   return false;

@@ -436,7 +436,13 @@ static void count_translation(const issuer *is, bool is_vector) {
   if (!is->counting->limit[WF_XCNT])
     return;
   // The hardware finishes one group before it starts the other (LLVM #160812).
-  if ((is_vector ? board->unordered : board->ordered) >> WF_XCNT & 1)
+  // After a join, its own group may be pending too.
+  uint16_t *other = is_vector ? &board->unordered : &board->ordered;
+  bool both = (board->unordered & board->ordered) >> WF_XCNT & 1;
+  if (both &&
+      !is->counting->lowering->design->switches[WF_SCALAR_WAIT_RETIRES_XCNT])
+    *other &= (uint16_t)~(1U << WF_XCNT);
+  else if (*other >> WF_XCNT & 1)
     wf_retire(board, WF_XCNT, 0);
   wf_count_operation(board, WF_XCNT, is_vector);
   hold_operands(is, WF_XCNT, is->instruction->reads,

@@ -37,3 +37,11 @@ define amdgpu_kernel void @plain_bell(ptr addrspace(1) %bell, ptr addrspace(1) %
   %set = atomicrmw volatile xchg ptr addrspace(1) %flag, i32 1 syncscope("agent") monotonic
   ret void
 }
+
+; The store of the result is dead, so the update need return nothing.
+define amdgpu_kernel void @overwritten_result(ptr addrspace(1) %count, ptr addrspace(1) %out) {
+  %old = atomicrmw udec_wrap ptr addrspace(1) %count, i32 9 syncscope("agent") monotonic
+  store i32 %old, ptr addrspace(1) %out
+  store i32 0, ptr addrspace(1) %out
+  ret void
+}
