@@ -17,7 +17,9 @@ known:
   - note: Failure ordering of cmpxchg ignored
     upstream: 210545
     releases: 14 to 22
-    fault: licm moves a load above a cmpxchg that acquires only on failure
+    fault:
+      - licm moves a load above a cmpxchg that acquires only on failure
+      - gvn moves a load above a cmpxchg that acquires only on failure
     cause: wrong-code:value with loop
     targets: all
     test: regressions/load-hoisted-over-failed-cmpxchg.litmus

@@ -19,6 +19,10 @@ const wf_mir_module *wf_read_mir_module(wf_arena *arena, const char *mir,
   const char *end = first ? strstr(first, "\n...") : NULL;
   module->metadata =
       end ? wf_copy_text(arena, first, (size_t)(end - first)) : "";
+  const char *only = strstr(mir, "\n  define ");
+  module->ir = only && !strstr(only + 1, "\n  define ")
+                   ? wf_copy_text(arena, only, strlen(only))
+                   : "";
   module->scopes = wf_number_mir_scopes(arena, ir, llvm_major);
   return module;
 }
@@ -240,7 +244,24 @@ static bool are_other_constants(const char *a, const char *b) {
   return a && b && (a_length != b_length || memcmp(a, b, a_length) != 0);
 }
 
-static bool is_past_first_lanes(const wf_mir_access *access,
+// Whether the operand adds a constant to its pointer, or the IR does.
+static bool is_displaced(const wf_mir_module *module, const char *operand) {
+  const char *name = strstr(operand, "%ir.");
+  if (!name || name >= operand_end(operand))
+    return false;
+  name += strlen("%ir.");
+  int length = (int)strcspn(name, " ,)");
+  char opening[96];
+  snprintf(opening, sizeof opening, "%%%.*s = getelementptr ", length, name);
+  const char *line = strstr(module->ir, opening);
+  const char *step = line ? strstr(line, ", i32 ") : NULL;
+  return line && (wf_starts_with(name + length, " + ") ||
+                  (step && step < strchr(line, '\n') &&
+                   strtol(step + strlen(", i32 "), NULL, 10)));
+}
+
+static bool is_past_first_lanes(const wf_mir_module *module,
+                                const wf_mir_access *access,
                                 const wf_mir_access *others, int count) {
   for (const wf_mir_access *dma = others; dma < others + count; dma++) {
     const char *written = next_lds_operand(dma->operands);
@@ -249,7 +270,7 @@ static bool is_past_first_lanes(const wf_mir_access *access,
       continue;
     for (const char *at = next_lds_operand(access->operands); at;
          at = next_lds_operand(operand_end(at)))
-      if (!are_other_constants(at, written))
+      if (!are_other_constants(at, written) && !is_displaced(module, at))
         return false;
   }
   return true;
@@ -286,6 +307,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     access->array =
         aliased_array(module, accesses[i].operands, arrays, array_count);
     access->past_first_lane =
-        access->array && is_past_first_lanes(&accesses[i], accesses, count);
+        access->array &&
+        is_past_first_lanes(module, &accesses[i], accesses, count);
   }
 }

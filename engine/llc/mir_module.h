@@ -6,6 +6,7 @@
 
 typedef struct wf_mir_module {
   const char *metadata; // the lines "  !N = ..."
+  const char *ir;       // of its function, if it has only one; otherwise ""
   wf_strings scopes;    // the name of each synchronization scope
 } wf_mir_module;
 

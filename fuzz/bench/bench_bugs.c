@@ -1,11 +1,13 @@
 // How long a search takes to find each real bug, from an empty corpus. A bug is
-// found when the search reports the cause that the bug's own test reduces to.
+// found when the search reports the fault of the bug's own test, or the cause
+// that this reduces to.
 #include "bench/bench.h"
 
 #include "base/process.h"
 #include "bench/search.h"
 #include "bench/wrapper.h"
 #include "program/litmus.h"
+#include "reduce/complete.h"
 #include "reports/prose.h"
 
 #include <math.h>
@@ -28,7 +30,9 @@ static bool watch_for_cause(void *context, const wf_summary *summary) {
   hunt *quarry = context;
   for (int i = 0; i < summary->causes.count && isinf(quarry->seconds); i++) {
     const wf_cause_row *row = &summary->causes.items[i];
-    if (wf_cause_covers(&quarry->cause, &row->cause) ||
+    if ((row->cause.blame.fault &&
+         wf_is_same_fault(&row->cause.blame, &quarry->cause.blame)) ||
+        wf_cause_covers(&quarry->cause, &row->cause) ||
         wf_cause_covers(&row->cause, &quarry->cause)) {
       quarry->seconds = row->found_after;
       quarry->cpu_seconds = wf_all_cpu_seconds() - quarry->cpu_seconds;
@@ -58,6 +62,10 @@ static bool cause_of_test(wf_arena *arena, const char *name,
                 wf_parse_cause(arena, finding.cause, cause, error)
           : wf_fail(error, "%s has no fault under %s", name,
                     search->backend.llc);
+  if (named && verdict.faults.count) {
+    wf_blame_finding(&reducer, arena, &finding);
+    cause->blame = finding.blame;
+  }
   wf_free_judge(reducer.judge);
   wf_free_backend(reducer.backend);
   return named;

@@ -72,7 +72,8 @@ static sort sort_of(const wf_opcode *opcode) {
       strstr(opcode->name, "s_setpc") || strstr(opcode->name, "s_set_pc") ||
       strstr(opcode->name, "s_swap") || wf_starts_with(opcode->name, "si_"))
     return SORT_BRANCH;
-  if (opcode->verb != WF_VERB_NONE && opcode->verb != WF_VERB_OTHER)
+  if (opcode->verb != WF_VERB_NONE && opcode->verb != WF_VERB_OTHER &&
+      opcode->unit != WF_UNIT_INTERPOLATE)
     return SORT_ACCESS;
   return *opcode->name == 'v' ? SORT_VECTOR : SORT_SCALAR;
 }
