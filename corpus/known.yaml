@@ -262,9 +262,18 @@ known:
       - si-insert-waitcnts lets a wave use the result of an unfinished ALU instruction
       - si-insert-waitcnts lets an access overwrite the result of an unfinished ALU instruction
       - si-insert-waitcnts lets a wave overwrite a source of an unfinished dma
+      - si-insert-waitcnts waits with too high a count for an unfinished ALU instruction
     cause: hazard:va-vdst with async, -amdgpu-expert-scheduling-mode
     targets: [gfx1250]
     test: regressions/copy-taken-for-alu.mir
+
+  - note: Doubles counted in the wrong pipe
+    upstream: 190391
+    releases: "22"
+    fault: si-insert-waitcnts takes two pipes of the ALU to finish in order
+    cause: hazard:va-vdst with -amdgpu-expert-scheduling-mode
+    targets: *gfx12
+    test: regressions/double-taken-for-single.mir
 
   - note: Author's count trusted across flat accesses
     releases: 14 to 22

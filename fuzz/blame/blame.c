@@ -115,6 +115,7 @@ wf_blame wf_find_pass(wf_arena *arena, const wf_pass_query *query) {
                           .symptoms = only_symptom(arena, query),
                           .judge = judge_function,
                           .concerns = touches_lines,
+                          .lines = query->lines,
                           .context = &own,
                           .starts_late = query->starts_late,
                           .hurried = query->hurried};

@@ -187,14 +187,23 @@ static void choose_switch(const wf_pass_inquiry *inquiry, suspect *who) {
         strstr(deed->title, "Loop ") == deed->title ? deed->title : who->pass);
 }
 
+static bool joins_ends(const wf_blame_query *query, const wf_deed *deed) {
+  const int *ends = query->lines.items;
+  return query->lines.count == 2 &&
+         ((deed->lines[0] == ends[0] && deed->lines[1] == ends[1]) ||
+          (deed->lines[0] == ends[1] && deed->lines[1] == ends[0]));
+}
+
 static void add_suspects(wf_pass_inquiry *inquiry, const wf_kernel_deeds *deeds,
                          suspects *all) {
   int first = all->count;
   for (int i = 0; i < deeds->count; i++) {
     const wf_kernel_deed *each = &deeds->items[i];
-    unsigned rank = each->deed.kind == WF_DEED_MISCOMPILES ? MISCOMPILES
-                    : each->deed.suspect                   ? FORBIDDEN
-                                                           : DOUBTFUL;
+    unsigned rank =
+        each->deed.kind == WF_DEED_MISCOMPILES ? MISCOMPILES
+        : each->deed.suspect || joins_ends(inquiry->query, &each->deed)
+            ? FORBIDDEN
+            : DOUBTFUL;
     if (is_excused(inquiry, each) ||
         (rank == MISCOMPILES && !has_wrong_code(&inquiry->left)))
       continue;

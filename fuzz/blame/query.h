@@ -39,6 +39,7 @@ typedef struct wf_blame_query {
                        const wf_attempt *attempt);
   // Whether the deed could bear on the symptoms. NULL takes every deed.
   bool (*concerns)(void *context, const wf_kernel_deed *deed);
+  wf_indexes lines; // in `ir`, of the two ends of the one symptom, or none
   void *context;
 
   // These save time, and may be NULL: the variants of llvm-22, and a quick

@@ -27,9 +27,12 @@ wf_new_kernel_generator(const wf_kernel_compiler *compilers, int count) {
   wf_arena *arena = wf_arena_new();
   wf_kernel_generator *generator = WF_NEW(arena, wf_kernel_generator, 1);
   *generator = (wf_kernel_generator){arena, .lock = PTHREAD_MUTEX_INITIALIZER};
-  for (int i = 0; i < count; i++)
-    *WF_PUSH(arena, &generator->compilers) = (wf_kernel_compiler){
-        .llc = WF_COPY(arena, compilers[i].llc, 1), .args = compilers[i].args};
+  for (int i = 0; i < count; i++) {
+    wf_llc *llc = WF_COPY(arena, compilers[i].llc, 1);
+    llc->memo = NULL; // which would serve only one thread
+    *WF_PUSH(arena, &generator->compilers) =
+        (wf_kernel_compiler){.llc = llc, .args = compilers[i].args};
+  }
   return generator;
 }
 

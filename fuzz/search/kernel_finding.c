@@ -158,6 +158,10 @@ bool wf_confirm_kernel(wf_kernel_judge *judge, wf_arena *arena,
       wf_blame_kernel(judge, arena, compiler, kernel, place, false);
   if (wf_is_same_fault(&blame, &kept.blame))
     kept.blame = blame;
+  else if (kept.blame.kind == WF_BLAME_PATTERN &&
+           blame.kind == WF_BLAME_DIFFERENCE)
+    return wf_fail(reason,
+                   "two experiments on it disagree, as when llc times out");
   wf_known shipped = wf_shipped_known(arena);
   wf_name_cause(&shipped, &kept);
   wf_record *record = WF_NEW(arena, wf_record, 1);

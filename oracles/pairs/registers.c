@@ -60,43 +60,63 @@ static bool is_target_of(const wf_instruction *label,
          branch->operands->number == label->operands->number;
 }
 
-// A hazard's own path has only its ends and the branches that it takes.
-static wf_indexes path_with_waits(wf_arena *arena, const wf_instruction *code,
-                                  const wf_hazard *hazard) {
-  wf_indexes path = {0};
-  for (int i = 0; i < hazard->path.count; i++) {
-    int from = i ? hazard->path.items[i - 1] : -1, to = hazard->path.items[i];
-    int start = to;
-    while (from >= 0 && start >= 0 &&
-           (i == 1 ? start != from : !is_target_of(&code[start], &code[from])))
-      start--;
-    for (int at = start + 1; start >= 0 && at < to; at++)
-      if (code[at].opcode->unit == WF_UNIT_WAIT)
-        *WF_PUSH(arena, &path) = at;
-    if (to >= 0)
-      *WF_PUSH(arena, &path) = to;
-  }
-  return path;
+// What lies between the two ends of a hazard.
+typedef struct way {
+  wf_indexes path;   // those, the branches that are taken, and the waits
+  unsigned counters; // of the waits
+  unsigned pipes;    // of the vector ALU's instructions, and of the producer
+} way;
+
+static void pass_instruction(wf_arena *arena, const wf_instruction *code,
+                             int at, way *found) {
+  unsigned counters = wf_has_trait(&code[at], WF_CLASS_ALU_WAIT)
+                          ? wf_alu_wait_of(&code[at]).counters
+                          : code[at].wait.counters;
+  if (counters)
+    *WF_PUSH(arena, &found->path) = at;
+  found->counters |= counters;
+  if (code[at].opcode->unit == WF_UNIT_VALU)
+    found->pipes |= 1U << wf_pipe_of(code[at].opcode);
 }
 
-// The counters of the waits between its ends.
-static unsigned waits_on_the_way(const wf_instruction *code,
-                                 const wf_indexes *path) {
-  unsigned counters = 0;
-  for (int i = 1; i < path->count - 1; i++)
-    counters |= code[path->items[i]].wait.counters;
-  return counters;
+static way find_way(wf_arena *arena, const wf_instruction *code,
+                    const wf_hazard *hazard) {
+  way found = {0};
+  if (hazard->producer >= 0 &&
+      code[hazard->producer].opcode->unit == WF_UNIT_VALU)
+    found.pipes = 1U << wf_pipe_of(code[hazard->producer].opcode);
+  for (int i = 0; i < hazard->path.count; i++) {
+    int from = i ? hazard->path.items[i - 1] : -1, to = hazard->path.items[i];
+    int start = to - 1;
+    while (from >= 0 && start >= 0 &&
+           (i == 1 && from == hazard->producer
+                ? start != from
+                : !is_target_of(&code[start], &code[from])))
+      start--;
+    for (int at = start + 1; start >= 0 && at < to; at++)
+      pass_instruction(arena, code, at, &found);
+    if (to >= 0)
+      *WF_PUSH(arena, &found.path) = to;
+  }
+  return found;
 }
 
 // Two requests that write one register are a matter of their order, and any
 // other use of a result is one of counting.
 static const char *pattern_of(wf_arena *arena, const wf_instruction *code,
-                              const wf_hazard *hazard, const wf_indexes *path) {
+                              const wf_hazard *hazard, const way *between) {
   const wf_instruction *consumer = &code[hazard->consumer];
-  unsigned waits = waits_on_the_way(code, path);
-  if (hazard->repair.counters >> WF_VM_VSRC & 1 && waits & ~(1U << WF_KMCNT))
+  unsigned waits = between->counters;
+  if (hazard->repair.counters >> WF_VM_VSRC & 1 &&
+      waits & ~(1U << WF_KMCNT | 1U << WF_VA_VDST | 1U << WF_VM_VSRC))
     return "takes a wait for one access to free the sources of another";
-  if (waits & hazard->repair.counters)
+  // One that a source outlasts was most likely meant for some result.
+  bool miscounts = waits & hazard->repair.counters &&
+                   hazard->kind != WF_HAZARD_WRITE_AFTER_READ;
+  if (miscounts && hazard->repair.counters >> WF_VA_VDST & 1 &&
+      between->pipes & (between->pipes - 1))
+    return "takes two pipes of the ALU to finish in order";
+  if (miscounts)
     return wf_format(arena, "waits with too high a count for an unfinished %s",
                      wf_hazard_producer(arena, hazard));
   bool overwrites = hazard->kind == WF_HAZARD_WRITE_AFTER_WRITE;
@@ -151,8 +171,9 @@ static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   fault->effects[1] = second;
   fault->kind = WF_FAULT_WAIT_HAZARD;
   fault->signature = signature;
-  fault->path = path_with_waits(q->arena, code, hazard);
-  fault->pattern = pattern_of(q->arena, code, hazard, &fault->path);
+  way between = find_way(q->arena, code, hazard);
+  fault->path = between.path;
+  fault->pattern = pattern_of(q->arena, code, hazard, &between);
   fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
   wf_insert_wait(q->arena, q->subject->target.family,
                  (wf_place){0, 0, hazard->consumer}, hazard->repair,
