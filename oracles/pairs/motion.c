@@ -47,7 +47,6 @@ static int reused_load(const wf_inquiry *q, int flag, int load) {
   for (int e = 0;
        q->effects[load].kind == WF_EFFECT_LOAD && e < q->effect_count; e++)
     if (q->effects[e].kind == WF_EFFECT_LOAD && q->sites.of_effect[e].count &&
-        (!q->effects[e].optional || wf_site_of(q, e, 0)->note.label) &&
         wf_have_same_address(q->effects[e].pointee, q->effects[load].pointee) &&
         wf_is_ahead_in_code(q, e, flag) && !wf_is_ahead_in_code(q, flag, e))
       return e;

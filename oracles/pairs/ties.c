@@ -162,6 +162,12 @@ static bool is_lost(const tier *t, int effect) {
          t->effects[effect].kind != WF_EFFECT_RETURN;
 }
 
+// If its label is gone, so is it.
+static bool is_unused_load(const wf_effect *effect) {
+  return effect->kind == WF_EFFECT_LOAD && effect->optional && effect->label &&
+         effect->ordering < WF_MONOTONIC;
+}
+
 static void look_for(tier *t, int effect, bool anywhere) {
   wf_bearings wanted =
       wf_bearings_of_effect(t->arena, &t->atlas, t->source->spots[effect]);
@@ -211,7 +217,7 @@ void wf_tie_sites(wf_arena *arena, const wf_source_flow *source,
   tie_by_label(&t);
   wf_indexes lost = {0};
   for (int e = 0; e < count; e++)
-    if (is_lost(&t, e))
+    if (is_lost(&t, e) && !is_unused_load(&t.effects[e]))
       *WF_PUSH(arena, &lost) = e;
   if (lost.count)
     t.atlas = wf_make_atlas(arena, source, layout, sites);
