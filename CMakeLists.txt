@@ -163,6 +163,7 @@ and asks a memory model whether the code can misbehave.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-22, clang-22, graphviz")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22") # llc, and the library that reads IR
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, graphviz")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "afl++")
 include(CPack)

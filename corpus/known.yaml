@@ -276,7 +276,7 @@ known:
     test: regressions/double-taken-for-single.mir
 
   - note: Author's count trusted across flat accesses
-    releases: 14 to 22
+    releases: 15 to 22
     fault: design:count-retires-flat
     cause: hazard:flat with flat
     targets: [gfx90a, gfx90a+tgsplit, gfx942, gfx942+tgsplit, gfx700, gfx803, gfx900]
@@ -288,6 +288,15 @@ known:
     cause: hazard:message
     targets: *gfx12
     test: regressions/signal-counted-after-its-wait.mir
+
+  - note: Scratch freed with a store in flight
+    upstream: 178401
+    releases: 15 to 22
+    fault: si-insert-waitcnts leaves the hazard scratch-at-dealloc of an unfinished store
+    cause: hazard:dealloc with branch, loop
+    targets: [gfx1200, gfx1200+cumode, gfx1100, gfx1100+cumode, gfx1150,
+              gfx1150+cumode]
+    test: regressions/scratch-freed-after-loop.mir
 
   - note: Export not awaited before an early exit
     releases: 14 to 22

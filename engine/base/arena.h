@@ -36,6 +36,7 @@ void *wf_grow(wf_arena *arena, void *items, int count, int *capacity,
     type *items; /* NOLINT(bugprone-macro-parentheses): a type name */         \
     int count, capacity;                                                       \
   }
+// It evaluates `list` several times.
 #define WF_PUSH(arena, list)                                                   \
   ((list)->count < (list)->capacity                                            \
        ? (void)0                                                               \

@@ -52,8 +52,7 @@ static void reach_base(search *s, LLVMValueRef value, unsigned space) {
   } else if (kind == LLVMArgumentValueKind) {
     bool restricted = has_attribute(r, value, "noalias");
     base.kind = restricted ? WF_BASE_RESTRICTED : WF_BASE_ARGUMENT;
-    read_only |=
-        restricted && has_attribute(r, value, "readonly") && r->out->is_kernel;
+    read_only |= restricted && has_attribute(r, value, "readonly");
     space = space == FLAT && r->out->is_kernel ? GLOBAL : space;
   } else if (kind == LLVMConstantPointerNullValueKind ||
              wf_ir_opcode(r, value) == LLVMIntToPtr) {

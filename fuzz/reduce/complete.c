@@ -77,7 +77,8 @@ static const char *name_releases(const wf_reducer *reducer, wf_arena *arena,
   wf_strings names[WF_ABSENT + 1] = {0}, sentences = {0};
   for (int major = WF_OLDEST_LLVM; major <= WF_NEWEST_LLVM; major++) {
     const char *name = wf_format(arena, "llc-%d", major);
-    *WF_PUSH(arena, &names[try_release(reducer, name, finding)]) = name;
+    wf_presence presence = try_release(reducer, name, finding);
+    *WF_PUSH(arena, &names[presence]) = name;
   }
   for (int each = WF_PRESENT; each <= WF_ABSENT; each++)
     if (names[each].count)

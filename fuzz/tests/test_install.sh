@@ -3,7 +3,7 @@
 # `cmake --install` and the .deb work once the sources and the build are gone.
 # shellcheck source=fuzz/tests/expect.sh
 . fuzz/tests/expect.sh
-needs git clang-14 cmake ninja cpack dpkg-deb dpkg-shlibdeps file groff
+needs git llc-22 clang-14 cmake ninja cpack dpkg-deb dpkg-shlibdeps file groff
 git rev-parse HEAD >/dev/null 2>&1 || {
   echo "skipped: this is no git checkout"
   exit 77
@@ -20,6 +20,7 @@ exits 0 dpkg-deb --field package/wavefence_*.deb Depends
 prints libz3
 prints libicu
 prints libelf
+prints llvm-22
 exits 0 dpkg-deb --extract package/wavefence_*.deb unpacked
 rm -rf source build package
 
@@ -31,6 +32,11 @@ for prefix in "$scratch/my prefix" "$scratch/unpacked/usr"; do
   exits 0 "$installed" check "$test" --mcpu gfx942
   exits 1 "$installed" check "$test" --mcpu gfx942 --design llvm-22
   exits 0 "$installed" design sound
+  exits 1 "$installed" validate "$prefix/share/wavefence/corpus/validate/publish.ll"
+  exits 1 "$installed" verify llvm-22 --prove --mcpu gfx900 --fail-fast
+  exits 0 "$installed" fuzz --llc llc-22 --programs isa --mcpu gfx1100 --runs 8 --seed 1 --out "$scratch/kernels" \
+    --known "$prefix/share/wavefence/corpus/known.yaml"
+  rm -rf "$scratch/kernels"
   exits 0 "$installed" bench generator --runs 50 --mcpu gfx942
   prints "| "
   for driver in "${drivers[@]}"; do
@@ -52,6 +58,8 @@ completes() {
   [[ ${COMPREPLY[*]} == "$1" ]] || fail "'${*:2}' completes to '${COMPREPLY[*]}'"
 }
 completes check che
+completes validate val
+completes --prove verify --prov
 completes --asm check --asm
 completes gfx942 fuzz --mcpu gfx94
 completes "" check corpus/

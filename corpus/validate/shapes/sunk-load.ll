@@ -38,3 +38,13 @@ inner:
   %busy = icmp sgt i32 %status, 7
   br i1 %busy, label %inner, label %outer
 }
+
+; Nothing writes what a noalias readonly argument reaches, so its load may leave the loop.
+define void @read_only_hoisted(ptr addrspace(1) noalias readonly %scale, ptr addrspace(1) %count) {
+entry:
+  br label %again
+again:
+  %step = load i32, ptr addrspace(1) %scale
+  %old = atomicrmw add ptr addrspace(1) %count, i32 %step syncscope("agent") acquire
+  br label %again
+}
