@@ -106,6 +106,7 @@ static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,
   }
   if (unit == WF_UNIT_SCRATCH || verb == WF_VERB_CACHE ||
       wf_is_listed_unshared(listed) || strstr(listed->memory, "invariant") ||
+      (unit == WF_UNIT_SMEM && strstr(listed->memory, "amdgpu-noclobber")) ||
       (unit == WF_UNIT_SMEM && !named) ||
       (unit == WF_UNIT_DS && strstr(listed->opcode, "_async_")))
     return false;

@@ -128,6 +128,18 @@ static bool is_usual_kind(const wf_node *node, const wf_step *step) {
                                                       : WF_STEP_ATOMIC);
 }
 
+// Only such an update can have been made a load. Any other that happens to
+// change nothing has a load only to open its loop.
+static bool never_changes(const lister *l) {
+  static const uint32_t samples[] = {0, 1, 2, INT32_MAX, 1U << 31, UINT32_MAX};
+  for (int i = 0; i < WF_COUNT(samples); i++) {
+    uint32_t read = samples[i] & wf_address_mask(l->node->address);
+    if (wf_event_reading(l->so_far, l->node, read).written != read)
+      return false;
+  }
+  return true;
+}
+
 // Whether the step does to memory what the node would, reading the same.
 static bool can_implement(const lister *l, int index) {
   const wf_step *step = step_at(l, index);
@@ -149,7 +161,7 @@ static bool can_implement(const lister *l, int index) {
                         : written == read && !node->is_volatile;
   return !event.writes ||
          (node->kind == WF_NODE_UPDATE && event.written == read &&
-          step->kind == WF_STEP_LOAD && !node->is_volatile);
+          step->kind == WF_STEP_LOAD && !node->is_volatile && never_changes(l));
 }
 
 static bool is_plain_and_global(const wf_launch *launch, const wf_node *node) {
