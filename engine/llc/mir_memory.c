@@ -266,7 +266,7 @@ static bool is_past_first_lanes(const wf_mir_module *module,
   for (const wf_mir_access *dma = others; dma < others + count; dma++) {
     const char *written = next_lds_operand(dma->operands);
     if (!written || !wf_does(dma->access->operation, WF_DOES_COPY) ||
-        dma->access->array != access->access->array)
+        (access->access->array && dma->access->array != access->access->array))
       continue;
     for (const char *at = next_lds_operand(access->operands); at;
          at = next_lds_operand(operand_end(at)))
@@ -307,7 +307,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     access->array =
         aliased_array(module, accesses[i].operands, arrays, array_count);
     access->past_first_lane =
-        access->array &&
+        (access->array || access->has_alias_data) &&
         is_past_first_lanes(module, &accesses[i], accesses, count);
   }
 }

@@ -17,7 +17,8 @@ static void note_crossing(wf_inquiry *q, int effect, int fence, bool overtook) {
 static void doubt_order(wf_inquiry *q, wf_obligation_kind kind, int owner,
                         int first, int second) {
   wf_doubt(q, kind, owner,
-           "%s has moved ahead of %s, unless a branch between them was folded",
+           "%s has moved ahead of %s, unless that path cannot be taken or does "
+           "not need it",
            wf_name_effect(q, second), wf_name_effect(q, first));
 }
 
@@ -103,6 +104,21 @@ static wf_demand_of_pair demand_at(const wf_inquiry *q,
                  : widest;
   }
   return widest;
+}
+
+// Two that are in one block with nothing that orders them may still have a
+// demand between them, but only from one trip of a loop to the next.
+static bool is_unordered_within_trip(const wf_inquiry *q, int first,
+                                     int second) {
+  if (first > second ||
+      q->source.spots[first].block != q->source.spots[second].block)
+    return false;
+  for (int e = first; e <= second; e++)
+    if (!wf_is_access(&q->effects[e]) ||
+        q->effects[e].ordering > WF_MONOTONIC ||
+        q->effects[e].failure_ordering > WF_MONOTONIC)
+      return false;
+  return true;
 }
 
 static void check_fenced_pair(wf_inquiry *q, int first, int second) {
@@ -224,7 +240,8 @@ void wf_check_motion(wf_inquiry *q) {
       note_crossing(q, a->kind == WF_EFFECT_FENCE ? second : first,
                     a->kind == WF_EFFECT_FENCE ? first : second,
                     a->kind == WF_EFFECT_FENCE);
-    check_fenced_pair(q, first, second);
+    if (!is_unordered_within_trip(q, first, second))
+      check_fenced_pair(q, first, second);
     if (a->asynchronous && b->is_async_mark)
       wf_doubt(q, WF_OBLIGATION_WAIT, second, "%s has moved behind it",
                wf_name_effect(q, first));

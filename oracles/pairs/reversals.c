@@ -78,6 +78,11 @@ static bool have_changed_places(wf_inquiry *q, int first, int second) {
          has_left_loop(q, first, second, code);
 }
 
+static bool is_plain(const wf_effect *effect) {
+  return wf_is_access(effect) && effect->ordering < WF_MONOTONIC &&
+         !effect->is_volatile;
+}
+
 // The arms of a divergent branch lie one after the other in the code.
 static bool no_lane_reverses(wf_inquiry *q, int first, int second) {
   for (int i = 0; i < q->sites.of_effect[first].count; i++)
@@ -92,13 +97,13 @@ bool wf_may_only_seem_reversed(wf_inquiry *q, int first, int second) {
   wf_flow_spot a = q->source.spots[first], b = q->source.spots[second];
   if (a.block == b.block && a.index < b.index)
     return false;
-  return wf_path_may_be_dead(&q->source, first, second) ||
+  // A load may be kept only for the last trip, which nothing comes after.
+  bool of_last_trip = q->effects[first].kind == WF_EFFECT_LOAD &&
+                      is_plain(&q->effects[first]) && a.block != b.block &&
+                      wf_reaches(&q->source.order, b, a) &&
+                      !placing_of(q, first, second).comes_back;
+  return of_last_trip || wf_path_may_be_dead(&q->source, first, second) ||
          no_lane_reverses(q, first, second);
-}
-
-static bool is_plain(const wf_effect *effect) {
-  return wf_is_access(effect) && effect->ordering < WF_MONOTONIC &&
-         !effect->is_volatile;
 }
 
 // Through `noalias` arguments alone, whose memory nothing else may write.

@@ -48,3 +48,34 @@ again:
   %old = atomicrmw add ptr addrspace(1) %count, i32 %step syncscope("agent") acquire
   br label %again
 }
+
+; Only the last trip's load is used, and no release follows that one.
+define amdgpu_kernel void @last_trip(ptr addrspace(3) %tile, ptr addrspace(1) %flag, ptr addrspace(1) %out) {
+entry:
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  br label %head
+head:
+  %value = load i32, ptr addrspace(3) %tile
+  %more = icmp sgt i32 %lane, 7
+  br i1 %more, label %publish, label %done
+publish:
+  %old = atomicrmw xchg ptr addrspace(1) %flag, i32 %lane syncscope("agent") release
+  br label %head
+done:
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
+
+; The fence orders one trip's first load before the next trip's second, and not this trip's.
+define amdgpu_kernel void @same_trip(ptr addrspace(1) %flag, ptr addrspace(1) noalias %data, ptr addrspace(1) noalias %out) {
+entry:
+  br label %head
+head:
+  %set = load volatile i16, ptr addrspace(1) %flag
+  %value = load i16, ptr addrspace(1) %data
+  fence syncscope("workgroup") acquire
+  br i1 false, label %head, label %done
+done:
+  store i16 %value, ptr addrspace(1) %out
+  ret void
+}
