@@ -19,6 +19,7 @@ known:
     releases: 14 to 22
     fault:
       - licm moves a load above a cmpxchg that acquires only on failure
+      - licm moves a store above a cmpxchg that acquires only on failure
       - gvn moves a load above a cmpxchg that acquires only on failure
     cause: wrong-code:value with loop
     targets: all

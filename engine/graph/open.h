@@ -75,6 +75,7 @@ typedef struct wf_open_function {
   bool is_exported;      // so a compiler must emit it
   bool is_one_wave;      // whatever the size of one
   bool asks_for_tgsplit; // with "amdgpu-tg-split"
+  bool reads_constants;  // with a load that is no effect
   int most_lanes;        // in a workgroup, or 0 if that is not stated
   const char *processor, *features; // its own attributes, or NULL
   WF_LIST(wf_effect) effects;

@@ -25,7 +25,7 @@
   F(GetNumSuccessors) F(GetSuccessor) F(GetInstructionOpcode) F(GetConstOpcode)\
   F(GetValueKind) F(GetNumOperands) F(GetOperand) F(CountIncoming)             \
   F(GetIncomingValue) F(GetIncomingBlock) F(GetGEPSourceElementType)           \
-  F(ConstIntGetSExtValue) F(IsGlobalConstant) F(GetIsDisjoint)                 \
+  F(ConstIntGetSExtValue) F(IsGlobalConstant) F(GetIsDisjoint) F(IsNull)       \
   F(GetCalledValue) F(GetNumArgOperands) F(GetOrdering) F(GetVolatile)         \
   F(GetCmpXchgSuccessOrdering) F(GetCmpXchgFailureOrdering)                    \
   F(GetAtomicRMWBinOp) F(GetAtomicSyncScopeID) F(GetSyncScopeID)               \

@@ -86,9 +86,12 @@ static void read_access(wf_ir_reading *r, LLVMValueRef instruction,
       loads ? instruction : llvm->GetOperand(instruction, !stores);
   wf_ir_pointer pointer = wf_follow_ir_pointer(
       r, instruction, llvm->GetOperand(instruction, stores));
-  if (!pointer.spaces || pointer.read_only ||
+  bool is_constant =
+      pointer.read_only ||
       (loads && (wf_ir_metadata(r, instruction, "invariant.load") ||
-                 wf_ir_metadata(r, instruction, "amdgpu.noclobber"))))
+                 wf_ir_metadata(r, instruction, "amdgpu.noclobber")));
+  r->out->reads_constants |= is_constant && pointer.spaces & WF_GLOBAL;
+  if (!pointer.spaces || is_constant)
     return;
   effect.kind = loads    ? WF_EFFECT_LOAD
                 : stores ? WF_EFFECT_STORE

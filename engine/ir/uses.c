@@ -4,8 +4,18 @@
 enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3, BUFFER_SPACE = 7, DEPTH_LIMIT = 8 };
 enum { REACH = 200 }; // instructions, in which a store may be made dead
 
+static LLVMValueRef without_zero_index(const wf_llvm *llvm,
+                                       LLVMValueRef pointer) {
+  bool is_zero = llvm->GetInstructionOpcode(pointer) == LLVMGetElementPtr;
+  for (int i = 1; is_zero && i < llvm->GetNumOperands(pointer); i++)
+    is_zero = llvm->IsNull(llvm->GetOperand(pointer, (unsigned)i));
+  return is_zero ? llvm->GetOperand(pointer, 0) : pointer;
+}
+
 static bool is_same_address(const wf_llvm *llvm, LLVMValueRef a,
                             LLVMValueRef b) {
+  a = without_zero_index(llvm, a);
+  b = without_zero_index(llvm, b);
   bool same = llvm->GetInstructionOpcode(a) == LLVMGetElementPtr &&
               llvm->GetInstructionOpcode(b) == LLVMGetElementPtr &&
               llvm->GetNumOperands(a) == llvm->GetNumOperands(b);

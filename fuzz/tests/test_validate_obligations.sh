@@ -31,7 +31,10 @@ json_holds '.inconclusive > 0'
 # A load that is sunk into one arm has not passed the release in the other.
 breaks "" "" sunk-load.ll --mcpu gfx803,gfx90a+tgsplit,gfx942 --function other_arm_releases
 json_holds '.sound == .functions'
-breaks "" "" sunk-load.ll --mcpu gfx90a
+# The release at the head of `last_trip`'s loop does lose its wait, but nothing has moved.
+breaks "" last_trip sunk-load.ll --mcpu gfx90a
+json_holds '[.findings[].signature] == ["wait:store"]'
+breaks "" "" other-bytes.ll --mcpu gfx700,gfx942,gfx1030 --llc-args -enable-misched=0
 exits 0 "$wavefence" validate waits.mir --llc llc-22
 
 breaks /buffer_wbl2/d \

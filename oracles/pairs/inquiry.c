@@ -159,3 +159,21 @@ wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_code_site *first,
          : possible ? WF_OVERLAP_POSSIBLE
                     : WF_OVERLAP_NEVER;
 }
+
+wf_overlap wf_overlap_as_scalar(const wf_inquiry *q, const wf_code_site *load,
+                                int write, wf_overlap overlap) {
+  if (overlap != WF_OVERLAP_CERTAIN)
+    return overlap;
+  const wf_effect *effect = &q->effects[load->effects.items[0]];
+  const wf_pointee *read = effect->pointee,
+                   *written = pointee_in(&q->effects[write], WF_GLOBAL);
+  // A load of constant memory can lose its label too.
+  bool may_be_another =
+      !load->note.label && q->source.function->reads_constants;
+  // A wide load is split, or cut down to the part that is used.
+  bool may_miss =
+      q->layout.code[load->instruction].opcode->bytes < read->bytes &&
+      wf_are_neighbours(read, written) &&
+      !(wf_have_same_address(read, written) && written->bytes >= read->bytes);
+  return may_be_another || may_miss ? WF_OVERLAP_POSSIBLE : overlap;
+}

@@ -57,5 +57,9 @@ wf_overlap wf_effects_overlap(const wf_inquiry *q, int first, int second,
 // whichever they are.
 wf_overlap wf_sites_overlap(const wf_inquiry *q, const wf_code_site *first,
                             const wf_code_site *second, unsigned space);
+// Lowers an overlap of a scalar load with a write from certain to possible,
+// where the instruction may not read what the source's load does.
+wf_overlap wf_overlap_as_scalar(const wf_inquiry *q, const wf_code_site *load,
+                                int write, wf_overlap overlap);
 
 #endif

@@ -198,6 +198,9 @@ static void check_own_pair(wf_inquiry *q, int owner, int first, int second) {
     wf_obligation_kind kind =
         copies ? WF_OBLIGATION_DMA : WF_OBLIGATION_SCALAR_LOAD;
     wf_overlap overlap = conflict_between(q, first, second);
+    if (!copies)
+      overlap = wf_overlap_as_scalar(q, wf_site_of(q, owner, 0),
+                                     first + second - owner, overlap);
     if (overlap == WF_OVERLAP_CERTAIN)
       report_order(q, kind, owner, first, second);
     else if (overlap == WF_OVERLAP_POSSIBLE)

@@ -79,6 +79,8 @@ void wf_check_scalar_pair(const wf_airspace *air, const wf_station *station,
     wf_overlap overlap = later->spaces & WF_GLOBAL
                              ? wf_sites_overlap(q, earlier, later, WF_GLOBAL)
                              : WF_OVERLAP_NEVER;
+    overlap = wf_overlap_as_scalar(q, load_first ? earlier : later,
+                                   load_first ? second : first, overlap);
     if (overlap)
       examine((pair){air, station, flight, WF_OBLIGATION_SCALAR_LOAD, name,
                      first, second, load_first ? first : second},
