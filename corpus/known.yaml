@@ -33,6 +33,16 @@ known:
     targets: all
     test: regressions/load-sunk-past-release-fence.litmus
 
+  - note: Buffer load sunk past a release
+    upstream: 210631
+    releases: 19 to 22
+    fault:
+      - sink moves a load below a release store
+      - sink moves a load below a release update
+    cause: wrong-code:lost-load with loop, buffer
+    targets: all
+    test: regressions/buffer-load-sunk-past-release.litmus
+
   # regressions/buffer-acquire-moved.litmus is the same fault: the load has
   # become a plain one, which other passes are free to move. So is
   # regressions/buffer-update-as-loop.litmus, and

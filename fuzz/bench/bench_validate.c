@@ -98,8 +98,10 @@ static bool run_validate(const wf_bench_options *bench, wf_error *error) {
                                  .jobs = 1};
   if (!(bench->backend.llc
             ? wf_open_llc(arena, bench->backend.llc, 0, &options.llc, error)
-            : wf_open_newest_llc(arena, 0, &options.llc, error)) ||
-      !(options.llvm = wf_open_llvm(arena, error)))
+            : wf_open_newest_llc(arena, 0, &options.llc, error)))
+    return false;
+  options.llvm = wf_open_llvm(arena, error);
+  if (!options.llvm)
     return false;
   puts("| Input | Functions | Unsound | Inconclusive | Runs that failed | "
        "Obligations | llc alone | wavefence alone | "

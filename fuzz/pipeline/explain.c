@@ -16,8 +16,21 @@ typedef struct patient {
   wf_map verdicts; // of a design's variants
 } patient;
 
-// Whether a precaution is kept says nothing of a fault.
-static wf_symptoms symptoms_of(wf_arena *arena, const wf_verdict *verdict) {
+// Whether a precaution is kept says nothing of a fault. Nor do progress and
+// visibility, unless the fault is one of theirs.
+static bool bears_on_fault(const patient *sick, wf_obligation_kind kind) {
+  if (kind != WF_OBLIGATION_PROGRESS && kind != WF_OBLIGATION_VISIBILITY)
+    return kind != WF_OBLIGATION_PRECAUTIONS;
+  const wf_verdict *given = sick->code->verdict;
+  for (int i = 0; i < given->faults.count; i++)
+    if (given->faults.items[i].kind == WF_FAULT_WRONG_CODE ||
+        given->checks.items[given->faults.items[i].obligation].kind == kind)
+      return true;
+  return false;
+}
+
+static wf_symptoms symptoms_of(const patient *sick, wf_arena *arena,
+                               const wf_verdict *verdict) {
   wf_symptoms symptoms = {0};
   for (int i = 0; i < verdict->faults.count; i++) {
     const wf_fault *fault = &verdict->faults.items[i];
@@ -31,9 +44,8 @@ static wf_symptoms symptoms_of(wf_arena *arena, const wf_verdict *verdict) {
     return symptoms;
   symptoms.undecided = !verdict->checks.count;
   for (int i = 0; i < verdict->checks.count; i++)
-    symptoms.undecided |=
-        verdict->checks.items[i].state != WF_HELD &&
-        verdict->checks.items[i].kind != WF_OBLIGATION_PRECAUTIONS;
+    symptoms.undecided |= verdict->checks.items[i].state != WF_HELD &&
+                          bears_on_fault(sick, verdict->checks.items[i].kind);
   return symptoms;
 }
 
@@ -42,7 +54,7 @@ static wf_symptoms judge_as(const patient *sick, wf_arena *arena,
   wf_verdict verdict =
       wf_judge_program(sick->explainer->judge, arena, program,
                        sick->explainer->target, threads, WF_DEPTH_CAUSE);
-  return symptoms_of(arena, &verdict);
+  return symptoms_of(sick, arena, &verdict);
 }
 
 // ---- llc
@@ -127,12 +139,23 @@ static wf_symptoms judge_attempt(void *context, wf_arena *arena,
                  : (wf_symptoms){.undecided = true};
 }
 
+// A thread that does not run at all is not the victim of another's code.
+static bool may_have_caused(const wf_verdict *verdict, int thread) {
+  for (int i = 0; i < verdict->faults.count; i++)
+    if (verdict->faults.items[i].place.thread == thread ||
+        strcmp(verdict->faults.items[i].signature, "wrong-code:run") != 0)
+      return true;
+  return false;
+}
+
 // Accesses that no ordering binds may change places, unless they meet.
 static bool concerns(void *context, const wf_kernel_deed *each) {
   const patient *sick = context;
   const wf_thread *thread = &sick->code->program->threads.items[each->kernel];
   int first = statement_of(thread, each->deed.operations[0]),
       second = statement_of(thread, each->deed.operations[1]);
+  if (each->deed.kind == WF_DEED_MISCOMPILES)
+    return may_have_caused(sick->code->verdict, each->kernel);
   if (each->deed.suspect || each->deed.kind != WF_DEED_MOVES)
     return true;
   if (first < 0 || second < 0)
@@ -190,21 +213,21 @@ static wf_diagnoses blame_passes(patient *sick, wf_arena *arena,
                                  wf_stops *stops, int index) {
   const wf_explainer *explainer = sick->explainer;
   const wf_program *program = sick->code->program;
-  wf_blame_query query = {.llc = wf_backend_llc(explainer->backend),
-                          .target = *explainer->target,
-                          .flags = *flags,
-                          .code = sick->code->threads,
-                          .symptoms =
-                              symptoms_of(sick->arena, sick->code->verdict),
-                          .judge = judge_attempt,
-                          .concerns = concerns,
-                          .context = sick,
-                          .variants = wf_backend_variants(explainer->backend),
-                          .inspection = inspection,
-                          .stops = stops,
-                          .prefix = prefix_of(sick->arena, index),
-                          .starts_late = wf_starts_from_mir(program),
-                          .hurried = explainer->hurried};
+  wf_blame_query query = {
+      .llc = wf_backend_llc(explainer->backend),
+      .target = *explainer->target,
+      .flags = *flags,
+      .code = sick->code->threads,
+      .symptoms = symptoms_of(sick, sick->arena, sick->code->verdict),
+      .judge = judge_attempt,
+      .concerns = concerns,
+      .context = sick,
+      .variants = wf_backend_variants(explainer->backend),
+      .inspection = inspection,
+      .stops = stops,
+      .prefix = prefix_of(sick->arena, index),
+      .starts_late = wf_starts_from_mir(program),
+      .hurried = explainer->hurried};
   wf_text ir = {.arena = sick->arena};
   wf_print_llc_input(&ir, program, explainer->target, query.llc->major);
   query.ir = ir.data;
@@ -241,7 +264,7 @@ static wf_symptoms judge_variant(void *context, uint64_t undone) {
 static wf_diagnoses blame_design(patient *sick, wf_arena *arena) {
   wf_variants *variants = wf_backend_variants(sick->explainer->backend);
   int count = wf_aim_variants(variants, sick->explainer->target)->list.count;
-  wf_symptoms before = symptoms_of(sick->arena, sick->code->verdict);
+  wf_symptoms before = symptoms_of(sick, sick->arena, sick->code->verdict);
   wf_cure cure = wf_find_cure(&before, count, judge_variant, sick);
   wf_diagnoses diagnoses = {0};
   for (int i = 0; i < count; i++)

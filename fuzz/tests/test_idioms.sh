@@ -7,7 +7,7 @@ cd corpus/language/idioms
 
 exits 0 "$wavefence" check ./*.litmus --mcpu gfx942,gfx1200
 exits 0 "$wavefence" check ./*.litmus --mcpu gfx1100 --llc llc-22
-prints "13 sound (0 vacuous)"
+prints "14 sound (0 vacuous)"
 
 # breaks TEST CAUSE EDIT
 breaks() {

@@ -13,6 +13,43 @@ for test in corpus/regressions/*.litmus; do
 done
 exits 0 "$wavefence" check corpus/regressions/*.litmus --brief
 
+# A fault keeps its name where its repair leaves progress open, and beside a flaw in another thread.
+cat >"$scratch/open-when-mended.litmus" <<'END'
+AMDGPU open-when-mended
+{ global data, flag, count; local ready; }
+P0 @ agent 0, wg 0 {
+  store data, 1
+  store release workgroup ready, 1
+}
+P1 @ agent 0, wg 0, lanes 2 {
+  r0 = load acquire workgroup ready
+  if choice {
+    store release agent flag, 1
+  } else {
+    r1 = atomicrmw add monotonic wavefront count, 1
+  }
+}
+P2 @ agent 0, wg 1 {
+  r0 = load acquire agent flag
+  r1 = load data
+}
+END
+exits 1 "$wavefence" check "$scratch/open-when-mended.litmus" --llc llc-22 --mcpu gfx942
+prints "Write-back not awaited"
+cat >"$scratch/two-threads.litmus" <<'END'
+AMDGPU two-threads
+with llc-args="-O0" form=call,addrspacecast
+{ local tile; global data; }
+P0 @ agent 0, wg 0 {
+  r0 = load buffer(data)
+}
+P1 @ agent 0, wg 0 {
+  r0 = load flat(tile)
+}
+END
+exits 1 "$wavefence" check "$scratch/two-threads.litmus" --llc llc-22 --mcpu gfx803
+prints "Aperture read through a null pointer"
+
 # A kernel's finding has a report, and a lit test that fails while the fault is there.
 for test in corpus/regressions/*.{ll,mir}; do
   holds corpus/known.yaml "${test#corpus/}"

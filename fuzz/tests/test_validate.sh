@@ -45,8 +45,8 @@ json_holds '[.findings[].pass] == ["si-insert-waitcnts", "si-insert-waitcnts", "
 EDIT=/S_WAITCNT/d exits 1 "$wavefence" validate shapes/orderings.mir --llc shapes/edited.sh --json
 json_holds '[.findings[].pass] == ["si-memory-legalizer"]'
 "$wavefence" lower "$OLDPWD/corpus/regressions/buffer-acquire-moved.litmus" --llc llc-22 --emit ll >buffer.ll
-exits 1 validate buffer.ll --mcpu gfx942 --json
-json_holds '(.findings | length) == 1 and ([.findings[0].places[].signature] | unique | length) == 3'
+exits 1 validate buffer.ll buffer_poll.ll --mcpu gfx942 --json
+json_holds '(.findings | length) == 1 and ([.findings[0].places[].signature] | unique | length) == 2'
 
 # One fault is one finding, and a bad file does not stop the others.
 mkdir -p folder/inner
