@@ -153,6 +153,7 @@ known:
     fault:
       - phi-node-elimination sets a vector register while EXEC is 0
       - machine-sink sets a vector register while EXEC is 0
+      - early-machinelicm sets a vector register while EXEC is 0
     cause: wrong-code:value with form=call, -global-isel
     targets: [gfx900, all]
     test: regressions/value-set-with-exec-zero.litmus
