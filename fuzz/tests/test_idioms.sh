@@ -5,9 +5,9 @@
 needs llc-22
 cd corpus/language/idioms
 
-exits 0 "$wavefence" check ./*.litmus --mcpu gfx942,gfx1200
+exits 0 "$wavefence" check ./*.litmus --mcpu gfx942,gfx1030,gfx1200
 exits 0 "$wavefence" check ./*.litmus --mcpu gfx1100 --llc llc-22
-prints "14 sound (0 vacuous)"
+prints "15 sound (0 vacuous)"
 
 # breaks TEST CAUSE EDIT
 breaks() {

@@ -51,7 +51,18 @@ static void add_tie(tier *t, wf_tie tie) {
   *WF_PUSH(t->arena, &t->out->ties) = tie;
 }
 
+// Ties hold of a whole path, whether or not this run of it can happen. One that
+// spins with an event lost, as in a compare-and-swap loop that fails for ever,
+// is a defect if it can, and says nothing of which step is which.
+static bool ties_are_telling(const tier *t, const wf_match *match) {
+  for (int i = 0; t->path->spins && i < match->events.count; i++)
+    if (match->events.items[i].lost)
+      return false;
+  return true;
+}
+
 static void note_events(tier *t, const wf_match *match) {
+  bool telling = ties_are_telling(t, match);
   const wf_matched_event *last_volatile = NULL;
   int last_step = WF_NO_STEP;
   for (int i = 0; i < match->events.count; i++) {
@@ -71,6 +82,8 @@ static void note_events(tier *t, const wf_match *match) {
     if (event->step == WF_NO_STEP)
       continue;
     wf_tie tie = {event->node, last_step = event->step, WF_NO_STEP};
+    if (!telling)
+      continue;
     if (node->is_volatile && last_volatile && !node->continues &&
         !t->path->spins) {
       if (event->step < last_volatile->step)
