@@ -225,7 +225,7 @@ known:
     releases: 14 to 22
     fault: design:full-count-retires
     cause: hazard:flat with flat
-    targets: [gfx700, gfx803]
+    targets: [gfx700, gfx803, gfx900]
     test: regressions/flat-lds-counted-as-younger.litmus
 
   - note: Atomic that reuses a register can be replayed
