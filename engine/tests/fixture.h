@@ -3,14 +3,25 @@
 #ifndef WF_TESTS_FIXTURE_H
 #define WF_TESTS_FIXTURE_H
 
+#include "base/process.h"
 #include "base/text.h"
 #include "program/litmus.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
+
+enum { SKIPPED = 77 }; // as ctest reads an exit code
+
+static inline bool lacks_program(const char *name) {
+  bool lacks = !wf_program_exists(name);
+  if (lacks)
+    printf("skipped: %s is absent\n", name);
+  return lacks;
+}
 
 static inline int open_arena(void **state) {
   *state = wf_arena_new();

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { GENERATED = 40, SKIPPED = 77 };
+enum { GENERATED = 40 };
 
 typedef struct batch {
   wf_arena *arena;
@@ -189,10 +189,8 @@ static void every_family_assembles(void **state) {
 }
 
 int main(void) {
-  if (!wf_program_exists("llvm-mc-22")) {
-    puts("skipped: llvm-mc-22 is absent");
+  if (lacks_program("llvm-mc-22"))
     return SKIPPED;
-  }
   const struct CMUnitTest tests[] = {cmocka_unit_test(every_family_assembles)};
   return cmocka_run_group_tests(tests, open_arena, close_arena);
 }

@@ -12,6 +12,7 @@
 #include <string.h>
 
 enum { IR_BATCH_SIZE = 48, MIR_BATCH_SIZE = 160, MIR_PERCENT = 50 };
+enum { FORMS_A_SWARM = 8, FORMS_PERCENT = 60 };
 
 typedef enum acceptance { UNTRIED, TAKEN, REFUSED } acceptance;
 
@@ -60,6 +61,7 @@ typedef struct prober {
   wf_arena *arena;
   const wf_kernel_swarm *swarm;
   bool is_mir;
+  bool guesses; // so that one opcode's operands may be right or wrong
 } prober;
 
 // Of the flags, few decide what can be selected.
@@ -70,7 +72,7 @@ static acceptance *entry_of(const prober *p, const char *text) {
                  (p->is_mir && strstr(flags, "true16"));
   const char *key = wf_format(
       p->arena, "%s %s\n%s", p->swarm->target.processor, matters ? flags : "",
-      p->is_mir ? wf_instruction_kind(p->arena, text) : text);
+      p->is_mir && !p->guesses ? wf_instruction_kind(p->arena, text) : text);
   return WF_MAP_GET(p->generator->arena, &p->generator->acceptances, key,
                     strlen(key), acceptance);
 }
@@ -178,6 +180,8 @@ static const char *pick_flags(wf_arena *arena, wf_random *random,
       {"-mattr=+enable-flat-scratch", 10, WF_HAS_GLOBAL, WF_HAS_GFX11_ENCODING,
        false},
       {"-amdgpu-expert-scheduling-mode", 12, WF_HAS_SPLIT_COUNTERS, 0, false},
+      {"-mattr=+block-vgpr-csr", 15, WF_HAS_SPLIT_COUNTERS, 0, true},
+      {"-amdgpu-s-branch-bits=5", 4, 0, 0, true},
       {"-global-isel -global-isel-abort=0", 6, 0, 0, true},
       {"-O0", 3, 0, 0, true},
       {"-O1", 3, 0, 0, true},
@@ -243,6 +247,18 @@ static wf_phrases pick_phrases(wf_arena *arena, wf_random *random,
   return phrases;
 }
 
+static wf_strings keep_instructions(prober p, const wf_strings *lines) {
+  wf_phrases wanted = {0};
+  for (int i = 0; i < lines->count; i++)
+    *WF_PUSH(p.arena, &wanted) = (wf_phrase){.text = lines->items[i]};
+  p.is_mir = true;
+  wf_phrases taken = keep_taken(&p, &wanted);
+  wf_strings kept = {0};
+  for (int i = 0; i < taken.count; i++)
+    *WF_PUSH(p.arena, &kept) = taken.items[i].text;
+  return kept;
+}
+
 // Of what llc makes of the swarm's phrases.
 static wf_strings pick_instructions(prober p) {
   wf_kernel_compiler compiler = p.generator->compilers.items[0];
@@ -256,14 +272,22 @@ static wf_strings pick_instructions(prober p) {
   wf_set_flag(p.arena, &flags, "-stop-before=si-memory-legalizer");
   wf_llc_run run = wf_run_llc(p.arena, compiler.llc, &flags, sampler.text);
   wf_harvest_instructions(p.arena, run.output, &harvest);
-  wf_phrases wanted = {0};
-  for (int i = 0; i < harvest.count; i++)
-    *WF_PUSH(p.arena, &wanted) = (wf_phrase){.text = harvest.items[i]};
-  p.is_mir = true;
-  wf_phrases taken = keep_taken(&p, &wanted);
-  for (harvest.count = 0; harvest.count < taken.count; harvest.count++)
-    harvest.items[harvest.count] = taken.items[harvest.count].text;
-  return harvest;
+  return keep_instructions(p, &harvest);
+}
+
+// From any rows of the opcode table.
+static void add_forms(prober p, wf_random *random, const wf_phrase_book *book,
+                      wf_strings *instructions) {
+  wf_strings forms = {0};
+  while (forms.count < FORMS_A_SWARM) {
+    const wf_strings *row =
+        &book->forms.items[wf_random_below(random, book->forms.count)];
+    *WF_PUSH(p.arena, &forms) = row->items[wf_random_below(random, row->count)];
+  }
+  p.guesses = true;
+  forms = keep_instructions(p, &forms);
+  for (int i = 0; i < forms.count; i++)
+    *WF_PUSH(p.arena, instructions) = forms.items[i];
 }
 
 wf_kernel_swarm wf_pick_kernel_swarm(wf_kernel_generator *generator,
@@ -274,16 +298,18 @@ wf_kernel_swarm wf_pick_kernel_swarm(wf_kernel_generator *generator,
   wf_kernel_swarm swarm = {.target = *target};
   swarm.flags = pick_flags(arena, random, target, for_mir);
   swarm.shades = wf_random_percent(random, 55);
-  prober p = {generator, arena, &swarm, false};
+  prober p = {generator, arena, &swarm, false, false};
   if (*swarm.flags && !takes_flags(&p))
     swarm.flags = "";
-  wf_phrases wanted =
-      pick_phrases(arena, random, book_of(generator, target), &swarm, for_mir);
+  const wf_phrase_book *book = book_of(generator, target);
+  wf_phrases wanted = pick_phrases(arena, random, book, &swarm, for_mir);
   swarm.phrases = keep_taken(&p, &wanted);
   if (!swarm.phrases.count) // The search is to say what is wrong with llc.
     swarm.phrases = wanted;
   else if (for_mir)
     swarm.instructions = pick_instructions(p);
+  if (swarm.instructions.count && wf_random_percent(random, FORMS_PERCENT))
+    add_forms(p, random, book, &swarm.instructions);
   swarm.batch_size = swarm.instructions.count ? MIR_BATCH_SIZE : IR_BATCH_SIZE;
   return swarm;
 }

@@ -58,7 +58,9 @@ static void append_operands(wf_text *out, const char *line, size_t length) {
   }
 }
 
-// Each keeps its kind, its size and its space, and loses its address.
+// Each keeps its kind, its size and its space, and loses its address. llc takes
+// all that have none for one word, and would wait for each scalar load at the
+// next store, so those become invariant.
 static void append_memory(wf_text *out, const char *operands) {
   static const char *const joints[] = {" from ", " into ", " on "};
   const char *start = NULL, *separator = " :: ";
@@ -75,7 +77,9 @@ static void append_memory(wf_text *out, const char *operands) {
       if (strstr(one, joints[i]))
         *strstr(one, joints[i]) = 0;
     one += wf_starts_with(one, "volatile ") ? strlen("volatile ") : 0;
-    wf_appendf(out, "%s(%s%s)", separator, one, space);
+    bool scalar = strstr(out->data, " S_LOAD_") && !strstr(one, "invariant");
+    wf_appendf(out, "%s(%s%s%s)", separator, scalar ? "invariant " : "", one,
+               space);
     separator = ", ";
   }
 }

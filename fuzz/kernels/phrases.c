@@ -3,6 +3,7 @@
 #include "kernels/phrases.h"
 
 #include "base/text.h"
+#include "kernels/forms.h"
 #include "kernels/mnemonics.h"
 
 #include <string.h>
@@ -131,5 +132,12 @@ wf_phrase_book wf_list_phrases(wf_arena *arena, const wf_target *target) {
   }
   if (has_group(target, WF_PHRASES_SAMPLE))
     add_samples(arena, target->family, &book);
+  for (int i = 1; i < wf_opcode_class_count; i++) {
+    wf_strings forms =
+        wf_machine_forms(arena, target->family, &book.mnemonics[i]);
+    bool uses_lds = forms.count && strstr(forms.items[0], "addrspace 3");
+    if (forms.count && (!uses_lds || has_group(target, WF_PHRASES_LDS)))
+      *WF_PUSH(arena, &book.forms) = forms;
+  }
   return book;
 }

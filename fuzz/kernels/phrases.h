@@ -48,6 +48,7 @@ typedef WF_LIST(wf_phrase) wf_phrases;
 typedef struct wf_phrase_book {
   WF_LIST(wf_strings) rows[WF_PHRASE_GROUP_COUNT];
   const wf_strings *mnemonics; // as wf_mnemonics_by_row gives them
+  WF_LIST(wf_strings) forms;   // of MIR, for each row that has any
 } wf_phrase_book;
 
 wf_phrase_book wf_list_phrases(wf_arena *arena, const wf_target *target);

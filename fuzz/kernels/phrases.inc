@@ -22,6 +22,7 @@
 #define ACCESSES(group, mnemonics, pointer) \
   PHRASE(group, mnemonics, "{" WORDS "} = load $volatile$type, " pointer "$notes") \
   PHRASE(group, mnemonics, "{" PARTS "} = load $volatile$type, " pointer "$notes") \
+  PHRASE(group, mnemonics, "i16 = load i16, " pointer "$notes; <2 x i16> = insertelement [<2 x i16>], i16 $last, i32 {0|1}") \
   PHRASE(group, mnemonics, "store $volatile[{" WORDS "|" PARTS "}], " pointer "$notes")
 ACCESSES(GLOBAL, "", "$global")
 ACCESSES(FLAT, "flat_load_dword", "$flat")
@@ -39,6 +40,7 @@ PHRASE(SCALAR, "", "{" WORDS "|<16 x i32>|i8|i16} = load $type, $constant$notes"
 PHRASE(SCALAR, "", "{i32|<2 x i32>|<4 x i32>|<8 x i32>} = @s.buffer.load.~($buffer, [s], i32 0)")
 PHRASE(SCALAR, "s_buffer_load_u8", "{i8|i16} = @s.buffer.load.~($buffer, [s], i32 0)")
 PHRASE(SCALAR, "s_#1", "i64 = @s.{memtime|memrealtime}()")
+PHRASE(SCALAR, "", "i64 = @@readcyclecounter()")
 PHRASE(SCALAR, "s_dcache_#1", "@s.dcache.{inv|wb}()")
 PHRASE(SCALAR, "s_prefetch_data", "@s.prefetch.data.p4($constant, [s])")
 PHRASE(SCALAR, "s_buffer_prefetch_data", "@s.buffer.prefetch.data($resource, i32 0, [s])")
@@ -95,6 +97,7 @@ PHRASE(BARRIER, "", "fence syncscope(\"workgroup\") release; @s.barrier(); fence
 PHRASE(BARRIER, "s_barrier_signal", "@s.barrier.signal(i32 -1)$later@s.barrier.wait(i16 -1)")
 PHRASE(BARRIER, "s_barrier_signal_isfirst", "i1 = @s.barrier.signal.isfirst(i32 -1)$later@s.barrier.wait(i16 -1)")
 PHRASE(BARRIER, "s_get_barrier_state", "i32 = @s.get.barrier.state(i32 -1)")
+PHRASE(BARRIER, "s_barrier_init", "@s.barrier.{init($array, i32 2)|join($array)|leave(i16 0)}")
 
 PHRASE(LDS, "", "{i32|i64} = load $type, $local$notes; $type = load $type, $nearby$notes")
 PHRASE(LDS, "", "store [{i32|i64}], $local$notes; store [#1], $nearby$notes")
@@ -137,6 +140,7 @@ PHRASE(MESSAGE, "", "i32 = @s.getreg(i32 6145)")
 PHRASE(MESSAGE, "", "@s.setreg(i32 6145, [s])")
 PHRASE(MESSAGE, "", "@s.ttracedata([s])")
 PHRASE(MESSAGE, "", "@s.{sleep|incperflevel}(i32 1)")
+PHRASE(MESSAGE, "", "@@debugtrap()")
 
 PHRASE(MATRIX, "v_mfma_f32_4x4x1f32", "<4 x float> = @mfma.f32.{4x4x1f32|16x16x4f32}([float], [float], [<4 x float>], i32 0, i32 0, i32 0)")
 PHRASE(MATRIX, "v_mfma_f32_16x16x1f32", "<16 x float> = @mfma.f32.16x16x1f32([float], [float], [<16 x float>], i32 0, i32 0, i32 0)")
@@ -151,10 +155,14 @@ PHRASE(ALU, "", "{i32|float|half} = select [i1], [$type], [$type]")
 PHRASE(ALU, "", "i1 = icmp {eq|ne|ult|sle|ugt|sge} [i32], [=i32]")
 PHRASE(ALU, "", "i1 = fcmp {olt|ord|uno} [float], [=float]")
 PHRASE(ALU, "", "i32 = @@{smin|smax|umin|umax}.i32([i32], [i32])")
-PHRASE(ALU, "", "float = @@{minnum|maxnum}.f32([float], [float])")
+PHRASE(ALU, "", "float = @@{minnum|maxnum|minimum|maximum}.f32([float], [float])")
 PHRASE(ALU, "", "float = @{rcp|rsq|sin}.f32([float])")
 PHRASE(ALU, "", "float = {fdiv [float], [=float]|uitofp [i32] to float}")
+PHRASE(ALU, "", "i64 = zext [s] to i64; i64 = sub i64 4294967296, $last")
 PHRASE(ALU, "", "i32 = extractelement [<8 x i32>], [s]")
+PHRASE(ALU, "", "i32 = extractelement [<16 x i32>], [s]")
+PHRASE(SCALAR, "", "<16 x i32> = load $type, $constant$notes; i32 = extractelement <16 x i32> $last, [s]")
+PHRASE(SCALAR, "", "<16 x i32> = load $type, $constant$notes; <16 x i32> = insertelement $type $last, [s], [s]")
 
 PHRASE(ASSEMBLY, "", "i32 = call i32 asm {|sideeffect }\"v_mov_b32 $0, $1\", \"=v,v\"([i32])")
 PHRASE(ASSEMBLY, "", "i32 = call i32 asm sideeffect \"{v_mov_b32 $0, 1\", \"=v|s_mov_b32 $0, 1\", \"=s}\"()")

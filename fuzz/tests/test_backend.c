@@ -194,10 +194,8 @@ static void the_cache_drops_what_is_not_asked_for(void **state) {
 }
 
 int main(void) {
-  if (!wf_program_exists("llc-22")) {
-    puts("skipped: llc-22 is absent");
-    return 77;
-  }
+  if (lacks_program("llc-22"))
+    return SKIPPED;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(one_bad_kernel_does_not_take_its_batch_along),
       cmocka_unit_test(an_llc_that_never_works_is_not_run_for_each_kernel),

@@ -174,10 +174,8 @@ static void time_goes_to_the_route_that_finds_new_faults(void **state) {
 }
 
 int main(void) {
-  if (!wf_program_exists("llc-22")) {
-    puts("skipped: llc-22 is absent");
-    return 77;
-  }
+  if (lacks_program("llc-22"))
+    return SKIPPED;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(llc_22_does_with_it_what_its_design_does),
       cmocka_unit_test(each_release_takes_most_and_refuses_the_rest),

@@ -1,12 +1,7 @@
 // Whatever one instruction is deleted from llc's code or weakened in it, the
 // lit test for the edit that restores it fails on that code and passes on llc's
 // own.
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
+#include "../../engine/tests/fixture.h"
 
 #include "base/process.h"
 #include "pipeline/backend.h"
@@ -135,10 +130,8 @@ static void checks_tell_each_mutant_from_its_repair(void **unused) {
 }
 
 int main(void) {
-  if (!wf_program_exists("llc-22") || !wf_program_exists("FileCheck-22")) {
-    puts("skipped: llc-22 or FileCheck-22 is absent");
-    return 77;
-  }
+  if (lacks_program("llc-22") || lacks_program("FileCheck-22"))
+    return SKIPPED;
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(checks_tell_each_mutant_from_its_repair)};
   return cmocka_run_group_tests(tests, NULL, NULL);
