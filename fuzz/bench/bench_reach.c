@@ -117,8 +117,7 @@ static bool run_reach(const wf_bench_options *options, wf_error *error) {
   wf_search_cost cost;
   // Two processors have instructions that the rest of their families lack.
   if ((!search.targets.count &&
-       (!wf_parse_targets(arena, "all", &search.targets, error) ||
-        !wf_parse_targets(arena, "gfx908,gfx950", &search.targets, error))) ||
+       !wf_parse_targets(arena, "all,gfx908,gfx950", &search.targets, error)) ||
       !wf_time_search(search, NULL, NULL, &cost, error))
     return false;
   printf("%s kernels in %.0f s, with %.0f s of CPU; %s were inconclusive.\n\n",
