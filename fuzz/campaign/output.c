@@ -187,6 +187,8 @@ static wf_document *lay_out(wf_arena *arena, const wf_summary *summary,
              "Differences from the engine, which are no findings");
   add_groups(document, summary, WF_LIST_MIR_ONLY,
              "Wrong from MIR, where no IR showed it");
+  add_groups(document, summary, WF_LIST_UNCONFIRMED,
+             "Alarms that could not be confirmed");
   add_listed(document, summary);
   add_counts(document, summary);
   add_conclusion(document, summary);
@@ -273,9 +275,10 @@ json_t *wf_summary_json(wf_arena *arena, const wf_summary *summary) {
                 "damaged", wf_json_strings(&summary->damaged), "doubt",
                 wf_json_text(wf_summary_doubt(arena, summary))));
   json_object_update_new(
-      json,
-      json_pack("{sI so}", "from_mir", (json_int_t)results->from_mir,
-                "mir_only", groups_json(arena, summary, WF_LIST_MIR_ONLY)));
+      json, json_pack("{sI so so}", "from_mir", (json_int_t)results->from_mir,
+                      "mir_only", groups_json(arena, summary, WF_LIST_MIR_ONLY),
+                      "unconfirmed_alarms",
+                      groups_json(arena, summary, WF_LIST_UNCONFIRMED)));
   for (wf_status status = 0; status < WF_STATUS_COUNT; status++)
     json_object_set_new(json, members[status], json_array());
   for (int i = 0; i < summary->causes.count; i++) {

@@ -183,9 +183,10 @@ const char *wf_group_path(const wf_store *store, wf_arena *arena,
                           const wf_group *group) {
   wf_list list = group->name.list;
   return path_in(store, arena,
-                 list == WF_LIST_MISMATCHES ? "differences"
-                 : list == WF_LIST_MIR_ONLY ? "mir-only"
-                                            : "crashes",
+                 list == WF_LIST_MISMATCHES    ? "differences"
+                 : list == WF_LIST_MIR_ONLY    ? "mir-only"
+                 : list == WF_LIST_UNCONFIRMED ? "unconfirmed"
+                                               : "crashes",
                  wf_group_folder_name(arena, group));
 }
 
@@ -220,7 +221,7 @@ static bool write_findings(wf_store *store, wf_arena *arena,
 bool wf_update_store(wf_store *store, const wf_results *results,
                      const wf_backend *backend, wf_error *error) {
   const wf_list lists[] = {wf_stored_crashes(results), WF_LIST_MISMATCHES,
-                           WF_LIST_MIR_ONLY};
+                           WF_LIST_MIR_ONLY, WF_LIST_UNCONFIRMED};
   assert(store->lock >= 0 &&
          store->groups_revision <= results->groups.revision);
   wf_arena *arena = wf_arena_new();

@@ -30,8 +30,9 @@ typedef enum wf_list {
   WF_LIST_OTHER_CODE,         // it differs, but in no wait or cache action
   WF_LIST_NEWLY_INCONCLUSIVE, // the baseline or the reference has a verdict
   WF_LIST_INCONCLUSIVE,
-  WF_LIST_CRASHES,  // llc gave no code, whatever the baseline did
-  WF_LIST_MIR_ONLY, // unsound, or a crash, from MIR and not from IR
+  WF_LIST_CRASHES,     // llc gave no code, whatever the baseline did
+  WF_LIST_MIR_ONLY,    // unsound, or a crash, from MIR and not from IR
+  WF_LIST_UNCONFIRMED, // an alarm that a closer look did not bear out
   WF_LIST_COUNT
 } wf_list;
 

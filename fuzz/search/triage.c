@@ -178,6 +178,17 @@ static bool is_covered(const triage *work, wf_cause *cause) {
   return cover != NULL;
 }
 
+// With the lock held.
+static void keep_unconfirmed(const triage *work, const wf_alarm *alarm,
+                             const char *reason) {
+  const char *key = wf_format(work->arena, "%s: %s", alarm->signature, reason);
+  wf_add_to_group(work->shared->arena, &work->shared->results.groups,
+                  (wf_group_name){WF_LIST_UNCONFIRMED, work->queue->target,
+                                  wf_kind_of_key(key)},
+                  &(wf_example){alarm->subject, work->reducer.target,
+                                alarm->thread, .key = key});
+}
+
 static bool confirm(triage *work, wf_alarm shown, const wf_cause *cause,
                     bool minimal, bool urgent) {
   wf_shared *shared = work->shared;
@@ -198,7 +209,10 @@ static bool confirm(triage *work, wf_alarm shown, const wf_cause *cause,
   if (result == WF_REDUCED && !shared->settled) {
     fresh = enter_finding(work, home, shown.subject, finding, cause, minimal);
   } else {
-    pass_over(work, result == WF_NOT_REDUCED && urgent ? reason.message : NULL);
+    bool doubts = result == WF_NOT_REDUCED && urgent;
+    if (doubts)
+      keep_unconfirmed(work, &shown, reason.message);
+    pass_over(work, doubts ? reason.message : NULL);
     wf_arena_free(home);
   }
   pthread_mutex_unlock(&shared->lock);

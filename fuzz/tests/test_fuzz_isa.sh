@@ -38,3 +38,15 @@ json_holds '.findings == [] and (.known | map(.hits) | add) > 0'
 exits 0 fuzz --llc llc-22 --runs 4 --out "$campaign"
 json_holds '.resumed and .no_longer_reproducing != []'
 [[ -d $campaign/gone/$(basename "$folder") ]] || fail "the finding was not retired"
+
+# An alarm that its own file does not bear out is kept, and is no finding.
+cat >"$scratch/llc" <<'SCRIPT'
+#!/bin/bash
+[[ $* == *-version* ]] && exec llc-22 "$@"
+input=$(cat)
+[[ $input == *RUN:* ]] && exec llc-22 "$@" <<<"$input"
+llc-22 "$@" <<<"$input" | sed '/s_wait_dscnt/d'
+SCRIPT
+exits 3 fuzz --llc "$scratch/llc" --baseline llc-22 --runs 24 --out "$scratch/fickle"
+json_holds '.findings == []'
+holds "$(jq -r '.unconfirmed_alarms[0].path' "$scratch/out")/reason.txt" "validate does not find it"

@@ -36,6 +36,7 @@ static const struct {
     [WF_LIST_INCONCLUSIVE] = {"Inconclusive", "reason", 1, 5},
     [WF_LIST_CRASHES] = {0},
     [WF_LIST_MIR_ONLY] = {0},
+    [WF_LIST_UNCONFIRMED] = {0},
 };
 static_assert(WF_COUNT(sections) == WF_LIST_COUNT, "a row for each list");
 

@@ -26,6 +26,7 @@ static const char *list_name(const wf_verification *result, wf_list list) {
       [WF_LIST_INCONCLUSIVE] = "inconclusive_reasons",
       [WF_LIST_CRASHES] = NULL,
       [WF_LIST_MIR_ONLY] = NULL,
+      [WF_LIST_UNCONFIRMED] = NULL,
   };
   static_assert(WF_COUNT(names) == WF_LIST_COUNT, "a row for each list");
   return list == WF_LIST_UNSOUND && result->options.mode == WF_VERIFY_ALONE
