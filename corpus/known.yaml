@@ -25,6 +25,7 @@ known:
     targets: all
     test: regressions/load-hoisted-over-failed-cmpxchg.litmus
 
+  # In regressions/load-sunk-past-barrier.ll the fence is a barrier's.
   - note: Load sunk past a release fence
     upstream: 181708
     releases: 14 to 22
@@ -112,6 +113,7 @@ known:
     targets: all
     test: litmus/uniform-load-after-acquire.litmus
 
+  # Also regressions/store-passes-dma-in-dead-loop.ll.
   - note: DMA and a store to its source change places
     releases: 18 to 22
     fault:
@@ -199,6 +201,8 @@ known:
     targets: *dma
     test: regressions/dma-lost-to-alias-metadata.litmus
 
+  # Also regressions/split-read-after-dma.ll and
+  # regressions/other-array-then-second-word.ll.
   - note: DMA taken to write one lane's word
     releases: 21 and 22
     fault:
@@ -236,6 +240,7 @@ known:
     test: regressions/narrow-atomic-replayed.litmus
 
   # In regressions/vector-access-taken-for-xcnt.mir an access stands for the wait.
+  # So it does in regressions/scalar-invalidate-taken-for-xcnt.ll.
   - note: Scalar wait taken for xcnt
     releases: 21 and 22
     fault: design:scalar-wait-retires-xcnt
@@ -310,9 +315,19 @@ known:
               gfx1150+cumode]
     test: regressions/scratch-freed-after-loop.mir
 
+  - note: Full export count trusted across kinds
+    releases: 14 to 22
+    fault: si-insert-waitcnts takes a full expcnt to retire an access of another kind
+    cause: hazard:source
+    targets: [gfx900, all]
+    test: regressions/position-behind-seven-parameters.ll
+
+  # So is a GDS access: regressions/gds-before-early-exit.ll.
   - note: Export not awaited before an early exit
     releases: 14 to 22
-    fault: si-insert-waitcnts lets a wave change the lanes of an unfinished export
+    fault:
+      - si-insert-waitcnts lets a wave change the lanes of an unfinished export
+      - si-insert-waitcnts lets a wave change the lanes of an unfinished LDS access
     cause: hazard:source
     targets: [gfx1030, all]
     test: regressions/export-before-early-exit.ll

@@ -254,40 +254,52 @@ static bool is_lost(const historian *h, const uint8_t *orders, int a, int b) {
   if (!was_owed(h, a, b) || !h->identities.items[a].present ||
       !h->identities.items[b].present)
     return false;
-  unsigned lost = h->owed[a * h->owed_count + b] & ~orders[a * count + b];
+  unsigned owed = h->owed[a * h->owed_count + b];
+  // A loop that never went round has been removed.
+  if (!(owed & WITHIN_ONE_TRIP) && !orders[a * count + a] &&
+      !orders[b * count + b])
+    return false;
+  unsigned lost = owed & ~orders[a * count + b];
   return lost & ON_SOME_PATH ||
          (lost && orders[b * count + a] & WITHIN_ONE_TRIP);
 }
 
-// `a` no longer comes before `b`. One deed tells of each operation that moved.
-static void note_move(historian *h, int a, int b, bool *told) {
+// `a` no longer comes before `b`. One deed tells of each operation that passed
+// an acquire or a release, and `told` gets its words. False if it passed none.
+static bool note_move(historian *h, int a, int b, const char **told) {
   const wf_seen_operation *first = &h->identities.items[a].last,
                           *second = &h->identities.items[b].last;
   bool sank = releases(second) || (acquires(second) && !is_plain(first) &&
                                    second->kind == WF_SEEN_FENCE);
   bool rose = acquires(first) || (releases(first) && !is_plain(second) &&
                                   first->kind == WF_SEEN_FENCE);
-  if (!sank && !rose) {
-    bool ordered = !is_plain(first) && !is_plain(second);
-    if (ordered || first->kind != WF_SEEN_LOAD || second->kind != WF_SEEN_LOAD)
-      add_deed(h, WF_DEED_MOVES, ordered, a, b,
-               wf_format(h->scratch, "swaps %s and %s", plainly(h, first),
-                         plainly(h, second)));
-    return;
-  }
-  if (told[sank ? a : b])
-    return;
-  told[sank ? a : b] = true;
-  if (sank)
-    add_deed(h, WF_DEED_MOVES, true, a, b,
-             wf_format(h->scratch, "moves %s below %s", plainly(h, first),
+  int moved = sank ? a : b;
+  if ((!sank && !rose) || told[moved])
+    return sank || rose;
+  told[moved] =
+      sank ? wf_format(h->scratch, "moves %s below %s", plainly(h, first),
                        releases(second) ? named(h, "release ", second)
-                                        : as_acquire(h, second)));
-  else
-    add_deed(h, WF_DEED_MOVES, true, b, a,
-             wf_format(h->scratch, "moves %s above %s", plainly(h, second),
+                                        : as_acquire(h, second))
+           : wf_format(h->scratch, "moves %s above %s", plainly(h, second),
                        acquires(first) ? as_acquire(h, first)
-                                       : named(h, "release ", first)));
+                                       : named(h, "release ", first));
+  add_deed(h, WF_DEED_MOVES, true, moved, sank ? b : a, told[moved]);
+  return true;
+}
+
+// To pass a barrier with its fence is one deed.
+static void note_swap(historian *h, int a, int b, const char *const *told) {
+  const wf_seen_operation *first = &h->identities.items[a].last,
+                          *second = &h->identities.items[b].last;
+  const char *words = second->kind == WF_SEEN_BARRIER  ? told[a]
+                      : first->kind == WF_SEEN_BARRIER ? told[b]
+                                                       : NULL;
+  bool ordered = !is_plain(first) && !is_plain(second);
+  if (ordered || first->kind != WF_SEEN_LOAD || second->kind != WF_SEEN_LOAD)
+    add_deed(h, WF_DEED_MOVES, ordered, a, b,
+             words ? words
+                   : wf_format(h->scratch, "swaps %s and %s", plainly(h, first),
+                               plainly(h, second)));
 }
 
 // A load may take the value of an earlier access, unless an acquire is between
@@ -317,14 +329,17 @@ static void follow_orders(historian *h, const wf_dump_snapshot *now) {
     h->owed_count = 0;
     return;
   }
-  bool *told = WF_NEW(h->scratch, bool, count);
+  const char **told = WF_NEW(h->scratch, const char *, count);
+  wf_indexes swaps = {0};
   uint8_t *owed = WF_COPY(h->scratch, orders, count * count);
   for (int a = 0; a < h->owed_count; a++)
     for (int b = 0; b < h->owed_count; b++) {
-      if (is_lost(h, orders, a, b))
-        note_move(h, a, b, told);
+      if (is_lost(h, orders, a, b) && !note_move(h, a, b, told))
+        *WF_PUSH(h->scratch, &swaps) = a * count + b;
       owed[a * count + b] &= h->owed[a * h->owed_count + b];
     }
+  for (int i = 0; i < swaps.count; i++)
+    note_swap(h, swaps.items[i] / count, swaps.items[i] % count, told);
   if (count != h->owed_count)
     h->owed = WF_NEW(h->arena, uint8_t, count *count);
   h->owed_count = count;

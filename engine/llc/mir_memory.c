@@ -174,9 +174,10 @@ void wf_decode_cache_policy(wf_family family, int64_t policy,
     code->hint = hints[code->opcode->verb][policy & 7];
 }
 
-// The alias metadata of an access's LDS or generic operand; -1 is none.
+// What tells an access's LDS or generic operand from others.
 typedef struct alias_lists {
-  int scopes, excluded;
+  int scopes, excluded; // metadata; -1 is none
+  const char *variable; // from its '@', or NULL
 } alias_lists;
 
 // The first such operand from `at` on, or NULL.
@@ -186,12 +187,39 @@ static const char *next_lds_operand(const char *at) {
   return at;
 }
 
-static alias_lists lists_of(const char *operand) {
+// Where the operand's pointer is named, if that is a value of the IR.
+static const char *pointer_name(const char *operand) {
+  const char *name = strstr(operand, "%ir.");
+  return name && name < operand_end(operand) ? name + strlen("%ir.") : NULL;
+}
+
+// The getelementptr that defines it, or NULL.
+static const char *stepping_line(const wf_mir_module *module,
+                                 const char *name) {
+  if (!name)
+    return NULL;
+  char opening[96];
+  snprintf(opening, sizeof opening, "%%%.*s = getelementptr ",
+           (int)strcspn(name, " ,)"), name);
+  return strstr(module->ir, opening);
+}
+
+static alias_lists lists_of(const wf_mir_module *module, const char *operand) {
   if (!operand)
-    return (alias_lists){-1, -1};
+    return (alias_lists){-1, -1, NULL};
   const char *end = operand_end(operand);
+  const char *line = stepping_line(module, pointer_name(operand));
   return (alias_lists){number_after(operand, end, "!alias.scope !"),
-                       number_after(operand, end, "!noalias !")};
+                       number_after(operand, end, "!noalias !"),
+                       line ? memchr(line, '@', strcspn(line, "\n"))
+                            : memchr(operand, '@', (size_t)(end - operand))};
+}
+
+static bool are_other_variables(const char *a, const char *b) {
+  static const char ends[] = " ,)`\n";
+  return a && b &&
+         (strcspn(a, ends) != strcspn(b, ends) ||
+          strncmp(a, b, strcspn(a, ends)) != 0);
 }
 
 // LangRef asks this of each domain; here an access has scopes of only one.
@@ -213,12 +241,13 @@ static int aliased_array(const wf_mir_module *module, const char *operands,
   const char *at = next_lds_operand(operands);
   int found = at ? count + 1 : 0;
   for (; at; at = next_lds_operand(operand_end(at))) {
-    alias_lists lists = lists_of(at);
+    alias_lists lists = lists_of(module, at);
     if (lists.scopes < 0 && lists.excluded < 0)
       return 0;
     for (int i = 0; i < count; i++) {
       if (excludes(module, lists, arrays[i]) ||
-          excludes(module, arrays[i], lists))
+          excludes(module, arrays[i], lists) ||
+          are_other_variables(lists.variable, arrays[i].variable))
         continue;
       if (found <= count && found != i + 1)
         return 0;
@@ -233,7 +262,8 @@ static const char *constant_address(const char *operand, size_t *length) {
   const char *at = strpbrk(operand, "@`%");
   if (!at || at >= operand_end(operand) || *at == '%')
     return NULL;
-  *length = *at == '`' ? 1 + strcspn(at + 1, "`") : strcspn(at, ",)");
+  *length = *at == '`' ? 1 + strcspn(at + 1, "`") : 0;
+  *length += strcspn(at + *length, ",)"); // with any " + 16"
   return at;
 }
 
@@ -246,18 +276,11 @@ static bool are_other_constants(const char *a, const char *b) {
 
 // Whether the operand adds a constant to its pointer, or the IR does.
 static bool is_displaced(const wf_mir_module *module, const char *operand) {
-  const char *name = strstr(operand, "%ir.");
-  if (!name || name >= operand_end(operand))
-    return false;
-  name += strlen("%ir.");
-  int length = (int)strcspn(name, " ,)");
-  char opening[96];
-  snprintf(opening, sizeof opening, "%%%.*s = getelementptr ", length, name);
-  const char *line = strstr(module->ir, opening);
+  const char *name = pointer_name(operand), *line = stepping_line(module, name);
   const char *step = line ? strstr(line, ", i32 ") : NULL;
-  return line && (wf_starts_with(name + length, " + ") ||
-                  (step && step < strchr(line, '\n') &&
-                   strtol(step + strlen(", i32 "), NULL, 10)));
+  return (name && wf_starts_with(name + strcspn(name, " ,)"), " + ")) ||
+         (step && step < strchr(line, '\n') &&
+          strtol(step + strlen(", i32 "), NULL, 10));
 }
 
 static bool is_past_first_lanes(const wf_mir_module *module,
@@ -284,7 +307,8 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
   for (int i = 0; i < count; i++) {
     if (!wf_does(accesses[i].access->operation, WF_DOES_COPY))
       continue;
-    alias_lists lists = lists_of(next_lds_operand(accesses[i].operands));
+    alias_lists lists =
+        lists_of(module, next_lds_operand(accesses[i].operands));
     int array = 0;
     while (array < array_count && arrays[array].scopes != lists.scopes)
       array++;
@@ -299,7 +323,7 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
     if (wf_does(access->operation, WF_DOES_COPY))
       continue;
     const char *operand = next_lds_operand(accesses[i].operands);
-    alias_lists lists = lists_of(operand);
+    alias_lists lists = lists_of(module, operand);
     access->has_alias_data =
         lists.scopes >= 0 || lists.excluded >= 0 ||
         (operand &&

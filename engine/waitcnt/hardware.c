@@ -549,10 +549,12 @@ static void issue_access(const issuer *is) {
 static void issue_cache_action(const issuer *is) {
   int action = cache_action_of(is->instruction);
   const unsigned *counters = is->counting->lowering->design->counters;
+  bool is_scalar = is->instruction->code.opcode->unit == WF_UNIT_SMEM;
   for (unsigned left = action < 0 ? 0 : counters[action]; left;)
     count_traffic(is, (wf_counter)wf_take_bit(&left),
-                  wf_cache_actions[action].traffic,
-                  is->instruction->code.opcode->unit != WF_UNIT_SMEM);
+                  wf_cache_actions[action].traffic, !is_scalar);
+  if (is_scalar)
+    count_translation(is, false);
 }
 
 void wf_cross_call(const wf_waitcnt_counting *counting, wf_arena *arena,

@@ -184,6 +184,7 @@ bool wf_lay_over(wf_arena *arena, const wf_machine_function *before,
     }
   int alike = 0;
   bool calls = has_call(after);
+  // Of equal choices, the earliest pairs are taken.
   for (int i = 0, k = 0; i < rows;) {
     const int *cell = &best[i * width + k];
     int won = k < after->count ? gain(ours[i], theirs[k]) : 0;
@@ -191,7 +192,7 @@ bool wf_lay_over(wf_arena *arena, const wf_machine_function *before,
       alike += ours[i].sort >= SORT_BARRIER &&
                (calls || ours[i].registers == theirs[k].registers);
       overlay->partners[i++] = k++;
-    } else if (*cell == cell[width]) {
+    } else if (*cell == cell[width] && (k == after->count || theirs[k].sort)) {
       overlay->partners[i++] = -1;
     } else {
       k++;

@@ -50,6 +50,30 @@ END
 exits 1 "$wavefence" check "$scratch/two-threads.litmus" --llc llc-22 --mcpu gfx803
 prints "Aperture read through a null pointer"
 
+# Each of three faults is traced, though llc removes the block that follows the invalidate.
+cat >"$scratch/folded.litmus" <<'END'
+AMDGPU invalidate-before-folded-branch
+with form=unpinned
+{ global data, flag, other; local tile; }
+P0 @ agent 0, wg 0 {
+  store data, 1
+  store release agent flag, 1
+}
+P1 @ agent 0, wg 1 {
+  r0 = load acquire system buffer(flag)
+  if choice {
+    r1 = load tile
+  } else {
+    r2 = load monotonic singlethread other
+  }
+  r3 = load data
+}
+exists (1:r0=1 /\ 1:r1=0 /\ 1:r2=0 /\ 1:r3=0)
+END
+exits 1 "$wavefence" check "$scratch/folded.litmus" --llc llc-22 --mcpu gfx1250 --out "$scratch/folded"
+exits 0 jq -s . "$scratch"/folded/findings/*/finding.json
+json_holds 'length == 3 and all(.pass != null and .title != .fault)'
+
 # A kernel's finding has a report, and a lit test that fails while the fault is there.
 for test in corpus/regressions/*.{ll,mir}; do
   holds corpus/known.yaml "${test#corpus/}"

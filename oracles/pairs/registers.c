@@ -3,6 +3,7 @@
 #include "pairs/registers.h"
 
 #include "opcodes/classes.h"
+#include "opcodes/families.h"
 #include "waits/waits.h"
 
 #include <string.h>
@@ -65,22 +66,32 @@ typedef struct way {
   wf_indexes path;   // those, the branches that are taken, and the waits
   unsigned counters; // of the waits
   unsigned pipes;    // of the vector ALU's instructions, and of the producer
+  int exports;       // and the other instructions that expcnt counts
 } way;
 
-static void pass_instruction(wf_arena *arena, const wf_instruction *code,
-                             int at, way *found) {
+static bool counts_on_expcnt(wf_family family, const wf_instruction *each) {
+  wf_queues queues = wf_queues_of_traffic(family, wf_traffic_of(each));
+  for (wf_queue queue = 0; queue < WF_QUEUE_COUNT; queue++)
+    if (queues >> queue & 1 && wf_queue_counter(family, queue) == WF_EXPCNT)
+      return true;
+  return false;
+}
+
+static void pass_instruction(wf_arena *arena, wf_family family,
+                             const wf_instruction *code, int at, way *found) {
   unsigned counters = wf_has_trait(&code[at], WF_CLASS_ALU_WAIT)
                           ? wf_alu_wait_of(&code[at]).counters
                           : code[at].wait.counters;
   if (counters)
     *WF_PUSH(arena, &found->path) = at;
   found->counters |= counters;
+  found->exports += counts_on_expcnt(family, &code[at]);
   if (code[at].opcode->unit == WF_UNIT_VALU)
     found->pipes |= 1U << wf_pipe_of(code[at].opcode);
 }
 
-static way find_way(wf_arena *arena, const wf_instruction *code,
-                    const wf_hazard *hazard) {
+static way find_way(wf_arena *arena, wf_family family,
+                    const wf_instruction *code, const wf_hazard *hazard) {
   way found = {0};
   if (hazard->producer >= 0 &&
       code[hazard->producer].opcode->unit == WF_UNIT_VALU)
@@ -94,7 +105,7 @@ static way find_way(wf_arena *arena, const wf_instruction *code,
                 : !is_target_of(&code[start], &code[from])))
       start--;
     for (int at = start + 1; start >= 0 && at < to; at++)
-      pass_instruction(arena, code, at, &found);
+      pass_instruction(arena, family, code, at, &found);
     if (to >= 0)
       *WF_PUSH(arena, &found.path) = to;
   }
@@ -103,13 +114,17 @@ static way find_way(wf_arena *arena, const wf_instruction *code,
 
 // Two requests that write one register are a matter of their order, and any
 // other use of a result is one of counting.
-static const char *pattern_of(wf_arena *arena, const wf_instruction *code,
+static const char *pattern_of(wf_arena *arena, wf_family family,
+                              const wf_instruction *code,
                               const wf_hazard *hazard, const way *between) {
   const wf_instruction *consumer = &code[hazard->consumer];
   unsigned waits = between->counters;
   if (hazard->repair.counters >> WF_VM_VSRC & 1 &&
       waits & ~(1U << WF_KMCNT | 1U << WF_VA_VDST | 1U << WF_VM_VSRC))
     return "takes a wait for one access to free the sources of another";
+  if (hazard->repair.counters >> WF_EXPCNT & 1 &&
+      between->exports >= wf_counter_limit(family, WF_EXPCNT))
+    return "takes a full expcnt to retire an access of another kind";
   // One that a source outlasts was most likely meant for some result.
   bool miscounts = waits & hazard->repair.counters &&
                    hazard->kind != WF_HAZARD_WRITE_AFTER_READ;
@@ -171,13 +186,13 @@ static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   fault->effects[1] = second;
   fault->kind = WF_FAULT_WAIT_HAZARD;
   fault->signature = signature;
-  way between = find_way(q->arena, code, hazard);
+  wf_family family = q->subject->target.family;
+  way between = find_way(q->arena, family, code, hazard);
   fault->path = between.path;
-  fault->pattern = pattern_of(q->arena, code, hazard, &between);
+  fault->pattern = pattern_of(q->arena, family, code, hazard, &between);
   fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
-  wf_insert_wait(q->arena, q->subject->target.family,
-                 (wf_place){0, 0, hazard->consumer}, hazard->repair,
-                 &fault->repair);
+  wf_insert_wait(q->arena, family, (wf_place){0, 0, hazard->consumer},
+                 hazard->repair, &fault->repair);
 }
 
 const char *wf_check_open_waits(wf_inquiry *q) {
