@@ -256,6 +256,7 @@ known:
     targets: [gfx900, all]
     test: regressions/store-overtakes-scalar-load.ll
 
+  # Also regressions/alu-source-after-barrier-init.ll.
   - note: Load overwrites a source of the ALU
     upstream: 201619
     releases: "22"
@@ -347,7 +348,7 @@ known:
     releases: 19 to 22
     fault: design:dma-at-wider-release
     cause: wait:dma with tag
-    targets: [gfx90a, gfx942, gfx1030, gfx1030+cumode]
+    targets: [gfx90a, gfx900, gfx942, gfx1030, gfx1030+cumode]
     test: designs/witnesses/dma-at-wider-release.litmus
 
   - note: Write-back and invalidate lack their waits

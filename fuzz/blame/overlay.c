@@ -82,6 +82,8 @@ static likeness likeness_of(const wf_instruction *instruction) {
   const wf_opcode *opcode = instruction->opcode;
   likeness like = {(int)sort_of(opcode), 0};
   bool access = like.sort == SORT_ACCESS;
+  if (like.sort == SORT_BARRIER) // M0 is an operand only in assembly
+    return like;
   if (access)
     like.sort += 2 * (int)opcode->unit + (opcode->verb == WF_VERB_STORE);
   for (int i = 0; i < instruction->operand_count; i++) {

@@ -110,7 +110,8 @@ static void compile_members(const job *work, int *members, int count) {
       WF_NEW(scratch, const wf_kernel_text *, count);
   for (int i = 0; i < count; i++)
     kernels[i] = &work->kernels[members[i]];
-  wf_merged_kernels module = wf_merge_kernels(scratch, kernels, count);
+  wf_merged_kernels module =
+      wf_merge_kernels(scratch, kernels, count, work->compiler->llc->major);
   wf_llc_run run = run_module(work, scratch, &module, members);
   bool of_some = run.lacks_intrinsic || run.status == WF_LLC_CRASHED ||
                  run.status == WF_LLC_HUNG || run.status == WF_LLC_UNREADABLE;

@@ -1,8 +1,10 @@
 // Each kernel's globals get a prefix, and its metadata and attribute groups are
-// numbered on from the last kernel's. Intrinsics are declared once.
+// numbered on from the last kernel's. Intrinsics are declared once. A fence of
+// MIR gets the number that its scope has in the module.
 #include "kernels/merge.h"
 
 #include "base/map.h"
+#include "llc/mir_source.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -22,6 +24,8 @@ typedef struct merger {
   wf_map declared;
   int kernel;
   long first_number, next_number;
+  int llvm_major;
+  wf_strings scopes; // of the module, if it is MIR
 } merger;
 
 // Said once in a module: its target, its types and its named metadata.
@@ -88,6 +92,22 @@ static bool is_said_already(merger *m, const char *line) {
   return before;
 }
 
+static const char *renumber_fence(const merger *m, const wf_kernel_text *kernel,
+                                  const char *line) {
+  const char *fence = strstr(line, "_FENCE ");
+  const char *comma = fence ? strchr(fence, ',') : NULL;
+  if (!comma)
+    return line;
+  char *rest;
+  long number = strtol(comma + 1, &rest, 10);
+  wf_strings own = wf_number_mir_scopes(m->arena, kernel->text, m->llvm_major);
+  for (int i = 0; number >= 0 && number < own.count && i < m->scopes.count; i++)
+    if (strcmp(m->scopes.items[i], own.items[number]) == 0)
+      return wf_format(m->arena, "%.*s, %d%s", (int)(comma - line), line, i,
+                       rest);
+  return line;
+}
+
 static void add_kernel(merger *m, const wf_kernel_text *kernel) {
   wf_strings lines = wf_split_lines(m->arena, kernel->text);
   bool in_module = true;
@@ -99,17 +119,39 @@ static void add_kernel(merger *m, const wf_kernel_text *kernel) {
     if (wf_starts_with(line, "name:") && !in_module)
       line = wf_format(m->arena, "name: " PREFIX "%d.%s", m->kernel,
                        line + strspn(line + 5, " ") + 5);
+    if (!in_module)
+      line = renumber_fence(m, kernel, line);
     if (in_module ? !is_said_already(m, line) : !wf_starts_with(line, "..."))
       append_renamed(m, in_module ? &m->module : &m->functions, line);
   }
 }
 
+// The kernels' IR comes before all their machine functions.
+static wf_strings number_scopes(const merger *m,
+                                const wf_kernel_text *const *kernels,
+                                int count) {
+  wf_text text = {.arena = m->arena};
+  for (int i = 0; i < count; i++) {
+    const char *end = strstr(kernels[i]->text, "\n...");
+    wf_append_bytes(&text, kernels[i]->text,
+                    end ? (size_t)(end + 1 - kernels[i]->text) : 0);
+  }
+  for (int i = 0; i < count; i++)
+    wf_append(&text, kernels[i]->text);
+  return wf_number_mir_scopes(m->arena, text.data, m->llvm_major);
+}
+
 wf_merged_kernels wf_merge_kernels(wf_arena *arena,
                                    const wf_kernel_text *const *kernels,
-                                   int count) {
+                                   int count, int llvm_major) {
   if (count == 1)
     return (wf_merged_kernels){.text = kernels[0]->text, .count = 1};
-  merger m = {arena, {.text.arena = arena}, {.text.arena = arena}, .kernel = 0};
+  merger m = {arena,
+              {.text.arena = arena},
+              {.text.arena = arena},
+              .llvm_major = llvm_major};
+  if (kernels[0]->is_mir)
+    m.scopes = number_scopes(&m, kernels, count);
   for (; m.kernel < count; m.kernel++)
     add_kernel(&m, kernels[m.kernel]);
   wf_append(&m.module.text, wf_text_string(&m.functions.text));

@@ -16,7 +16,7 @@ uint64_t wf_merging_key(const wf_kernel_text *kernel);
 // A lone kernel is left as it is.
 wf_merged_kernels wf_merge_kernels(wf_arena *arena,
                                    const wf_kernel_text *const *kernels,
-                                   int count);
+                                   int count, int llvm_major);
 // The kernel that the name at `name` belongs to, or -1.
 int wf_owner_of_name(const wf_merged_kernels *merged, const char *name);
 // As it is in its own kernel.

@@ -72,6 +72,10 @@ printf 'k:\n s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)\n v_mov_b32 v0, v1\n' >"$scrat
 exits 1 "$wavefence" audit --json --mcpu gfx1100 "$scratch/freed.s"
 json_holds '.findings[0] | .kind == "use-after-dealloc" and .repair == ""'
 
+# Every LDS instruction is counted, though it does nothing.
+printf 'k:\n ds_read_b32 v0, v1\n ds_nop\n s_waitcnt lgkmcnt(1)\n v_mov_b32 v1, v0\n s_endpgm\n' >"$scratch/nop.s"
+exits 0 "$wavefence" audit --mcpu gfx900 "$scratch/nop.s"
+
 printf 'k:\n v_invented_b32 v0\n' >"$scratch/odd.s"
 exits 3 "$wavefence" audit --mcpu gfx900 "$scratch/odd.s"
 prints "odd.s:2: warning: not checked: unknown instruction 'v_invented_b32'"

@@ -421,7 +421,7 @@ const wf_opcode_class wf_opcode_classes[] = {
   ACCESS("ds_bvh_stack_*", LDS, 0, {3, 2, EXEC, 0}),
   ACCESS("ds_gws_*", GDS, 0, SOURCES(EXEC | M0, 0)),
   ACCESS("ds_@(add|sub)_gs_reg_rtn", GDS, 0, RESULT(EXEC | M0, 0)),
-  ACCESS("ds_nop", NONE, 0, SOURCES(EXEC, 0)),
+  ACCESS("ds_nop", LDS, 0, SOURCES(EXEC, 0)),
 
   // ---- Atomics. The data of a compare-and-swap is (new, expected), but
   // (expected, new) for ds_cmpst.
