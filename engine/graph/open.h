@@ -38,6 +38,7 @@ typedef struct wf_effect {
   unsigned spaces; // that it may access, or that a fence orders; never 0
   bool one_as, is_volatile;
   bool optional;        // a compiler may leave it out, as with an unused load
+  bool may_be_unused;   // a load whose users may drop all its bits
   bool idempotent;      // an update that writes what it read
   bool result_shows;    // an update whose result no compiler can do without
   bool lanes_are_alike; // a volatile update, in code that cannot tell a lane's

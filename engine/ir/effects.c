@@ -106,10 +106,12 @@ static void read_access(wf_ir_reading *r, LLVMValueRef instruction,
   read_orderings(r, instruction, &effect);
   pointer.pointee->bytes =
       (int)llvm->StoreSizeOfType(r->layout, llvm->TypeOf(data));
+  const wf_ir_need *need = wf_ir_find(&r->needed, instruction);
+  effect.may_be_unused = loads && need && *need == WF_IR_NEEDS_PERHAPS;
   effect.optional =
       pointer.undefined || !pointer.pointee->bytes ||
       (effect.ordering < WF_MONOTONIC &&
-       (loads ? !effect.is_volatile && !wf_ir_find(&r->needed, instruction)
+       (loads ? !effect.is_volatile && !need
               : wf_ir_is_undefined(r, data) ||
                     (effect.is_volatile && is_special_register(r, data))));
   if (pointer.pointee->bytes)

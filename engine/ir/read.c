@@ -5,6 +5,7 @@
 #include "ir/effects.h"
 #include "ir/metadata.h"
 #include "ir/offsets.h"
+#include "ir/uses.h"
 
 #include <stdlib.h>
 
@@ -56,20 +57,11 @@ static block_list find_blocks(wf_ir_reading *r) {
 
 static void find_needed(wf_ir_reading *r, const block_list *blocks) {
   const wf_llvm *llvm = r->llvm;
-  wf_ir_values work = {0};
   for (int b = 0; b < blocks->count; b++)
     for (LLVMValueRef each = llvm->GetFirstInstruction(blocks->items[b]); each;
          each = llvm->GetNextInstruction(each))
       if (wf_ir_has_side_effect(r, each))
-        *WF_PUSH(r->scratch, &work) = each;
-  while (work.count) {
-    LLVMValueRef value = work.items[--work.count];
-    if (!llvm->GetInstructionOpcode(value) || wf_ir_find(&r->needed, value))
-      continue;
-    WF_IR_ENTRY(r, needed, value, bool);
-    for (int i = 0; i < llvm->GetNumOperands(value); i++)
-      *WF_PUSH(r->scratch, &work) = llvm->GetOperand(value, (unsigned)i);
-  }
+        wf_ir_note_needed(r, each);
 }
 
 static wf_effect place_of(const wf_ir_reading *r, LLVMValueRef instruction,

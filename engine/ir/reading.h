@@ -22,7 +22,7 @@ typedef struct wf_ir_reading {
   wf_open_function *out;
   wf_map block_numbers; // of reachable blocks, in reverse postorder
   bool has_loop;
-  wf_map needed;  // the instructions that some side effect depends on
+  wf_map needed;  // the wf_ir_need of what some side effect depends on
   wf_map numbers; // what is known of integers and pointers
   int inputs;     // how many unknown numbers have been given samples
 } wf_ir_reading;

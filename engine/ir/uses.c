@@ -1,4 +1,4 @@
-// Follows a value through the instructions that lose none of it.
+// Follows a value through instructions, and knows which may lose it.
 #include "ir/uses.h"
 
 enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3, BUFFER_SPACE = 7, DEPTH_LIMIT = 8 };
@@ -96,6 +96,50 @@ static bool shows(const wf_ir_reading *r, LLVMValueRef value, int depth) {
 
 bool wf_ir_result_shows(const wf_ir_reading *r, LLVMValueRef instruction) {
   return shows(r, instruction, 0);
+}
+
+static wf_ir_need need_of_operands(const wf_llvm *llvm, LLVMValueRef value,
+                                   wf_ir_need need) {
+  LLVMOpcode opcode = llvm->GetInstructionOpcode(value);
+  bool masks = opcode == LLVMAnd || opcode == LLVMMul;
+  bool both = masks || opcode == LLVMOr || opcode == LLVMShl ||
+              opcode == LLVMLShr || opcode == LLVMAShr ||
+              opcode == LLVMShuffleVector;
+  bool places = both || opcode == LLVMInsertElement ||
+                opcode == LLVMInsertValue || opcode == LLVMZExt;
+  bool selects = both || opcode == LLVMExtractElement ||
+                 opcode == LLVMExtractValue || opcode == LLVMTrunc;
+  if (masks && (llvm->IsNull(llvm->GetOperand(value, 0)) ||
+                llvm->IsNull(llvm->GetOperand(value, 1))))
+    return WF_IR_NEEDS_PERHAPS;
+  if (opcode == LLVMLoad && need == WF_IR_NEEDS_PART)
+    return WF_IR_NEEDS_WHOLE;
+  if (need == WF_IR_NEEDS_WHOLE)
+    return selects ? WF_IR_NEEDS_PART : need;
+  return places ? WF_IR_NEEDS_PERHAPS : need;
+}
+
+void wf_ir_note_needed(wf_ir_reading *r, LLVMValueRef instruction) {
+  typedef struct use {
+    LLVMValueRef value;
+    wf_ir_need need;
+  } use;
+  const wf_llvm *llvm = r->llvm;
+  WF_LIST(use) work = {0};
+  *WF_PUSH(r->scratch, &work) = (use){instruction, WF_IR_NEEDS_WHOLE};
+  while (work.count) {
+    use next = work.items[--work.count];
+    wf_ir_need *known = llvm->GetInstructionOpcode(next.value)
+                            ? WF_IR_ENTRY(r, needed, next.value, wf_ir_need)
+                            : NULL;
+    if (!known || *known >= next.need)
+      continue;
+    *known = next.need;
+    wf_ir_need need = need_of_operands(llvm, next.value, next.need);
+    for (int i = 0; i < llvm->GetNumOperands(next.value); i++)
+      *WF_PUSH(r->scratch, &work) =
+          (use){llvm->GetOperand(next.value, (unsigned)i), need};
+  }
 }
 
 bool wf_ir_counts_lanes(const wf_ir_reading *r) {

@@ -28,6 +28,8 @@ done
 # llc folds a branch that repeats a test. No access is then said to have moved, or to be another's.
 breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
 json_holds '.inconclusive > 0'
+# A load whose bits are all dropped is dead, and has not taken an earlier load's value.
+breaks "" "" unused-bits.ll --mcpu gfx803,gfx1100
 # A load that is sunk into one arm has not passed the release in the other.
 breaks "" "" sunk-load.ll --mcpu gfx803,gfx90a+tgsplit,gfx942 --function other_arm_releases
 json_holds '.sound == .functions'

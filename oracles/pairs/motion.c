@@ -70,7 +70,8 @@ static void check_missing(wf_inquiry *q, wf_obligation_kind kind, int first,
       missing = is_missing(q, first) ? first : second;
   int reused = kind == WF_OBLIGATION_ACQUIRE && missing == second &&
                        q->sites.of_effect[first].count &&
-                       block_remains(q, second)
+                       block_remains(q, second) &&
+                       !q->effects[second].may_be_unused
                    ? reused_load(q, first, second)
                    : WF_NO_EFFECT;
   if (reused == WF_NO_EFFECT)
