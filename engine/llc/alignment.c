@@ -123,8 +123,10 @@ static int neighbour(const aligner *a, int mark, int step, bool *clear) {
   *clear = true;
   for (int i = mark + step; i >= 0 && i < a->listed.count; i += step) {
     const wf_anchor *anchor = &a->listed.items[i];
-    if (anchor->partner >= 0)
-      return a->found.items[anchor->partner].instruction;
+    if (anchor->partner >= 0) {
+      const wf_anchor *found = &a->found.items[anchor->partner];
+      return found->instruction + (step < 0 ? found->length : 0);
+    }
     *clear &= is_mark(anchor) || anchor->kind == WF_ANCHOR_MAJOR ||
               anchor->kind == WF_ANCHOR_CACHE ||
               anchor->kind == WF_ANCHOR_REQUEST ||

@@ -182,11 +182,75 @@ static void add_instruction(wf_arena *arena, wf_anchors *anchors,
   add_anchor(arena, anchors, anchor, &used);
 }
 
+// The label that a jump leads to by a distance, as in
+// "(.LBB0_2-.Lpost_getpc0)&4294967295", or -1.
+static int far_target(const wf_instructions *code, int jump) {
+  enum { NEAR = 8 };
+  const char *name = code->items[jump].opcode->name;
+  if (!wf_starts_with(name, "s_setpc") && !wf_starts_with(name, "s_set_pc") &&
+      !wf_starts_with(name, "s_add_pc"))
+    return -1;
+  for (int at = jump; at >= 0 && jump - at < NEAR; at--) {
+    const wf_instruction *adds = &code->items[at];
+    if (!wf_starts_with(adds->opcode->name, "s_add") || !adds->operand_count)
+      continue;
+    const wf_operand *distance = &adds->operands[adds->operand_count - 1];
+    if (distance->kind != WF_OPERAND_SYMBOL)
+      return -1;
+    const char *label = distance->text + (*distance->text == '(');
+    size_t length = strcspn(label, "-");
+    for (const wf_instruction *each = code->items;
+         each < code->items + code->count; each++)
+      if (each->opcode->unit == WF_UNIT_LABEL &&
+          strncmp(each->operands->text, label, length) == 0 &&
+          !each->operands->text[length])
+        return (int)each->operands->number;
+    return -1;
+  }
+  return -1;
+}
+
+// A branch that is too far has become a jump, or the opposite branch over one.
+static void add_far_jump(wf_arena *arena, wf_anchors *anchors,
+                         const wf_instructions *code, int jump, int place) {
+  int last = anchors->count - 1;
+  while (last >= 0 && anchors->items[last].kind == WF_ANCHOR_TARGET &&
+         wf_starts_with(
+             code->items[anchors->items[last].instruction].operands->text,
+             ".Lpost_"))
+    last--;
+  wf_anchor anchor = new_anchor("s_branch", false, jump);
+  for (int at = jump + 1;
+       last >= 0 && branches(&anchors->items[last]) && at < code->count &&
+       code->items[at].opcode->unit == WF_UNIT_LABEL;
+       at++) {
+    int branch = anchors->items[last].instruction;
+    const char *name = code->items[branch].opcode->name;
+    if (code->items[at].operands->number != anchors->items[last].place ||
+        !wf_starts_with(name, "s_cbranch"))
+      continue;
+    anchor = new_anchor(wf_ends_with(name, "execnz") ? "s_cbranch_execz"
+                                                     : "s_cbranch",
+                        false, branch);
+    anchor.length = at - branch;
+    anchors->count = last;
+    break;
+  }
+  anchor.place = place;
+  add_anchor(arena, anchors, anchor, &(registers){0});
+}
+
 wf_anchors wf_anchors_of_code(wf_arena *arena, const wf_function *code) {
   wf_anchors anchors = {0};
-  for (int i = 0; i < code->instructions.count; i++)
-    if (!code->instructions.items[i].inline_assembly)
+  for (int i = 0; i < code->instructions.count; i++) {
+    if (code->instructions.items[i].inline_assembly)
+      continue;
+    int place = far_target(&code->instructions, i);
+    if (place >= 0)
+      add_far_jump(arena, &anchors, &code->instructions, i, place);
+    else
       add_instruction(arena, &anchors, &code->instructions.items[i], i);
+  }
   drop_unused_targets(arena, &anchors);
   return anchors;
 }

@@ -26,6 +26,7 @@ typedef struct wf_anchor {
   uint64_t sort; // the same for two spellings of one kind of instruction
   uint64_t key;  // of its sort and its registers
   int partner;   // on the other side, or -1
+  int length;    // how many more instructions it takes
 } wf_anchor;
 
 typedef WF_LIST(wf_anchor) wf_anchors;

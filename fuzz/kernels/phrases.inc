@@ -145,6 +145,7 @@ PHRASE(MESSAGE, "", "@@debugtrap()")
 PHRASE(MATRIX, "v_mfma_f32_4x4x1f32", "<4 x float> = @mfma.f32.{4x4x1f32|16x16x4f32}([float], [float], [<4 x float>], i32 0, i32 0, i32 0)")
 PHRASE(MATRIX, "v_mfma_f32_16x16x1f32", "<16 x float> = @mfma.f32.16x16x1f32([float], [float], [<16 x float>], i32 0, i32 0, i32 0)")
 PHRASE(MATRIX, "lds_param_load", "<8 x float> = @wmma.f32.16x16x16.f16.~.{v16f16([<16 x half>], [<16 x half>]|v8f16([<8 x half>], [<8 x half>]}, [<8 x float>])")
+PHRASE(MATRIX, "v_wmma_scale_f32_16x16x128_f8f6f4", "<8 x float> = @wmma.scale.f32.16x16x128.f8f6f4.~.v16i32.v16i32(i32 0, [<16 x i32>], i32 0, [<16 x i32>], i16 0, [<8 x float>], i32 0, i32 0, [i32], i32 0, i32 0, [i32], i1 false, i1 false)")
 PHRASE(MATRIX, "v_wmma_f32_16x16x32_f16", "<8 x float> = @wmma.f32.16x16x32.f16.~.v16f16(i1 false, [<16 x half>], i1 false, [<16 x half>], i16 0, [<8 x float>], i1 false, i1 false)")
 PHRASE(MATRIX, "v_dot2_f32_f16", "float = @fdot2([<2 x half>], [<2 x half>], [float], i1 false)")
 
@@ -168,6 +169,8 @@ PHRASE(ASSEMBLY, "", "i32 = call i32 asm {|sideeffect }\"v_mov_b32 $0, $1\", \"=
 PHRASE(ASSEMBLY, "", "i32 = call i32 asm sideeffect \"{v_mov_b32 $0, 1\", \"=v|s_mov_b32 $0, 1\", \"=s}\"()")
 PHRASE(ASSEMBLY, "", "call void asm sideeffect \"v_nop\", \"v\"([{i32|<2 x float>}])")
 PHRASE(ASSEMBLY, "", "call void asm sideeffect \"v_mov_b32 v{0|1|2}, 0\", \"~{v#1}\"()")
+PHRASE(ASSEMBLY, "s_set_vgpr_msb", "call void asm sideeffect \"v_nop\", \"{v256}\"([i32])")
+PHRASE(ASSEMBLY, "s_set_vgpr_msb", "i32 = call i32 asm sideeffect \"v_nop\", \"={v513}\"()")
 PHRASE(SPILL, "", "call void asm sideeffect \"\", \"$vectors\"()")
 PHRASE(SPILL, "", "call void asm sideeffect \"\", \"$scalars\"()")
 

@@ -28,6 +28,11 @@ done
 # llc folds a branch that repeats a test. No access is then said to have moved, or to be another's.
 breaks "" "" dead-paths.ll --mcpu gfx1030,gfx1150+cumode,gfx1200
 json_holds '.inconclusive > 0'
+# A wait is still found in its arm when the branch around that has become a far jump.
+far=(far-branch.ll --mcpu "gfx803,gfx942,gfx1200" --llc-args -amdgpu-s-branch-bits=5)
+breaks "" "" "${far[@]}"
+json_holds '.sound == .functions'
+breaks '/^.LBB0_1/,/^.LBB0_2/{/s_wait/d}' wait_in_far_arm "${far[@]}"
 # A load whose bits are all dropped is dead, and has not taken an earlier load's value.
 breaks "" "" unused-bits.ll --mcpu gfx803,gfx1100
 # A load that is sunk into one arm has not passed the release in the other.
