@@ -316,6 +316,13 @@ known:
               gfx1150+cumode]
     test: regressions/scratch-freed-after-loop.mir
 
+  - note: Long branch overwrites a load's registers
+    releases: 14 to 22
+    fault: branch-relaxation takes a register that an unfinished access uses
+    cause: hazard:scalar with branch, volatile
+    targets: [gfx942, all]
+    test: regressions/long-branch-over-scalar-load.ll
+
   - note: Full export count trusted across kinds
     releases: 14 to 22
     fault: si-insert-waitcnts takes a full expcnt to retire an access of another kind

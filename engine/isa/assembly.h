@@ -70,6 +70,9 @@ bool wf_extract_code(wf_arena *arena, const wf_module *module, const char *name,
 wf_code wf_copy_code(wf_arena *arena, const wf_code *code);
 // Ignores the names of functions and labels, and line numbers.
 uint64_t wf_hash_code(const wf_code *code);
+// The label that this instruction jumps to by a distance, as llc writes a long
+// branch: "(.LBB0_2-.Lpost_getpc0)&4294967295". -1 for any other instruction.
+int wf_far_target(const wf_instructions *code, int jump);
 
 // One line, with no indent and no newline.
 void wf_print_instruction(wf_text *text, const wf_instruction *instruction);

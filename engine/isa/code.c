@@ -200,3 +200,29 @@ uint64_t wf_hash_code(const wf_code *code) {
   flush(&state);
   return state.hash;
 }
+
+int wf_far_target(const wf_instructions *code, int jump) {
+  enum { NEAR = 8 };
+  const char *name = code->items[jump].opcode->name;
+  if (!wf_starts_with(name, "s_setpc") && !wf_starts_with(name, "s_set_pc") &&
+      !wf_starts_with(name, "s_add_pc"))
+    return -1;
+  for (int at = jump; at >= 0 && jump - at < NEAR; at--) {
+    const wf_instruction *adds = &code->items[at];
+    if (!wf_starts_with(adds->opcode->name, "s_add") || !adds->operand_count)
+      continue;
+    const wf_operand *distance = &adds->operands[adds->operand_count - 1];
+    if (distance->kind != WF_OPERAND_SYMBOL)
+      return -1;
+    const char *label = distance->text + (*distance->text == '(');
+    size_t length = strcspn(label, "-");
+    for (const wf_instruction *each = code->items;
+         each < code->items + code->count; each++)
+      if (each->opcode->unit == WF_UNIT_LABEL &&
+          strncmp(each->operands->text, label, length) == 0 &&
+          !each->operands->text[length])
+        return (int)each->operands->number;
+    return -1;
+  }
+  return -1;
+}

@@ -182,34 +182,6 @@ static void add_instruction(wf_arena *arena, wf_anchors *anchors,
   add_anchor(arena, anchors, anchor, &used);
 }
 
-// The label that a jump leads to by a distance, as in
-// "(.LBB0_2-.Lpost_getpc0)&4294967295", or -1.
-static int far_target(const wf_instructions *code, int jump) {
-  enum { NEAR = 8 };
-  const char *name = code->items[jump].opcode->name;
-  if (!wf_starts_with(name, "s_setpc") && !wf_starts_with(name, "s_set_pc") &&
-      !wf_starts_with(name, "s_add_pc"))
-    return -1;
-  for (int at = jump; at >= 0 && jump - at < NEAR; at--) {
-    const wf_instruction *adds = &code->items[at];
-    if (!wf_starts_with(adds->opcode->name, "s_add") || !adds->operand_count)
-      continue;
-    const wf_operand *distance = &adds->operands[adds->operand_count - 1];
-    if (distance->kind != WF_OPERAND_SYMBOL)
-      return -1;
-    const char *label = distance->text + (*distance->text == '(');
-    size_t length = strcspn(label, "-");
-    for (const wf_instruction *each = code->items;
-         each < code->items + code->count; each++)
-      if (each->opcode->unit == WF_UNIT_LABEL &&
-          strncmp(each->operands->text, label, length) == 0 &&
-          !each->operands->text[length])
-        return (int)each->operands->number;
-    return -1;
-  }
-  return -1;
-}
-
 // A branch that is too far has become a jump, or the opposite branch over one.
 static void add_far_jump(wf_arena *arena, wf_anchors *anchors,
                          const wf_instructions *code, int jump, int place) {
@@ -245,7 +217,7 @@ wf_anchors wf_anchors_of_code(wf_arena *arena, const wf_function *code) {
   for (int i = 0; i < code->instructions.count; i++) {
     if (code->instructions.items[i].inline_assembly)
       continue;
-    int place = far_target(&code->instructions, i);
+    int place = wf_far_target(&code->instructions, i);
     if (place >= 0)
       add_far_jump(arena, &anchors, &code->instructions, i, place);
     else

@@ -3,6 +3,7 @@
 #include "validate/attribution.h"
 
 #include "blame/blame.h"
+#include "llc/flags.h"
 #include "reports/prose.h"
 #include "validate/front_end.h"
 #include "validate/ir_unit.h"
@@ -207,6 +208,29 @@ static wf_blame blame_mir(experiment *e, wf_fault_place place) {
   return rerun_mir(e);
 }
 
+// llc writes its long branches after its waits, in any registers that are dead.
+static void suspect_long_branch(experiment *e, wf_fault_place place,
+                                bool is_mir, wf_blame *blame) {
+  const char *pattern = place.fault->pattern;
+  if (!e->fault || !pattern || strcmp(pattern, WF_LONG_BRANCH_PATTERN) != 0)
+    return;
+  wf_strings *flags = &e->unit.out->flags;
+  flags->items = WF_COPY(e->unit.arena, flags->items, flags->count);
+  flags->capacity = flags->count;
+  wf_set_flag(e->unit.arena, flags, "-amdgpu-s-branch-bits=30");
+  wf_function_result result = {0};
+  if (!is_mir)
+    result = judge_again(e, flags, NULL);
+  if ((is_mir ? presence_with(e, WF_MIR_FROM_LEGALIZER)
+              : presence_in(&result, e)) == WF_ABSENT)
+    *blame = (wf_blame){
+        .kind = WF_BLAME_DEED,
+        .pass = "branch-relaxation",
+        .fault = "branch-relaxation " WF_LONG_BRANCH_PATTERN,
+        .evidence = "The fault goes if branches reach so far that this pass "
+                    "leaves them alone."};
+}
+
 wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
                             wf_examiners *examiners, wf_fault_place place,
                             bool hurried) {
@@ -233,6 +257,7 @@ wf_blame wf_attribute_fault(wf_arena *arena, const wf_validate_options *options,
   wf_blame blame = !e.unit.text ? (wf_blame){0}
                    : is_mir     ? blame_mir(&e, place)
                                 : blame_ir(&e, place);
+  suspect_long_branch(&e, place, is_mir, &blame);
   blame = wf_copy_blame(arena, &blame);
   wf_arena_free(scratch);
   return blame;

@@ -54,11 +54,12 @@ static const wf_access_facts *find_facts(const wf_inquiry *q) {
   return facts;
 }
 
-static bool is_target_of(const wf_instruction *label,
-                         const wf_instruction *branch) {
-  return label->opcode->unit == WF_UNIT_LABEL && branch->operand_count &&
-         branch->operands->kind == WF_OPERAND_LABEL &&
-         branch->operands->number == label->operands->number;
+// The label that an instruction leads to, or -1.
+static int64_t target_of(const wf_instructions *code, int at) {
+  const wf_instruction *branch = &code->items[at];
+  return branch->operand_count && branch->operands->kind == WF_OPERAND_LABEL
+             ? branch->operands->number
+             : wf_far_target(code, at);
 }
 
 // What lies between the two ends of a hazard.
@@ -91,7 +92,8 @@ static void pass_instruction(wf_arena *arena, wf_family family,
 }
 
 static way find_way(wf_arena *arena, wf_family family,
-                    const wf_instruction *code, const wf_hazard *hazard) {
+                    const wf_instructions *list, const wf_hazard *hazard) {
+  const wf_instruction *code = list->items;
   way found = {0};
   if (hazard->producer >= 0 &&
       code[hazard->producer].opcode->unit == WF_UNIT_VALU)
@@ -99,10 +101,12 @@ static way find_way(wf_arena *arena, wf_family family,
   for (int i = 0; i < hazard->path.count; i++) {
     int from = i ? hazard->path.items[i - 1] : -1, to = hazard->path.items[i];
     int start = to - 1;
+    int64_t label = from < 0 ? -1 : target_of(list, from);
     while (from >= 0 && start >= 0 &&
            (i == 1 && from == hazard->producer
                 ? start != from
-                : !is_target_of(&code[start], &code[from])))
+                : code[start].opcode->unit != WF_UNIT_LABEL ||
+                      code[start].operands->number != label))
       start--;
     for (int at = start + 1; start >= 0 && at < to; at++)
       pass_instruction(arena, family, code, at, &found);
@@ -151,6 +155,16 @@ static const char *pattern_of(wf_arena *arena, wf_family family,
                    wf_hazard_producer(arena, hazard));
 }
 
+static bool opens_long_branch(const wf_instructions *code, int at) {
+  enum { LONGEST = 8 };
+  if (wf_class_of(code->items[at].opcode)->meaning.shape != WF_SHAPE_GET_PC)
+    return false;
+  for (int i = at; i < code->count && i - at < LONGEST; i++)
+    if (wf_class_of(code->items[i].opcode)->control != WF_CONTROL_NEXT)
+      return wf_far_target(code, i) >= 0;
+  return false;
+}
+
 static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   const wf_instruction *code = q->subject->code->instructions.items;
   int first = effect_at(q, hazard->producer),
@@ -187,9 +201,13 @@ static void add_hazard(wf_inquiry *q, const wf_hazard *hazard) {
   fault->kind = WF_FAULT_WAIT_HAZARD;
   fault->signature = signature;
   wf_family family = q->subject->target.family;
-  way between = find_way(q->arena, family, code, hazard);
+  way between =
+      find_way(q->arena, family, &q->subject->code->instructions, hazard);
   fault->path = between.path;
-  fault->pattern = pattern_of(q->arena, family, code, hazard, &between);
+  fault->pattern =
+      opens_long_branch(&q->subject->code->instructions, hazard->consumer)
+          ? WF_LONG_BRANCH_PATTERN
+          : pattern_of(q->arena, family, code, hazard, &between);
   fault->summary = wf_hazard_summary(q->arena, hazard, "The wave");
   wf_insert_wait(q->arena, family, (wf_place){0, 0, hazard->consumer},
                  hazard->repair, &fault->repair);

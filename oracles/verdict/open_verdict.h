@@ -7,6 +7,9 @@
 
 enum { WF_NO_EFFECT = -1 };
 
+// The pattern of a hazard at the start of a long branch.
+#define WF_LONG_BRANCH_PATTERN "takes a register that an unfinished access uses"
+
 typedef struct wf_open_fault {
   int obligation; // among the verdict's
   int effects[2]; // of the source, or WF_NO_EFFECT
