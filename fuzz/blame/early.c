@@ -31,8 +31,9 @@ static const struct {
 // A pass, with its deeds that matter most.
 typedef struct suspect {
   const char *pass;
-  // A pass that no dump accuses is only SUPPOSED.
-  enum { MISCOMPILES, FORBIDDEN, SUPPOSED, DOUBTFUL, RANK_COUNT } rank;
+  // A pass that no dump accuses is only SUPPOSED. One that TIDIES removes an
+  // access that it may, which can give a later pass its chance.
+  enum { MISCOMPILES, FORBIDDEN, SUPPOSED, DOUBTFUL, TIDIES, RANK_COUNT } rank;
   wf_kernel_deeds deeds;
   const char *flags[3]; // that switch it off; none if llc has no way
   const char *ir;       // or else IR that gives it no cause to act
@@ -203,7 +204,8 @@ static void add_suspects(wf_pass_inquiry *inquiry, const wf_kernel_deeds *deeds,
         each->deed.kind == WF_DEED_MISCOMPILES ? MISCOMPILES
         : each->deed.suspect || joins_ends(inquiry->query, &each->deed)
             ? FORBIDDEN
-            : DOUBTFUL;
+        : each->deed.kind == WF_DEED_REMOVES ? TIDIES
+                                             : DOUBTFUL;
     if (is_excused(inquiry, each) ||
         (rank == MISCOMPILES && !has_wrong_code(&inquiry->left)))
       continue;
