@@ -179,10 +179,13 @@ known:
     targets: all
     test: regressions/seq-cst-load-in-loop.litmus
 
+  # Only its pattern names it in regressions/dma-counted-after-scalar-load.mir.
   - note: DMA counted on lgkmcnt
     upstream: 179305
     releases: "22"
-    fault: design:counters.global-dma
+    fault:
+      - design:counters.global-dma
+      - si-insert-waitcnts takes a DMA to count on lgkmcnt
     cause: hazard:lds with dma
     targets: *dma
     test: regressions/dma-counted-on-lgkm.litmus

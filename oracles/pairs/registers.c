@@ -68,6 +68,7 @@ typedef struct way {
   unsigned counters; // of the waits
   unsigned pipes;    // of the vector ALU's instructions, and of the producer
   int exports;       // and the other instructions that expcnt counts
+  bool has_dma;
 } way;
 
 static bool counts_on_expcnt(wf_family family, const wf_instruction *each) {
@@ -86,6 +87,7 @@ static void pass_instruction(wf_arena *arena, wf_family family,
   if (counters)
     *WF_PUSH(arena, &found->path) = at;
   found->counters |= counters;
+  found->has_dma |= wf_traffic_of(&code[at]) == WF_TRAFFIC_DMA_LOAD;
   found->exports += counts_on_expcnt(family, &code[at]);
   if (code[at].opcode->unit == WF_UNIT_VALU)
     found->pipes |= 1U << wf_pipe_of(code[at].opcode);
@@ -135,6 +137,9 @@ static const char *pattern_of(wf_arena *arena, wf_family family,
   if (miscounts && hazard->repair.counters >> WF_VA_VDST & 1 &&
       between->pipes & (between->pipes - 1))
     return "takes two pipes of the ALU to finish in order";
+  if (miscounts && hazard->repair.counters >> WF_LGKMCNT & 1 &&
+      between->has_dma)
+    return "takes a DMA to count on lgkmcnt";
   if (miscounts)
     return wf_format(arena, "waits with too high a count for an unfinished %s",
                      wf_hazard_producer(arena, hazard));
