@@ -53,13 +53,6 @@ const char *wf_joined(wf_arena *arena, const wf_strings *words,
   return wf_text_string(&text);
 }
 
-bool wf_has_word(const wf_strings *words, const char *word) {
-  for (int i = 0; i < words->count; i++)
-    if (strcmp(words->items[i], word) == 0)
-      return true;
-  return false;
-}
-
 const char *wf_grouped(wf_arena *arena, double count) {
   wf_text text = {.arena = arena};
   const char *digits = wf_format(arena, "%.0f", count);

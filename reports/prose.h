@@ -19,6 +19,5 @@ const char *wf_grouped(wf_arena *arena, double count);
 const char *wf_duration(wf_arena *arena, double seconds);
 const char *wf_joined(wf_arena *arena, const wf_strings *words,
                       const char *separator);
-bool wf_has_word(const wf_strings *words, const char *word);
 
 #endif

@@ -176,6 +176,13 @@ wf_strings wf_list_folder(wf_arena *arena, const char *path) {
   return names;
 }
 
+bool wf_has_word(const wf_strings *words, const char *word) {
+  for (int i = 0; i < words->count; i++)
+    if (strcmp(words->items[i], word) == 0)
+      return true;
+  return false;
+}
+
 wf_strings wf_split_lines(wf_arena *arena, const char *block) {
   wf_strings lines = {0};
   while (*block) {

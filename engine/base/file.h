@@ -25,6 +25,7 @@ char *wf_make_temporary_folder(wf_arena *arena, wf_error *error);
 void wf_remove_tree(const char *path);
 
 typedef WF_LIST(const char *) wf_strings;
+bool wf_has_word(const wf_strings *words, const char *word);
 // The lines of `block`, without their newlines.
 wf_strings wf_split_lines(wf_arena *arena, const char *block);
 // The entries' names, sorted, without hidden ones. Empty if there is no folder.

@@ -69,10 +69,10 @@ static void read_mark(call_site *c) {
 }
 
 static bool is_local(const call_site *c, int index) {
-  enum { LOCAL = 3 };
   LLVMValueRef value = argument(c, index);
   return value && wf_ir_is_pointer(c->r, value) &&
-         c->r->llvm->GetPointerAddressSpace(c->r->llvm->TypeOf(value)) == LOCAL;
+         c->r->llvm->GetPointerAddressSpace(c->r->llvm->TypeOf(value)) ==
+             WF_IR_LOCAL;
 }
 
 // The arguments are the source, the LDS address, the size, any offsets into a

@@ -3,6 +3,7 @@
 #include "ir/pad.h"
 
 #include "base/text.h"
+#include "ir/reading.h"
 
 #include <string.h>
 
@@ -100,17 +101,16 @@ static void add_access(padder *p, bool stores, bool atomic, int space) {
 
 static void pad_before(padder *p, const wf_ir_piece *piece, unsigned padding,
                        bool at_entry) {
-  enum { GLOBAL = 1, LOCAL = 3 };
   copy_to(p, piece->start);
   if (!at_entry && padding & WF_PAD_FLAG_AFTER)
-    add_access(p, true, true, GLOBAL);
+    add_access(p, true, true, WF_IR_GLOBAL);
   if (padding & (at_entry ? WF_PAD_STORE_BEFORE : WF_PAD_LOAD_AFTER)) {
-    add_access(p, at_entry, false, GLOBAL);
+    add_access(p, at_entry, false, WF_IR_GLOBAL);
     if (padding & WF_PAD_LDS)
-      add_access(p, at_entry, false, LOCAL);
+      add_access(p, at_entry, false, WF_IR_LOCAL);
   }
   if (at_entry && padding & WF_PAD_FLAG_BEFORE)
-    add_access(p, false, true, GLOBAL);
+    add_access(p, false, true, WF_IR_GLOBAL);
   wf_append(&p->out, "\n");
   *WF_PUSH(p->arena, &p->lines) = p->line;
 }

@@ -5,7 +5,6 @@
 #include "ir/offsets.h"
 
 // AMDGPUUsage, "Address Spaces".
-enum { FLAT, GLOBAL, REGION, LOCAL, CONSTANT, PRIVATE, CONSTANT_32 };
 enum { MOST_JOINS = 32, LONGEST_CHAIN = 256 };
 
 typedef struct search {
@@ -45,7 +44,7 @@ static void reach_base(search *s, LLVMValueRef value, unsigned space) {
   const wf_ir_reading *r = s->r;
   LLVMValueKind kind = r->llvm->GetValueKind(value);
   wf_base base = {WF_BASE_LOADED, (uintptr_t)value};
-  bool read_only = space == CONSTANT || space == CONSTANT_32;
+  bool read_only = space == WF_IR_CONSTANT || space == WF_IR_CONSTANT_32;
   if (kind == LLVMGlobalVariableValueKind) {
     base.kind = WF_BASE_VARIABLE;
     read_only |= r->llvm->IsGlobalConstant(value) != 0;
@@ -53,19 +52,20 @@ static void reach_base(search *s, LLVMValueRef value, unsigned space) {
     bool restricted = has_attribute(r, value, "noalias");
     base.kind = restricted ? WF_BASE_RESTRICTED : WF_BASE_ARGUMENT;
     read_only |= restricted && has_attribute(r, value, "readonly");
-    space = space == FLAT && r->out->is_kernel ? GLOBAL : space;
+    space = space == WF_IR_FLAT && r->out->is_kernel ? WF_IR_GLOBAL : space;
   } else if (kind == LLVMConstantPointerNullValueKind ||
              wf_ir_opcode(r, value) == LLVMIntToPtr) {
     base.identity = 0;
   } else if (wf_ir_opcode(r, value) == LLVMAlloca) {
-    space = PRIVATE;
+    space = WF_IR_PRIVATE;
   }
   s->found.undefined |= wf_ir_is_undefined(r, value);
   s->found.read_only &= read_only;
-  s->found.spaces |= space == FLAT    ? WF_GLOBAL | WF_LOCAL
-                     : space == LOCAL ? WF_LOCAL
-                     : space == PRIVATE || space == REGION ? 0
-                                                           : WF_GLOBAL;
+  s->found.spaces |= space == WF_IR_FLAT    ? WF_GLOBAL | WF_LOCAL
+                     : space == WF_IR_LOCAL ? WF_LOCAL
+                     : space == WF_IR_PRIVATE || space == WF_IR_REGION
+                         ? 0
+                         : WF_GLOBAL;
   add_base(s, base);
 }
 
@@ -81,7 +81,7 @@ static bool is_new_join(search *s, LLVMValueRef join) {
 static void follow(search *s, LLVMValueRef value, unsigned space) {
   const wf_llvm *llvm = s->r->llvm;
   for (int steps = 0; steps < LONGEST_CHAIN; steps++) {
-    space = space == FLAT ? space_of(s->r, value) : space;
+    space = space == WF_IR_FLAT ? space_of(s->r, value) : space;
     LLVMValueRef from = wf_ir_opcode(s->r, value) == LLVMGetElementPtr
                             ? llvm->GetOperand(value, 0)
                             : wf_ir_same_pointer(s->r, value);
@@ -110,7 +110,7 @@ wf_ir_pointer wf_follow_ir_pointer(wf_ir_reading *r, LLVMValueRef instruction,
   pointee->offset = wf_ir_offset(r, pointer);
   if (!wf_ir_is_pointer(r, pointer)) // a descriptor
     return (wf_ir_pointer){.spaces = WF_GLOBAL, .pointee = pointee};
-  follow(&s, pointer, FLAT);
+  follow(&s, pointer, WF_IR_FLAT);
   if (s.lost || s.found.undefined)
     pointee->base_count = 0;
   return s.found;

@@ -9,6 +9,18 @@
 
 #include <string.h>
 
+// The address spaces of AMDGPUUsage.
+enum {
+  WF_IR_FLAT,
+  WF_IR_GLOBAL,
+  WF_IR_REGION,
+  WF_IR_LOCAL,
+  WF_IR_CONSTANT,
+  WF_IR_PRIVATE,
+  WF_IR_CONSTANT_32,
+  WF_IR_BUFFER
+};
+
 typedef WF_LIST(LLVMValueRef) wf_ir_values;
 
 typedef struct wf_ir_reading {

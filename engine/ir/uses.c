@@ -1,7 +1,7 @@
 // Follows a value through instructions, and knows which may lose it.
 #include "ir/uses.h"
 
-enum { GLOBAL_SPACE = 1, LOCAL_SPACE = 3, BUFFER_SPACE = 7, DEPTH_LIMIT = 8 };
+enum { DEPTH_LIMIT = 8 };
 enum { REACH = 200 }; // instructions, in which a store may be made dead
 
 static LLVMValueRef without_zero_index(const wf_llvm *llvm,
@@ -45,8 +45,8 @@ static bool is_lasting_store(const wf_ir_reading *r, LLVMValueRef instruction) {
   unsigned space = llvm->GetPointerAddressSpace(llvm->TypeOf(pointer));
   return !wf_ir_is_undefined(r, pointer) &&
          !wf_ir_is_undefined(r, llvm->GetOperand(instruction, 0)) &&
-         (space == GLOBAL_SPACE || space == LOCAL_SPACE ||
-          space == BUFFER_SPACE);
+         (space == WF_IR_GLOBAL || space == WF_IR_LOCAL ||
+          space == WF_IR_BUFFER);
 }
 
 static bool stores_or_is(const wf_ir_reading *r, LLVMBasicBlockRef block,

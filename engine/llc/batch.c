@@ -172,13 +172,6 @@ static const char *print_mir_range(job *work, int first, int end) {
   return file.names.count ? wf_mir_file_text(&file) : NULL;
 }
 
-static bool is_listed(const wf_strings *list, const char *word) {
-  for (int i = 0; i < list->count; i++)
-    if (strcmp(list->items[i], word) == 0)
-      return true;
-  return false;
-}
-
 // Each opcode that llc refuses costs one short run, once.
 static wf_llc_run run_mir_range(job *work, int first, int end) {
   wf_mir_limits *limits = work->batch->from_mir;
@@ -195,7 +188,7 @@ static wf_llc_run run_mir_range(job *work, int first, int end) {
     const char *opcode = run.status == WF_LLC_CRASHED
                              ? wf_refused_opcode(work->scratch, mir, run.errors)
                              : NULL;
-    if (!opcode || is_listed(&limits->opcodes, opcode))
+    if (!opcode || wf_has_word(&limits->opcodes, opcode))
       return run;
     *WF_PUSH(limits->arena, &limits->opcodes) =
         wf_format(limits->arena, "%s", opcode);

@@ -8,10 +8,8 @@
 #include <string.h>
 
 static void add_scope(wf_arena *arena, wf_strings *scopes, const char *name) {
-  for (int i = 0; i < scopes->count; i++)
-    if (strcmp(scopes->items[i], name) == 0)
-      return;
-  *WF_PUSH(arena, scopes) = name;
+  if (!wf_has_word(scopes, name))
+    *WF_PUSH(arena, scopes) = name;
 }
 
 static const char scope_opening[] = "syncscope(\"";

@@ -96,9 +96,7 @@ static bool run_validate(const wf_bench_options *bench, wf_error *error) {
                                  .targets = bench->targets,
                                  .llc_args = bench->backend.llc_args,
                                  .jobs = 1};
-  if (!(bench->backend.llc
-            ? wf_open_llc(arena, bench->backend.llc, 0, &options.llc, error)
-            : wf_open_newest_llc(arena, 0, &options.llc, error)))
+  if (!wf_choose_llc(arena, bench->backend.llc, 0, &options.llc, error))
     return false;
   options.llvm = wf_open_llvm(arena, error);
   if (!options.llvm)

@@ -56,10 +56,8 @@ static bool open_tools(const wf_invocation *invocation,
     return wf_fail(error,
                    "validate judges llc's code, so --design has no effect");
   return (!out || wf_prepare_findings_folder(arena, out, error)) &&
-         (backend->llc ? wf_open_llc(arena, backend->llc, backend->llc_seconds,
-                                     &options->llc, error)
-                       : wf_open_newest_llc(arena, backend->llc_seconds,
-                                            &options->llc, error)) &&
+         wf_choose_llc(arena, backend->llc, backend->llc_seconds, &options->llc,
+                       error) &&
          (!old ||
           wf_open_llc(arena, old, backend->llc_seconds, baseline, error)) &&
          (options->llvm = wf_open_llvm(arena, error));

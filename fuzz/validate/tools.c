@@ -9,8 +9,10 @@
 
 enum { OLDEST = 14, NEWEST_LOOKED_FOR = 40 };
 
-bool wf_open_newest_llc(wf_arena *arena, double seconds, wf_llc *llc,
-                        wf_error *error) {
+bool wf_choose_llc(wf_arena *arena, const char *named, double seconds,
+                   wf_llc *llc, wf_error *error) {
+  if (named)
+    return wf_open_llc(arena, named, seconds, llc, error);
   int major = NEWEST_LOOKED_FOR;
   while (major >= OLDEST &&
          !wf_program_exists(wf_format(arena, "llc-%d", major)))
