@@ -252,6 +252,13 @@ known:
     targets: [gfx1250]
     test: regressions/scalar-wait-taken-for-xcnt.litmus
 
+  - note: Reload taken to wait for a whole spill
+    releases: 21 and 22
+    fault: si-insert-waitcnts takes a reload to wait for every part of a spill
+    cause: hazard:source
+    targets: [gfx1250]
+    test: regressions/reload-taken-for-whole-spill.mir
+
   - note: Store does not wait for a scalar load
     upstream: 203610
     releases: 14 to 22

@@ -152,7 +152,9 @@ bool wf_confirm_kernel(wf_kernel_judge *judge, wf_arena *arena,
     return wf_fail(reason, "%s",
                    compilation.error     ? compilation.error
                    : compilation.failure ? compilation.failure
-                                         : "validate does not find it");
+                   : judged.compiled.status != WF_LLC_DONE
+                       ? judged.compiled.reason
+                       : "validate does not find it");
   wf_cause kept = wf_copy_cause(arena, cause);
   wf_blame blame =
       wf_blame_kernel(judge, arena, compiler, kernel, place, false);

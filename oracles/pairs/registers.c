@@ -68,7 +68,7 @@ typedef struct way {
   unsigned counters; // of the waits
   unsigned pipes;    // of the vector ALU's instructions, and of the producer
   int exports;       // and the other instructions that expcnt counts
-  bool has_dma;
+  bool has_dma, has_reload;
 } way;
 
 static bool counts_on_expcnt(wf_family family, const wf_instruction *each) {
@@ -88,6 +88,8 @@ static void pass_instruction(wf_arena *arena, wf_family family,
     *WF_PUSH(arena, &found->path) = at;
   found->counters |= counters;
   found->has_dma |= wf_traffic_of(&code[at]) == WF_TRAFFIC_DMA_LOAD;
+  found->has_reload |= code[at].opcode->unit == WF_UNIT_SCRATCH &&
+                       code[at].opcode->verb == WF_VERB_LOAD;
   found->exports += counts_on_expcnt(family, &code[at]);
   if (code[at].opcode->unit == WF_UNIT_VALU)
     found->pipes |= 1U << wf_pipe_of(code[at].opcode);
@@ -131,6 +133,11 @@ static const char *pattern_of(wf_arena *arena, wf_family family,
   if (hazard->repair.counters >> WF_EXPCNT & 1 &&
       between->exports >= wf_counter_limit(family, WF_EXPCNT))
     return "takes a full expcnt to retire an access of another kind";
+  if (hazard->repair.counters >> WF_XCNT & 1 && between->has_reload &&
+      hazard->producer >= 0 &&
+      code[hazard->producer].opcode->unit == WF_UNIT_SCRATCH &&
+      code[hazard->producer].opcode->verb == WF_VERB_STORE)
+    return "takes a reload to wait for every part of a spill";
   // One that a source outlasts was most likely meant for some result.
   bool miscounts = waits & hazard->repair.counters &&
                    hazard->kind != WF_HAZARD_WRITE_AFTER_READ;
