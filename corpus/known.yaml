@@ -34,12 +34,15 @@ known:
     targets: all
     test: regressions/load-sunk-past-release-fence.litmus
 
-  - note: Buffer load sunk past a release
+  # In regressions/buffer-load-hoisted-over-acquire.ll it goes the other way.
+  - note: Buffer load moved past an atomic
     upstream: 210631
     releases: 19 to 22
     fault:
       - sink moves a load below a release store
       - sink moves a load below a release update
+      - licm moves a load above an acquire load
+      - licm moves a load above an acquire update
     cause: wrong-code:lost-load with loop, buffer
     targets: all
     test: regressions/buffer-load-sunk-past-release.litmus
@@ -198,6 +201,7 @@ known:
     test: regressions/dma-lost-at-join.litmus
 
   # regressions/dma-lost-under-global-isel.litmus needs no metadata in the IR.
+  # Also regressions/swizzle-between-dma-and-read.ll.
   - note: DMA forgotten under alias metadata
     releases: 21 and 22
     fault: design:alias-data-hides-dma

@@ -266,6 +266,8 @@ static void describe_access(reader *state, wf_machine_instruction *instruction,
   access->is_async =
       strstr(opcode->name, "_async_") && access->operation == WF_DMA;
   access->leaves_lds = strstr(opcode->name, "_from_lds");
+  access->only_moves_lanes = opcode->unit == WF_UNIT_DS &&
+                             opcode->verb == WF_VERB_OTHER && !*line->memory;
   access->unit = opcode->unit;
   wf_read_memory_operands(line->memory, access);
   *WF_PUSH(state->arena, &state->accesses) =

@@ -55,6 +55,7 @@ typedef struct wf_access {
   // different arrays do not alias.
   int array;
   bool has_alias_data; // on its LDS operand, whether or not that gave an array
+  bool only_moves_lanes; // a DS instruction that leaves LDS alone
   // Its address can be seen not to be the one where a DMA's first lane writes.
   bool past_first_lane;
   bool is_filtered; // a sample that no hardware can make a plain load

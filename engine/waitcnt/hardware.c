@@ -290,6 +290,8 @@ void wf_need_traffic(const wf_waitcnt_counting *counting,
     if (kind == WF_RULE_TRAFFIC_MARKED || kind == WF_RULE_TRAFFIC_LAST_MARKED)
       held = marked(instruction, kind == WF_RULE_TRAFFIC_LAST_MARKED);
     if (kind == WF_RULE_TRAFFIC_ALIASING_DMA) {
+      if (instruction && instruction->access.only_moves_lanes)
+        continue;
       if (instruction &&
           (instruction->access.array || instruction->access.has_alias_data) &&
           instruction->access.past_first_lane &&
