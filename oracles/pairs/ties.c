@@ -109,6 +109,8 @@ static bool is_anothers(const tier *t, const wf_code_site *site,
                         const wf_effect *effect) {
   int index = (int)(effect - t->effects);
   bool surely_runs = t->source->spots[index].block == 0;
+  if (site->note.never_lds && effect->spaces == WF_LOCAL)
+    return true;
   if (effect->is_volatile && !site->note.is_volatile)
     return !surely_runs || site->effects.count;
   return wf_is_atomic_access(effect) && !site->note.atomic && !surely_runs &&

@@ -1,5 +1,5 @@
-; Each second load is dead, though something uses it: it has not been merged with the first.
-target triple = "amdgcn-amd-amdhsa"
+; Loads that are dead, though something uses them. None has been merged with another.
+target triple = "amdgcn-amd-amdpal"
 
 define amdgpu_kernel void @other_element(ptr addrspace(1) %flag, ptr addrspace(1) %data, ptr addrspace(1) %out) {
   %first = load i16, ptr addrspace(1) %data
@@ -34,4 +34,18 @@ define amdgpu_kernel void @masked(ptr addrspace(1) %flag, ptr addrspace(1) %data
   %next = getelementptr i16, ptr addrspace(1) %out, i32 1
   store i16 %none, ptr addrspace(1) %next
   ret void
+}
+
+; The one flat load, which has lost its label, is not the dead load from LDS.
+define amdgpu_gfx <2 x half> @dead_in_lds(ptr addrspace(3) inreg %tile, ptr addrspace(1) inreg %data) {
+  %dead = load <2 x i32>, ptr addrspace(3) %tile, align 4
+  %at = getelementptr i16, ptr addrspace(1) %data, i32 4
+  %half = load i16, ptr addrspace(1) %at
+  %halves = insertelement <2 x i16> zeroinitializer, i16 %half, i32 1
+  %word = bitcast <2 x i16> %halves to i32
+  %words = insertelement <2 x i32> %dead, i32 %word, i32 1
+  fence syncscope("agent-one-as") acq_rel
+  %live = extractelement <2 x i32> %words, i32 1
+  %result = bitcast i32 %live to <2 x half>
+  ret <2 x half> %result
 }
