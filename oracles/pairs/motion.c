@@ -71,7 +71,8 @@ static void check_missing(wf_inquiry *q, wf_obligation_kind kind, int first,
   int reused = kind == WF_OBLIGATION_ACQUIRE && missing == second &&
                        q->sites.of_effect[first].count &&
                        block_remains(q, second) &&
-                       !q->effects[second].may_be_unused
+                       !q->effects[second].may_be_unused &&
+                       !wf_path_may_be_dead(&q->source, -1, second)
                    ? reused_load(q, first, second)
                    : WF_NO_EFFECT;
   if (reused == WF_NO_EFFECT)

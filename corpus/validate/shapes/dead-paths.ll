@@ -82,3 +82,24 @@ dead:
 done:
   ret void
 }
+
+; The arm that cannot run has the only second atomic load, and a load like the other arm's.
+define amdgpu_kernel void @atomic_in_dead_arm(ptr %flag, ptr addrspace(1) %data, ptr addrspace(1) %out) {
+  %first = load atomic i32, ptr %flag syncscope("workgroup") monotonic, align 4
+  call void @llvm.amdgcn.s.barrier()
+  fence syncscope("workgroup") acquire
+  br i1 false, label %dead, label %live
+dead:
+  %wide = load <3 x i32>, ptr addrspace(1) %data, align 4
+  %one = extractelement <3 x i32> %wide, i32 0
+  %second = load atomic i32, ptr %flag syncscope("workgroup") monotonic, align 4
+  br label %join
+live:
+  %wide2 = load <3 x i32>, ptr addrspace(1) %data, align 4
+  %other = extractelement <3 x i32> %wide2, i32 0
+  br label %join
+join:
+  %value = phi i32 [ %one, %dead ], [ %other, %live ]
+  store i32 %value, ptr addrspace(1) %out
+  ret void
+}
