@@ -53,7 +53,6 @@ static const struct {
   {"ds_@(write2|wrxchg2)*", " $vgpr8, A, B, 0, 1, 0"},
   {"ds_@(cmpst|mskor|wrap)*", " $vgpr8, A, B, 0, 0"},
   {"ds_*", " $vgpr8, A, 0, 0"},
-  {"buffer_store_lds_dword", " $sgpr8_sgpr9_sgpr10_sgpr11, 0, 0, 0, 0"},
   {"buffer_load_*_d16_hi", "_OFFSET $sgpr8_sgpr9_sgpr10_sgpr11, 0, 0, 0, 0, R"},
 };
 // clang-format on
@@ -94,8 +93,6 @@ static void append_memory(wf_text *text, const wf_opcode *opcode) {
   if (reads || writes)
     wf_appendf(text, " :: (%s%s(s32), addrspace %d)", reads ? "load " : "",
                writes ? "store " : "", opcode->unit == WF_UNIT_DS ? 3 : 1);
-  if (row->traffic == WF_TRAFFIC_DMA_STORE)
-    wf_append(text, ", (load (s32), addrspace 3)");
 }
 
 static const char *form_of(wf_arena *arena, wf_family family,
