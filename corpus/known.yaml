@@ -223,6 +223,14 @@ known:
     targets: *dma
     test: regressions/dma-covers-one-lane.litmus
 
+  # Also regressions/store-stands-for-second-dma.ll.
+  - note: Earlier store stands for a DMA
+    releases: 21 and 22
+    fault: design:first-store-stands-for-array
+    cause: wait:dma with array
+    targets: *dma
+    test: regressions/store-stands-for-dma.litmus
+
   # On other targets: regressions/flat-load-then-sample.litmus and
   # regressions/global-load-then-sample.litmus.
   - note: Flat load overwritten by a sample or BVH read

@@ -48,6 +48,7 @@ waitcnt:
   join-dmas-by-position: true
   alias-data-hides-dma: true
   dma-covers-one-lane: true
+  first-store-stands-for-array: true
   scalar-wait-retires-xcnt: true
   full-count-retires: true
   count-retires-flat: true

@@ -299,6 +299,23 @@ static bool is_past_first_lanes(const wf_mir_module *module,
   return true;
 }
 
+static bool is_apart_from_first_store(const wf_mir_module *module,
+                                      const char *operand,
+                                      const wf_mir_access *earlier, int count) {
+  int scopes = lists_of(module, operand).scopes;
+  for (const wf_mir_access *each = earlier;
+       scopes >= 0 && each < earlier + count; each++) {
+    const char *written = next_lds_operand(each->operands);
+    bool copies = wf_does(each->access->operation, WF_DOES_COPY);
+    if (lists_of(module, written).scopes == scopes &&
+        (copies || wf_does(each->access->operation, WF_DOES_WRITE)))
+      return !copies &&
+             (are_other_constants(operand, written) ||
+              is_displaced(module, operand) != is_displaced(module, written));
+  }
+  return false;
+}
+
 // Each alias scope that a DMA writes is an array.
 void wf_assign_lds_arrays(const wf_mir_module *module,
                           const wf_mir_access *accesses, int count) {
@@ -330,6 +347,8 @@ void wf_assign_lds_arrays(const wf_mir_module *module,
          number_after(operand, operand_end(operand), "!tbaa !") >= 0);
     access->array =
         aliased_array(module, accesses[i].operands, arrays, array_count);
+    access->apart_from_first_store =
+        is_apart_from_first_store(module, operand, accesses, i);
     access->past_first_lane =
         (access->array || access->has_alias_data) &&
         is_past_first_lanes(module, &accesses[i], accesses, count);

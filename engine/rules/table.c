@@ -9,11 +9,15 @@ const char *const wf_becomes_words[] = {"scalar", "plain", NULL};
 const char *const wf_consumed_words[] = {"fixed-point", "first-visit", "never",
                                          NULL};
 
-const char *const wf_switch_words[] = {
-    "flush-before-loops",   "join-dmas-by-position",
-    "alias-data-hides-dma", "scalar-wait-retires-xcnt",
-    "full-count-retires",   "dma-covers-one-lane",
-    "count-retires-flat",   NULL};
+const char *const wf_switch_words[] = {"flush-before-loops",
+                                       "join-dmas-by-position",
+                                       "alias-data-hides-dma",
+                                       "scalar-wait-retires-xcnt",
+                                       "full-count-retires",
+                                       "dma-covers-one-lane",
+                                       "count-retires-flat",
+                                       "first-store-stands-for-array",
+                                       NULL};
 const char *const wf_shorthand_words[] = {"overwrite-ignores-flat",
                                           "overwrite-retires-xcnt", NULL};
 const char *const wf_place_words[] = {"instruction", "join", "entry", NULL};

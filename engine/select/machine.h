@@ -58,6 +58,8 @@ typedef struct wf_access {
   bool only_moves_lanes; // a DS instruction that leaves LDS alone
   // Its address can be seen not to be the one where a DMA's first lane writes.
   bool past_first_lane;
+  // Its array is first written by a DS instruction, at another address.
+  bool apart_from_first_store;
   bool is_filtered; // a sample that no hardware can make a plain load
 } wf_access;
 

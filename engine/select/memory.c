@@ -31,6 +31,24 @@ static wf_unit unit_of(const wf_selector *s, const wf_statement *statement) {
                                                  : WF_UNIT_FLAT;
 }
 
+static bool is_apart_from_first_store(const wf_selector *s,
+                                      const wf_statement *statement) {
+  for (const wf_statement *each = s->body->statements.items;
+       each < s->body->statements.items + s->index; each++)
+    if (wf_accesses_memory(each) && wf_does(each->operation, WF_DOES_COPY)) {
+      if (wf_copied_local(s->program, each) == statement->location)
+        return false;
+    } else if (wf_accesses_memory(each) &&
+               wf_does(each->operation, WF_DOES_WRITE) &&
+               each->location == statement->location &&
+               each->pointer != WF_POINTER_FLAT) {
+      return each->index.kind == WF_VALUE_NUMBER &&
+             statement->index.kind == WF_VALUE_NUMBER &&
+             each->index.number != statement->index.number;
+    }
+  return false;
+}
+
 static wf_access access_of(wf_selector *s, const wf_statement *statement) {
   wf_access access = {.operation = statement->operation,
                       .ordering = statement->available ? WF_MONOTONIC
@@ -58,6 +76,8 @@ static wf_access access_of(wf_selector *s, const wf_statement *statement) {
   } else if (access.unit == WF_UNIT_DS) {
     access.spaces = WF_LOCAL;
     access.array = wf_lds_array(s, statement->location);
+    access.apart_from_first_store =
+        access.array && is_apart_from_first_store(s, statement);
     access.past_first_lane = s->body->more_lanes &&
                              statement->index.kind == WF_VALUE_NUMBER &&
                              statement->index.number > 0;

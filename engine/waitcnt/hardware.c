@@ -290,7 +290,11 @@ void wf_need_traffic(const wf_waitcnt_counting *counting,
     if (kind == WF_RULE_TRAFFIC_MARKED || kind == WF_RULE_TRAFFIC_LAST_MARKED)
       held = marked(instruction, kind == WF_RULE_TRAFFIC_LAST_MARKED);
     if (kind == WF_RULE_TRAFFIC_ALIASING_DMA) {
-      if (instruction && instruction->access.only_moves_lanes)
+      if (instruction && (instruction->access.only_moves_lanes ||
+                          (instruction->access.array &&
+                           instruction->access.apart_from_first_store &&
+                           counting->lowering->design
+                               ->switches[WF_FIRST_STORE_STANDS_FOR_ARRAY])))
         continue;
       if (instruction &&
           (instruction->access.array || instruction->access.has_alias_data) &&
