@@ -116,8 +116,8 @@ known:
     targets: all
     test: litmus/uniform-load-after-acquire.litmus
 
-  # Also regressions/store-passes-dma-in-dead-loop.ll and
-  # regressions/store-passes-merged-dma.ll.
+  # Also regressions/store-passes-dma-in-dead-loop.ll,
+  # regressions/store-passes-merged-dma.ll and regressions/split-store-passes-dma.ll.
   - note: DMA and a store to its source change places
     releases: 18 to 22
     fault:

@@ -182,16 +182,16 @@ static void add_note(aligner *a, const wf_anchor *anchor) {
   unsigned spaces = wf_listed_spaces(listed);
   if (anchor->partner >= 0)
     a->labels->notes[a->found.items[anchor->partner].instruction] =
-        (wf_instruction_note){
-            .label = listed->label,
-            .listed = true,
-            .unshared = unshared,
-            .atomic = wf_listed_ordering(listed, 0) >= WF_MONOTONIC,
-            .in_lds = spaces == LOCAL,
-            .is_volatile = strstr(listed->memory, "volatile "),
-            .invariant = strstr(listed->memory, "invariant "),
-            .never_lds = spaces && !(spaces & (FLAT | LOCAL)),
-            .spill_slot = spill_slot(listed)};
+        (wf_instruction_note){.label = listed->label,
+                              .listed = true,
+                              .unshared = unshared,
+                              .atomic =
+                                  wf_listed_ordering(listed, 0) >= WF_MONOTONIC,
+                              .in_lds = spaces == LOCAL,
+                              .is_volatile = wf_listed_says(listed, "volatile"),
+                              .invariant = wf_listed_says(listed, "invariant"),
+                              .never_lds = spaces && !(spaces & (FLAT | LOCAL)),
+                              .spill_slot = spill_slot(listed)};
   else if (!unshared)
     *WF_PUSH(a->arena, &a->labels->dropped) = listed->label;
 }

@@ -188,6 +188,16 @@ bool wf_is_listed_unshared(const wf_listed_instruction *instruction) {
   return spaces && !(spaces & ~(unsigned)(REGION | CONSTANT | PRIVATE));
 }
 
+bool wf_listed_says(const wf_listed_instruction *instruction,
+                    const char *word) {
+  const char *memory = instruction->memory;
+  for (const char *at = memory; (at = strstr(at, word)); at++)
+    if ((at == memory || at[-1] == ' ' || at[-1] == '(') &&
+        at[strlen(word)] == ' ')
+      return true;
+  return false;
+}
+
 wf_ordering wf_listed_ordering(const wf_listed_instruction *instruction,
                                int nth) {
   for (const char *at = instruction->memory; (at = strchr(at, ' '));) {

@@ -48,6 +48,8 @@ int wf_listed_target(const wf_listed_instruction *instruction);
 unsigned wf_listed_spaces(const wf_listed_instruction *instruction);
 // Whether those are all private or constant.
 bool wf_is_listed_unshared(const wf_listed_instruction *instruction);
+// Whether they have this keyword, and not just a name like %ir.flat.load.
+bool wf_listed_says(const wf_listed_instruction *instruction, const char *word);
 // The `nth` of those that its memory operands name, or WF_PLAIN.
 wf_ordering wf_listed_ordering(const wf_listed_instruction *instruction,
                                int nth);

@@ -103,7 +103,7 @@ static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,
                                             : verb;
   }
   if (unit == WF_UNIT_SCRATCH || verb == WF_VERB_CACHE ||
-      wf_is_listed_unshared(listed) || strstr(listed->memory, "invariant") ||
+      wf_is_listed_unshared(listed) || wf_listed_says(listed, "invariant") ||
       (unit == WF_UNIT_SMEM && strstr(listed->memory, "amdgpu-noclobber")) ||
       (unit == WF_UNIT_SMEM && !named) ||
       (unit == WF_UNIT_DS && strstr(listed->opcode, "_async_")))
@@ -127,7 +127,7 @@ static bool read_access(wf_arena *arena, const wf_listed_instruction *listed,
   set_scope(effect, scope ? scope_at(arena, scope) : "");
   effect->ordering = wf_listed_ordering(listed, 0);
   effect->failure_ordering = wf_listed_ordering(listed, 1);
-  effect->is_volatile = strstr(listed->memory, "(volatile");
+  effect->is_volatile = wf_listed_says(listed, "volatile");
   return true;
 }
 

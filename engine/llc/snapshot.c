@@ -199,8 +199,8 @@ static bool read_machine_operation(wf_arena *arena,
     return true;
   }
   read_attributes(arena, memory, operation);
-  bool loads = strstr(memory, "load ") != NULL;
-  bool stores = strstr(memory, "store ") != NULL;
+  bool loads = wf_listed_says(instruction, "load");
+  bool stores = wf_listed_says(instruction, "store");
   operation->kind =
       strstr(opcode, "_lds") || strstr(instruction->operands, ".lds")
           ? WF_SEEN_DMA
