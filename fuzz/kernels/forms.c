@@ -16,7 +16,6 @@
 static const struct {
   const char *names, *operands;
 } forms[] = {
-  {"v_swap_b32", " A, R"},
   // These need an index, a mode, a partner or operands of their own.
   {"*@(rel|gpr_idx|vgpr|skip|barrier|etreg|pc_|gws|gs_reg|bvh|append|consume)*", NULL},
   {"v_@(dual|interp|wmma|swap|perm|read|write|acc|div|cndmask|illegal|*accum)*", NULL},
@@ -103,10 +102,6 @@ static const char *form_of(wf_arena *arena, wf_family family,
   wf_text text = {.arena = arena};
   if (roles.results && !(row->traits & WF_CLASS_RETURNS_IF_ASKED)) {
     append_register(&text, opcode, 'R');
-    if (wf_starts_with(opcode->name, "v_swap")) {
-      wf_append(&text, ", ");
-      append_register(&text, opcode, 'A');
-    }
     wf_append(&text, " = ");
   }
   for (const char *at = opcode->name; *at; at++)

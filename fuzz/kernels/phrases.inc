@@ -169,8 +169,6 @@ PHRASE(ASSEMBLY, "", "i32 = call i32 asm {|sideeffect }\"v_mov_b32 $0, $1\", \"=
 PHRASE(ASSEMBLY, "", "i32 = call i32 asm sideeffect \"{v_mov_b32 $0, 1\", \"=v|s_mov_b32 $0, 1\", \"=s}\"()")
 PHRASE(ASSEMBLY, "", "call void asm sideeffect \"v_nop\", \"v\"([{i32|<2 x float>}])")
 PHRASE(ASSEMBLY, "", "call void asm sideeffect \"v_mov_b32 v{0|1|2}, 0\", \"~{v#1}\"()")
-PHRASE(ASSEMBLY, "s_set_vgpr_msb", "call void asm sideeffect \"v_nop\", \"{v256}\"([i32])")
-PHRASE(ASSEMBLY, "s_set_vgpr_msb", "i32 = call i32 asm sideeffect \"v_nop\", \"={v513}\"()")
 PHRASE(SPILL, "", "call void asm sideeffect \"\", \"$vectors\"()")
 PHRASE(SPILL, "", "call void asm sideeffect \"\", \"$scalars\"()")
 

@@ -11,7 +11,7 @@ enum {
   OPENING = 160,    // programs, all from IR
   HALF_LIFE = 4000, // of what a route has earned, in its own cost
 };
-static const double least_ir_share = 0.3, most_ir_share = 0.7;
+static const double least_ir_share = 0.25, most_ir_share = 0.5;
 
 struct wf_routes {
   wf_arena *arena;
