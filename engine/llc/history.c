@@ -259,7 +259,7 @@ static bool is_lost(const historian *h, const uint8_t *orders, int a, int b) {
   if (!(owed & WITHIN_ONE_TRIP) && !orders[a * count + a] &&
       !orders[b * count + b])
     return false;
-  unsigned lost = owed & ~orders[a * count + b];
+  unsigned lost = owed & ~(unsigned)orders[a * count + b];
   return lost & ON_SOME_PATH ||
          (lost && orders[b * count + a] & WITHIN_ONE_TRIP);
 }

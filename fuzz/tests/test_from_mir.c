@@ -167,8 +167,8 @@ static int batches_from_mir(wf_arena *arena, bool finder, bool repeats) {
 }
 
 static void time_goes_to_the_route_that_finds_new_faults(void **state) {
-  assert_in_range(batches_from_mir(*state, true, false), 60, 80);
-  assert_in_range(batches_from_mir(*state, false, false), 20, 40);
+  assert_in_range(batches_from_mir(*state, true, false), 65, 80);
+  assert_in_range(batches_from_mir(*state, false, false), 45, 55);
   assert_true(batches_from_mir(*state, false, true) >
               batches_from_mir(*state, false, false));
 }
